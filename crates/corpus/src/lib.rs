@@ -1,0 +1,18 @@
+//! Reviews, clauses, schemes, rules and scores. This crate does no I/O.
+
+mod argument;
+mod digest;
+mod offsets;
+mod review;
+mod rules;
+mod scheme;
+pub mod score;
+
+pub use argument::{Argument, Link};
+pub use digest::{digest, text_hash};
+pub use offsets::{ByteOffset, Span, TextIndex, Utf16Offset, best_overlap};
+pub use review::{
+    Annotation, AnnotationKind, Meta, Note, Provenance, Review, ReviewError, Shown, Status, Via,
+};
+pub use rules::{Breach, BreachKind};
+pub use scheme::{Label, LinkType, Scheme, SchemeError};

@@ -1,0 +1,272 @@
+//! A review and its annotations, shaped as one line of the corpus format.
+
+use serde::{Deserialize, Deserializer, Serialize};
+use ts_rs::TS;
+
+use crate::{Argument, Link, Span};
+
+/// Whatever else the source said about a review, in the source's order.
+pub type Meta = serde_json::Map<String, serde_json::Value>;
+
+/// One document. Its text never changes after import.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Review {
+    /// Empty until a reader derives one for a review that came without.
+    #[serde(default, deserialize_with = "name")]
+    pub id: String,
+    pub text: String,
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub meta: Meta,
+    /// Empty until the text has been split.
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub clauses: Vec<Span>,
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub annotations: Vec<Annotation>,
+}
+
+/// One round of one annotator, the lead's gold, or a model's prediction.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Annotation {
+    /// Empty until a reader fills in the file's name.
+    #[serde(default, deserialize_with = "name")]
+    pub annotator: String,
+    #[serde(default = "first_round")]
+    pub round: u32,
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub kind: AnnotationKind,
+    /// As the file gave it. [`Annotation::status`] supplies the default.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub status: Option<Status>,
+    /// The author's own cuts, where they differ from the review's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clauses: Option<Vec<Span>>,
+    pub labels: Vec<Option<String>>,
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub links: Vec<Link>,
+    /// How each label came about: empty, or one entry a clause.
+    #[serde(default, deserialize_with = "ours_or_default", skip_serializing_if = "Vec::is_empty")]
+    pub provenance: Vec<Option<Provenance>>,
+    #[serde(default, deserialize_with = "ours_or_default", skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Note>,
+    /// Why the round was finished although it breaks a rule.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub override_reason: Option<String>,
+}
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum AnnotationKind {
+    #[default]
+    Annotation,
+    Gold,
+    /// Never trains a model, and never counts in agreement.
+    Prediction,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Draft,
+    Finished,
+    Skipped,
+}
+
+/// How a label came about.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Provenance {
+    pub via: Via,
+    /// The suggestion that was on screen, if one was.
+    #[serde(default)]
+    pub shown: Option<Shown>,
+    #[serde(default)]
+    pub active_ms: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Via {
+    /// A person picked it.
+    Chosen,
+    /// A person took the suggestion.
+    Accepted,
+    /// A person kept what their last round had.
+    Kept,
+    /// A model said it. Only a prediction has this.
+    Predicted,
+}
+
+/// What a model proposed for one decision.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Shown {
+    /// The id of a label, or of a link type.
+    pub value: String,
+    /// The proposed target, where the proposal is a link.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub target: Option<Span>,
+    pub confidence: f64,
+    pub model: String,
+}
+
+/// An annotator's flag or remark, on a clause or on the whole review.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Note {
+    pub clause: Option<usize>,
+    #[serde(default)]
+    pub flagged: bool,
+    #[serde(default)]
+    pub text: String,
+}
+
+/// Why a review can't be held. Breaking a scheme's rule is no such reason.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ReviewError {
+    #[error("its text is empty")]
+    EmptyText,
+    #[error("clause {index} runs from {} to {}, so it is empty", span.start, span.end)]
+    EmptyClause { index: usize, span: Span },
+    #[error("clause {index} ends at {end}, but the text has {length} code points")]
+    ClausePastEnd { index: usize, end: usize, length: usize },
+    #[error("clause {index} starts before the one before it ends; clauses must be in order and must not overlap")]
+    Overlap { index: usize },
+    #[error("it has {labels} labels for {clauses} clauses; give one a clause, null where there is none")]
+    LabelCount { labels: usize, clauses: usize },
+    #[error("it has {entries} provenance entries for {clauses} clauses; give one a clause")]
+    ProvenanceCount { entries: usize, clauses: usize },
+    #[error("a {what} names clause {index}, but there are {clauses} clauses, counted from 0")]
+    NoSuchClause { what: &'static str, index: usize, clauses: usize },
+    #[error("rounds are counted from 1")]
+    RoundZero,
+    #[error("in round {round} by {annotator:?}, {cause}")]
+    InAnnotation { annotator: String, round: u32, cause: Box<ReviewError> },
+}
+
+impl Review {
+    /// Checks that every offset and clause number points at something.
+    pub fn validate(&self) -> Result<(), ReviewError> {
+        if self.text.trim().is_empty() {
+            return Err(ReviewError::EmptyText);
+        }
+        let length = self.text.chars().count();
+        validate_clauses(&self.clauses, length)?;
+        self.annotations.iter().try_for_each(|annotation| {
+            annotation.validate(&self.clauses, length).map_err(|cause| ReviewError::InAnnotation {
+                annotator: annotation.annotator.clone(),
+                round: annotation.round,
+                cause: Box::new(cause),
+            })
+        })
+    }
+
+    /// What a model may learn from: the latest gold, else each annotator's last finished round.
+    pub fn settled_annotations(&self) -> Vec<&Annotation> {
+        let finished = |kind| {
+            self.annotations.iter().filter(move |a| a.kind == kind && a.status() == Status::Finished)
+        };
+        let gold = self.annotations.iter().filter(|a| a.kind == AnnotationKind::Gold);
+        if let Some(gold) = gold.filter(|a| a.status() != Status::Skipped).max_by_key(|a| a.round) {
+            return vec![gold];
+        }
+        let is_last = |a: &&Annotation| {
+            !finished(AnnotationKind::Annotation)
+                .any(|other| other.annotator == a.annotator && other.round > a.round)
+        };
+        finished(AnnotationKind::Annotation).filter(is_last).collect()
+    }
+}
+
+impl Annotation {
+    /// A first round with these labels and links, on the review's own clauses.
+    pub fn new(annotator: &str, labels: Vec<Option<String>>, links: Vec<Link>) -> Self {
+        Self {
+            annotator: annotator.to_owned(),
+            round: first_round(),
+            kind: AnnotationKind::Annotation,
+            status: None,
+            clauses: None,
+            labels,
+            links,
+            provenance: Vec::new(),
+            notes: Vec::new(),
+            override_reason: None,
+        }
+    }
+
+    /// The status given, else finished when every clause is labelled.
+    pub fn status(&self) -> Status {
+        let complete = self.labels.iter().all(Option::is_some);
+        self.status.unwrap_or(if complete { Status::Finished } else { Status::Draft })
+    }
+
+    /// This annotation with the clauses that it is about: its own, else the review's.
+    pub fn argument<'a>(&'a self, review_clauses: &'a [Span]) -> Argument<'a> {
+        let clauses = self.clauses.as_deref().unwrap_or(review_clauses);
+        Argument { clauses, labels: &self.labels, links: &self.links }
+    }
+
+    fn validate(&self, review_clauses: &[Span], length: usize) -> Result<(), ReviewError> {
+        if self.round == 0 {
+            return Err(ReviewError::RoundZero);
+        }
+        let clauses = self.argument(review_clauses).clauses;
+        validate_clauses(clauses, length)?;
+        let clauses = clauses.len();
+        if self.labels.len() != clauses {
+            return Err(ReviewError::LabelCount { labels: self.labels.len(), clauses });
+        }
+        if !self.provenance.is_empty() && self.provenance.len() != clauses {
+            return Err(ReviewError::ProvenanceCount { entries: self.provenance.len(), clauses });
+        }
+        let ends = self.links.iter().flat_map(|link| [("link", link.source), ("link", link.target)]);
+        let noted = self.notes.iter().filter_map(|note| Some(("note", note.clause?)));
+        match ends.chain(noted).find(|&(_, index)| index >= clauses) {
+            Some((what, index)) => Err(ReviewError::NoSuchClause { what, index, clauses }),
+            None => Ok(()),
+        }
+    }
+}
+
+fn validate_clauses(clauses: &[Span], length: usize) -> Result<(), ReviewError> {
+    let mut last_end = 0;
+    for (index, &span) in clauses.iter().enumerate() {
+        if span.is_empty() {
+            return Err(ReviewError::EmptyClause { index, span });
+        } else if span.end > length {
+            return Err(ReviewError::ClausePastEnd { index, end: span.end, length });
+        } else if span.start < last_end {
+            return Err(ReviewError::Overlap { index });
+        }
+        last_end = span.end;
+    }
+    Ok(())
+}
+
+fn first_round() -> u32 {
+    1
+}
+
+fn null_as_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    Ok(Option::deserialize(deserializer)?.unwrap_or_default())
+}
+
+/// For fields that we added to the format. Another program may have added one of the same name
+/// and another shape, and readers ignore what they don't know.
+fn ours_or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    Ok(T::deserialize(serde_json::Value::deserialize(deserializer)?).unwrap_or_default())
+}
+
+/// Scripts often number their reviews and annotators.
+fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    match serde_json::Value::deserialize(deserializer)? {
+        serde_json::Value::String(name) => Ok(name),
+        serde_json::Value::Number(number) => Ok(number.to_string()),
+        serde_json::Value::Null => Ok(String::new()),
+        other => Err(serde::de::Error::custom(format!("{other} is not a string or a number"))),
+    }
+}

@@ -1,0 +1,183 @@
+//! The labels, link types and rules that a project uses.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// Okabe and Ito's palette, and then Tol's, which colour-blind people can tell apart.
+const PALETTE: [&str; 10] = [
+    "#d55e00", "#0072b2", "#009e73", "#e69f00", "#cc79a7", "#8a8f98", "#56b4e9", "#882255",
+    "#999933", "#332288",
+];
+
+/// The keys that labels may take. The window keeps the other letters for its commands.
+const LABEL_KEYS: &str = "1234567890qweytiopvb";
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Scheme {
+    pub name: String,
+    pub labels: Vec<Label>,
+    #[serde(default)]
+    pub link_types: Vec<LinkType>,
+}
+
+/// A label, with the rules that apply to a clause that has it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Label {
+    /// What events and files call it. This never changes.
+    pub id: String,
+    /// What people read.
+    pub name: String,
+    /// One character, or empty for a label that has no key.
+    pub key: String,
+    /// As `#rrggbb`.
+    pub color: String,
+    pub definition: String,
+    pub examples: Vec<String>,
+    /// How many clauses of a review may have it; `None` for any number.
+    pub at_most: Option<usize>,
+    /// The labels that it may link to; `None` for any.
+    pub targets: Option<Vec<String>>,
+    pub needs_link: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct LinkType {
+    pub id: String,
+    pub name: String,
+    pub definition: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SchemeError {
+    #[error("it is not a scheme in JSON: {0}")]
+    Json(#[from] serde_json::Error),
+    #[error("every label and link type needs an \"id\"")]
+    MissingId,
+    #[error("the {what} {value:?} is used twice")]
+    Repeated { what: &'static str, value: String },
+    #[error("the label {label:?} has the key {key:?}; choose one of {LABEL_KEYS}")]
+    Key { label: String, key: String },
+    #[error("the label {label:?} has the colour {color:?}; write it as #rrggbb")]
+    Color { label: String, color: String },
+    #[error("the label {label:?} may link to {target:?}, which the scheme does not have")]
+    UnknownTarget { label: String, target: String },
+}
+
+impl Scheme {
+    /// `hotel` or `essay`.
+    pub fn built_in(name: &str) -> Option<Self> {
+        let json = match name {
+            "hotel" => include_str!("../../../assets/schemes/hotel.json"),
+            "essay" => include_str!("../../../assets/schemes/essay.json"),
+            _ => return None,
+        };
+        Some(Self::from_json(json).expect("tests check the built-in schemes"))
+    }
+
+    /// The default scheme.
+    pub fn hotel() -> Self {
+        Self::built_in("hotel").expect("hotel is built in")
+    }
+
+    /// Reads a scheme, and gives a name, key and colour to whatever lacks one.
+    pub fn from_json(json: &str) -> Result<Self, SchemeError> {
+        let mut scheme: Self = serde_json::from_str(json.trim_start_matches('\u{feff}'))?;
+        scheme.fill_blanks();
+        scheme.validate()?;
+        Ok(scheme)
+    }
+
+    pub fn label(&self, id: &str) -> Option<&Label> {
+        self.labels.iter().find(|label| label.id == id)
+    }
+
+    pub fn label_index(&self, id: &str) -> Option<usize> {
+        self.labels.iter().position(|label| label.id == id)
+    }
+
+    pub fn link_type_index(&self, id: &str) -> Option<usize> {
+        self.link_types.iter().position(|link_type| link_type.id == id)
+    }
+
+    /// Whether the rules let a clause labelled `source` link to one labelled `target`.
+    pub fn may_link(&self, source: &str, target: &str) -> bool {
+        let allows = |targets: &Vec<String>| targets.iter().any(|id| id == target);
+        self.label(source).is_some_and(|label| label.targets.as_ref().is_none_or(allows))
+    }
+
+    /// Adds a label that no rule restricts, unless the scheme has it.
+    pub fn add_label(&mut self, id: &str) {
+        if self.label(id).is_none() {
+            self.labels.push(Label { id: id.to_owned(), ..Label::default() });
+            self.fill_blanks();
+        }
+    }
+
+    /// Adds a link type, unless the scheme has it.
+    pub fn add_link_type(&mut self, id: &str) {
+        if self.link_type_index(id).is_none() {
+            self.link_types.push(LinkType { id: id.to_owned(), ..LinkType::default() });
+            self.fill_blanks();
+        }
+    }
+
+    fn fill_blanks(&mut self) {
+        let taken: String = self.labels.iter().map(|label| label.key.as_str()).collect();
+        let mut free_keys = LABEL_KEYS.chars().filter(|&key| !taken.contains(key));
+        for (label, color) in self.labels.iter_mut().zip(PALETTE.iter().cycle()) {
+            fill(&mut label.name, || readable(&label.id));
+            fill(&mut label.key, || free_keys.next().map(String::from).unwrap_or_default());
+            fill(&mut label.color, || (*color).to_owned());
+        }
+        for link_type in &mut self.link_types {
+            fill(&mut link_type.name, || readable(&link_type.id));
+        }
+    }
+
+    fn validate(&self) -> Result<(), SchemeError> {
+        let label_ids = || self.labels.iter().map(|label| label.id.as_str());
+        let type_ids = || self.link_types.iter().map(|link_type| link_type.id.as_str());
+        if label_ids().chain(type_ids()).any(|id| id.trim().is_empty()) {
+            return Err(SchemeError::MissingId);
+        }
+        unique("label", label_ids())?;
+        unique("link type", type_ids())?;
+        unique("key", self.labels.iter().map(|l| l.key.as_str()).filter(|key| !key.is_empty()))?;
+        for Label { id, key, color, targets, .. } in &self.labels {
+            if key.len() > 1 || !LABEL_KEYS.contains(key.as_str()) {
+                return Err(SchemeError::Key { label: id.clone(), key: key.clone() });
+            }
+            let is_hex = |hex: &str| hex.len() == 6 && hex.chars().all(|c| c.is_ascii_hexdigit());
+            if !color.strip_prefix('#').is_some_and(is_hex) {
+                return Err(SchemeError::Color { label: id.clone(), color: color.clone() });
+            }
+            if let Some(target) = targets.iter().flatten().find(|id| self.label(id).is_none()) {
+                return Err(SchemeError::UnknownTarget { label: id.clone(), target: target.clone() });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn fill(field: &mut String, default: impl FnOnce() -> String) {
+    if field.is_empty() {
+        *field = default();
+    }
+}
+
+/// `major_claim` reads as "Major claim".
+fn readable(id: &str) -> String {
+    let spaced = id.replace('_', " ");
+    let mut characters = spaced.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+fn unique<'a>(what: &'static str, mut values: impl Iterator<Item = &'a str>) -> Result<(), SchemeError> {
+    let mut seen = std::collections::HashSet::new();
+    match values.find(|value| !seen.insert(*value)) {
+        Some(value) => Err(SchemeError::Repeated { what, value: value.to_owned() }),
+        None => Ok(()),
+    }
+}
