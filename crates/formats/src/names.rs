@@ -1,0 +1,28 @@
+//! Compares names regardless of how a tool or a person spells them.
+
+/// Finds another tool's name for a label or link type among a scheme's ids.
+///
+/// An exact match wins. Otherwise case, separators and the endings `-s`, `-ed` and `-ing` are
+/// ignored. A name that fits two ids equally well matches neither.
+pub fn match_name(name: &str, ids: &[&str]) -> Option<usize> {
+    let spellings: [fn(&str) -> String; 3] = [str::to_owned, plain, stem];
+    for spell in spellings {
+        let wanted = spell(name);
+        let mut matches = (0..ids.len()).filter(|&i| !wanted.is_empty() && spell(ids[i]) == wanted);
+        if let Some(index) = matches.next() {
+            return matches.next().is_none().then_some(index);
+        }
+    }
+    None
+}
+
+/// Only the letters and digits, in lower case.
+pub(crate) fn plain(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+fn stem(name: &str) -> String {
+    let plain = plain(name);
+    let stem = ["ing", "ed", "s"].iter().find_map(|ending| plain.strip_suffix(ending));
+    stem.filter(|stem| stem.len() >= 3).unwrap_or(&plain).to_owned()
+}

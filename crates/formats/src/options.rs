@@ -1,0 +1,61 @@
+//! The choices that a user makes about an import or an export.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::Format;
+
+/// Whatever is left unset is detected.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct ReadOptions {
+    pub format: Option<Format>,
+    /// Names, or numbers counted from 1. Several are joined with a line break.
+    pub text_columns: Vec<String>,
+    /// The column that identifies a review. Without one, ids are derived from the texts.
+    pub id_column: Option<String>,
+    /// The one sheet of a workbook to read. By default, every sheet that has reviews is read.
+    pub sheet: Option<String>,
+    /// The row that names the columns, counted from 1; 0 says that there is none.
+    pub header_row: Option<usize>,
+    /// A label such as `utf-8` or `windows-1252`.
+    pub encoding: Option<String>,
+    pub divide: Option<Divide>,
+    /// Leaves out a review whose text came earlier, unless it has annotations.
+    pub drop_repeats: bool,
+    /// Takes this many reviews at random from those that pass the filters.
+    pub sample: Option<usize>,
+    pub seed: u32,
+    pub min_words: Option<usize>,
+    pub max_words: Option<usize>,
+}
+
+/// What makes one review in a text file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Divide {
+    Lines,
+    /// Blank lines lie between the reviews.
+    Paragraphs,
+    Whole,
+}
+
+impl std::str::FromStr for Divide {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        match name {
+            "lines" => Ok(Self::Lines),
+            "paragraphs" => Ok(Self::Paragraphs),
+            "whole" => Ok(Self::Whole),
+            _ => Err("choose lines, paragraphs or whole".to_owned()),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct WriteOptions {
+    pub overwrite: bool,
+    /// A dataset card in Markdown. It is a folder's `README.md`, and `NAME.card.md` beside a file.
+    pub card: Option<String>,
+}

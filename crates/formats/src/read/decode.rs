@@ -1,0 +1,223 @@
+//! Turns a file's bytes into text, whatever they were saved as.
+
+use std::{
+    cell::Cell,
+    fs::File,
+    io::{self, BufRead, BufReader, Read},
+    path::{Path, PathBuf},
+    rc::Rc,
+};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::intake::Intake;
+use crate::{Error, limits};
+
+const CHUNK: usize = 64 << 10;
+
+/// How much of a file's start the guesses about its layout look at.
+const HEAD: u64 = 256 << 10;
+
+/// How far a preview looks for a byte that is not ASCII. An import looks to the end.
+const PREVIEW_SCAN: u64 = 8 << 20;
+
+/// A file whose encoding is known.
+pub struct TextFile {
+    pub path: PathBuf,
+    encoding: &'static Encoding,
+    progress: Rc<Cell<f32>>,
+}
+
+impl TextFile {
+    pub fn open(path: &Path, intake: &mut Intake) -> Result<Self, Error> {
+        let start = first_bytes(path)?;
+        let named = intake.options.encoding.as_deref().map(|label| {
+            Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+                let cause = "there is no such encoding; try utf-8, utf-16le or windows-1252";
+                Error::invalid(format!("{label:?}"), cause)
+            })
+        });
+        let marked = Encoding::for_bom(&start).map(|(encoding, _)| encoding);
+        let encoding = match marked.or(named.transpose()?).or_else(|| bare_utf16(&start)) {
+            Some(encoding) => encoding,
+            None => {
+                let reach = if intake.is_preview() { PREVIEW_SCAN } else { u64::MAX };
+                let guess = guess(&evidence(path, reach).map_err(Error::reading(path))?);
+                if guess != UTF_8 {
+                    intake.warn(format!(
+                        "the text is not UTF-8 and was read as {}; if letters look wrong, name the encoding",
+                        guess.name()
+                    ));
+                }
+                guess
+            }
+        };
+        let (text, ..) = encoding.decode(&start);
+        let is_binary = |c: &char| c.is_control() && !c.is_whitespace() && *c != '\u{1b}';
+        if text.chars().filter(is_binary).count() > 4 + text.chars().count() / 12 {
+            let cause = "it is not text in a known encoding; save it as CSV in UTF-8, or as Excel";
+            return Err(intake.invalid("", cause));
+        }
+        intake.summary.encoding.get_or_insert_with(|| encoding.name().to_owned());
+        Ok(Self { path: path.to_owned(), encoding, progress: intake.progress() })
+    }
+
+    /// The text, with every kind of line end turned into a line feed.
+    pub fn stream(&self) -> Result<Box<dyn BufRead>, Error> {
+        let inner = self.decoded(self.progress.clone())?;
+        Ok(Box::new(BufReader::with_capacity(CHUNK, LineFeeds { inner, after_return: false })))
+    }
+
+    /// The start of [`Self::stream`], in whole lines where it has any.
+    pub fn head(&self) -> Result<String, Error> {
+        let inner = self.decoded(Rc::default())?;
+        let mut bytes = Vec::new();
+        let mut head = LineFeeds { inner, after_return: false }.take(HEAD);
+        head.read_to_end(&mut bytes).map_err(Error::reading(&self.path))?;
+        if head.limit() == 0
+            && let Some(end) = bytes.iter().rposition(|&byte| byte == b'\n')
+        {
+            bytes.truncate(end + 1);
+        }
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    /// The whole text with its line ends as they are, for when offsets point into it.
+    pub fn exact(&self) -> Result<String, Error> {
+        let mut bytes = Vec::new();
+        let mut text = self.decoded(Rc::default())?.take(limits::RECORD_BYTES as u64);
+        text.read_to_end(&mut bytes).map_err(Error::reading(&self.path))?;
+        if text.limit() == 0 {
+            return Err(too_long(self.path.display()));
+        }
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    fn decoded(&self, progress: Rc<Cell<f32>>) -> Result<impl Read + use<>, Error> {
+        let file = File::open(&self.path).map_err(Error::reading(&self.path))?;
+        let size = file.metadata().map_err(Error::reading(&self.path))?.len();
+        let mut builder = DecodeReaderBytesBuilder::new();
+        builder.encoding(Some(self.encoding)).strip_bom(true);
+        Ok(builder.build(Metered { file, read: 0, size, progress }))
+    }
+}
+
+pub fn first_bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(4096).read_to_end(&mut bytes));
+    read.map_err(Error::reading(path))?;
+    Ok(bytes)
+}
+
+/// The next line without its end. `place` names it, should it be past the limit.
+pub fn next_line(
+    input: &mut dyn BufRead,
+    place: impl Fn() -> String,
+) -> io::Result<Option<String>> {
+    let mut bytes = Vec::new();
+    match input.take(limits::RECORD_BYTES as u64).read_until(b'\n', &mut bytes)? {
+        0 => return Ok(None),
+        limits::RECORD_BYTES => return Err(io::Error::other(too_long(place()))),
+        _ => bytes.pop_if(|byte| *byte == b'\n'),
+    };
+    String::from_utf8(bytes).map(Some).map_err(io::Error::other)
+}
+
+pub fn too_long(place: impl ToString) -> Error {
+    let megabytes = limits::RECORD_BYTES >> 20;
+    Error::limit(place, format!("it is over the limit of {megabytes} MB for one record; divide it"))
+}
+
+/// A line such as "```csv", which comes along when a table is copied from a chat or a README.
+pub fn is_code_fence(line: &str) -> bool {
+    let language = line.trim().strip_prefix("```");
+    language.is_some_and(|language| language.chars().all(|c| c.is_ascii_alphanumeric()))
+}
+
+/// Without a byte-order mark, UTF-16 shows in the zero half of its spaces, digits and letters.
+fn bare_utf16(start: &[u8]) -> Option<&'static Encoding> {
+    let zeros = |half: usize| start.chunks_exact(2).filter(|unit| unit[half] == 0).count();
+    let shows = |many: usize, few: usize| many > start.len() / 16 && many > few * 8;
+    let (first, second) = (zeros(0), zeros(1));
+    shows(second, first).then_some(UTF_16LE).or(shows(first, second).then_some(UTF_16BE))
+}
+
+/// The first lines that are not plain ASCII, which may come very late in a file.
+fn evidence(path: &Path, reach: u64) -> io::Result<Vec<u8>> {
+    let mut input = BufReader::with_capacity(CHUNK, File::open(path)?.take(reach));
+    let (mut evidence, mut line) = (Vec::new(), Vec::new());
+    let mut in_line = false;
+    while evidence.len() < CHUNK {
+        line.clear();
+        if input.by_ref().take(CHUNK as u64).read_until(b'\n', &mut line)? == 0 {
+            break;
+        }
+        // A long line comes in pieces, and a character may straddle two.
+        if in_line || Encoding::ascii_valid_up_to(&line) < line.len() {
+            evidence.extend_from_slice(&line);
+            in_line = line.last().is_some_and(|byte| !byte.is_ascii());
+        }
+    }
+    Ok(evidence)
+}
+
+/// UTF-8 with a few broken bytes is still UTF-8: other encodings seldom form its sequences.
+fn guess(evidence: &[u8]) -> &'static Encoding {
+    let (mut sound, mut broken) = (0, 0);
+    for chunk in evidence.utf8_chunks() {
+        sound += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
+        broken += usize::from(!chunk.invalid().is_empty());
+    }
+    if sound >= broken {
+        return UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(evidence, false);
+    detector.guess(None, Utf8Detection::Deny)
+}
+
+struct Metered {
+    file: File,
+    read: u64,
+    size: u64,
+    progress: Rc<Cell<f32>>,
+}
+
+impl Read for Metered {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.file.read(buffer)?;
+        self.read += count as u64;
+        self.progress.set(self.read as f32 / self.size.max(1) as f32);
+        Ok(count)
+    }
+}
+
+struct LineFeeds<R> {
+    inner: R,
+    after_return: bool,
+}
+
+impl<R: Read> Read for LineFeeds<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let count = self.inner.read(buffer)?;
+            if !self.after_return && !buffer[..count].contains(&b'\r') {
+                return Ok(count);
+            }
+            let mut kept = 0;
+            for index in 0..count {
+                let byte = buffer[index];
+                if !(self.after_return && byte == b'\n') {
+                    buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+                    kept += 1;
+                }
+                self.after_return = byte == b'\r';
+            }
+            if kept > 0 || count == 0 {
+                return Ok(kept);
+            }
+        }
+    }
+}

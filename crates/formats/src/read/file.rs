@@ -1,0 +1,133 @@
+//! Tells what one file is, from its contents first and its name second, and reads it.
+
+use std::{fs, path::Path};
+
+use super::{
+    archive::Archive,
+    decode::{TextFile, first_bytes, is_code_fence},
+    delimited, extension, folder,
+    intake::Intake,
+    records, text,
+    workbook::{self, Kind},
+};
+use crate::{Error, Format, limits, tools};
+
+/// How files start that people try to import, and what to do instead.
+const NOT_FOR_US: [(&[u8], &str); 9] = [
+    (b"%PDF-", "it is a PDF; copy its reviews into a text file or a spreadsheet"),
+    (b"{\\rtf", "it is rich text; save it as plain text"),
+    (b"\x1f\x8b", "it is compressed with gzip; unpack it first"),
+    (b"7z\xbc\xaf", "it is a 7-Zip archive; unpack it first"),
+    (b"Rar!\x1a", "it is a RAR archive; unpack it first"),
+    (b"PAR1\x15", "it is a Parquet file; save it as CSV or JSON Lines"),
+    (b"SQLite format 3\0", "it is a database or a project; export its reviews first"),
+    (b"\xff\xfe\0\0", "it is in UTF-32; save it as UTF-8"),
+    (b"\0\0\xfe\xff", "it is in UTF-32; save it as UTF-8"),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Within {
+    Nothing,
+    Folder { alone: bool },
+}
+
+pub fn read(path: &Path, within: Within, intake: &mut Intake) -> Result<(), Error> {
+    let size = fs::metadata(path).map_err(Error::reading(path))?.len();
+    if size > limits::FILE_BYTES {
+        let cause =
+            format!("it is over the limit of {} GB; import it in parts", limits::FILE_BYTES >> 30);
+        return Err(Error::limit(intake.file(), cause));
+    }
+    let start = first_bytes(path)?;
+    if let Some((_, cause)) = NOT_FOR_US.iter().find(|(magic, _)| start.starts_with(magic)) {
+        Err(intake.invalid("", cause))
+    } else if start.starts_with(b"\xd0\xcf\x11\xe0") {
+        workbook::read(path, Kind::Xls, intake)
+    } else if start.starts_with(b"PK\x03\x04") || start.starts_with(b"PK\x05\x06") {
+        read_zip(path, within, intake)
+    } else if size == 0 {
+        intake.skip("empty", "");
+        Ok(())
+    } else {
+        read_text(path, within, intake)
+    }
+}
+
+fn read_zip(path: &Path, within: Within, intake: &mut Intake) -> Result<(), Error> {
+    let archive = Archive::open(path, intake.file())?;
+    if let Some(kind) = archive.workbook() {
+        archive.verify()?;
+        workbook::read(path, kind, intake)
+    } else if within == Within::Nothing {
+        let name = intake.file_stem();
+        folder::read(archive.unpack(folder::is_wanted, intake)?.path(), &name, intake)
+    } else {
+        intake.skip(folder::NOT_REVIEWS, "");
+        Ok(())
+    }
+}
+
+fn read_text(path: &Path, within: Within, intake: &mut Intake) -> Result<(), Error> {
+    let (extension, options) = (extension(path), intake.options);
+    let has_spans =
+        matches!(extension.as_str(), "txt" | "ann") && path.with_extension("ann").is_file();
+    if options
+        .format
+        .map_or(has_spans && within == Within::Nothing, |format| format == Format::Brat)
+    {
+        return tools::documents::read_brat_pair(path, intake);
+    }
+    let file = TextFile::open(path, intake)?;
+    let head = file.head()?;
+    let one_of_several = within == Within::Folder { alone: false };
+    let as_table = |intake: &mut Intake| {
+        // Where quotes are broken no separator fits, and the usual one gives the better error.
+        let usual = if extension == "tsv" { '\t' } else { ',' };
+        let first_line = head.lines().next().unwrap_or_default();
+        let is_header = first_line.contains(usual) && !first_line.contains([' ', '"']);
+        let fallback = if is_header { usual } else { delimited::ONE_COLUMN };
+        delimited::read(&file, delimited::separator(&head).unwrap_or(fallback), intake)
+    };
+    match options.format {
+        Some(Format::Csv) => as_table(intake),
+        Some(Format::Text) => text::read(&file, &head, one_of_several, intake),
+        Some(Format::Xlsx | Format::Ods) => {
+            Err(intake.invalid("", "it is text, not a workbook; let the format be detected"))
+        }
+        Some(_) => records::read(&file, intake),
+        None if is_markup(&head) => Err(intake.invalid(
+            "",
+            "it is HTML or XML; save its table as CSV or Excel, or export it as JSON",
+        )),
+        None if is_json(&head) => records::read(&file, intake),
+        None => match extension.as_str() {
+            "json" | "jsonl" | "ndjson" => records::read(&file, intake),
+            "csv" | "tsv" | "tab" | "xls" | "xlsx" => as_table(intake),
+            "conll" | "conllu" => Err(Error::NotReadable(Format::Conll)),
+            _ => match delimited::separator(&head).filter(|_| options.divide.is_none()) {
+                Some(separator) if !one_of_several || has_header(&head, separator) => {
+                    delimited::read(&file, separator, intake)
+                }
+                _ => text::read(&file, &head, one_of_several, intake),
+            },
+        },
+    }
+}
+
+/// Among many text files, one is a table only if it says so in its first line.
+fn has_header(head: &str, separator: char) -> bool {
+    let cells = head.lines().next().unwrap_or_default().split(separator);
+    let row = super::table::Row::new(1, cells.map(|cell| cell.replace('"', "")).collect());
+    row.is_some_and(|row| row.cells.len() > 1 && super::header::is_named(&row))
+}
+
+fn is_json(head: &str) -> bool {
+    let lines = head.lines().filter(|line| !is_code_fence(line) && !line.starts_with("//"));
+    let start: String = lines.flat_map(str::chars).filter(|c| !c.is_whitespace()).take(3).collect();
+    ["{\"", "[{\"", "[\""].iter().any(|opening| start.starts_with(opening))
+}
+
+fn is_markup(head: &str) -> bool {
+    let start: String = head.trim_start().chars().take(14).collect::<String>().to_lowercase();
+    ["<?xml", "<!doctype html", "<html", "<table"].iter().any(|opening| start.starts_with(opening))
+}

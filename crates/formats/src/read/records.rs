@@ -1,0 +1,162 @@
+//! Tells which program wrote a JSON file, and reads a list of records like a table.
+
+use clausa_corpus::{Meta, Review};
+use serde_json::Value;
+
+use super::{
+    columns::{Sample, Selection},
+    corpus,
+    decode::TextFile,
+    header,
+    intake::{Among, Intake},
+    json::{Piece, Pieces},
+    table::trim,
+    wrapper,
+};
+use crate::{Error, Format, limits, tools};
+
+/// The format and the text column are judged from this many records, or this much JSON.
+const SAMPLE_RECORDS: usize = 300;
+const SAMPLE_BYTES: usize = 2 << 20;
+
+pub struct Record {
+    pub fields: Meta,
+    pub place: String,
+}
+
+pub type Records<'a> = dyn Iterator<Item = Result<Record, Error>> + 'a;
+
+pub fn read(text: &TextFile, intake: &mut Intake) -> Result<(), Error> {
+    let file = intake.file().to_owned();
+    let mut pieces = Pieces::new(text, &file)?.peekable();
+    let Some(first) = pieces.next().transpose()? else {
+        intake.found(Format::Json);
+        intake.skip("empty", "");
+        return Ok(());
+    };
+    let is_sole_object =
+        first.item.is_none() && first.json.starts_with('{') && pieces.peek().is_none();
+    let start = if is_sole_object { wrapper::unwrap(first, &file)? } else { vec![first] };
+    let is_lines = start.first().is_some_and(|piece| piece.item.is_none());
+    let mut pieces = start.into_iter().map(Ok).chain(pieces);
+    let (mut head, mut bytes) = (Vec::new(), 0);
+    while head.len() < SAMPLE_RECORDS
+        && bytes < SAMPLE_BYTES
+        && let Some(piece) = pieces.next().transpose()?
+    {
+        bytes += piece.json.len();
+        head.extend(records_of(&piece, &file)?);
+    }
+    let detected = head.iter().find_map(|record| tools::recognise(&record.fields));
+    let own = if is_lines { Format::Jsonl } else { Format::Json };
+    let format = match intake.options.format {
+        Some(Format::Json | Format::Jsonl) => own,
+        asked => asked.or(detected).unwrap_or(own),
+    };
+    intake.found(format);
+    let is_corpus = format == own && corpus::recognise(&head, is_lines, intake.options);
+    let sample = (format == own && !head.is_empty()).then(|| sample(&head));
+    let rest = pieces.flat_map(|piece| match piece.and_then(|piece| records_of(&piece, &file)) {
+        Ok(records) => records.into_iter().map(Ok).collect(),
+        Err(error) => vec![Err(error)],
+    });
+    let mut records = head.into_iter().map(Ok).chain(rest);
+    match sample {
+        Some(sample) if is_corpus => corpus::read(&mut records, &sample, intake),
+        Some(sample) => read_as_table(&mut records, &sample, intake),
+        None if format == own => Ok(()),
+        None => tools::read(format, &mut records, intake),
+    }
+}
+
+/// Usually one record. A hotel with its `reviews` gives each of them, with the hotel's fields.
+fn records_of(piece: &Piece, file: &str) -> Result<Vec<Record>, Error> {
+    let place = piece.place();
+    let mut outer = match piece.parse(file)? {
+        Value::Number(_) | Value::Bool(_) => {
+            let cause = "it is a bare value, not a record; give an object with a \"text\"";
+            return Err(Error::invalid(format!("{file}, {place}"), cause));
+        }
+        value => fields_of(value),
+    };
+    let nested = outer.get("reviews").is_some_and(Value::is_array) && !outer.contains_key("text");
+    let Some(Value::Array(reviews)) = nested.then(|| outer.shift_remove("reviews")).flatten()
+    else {
+        return Ok(vec![Record { fields: outer, place }]);
+    };
+    outer.retain(|_, value| value.as_str().map_or(value.is_number(), |text| text.len() <= 200));
+    let record = |(review, number): (Value, usize)| {
+        let mut fields = fields_of(review);
+        for (key, value) in outer.iter().take(50) {
+            let taken = fields.contains_key(key) || key == "id";
+            fields.insert(if taken { format!("parent {key}") } else { key.clone() }, value.clone());
+        }
+        Record { fields, place: format!("{place}, review {number}") }
+    };
+    Ok(reviews.into_iter().zip(1..).map(record).collect())
+}
+
+fn fields_of(value: Value) -> Meta {
+    match value {
+        Value::Object(fields) => fields,
+        Value::Array(cells) => (0..).map(header::unnamed).zip(cells).collect(),
+        text => Meta::from_iter([("text".to_owned(), text)]),
+    }
+}
+
+/// The records as a table, in which a nested field has a name such as `review.body`.
+fn sample(records: &[Record]) -> Sample {
+    fn collect(fields: &Meta, prefix: &str, depth: usize, names: &mut Meta) {
+        for (key, value) in fields {
+            match value.as_object() {
+                Some(inner) if depth < 3 => {
+                    collect(inner, &format!("{prefix}{key}."), depth + 1, names)
+                }
+                _ if names.len() < limits::COLUMNS / 16 => {
+                    drop(names.insert(format!("{prefix}{key}"), Value::Null))
+                }
+                _ => {}
+            }
+        }
+    }
+    let mut names = Meta::new();
+    records.iter().for_each(|record| collect(&record.fields, "", 0, &mut names));
+    let columns: Vec<String> = names.into_iter().map(|(name, _)| name).collect();
+    let cells = |record: &Record| {
+        let mut fields = record.fields.clone();
+        columns.iter().map(|name| cell(remove(&mut fields, name))).collect()
+    };
+    Sample { rows: records.iter().map(cells).collect(), columns }
+}
+
+fn read_as_table(records: &mut Records, sample: &Sample, intake: &mut Intake) -> Result<(), Error> {
+    let Selection { text, id } = sample.select(intake)?;
+    for record in records {
+        let Record { fields: mut meta, place } = record?;
+        let mut take = |column: usize| cell(remove(&mut meta, &sample.columns[column]));
+        let parts: Vec<_> =
+            text.iter().map(|&column| take(column)).filter(|part| !part.is_empty()).collect();
+        let id = id.map(take).unwrap_or_default();
+        intake.take(
+            Review { id, text: parts.join("\n"), meta, ..Review::default() },
+            &place,
+            Among::Input,
+        )?;
+    }
+    Ok(())
+}
+
+fn remove(fields: &mut Meta, name: &str) -> Option<Value> {
+    fields.shift_remove(name).or_else(|| {
+        let mut cuts = name.match_indices('.').map(|(dot, _)| (&name[..dot], &name[dot + 1..]));
+        cuts.find_map(|(outer, inner)| remove(fields.get_mut(outer)?.as_object_mut()?, inner))
+    })
+}
+
+fn cell(value: Option<Value>) -> String {
+    match value {
+        None | Some(Value::Null) => String::new(),
+        Some(Value::String(text)) => trim(&text).replace("\r\n", "\n").replace('\r', "\n"),
+        Some(other) => other.to_string(),
+    }
+}

@@ -1,0 +1,196 @@
+//! Turns the rows of a CSV file or a sheet into reviews.
+
+use clausa_corpus::Review;
+
+use super::{
+    columns::{Sample, Selection},
+    header,
+    intake::{Among, Intake},
+};
+use crate::{Error, ReadOptions};
+
+/// The header and the text column are judged from this many rows, or this much text.
+const SAMPLE_ROWS: usize = 300;
+const SAMPLE_BYTES: usize = 4 << 20;
+
+pub type Rows<'a> = dyn Iterator<Item = Result<Row, Error>> + 'a;
+
+/// A row that has something in it. Rows are counted from 1, empty ones included.
+pub struct Row {
+    pub number: usize,
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    pub fn new(number: usize, cells: Vec<String>) -> Option<Self> {
+        Some(Self { number, cells }).filter(|row| row.filled().next().is_some())
+    }
+
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| trim(cell))
+    }
+
+    pub fn filled(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(|cell| trim(cell)).filter(|cell| !cell.is_empty())
+    }
+
+    /// Up to the last cell that has something in it.
+    fn width(&self) -> usize {
+        self.cells.iter().rposition(|cell| !trim(cell).is_empty()).map_or(0, |last| last + 1)
+    }
+}
+
+/// Removes white space, and the padding and marks that exports and joined files leave.
+pub fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{1a}' | '\u{feff}'))
+}
+
+#[derive(Clone, Copy)]
+pub struct Origin<'a> {
+    /// Given where several sheets are read.
+    pub sheet: Option<&'a str>,
+    pub separator: Option<char>,
+}
+
+/// The start of a table, with its header found.
+pub struct Table {
+    head: Vec<Row>,
+    header: Option<usize>,
+    pub sample: Sample,
+}
+
+impl Table {
+    pub fn open(rows: &mut Rows, options: &ReadOptions) -> Result<Self, Error> {
+        let (mut head, mut bytes) = (Vec::new(), 0);
+        while head.len() < SAMPLE_ROWS
+            && bytes < SAMPLE_BYTES
+            && let Some(row) = rows.next().transpose()?
+        {
+            bytes += row.cells.iter().map(|cell| cell.len() + 24).sum::<usize>();
+            head.push(row);
+        }
+        let has_chosen = |row: &Row| {
+            let is_in_row =
+                |name: &String| row.filled().any(|cell| cell.eq_ignore_ascii_case(name));
+            options
+                .text_columns
+                .iter()
+                .any(|name| name.parse::<usize>().is_err() && is_in_row(name))
+        };
+        let header = match options.header_row {
+            Some(0) => None,
+            Some(number) => Some(head.iter().position(|row| row.number == number).ok_or_else(|| {
+                let cause = "it is empty or too far down to be the header; give another row, or 0 for none";
+                Error::invalid(format!("row {number}"), cause)
+            })?),
+            None => match header::find(&head) {
+                Some(index) if has_chosen(&head[index]) => Some(index),
+                found => head.iter().take(30).position(has_chosen).or(found),
+            },
+        };
+        let body = &head[header.map_or(0, |index| index + 1)..];
+        let widest = body.iter().map(Row::width).max().unwrap_or(0);
+        let width = header.map_or(widest, |index| head[index].width());
+        let cells = |row: &Row| (0..width).map(|column| row.cell(column).to_owned()).collect();
+        let columns = header::names(header.map(|index| &head[index]), width);
+        let sample = Sample { columns, rows: body.iter().map(cells).collect() };
+        Ok(Self { head, header, sample })
+    }
+
+    /// Whether its header has a usual name for a review's text.
+    pub fn is_named(&self) -> bool {
+        self.header.is_some_and(|index| header::is_named(&self.head[index]))
+    }
+
+    pub fn read(self, rest: &mut Rows, origin: Origin, intake: &mut Intake) -> Result<(), Error> {
+        let place = |number: usize| match origin.sheet {
+            Some(sheet) => format!("sheet {sheet:?}, row {number}"),
+            None => format!("row {number}"),
+        };
+        let header_row = self.header.map(|index| self.head[index].number);
+        let Some(first) = self.head.first() else {
+            intake.skip("empty", "");
+            return Ok(());
+        };
+        if intake.shape.columns.is_empty() {
+            intake.shape.header_row = header_row;
+        }
+        let selection = self.sample.select(intake)?;
+        if intake.options.header_row.is_none() && !self.is_named() {
+            intake.warn(match header_row {
+                Some(number) => format!("row {number} was taken for the column names; if it is a review, set the header row to 0"),
+                None => "no row of column names was found, so the first row is read as a review".to_owned(),
+            });
+        }
+        let columns = self.sample.columns;
+        let mut last = first.number;
+        for row in self.head.into_iter().map(Ok).chain(rest) {
+            let mut row = row?;
+            (last + 1..row.number).for_each(|number| intake.skip("empty row", &place(number)));
+            last = row.number;
+            let place = place(row.number);
+            if let Some(header_row) = header_row {
+                if row.number <= header_row {
+                    if row.number < header_row {
+                        intake.skip("above the header", &place);
+                    }
+                    continue;
+                }
+                if columns.len() > 1
+                    && (0..columns.len()).all(|column| row.cell(column) == columns[column])
+                {
+                    intake.skip("the header again", &place);
+                    continue;
+                }
+                if let Some(separator) = origin.separator.filter(|_| row.width() > columns.len()) {
+                    let reason = absorb_overflow(&mut row, columns.len(), separator, &selection);
+                    intake.problem(reason, &place);
+                }
+            }
+            let mut review = review(&row, &columns, &selection);
+            if let Some(sheet) = origin.sheet {
+                review.meta.entry("sheet").or_insert(sheet.into());
+            }
+            intake.take(review, &place, Among::Input)?;
+        }
+        Ok(())
+    }
+}
+
+/// A row with more cells than the header has an unquoted separator in it, most likely in its text.
+fn absorb_overflow(
+    row: &mut Row,
+    width: usize,
+    separator: char,
+    selection: &Selection,
+) -> &'static str {
+    let (&[text], extra) = (&selection.text[..], row.width() - width) else {
+        return KEPT_AS_METADATA;
+    };
+    let is_last = text + 1 == width;
+    // In prose a space follows a comma, which tells the text's pieces from the cells after it.
+    if !is_last && !row.cells[text + 1..=text + extra].iter().all(|piece| piece.starts_with(' ')) {
+        return KEPT_AS_METADATA;
+    }
+    let pieces: Vec<_> = row.cells.drain(text..=text + extra).collect();
+    row.cells.insert(text, pieces.join(&separator.to_string()));
+    "more cells than the header has, so the extra ones were joined to the text"
+}
+
+const KEPT_AS_METADATA: &str = "more cells than the header has, kept as metadata; the text may be cut short by a separator outside quotes";
+
+fn review(row: &Row, columns: &[String], selection: &Selection) -> Review {
+    let parts = selection.text.iter().map(|&column| row.cell(column));
+    let text = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n");
+    let id = selection.id.map_or("", |column| row.cell(column)).to_owned();
+    let is_meta = |column: &usize| {
+        !selection.text.contains(column)
+            && selection.id != Some(*column)
+            && !row.cell(*column).is_empty()
+    };
+    let name =
+        |column: usize| columns.get(column).cloned().unwrap_or_else(|| header::unnamed(column));
+    let meta =
+        (0..row.cells.len()).filter(is_meta).map(|column| (name(column), row.cell(column).into()));
+    Review { id, text, meta: meta.collect(), ..Review::default() }
+}

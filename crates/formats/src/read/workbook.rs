@@ -1,0 +1,181 @@
+//! Excel and OpenDocument workbooks: picks the sheets that hold reviews, and yields their rows.
+
+use std::{cell::Cell, fs::File, io::BufReader, path::Path, rc::Rc};
+
+use calamine::{Data, Reader, SheetType, SheetVisible, Sheets, open_workbook};
+
+use super::{
+    intake::Intake,
+    table::{Origin, Row, Rows, Table},
+};
+use crate::{Error, Format, error::quoted, limits};
+
+/// A sheet can't have more rows than this.
+const LAST_ROW: u32 = 1 << 20;
+
+type Workbook = Sheets<BufReader<File>>;
+
+/// Told from the contents, since extensions often lie.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Xls,
+    Xlsx,
+    Xlsb,
+    Ods,
+}
+
+pub fn read(path: &Path, kind: Kind, intake: &mut Intake) -> Result<(), Error> {
+    intake.found(if kind == Kind::Ods { Format::Ods } else { Format::Xlsx });
+    let file = intake.file().to_owned();
+    let opened: Result<Workbook, calamine::Error> = match kind {
+        Kind::Xls => open_workbook(path).map(Sheets::Xls).map_err(Into::into),
+        Kind::Xlsx => open_workbook(path).map(Sheets::Xlsx).map_err(Into::into),
+        Kind::Xlsb => open_workbook(path).map(Sheets::Xlsb).map_err(Into::into),
+        Kind::Ods => open_workbook(path).map(Sheets::Ods).map_err(Into::into),
+    };
+    let mut workbook = opened.map_err(|cause| unreadable(&file, cause))?;
+    let chosen = choose_sheets(&mut workbook, &file, intake)?;
+    for (index, sheet) in chosen.iter().enumerate() {
+        let meter = Meter { progress: intake.progress(), sheet: index, sheets: chosen.len() };
+        let mut rows = rows(&mut workbook, sheet, &file, meter)?;
+        let origin = Origin { sheet: (chosen.len() > 1).then_some(sheet), separator: None };
+        Table::open(&mut rows, intake.options)?.read(&mut rows, origin, intake)?;
+    }
+    Ok(())
+}
+
+/// The sheet asked for, else those with a text column by name, else those like the wordiest.
+fn choose_sheets(
+    workbook: &mut Workbook,
+    file: &str,
+    intake: &mut Intake,
+) -> Result<Vec<String>, Error> {
+    let sheets =
+        workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
+    let sheets: Vec<_> = sheets.cloned().collect();
+    let names: Vec<_> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
+    if intake.shape.sheets.is_empty() {
+        intake.shape.sheets = names.clone();
+    }
+    if let Some(asked) = &intake.options.sheet {
+        let found =
+            names.iter().find(|name| name.trim().to_lowercase() == asked.trim().to_lowercase());
+        let cause = || format!("there is no sheet {asked:?}; choose from {}", quoted(&names));
+        return found.map(|name| vec![name.clone()]).ok_or_else(|| intake.invalid("", cause()));
+    }
+    let mut tables = Vec::new();
+    for sheet in &sheets {
+        let table =
+            Table::open(&mut rows(workbook, &sheet.name, file, Meter::default())?, intake.options);
+        match table {
+            Ok(table) if table.sample.columns.is_empty() => {}
+            Ok(_) if sheet.visible != SheetVisible::Visible => {
+                intake.skip(
+                    "a hidden sheet; choose it to read it",
+                    &format!("sheet {:?}", sheet.name),
+                );
+            }
+            table => tables.push((sheet.name.clone(), table?)),
+        }
+    }
+    let asked = &intake.options.text_columns;
+    let has_text = |table: &Table| match asked.as_slice() {
+        [] => table.is_named(),
+        names => names.iter().all(|name| table.sample.position(name).is_some()),
+    };
+    let any_has_text = tables.iter().any(|(_, table)| has_text(table));
+    let wordiest =
+        tables.iter().map(|(_, table)| &table.sample).max_by_key(|sample| sample.weight());
+    let mut chosen = Vec::new();
+    for (name, table) in &tables {
+        let like_wordiest = wordiest.is_some_and(|sample| sample.columns == table.sample.columns);
+        if has_text(table) || !any_has_text && like_wordiest {
+            chosen.push(name.clone());
+        } else {
+            intake.skip(
+                "a sheet with no column of reviews; choose it to read it",
+                &format!("sheet {name:?}"),
+            );
+        }
+    }
+    Ok(chosen)
+}
+
+#[derive(Default)]
+struct Meter {
+    progress: Rc<Cell<f32>>,
+    sheet: usize,
+    sheets: usize,
+}
+
+type Cells<'a> = Box<dyn Iterator<Item = Result<((u32, u32), Data), Error>> + 'a>;
+
+fn rows<'a>(
+    workbook: &'a mut Workbook,
+    sheet: &str,
+    file: &'a str,
+    meter: Meter,
+) -> Result<Box<Rows<'a>>, Error> {
+    let (cells, last_row): (Cells, u32) = if let Sheets::Xlsx(xlsx) = workbook {
+        // Streamed, since a whole range takes memory for every empty cell up to the farthest.
+        let mut reader =
+            xlsx.worksheet_cells_reader(sheet).map_err(|cause| unreadable(file, cause))?;
+        let last_row = reader.dimensions().end.0;
+        let cells = std::iter::from_fn(move || reader.next_cell().transpose()).map(move |cell| {
+            let cell = cell.map_err(|cause| unreadable(file, cause))?;
+            Ok((cell.get_position(), cell.get_value().clone().into()))
+        });
+        (Box::new(cells), last_row)
+    } else {
+        let range = workbook.worksheet_range(sheet).map_err(|cause| unreadable(file, cause))?;
+        let (top, left) = range.start().unwrap_or_default();
+        let cell = |(row, column, data): (usize, usize, &Data)| {
+            Ok(((top + row as u32, left + column as u32), data.clone()))
+        };
+        let cells: Vec<_> = range.used_cells().map(cell).collect();
+        (Box::new(cells.into_iter()), range.end().unwrap_or_default().0)
+    };
+    let mut cells = cells.peekable();
+    let mut next_row = move || -> Result<Option<Row>, Error> {
+        let mut texts: Vec<String> = Vec::new();
+        while let Some(((row, column), data)) = cells.next().transpose()? {
+            let column = column as usize;
+            if column >= limits::COLUMNS || row >= LAST_ROW {
+                return Err(unreadable(file, "a cell lies outside the sheet"));
+            }
+            if data != Data::Empty {
+                texts.resize(texts.len().max(column + 1), String::new());
+                texts[column] = text_of(data);
+            }
+            if !matches!(cells.peek(), Some(Ok(((next, _), _))) if *next == row) {
+                let done = (row as f32 / last_row.max(1) as f32).min(1.0);
+                meter.progress.set((meter.sheet as f32 + done) / meter.sheets.max(1) as f32);
+                if let Some(row) = Row::new(row as usize + 1, std::mem::take(&mut texts)) {
+                    return Ok(Some(row));
+                }
+            }
+        }
+        Ok(None)
+    };
+    Ok(Box::new(std::iter::from_fn(move || next_row().transpose())))
+}
+
+/// A cell as the CSV file of the same table would have it, with dates in ISO 8601.
+fn text_of(data: Data) -> String {
+    match data {
+        Data::String(text) if text.contains('\r') => text.replace("\r\n", "\n").replace('\r', "\n"),
+        Data::String(text) => text,
+        Data::DateTime(time) => match time.as_datetime().filter(|_| time.is_datetime()) {
+            Some(moment) if time.as_f64() < 1.0 => moment.time().to_string(),
+            Some(moment) if time.as_f64().fract() == 0.0 => moment.date().to_string(),
+            Some(moment) => moment.to_string(),
+            None => time.as_f64().to_string(),
+        },
+        other => other.to_string(),
+    }
+}
+
+fn unreadable(file: &str, cause: impl std::fmt::Display) -> Error {
+    let advice = "open it in a spreadsheet and save it again, with no password";
+    Error::invalid(file, format!("it can't be read as a workbook ({cause}); {advice}"))
+}

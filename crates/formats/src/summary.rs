@@ -1,0 +1,164 @@
+//! What an import or an export tells the user.
+
+use std::{fmt, path::PathBuf};
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Divide, Format, error::quoted};
+
+/// How many places one finding names. Its count is always complete.
+const PLACES_KEPT: usize = 1000;
+
+/// How many places the command line prints for one finding.
+const PLACES_PRINTED: usize = 50;
+
+/// The start of a file, as it would be imported.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Preview {
+    pub format: Format,
+    /// `None` for a workbook.
+    pub encoding: Option<String>,
+    /// Empty unless the file is a table or a list of records.
+    pub columns: Vec<String>,
+    /// The choice made. Empty where it is ambiguous, and then so is `reviews`.
+    pub text_columns: Vec<String>,
+    /// The columns that could hold the text, likeliest first.
+    pub candidates: Vec<String>,
+    /// The first rows, one cell a column.
+    pub rows: Vec<Vec<String>>,
+    /// The first texts.
+    pub reviews: Vec<String>,
+    /// A workbook's sheets.
+    pub sheets: Vec<String>,
+    /// The row that names a table's columns, counted from 1.
+    pub header_row: Option<usize>,
+    /// How a text file is divided.
+    pub divide: Option<Divide>,
+    /// The names seen in the part that was read, as the file spells them.
+    pub labels: Vec<String>,
+    pub link_types: Vec<String>,
+    pub annotators: Vec<String>,
+    /// Whether the whole input was read, so that the names above are all that it has.
+    pub complete: bool,
+    pub warnings: Vec<String>,
+}
+
+/// Accounts for every row of the input.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct ReadSummary {
+    pub format: Format,
+    pub encoding: Option<String>,
+    pub text_columns: Vec<String>,
+    pub reviews: usize,
+    pub annotations: usize,
+    pub labelled_clauses: usize,
+    pub links: usize,
+    /// The rows that did not become reviews, by reason.
+    pub skipped: Vec<Finding>,
+    /// The reviews that were kept although their text came earlier.
+    pub repeated: Finding,
+    /// What could not be held, or had to be changed, by kind.
+    pub problems: Vec<Finding>,
+    pub warnings: Vec<String>,
+}
+
+/// One thing that happened, how often, and where.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Finding {
+    pub reason: String,
+    pub count: usize,
+    /// The first thousand.
+    pub places: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct WriteSummary {
+    pub format: Format,
+    pub reviews: usize,
+    /// The file or folder, and then whatever was written beside it.
+    pub paths: Vec<PathBuf>,
+    /// The same as [`crate::losses`] gives.
+    pub losses: Vec<String>,
+}
+
+impl ReadSummary {
+    /// How many rows did not become reviews.
+    pub fn skipped_rows(&self) -> usize {
+        self.skipped.iter().map(|finding| finding.count).sum()
+    }
+}
+
+impl Finding {
+    pub(crate) fn add(&mut self, place: String) {
+        self.count += 1;
+        if self.places.len() < PLACES_KEPT {
+            self.places.push(place);
+        }
+    }
+
+    /// Counts `place` under `reason`. Reasons are fixed wordings, so the list stays short.
+    pub(crate) fn record(findings: &mut Vec<Finding>, reason: &str, place: String) {
+        let index = findings.iter().position(|finding| finding.reason == reason);
+        let index = index.unwrap_or_else(|| {
+            findings.push(Finding { reason: reason.to_owned(), ..Finding::default() });
+            findings.len() - 1
+        });
+        findings[index].add(place);
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown = &self.places[..self.places.len().min(PLACES_PRINTED)];
+        write!(f, "{} ({})", self.reason, self.count)?;
+        if !shown.is_empty() {
+            write!(f, ": {}", shown.join("; "))?;
+            if self.count > shown.len() {
+                write!(f, "; and {} more", self.count - shown.len())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for ReadSummary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Read {} as {}", counted(self.reviews, "review"), self.format.title())?;
+        if let Some(encoding) = self.encoding.as_ref().filter(|name| *name != "UTF-8") {
+            write!(f, " ({encoding})")?;
+        }
+        if !self.text_columns.is_empty() {
+            write!(f, ", with the text from {}", quoted(&self.text_columns))?;
+        }
+        write!(f, ".")?;
+        if self.annotations > 0 {
+            let annotations = counted(self.annotations, "annotation");
+            let clauses = counted(self.labelled_clauses, "labelled clause");
+            write!(f, "\n{annotations}, {clauses}, {}.", counted(self.links, "link"))?;
+        }
+        for finding in &self.skipped {
+            write!(f, "\nSkipped, {finding}")?;
+        }
+        if self.repeated.count > 0 {
+            write!(f, "\nKept, {}", self.repeated)?;
+        }
+        for finding in &self.problems {
+            write!(f, "\nProblem: {finding}")?;
+        }
+        self.warnings.iter().try_for_each(|warning| write!(f, "\nWarning: {warning}"))
+    }
+}
+
+impl fmt::Display for WriteSummary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let paths: Vec<_> = self.paths.iter().map(|path| path.display().to_string()).collect();
+        let (reviews, format) = (counted(self.reviews, "review"), self.format.title());
+        write!(f, "Wrote {reviews} as {format} to {}.", paths.join(" and "))
+    }
+}
+
+/// "1 review", "2 reviews".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
