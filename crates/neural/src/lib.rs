@@ -1,1 +1,16 @@
+//! The encoder and DPGNN. This is the only crate that uses candle and tokenizers, and its API
+//! names neither.
 
+mod batches;
+mod device;
+mod dpgnn;
+mod dropout;
+mod encoder;
+mod error;
+mod hub;
+
+pub use device::DeviceChoice;
+pub use dpgnn::{Component, Dpgnn, Node, Pair, Settings, Shape, Tuning};
+pub use encoder::{Encoder, Layer, Reading, Trace};
+pub use error::{Error, Result};
+pub use hub::{DEFAULT_ENCODER, Hub, download_encoder, find_encoder};

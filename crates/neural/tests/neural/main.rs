@@ -1,1 +1,6 @@
-
+mod dpgnn;
+mod encoder;
+mod hub;
+mod server;
+mod tiny;
+mod training;

@@ -1,0 +1,143 @@
+//! A pair as a graph whose vertices are its word pieces.
+
+use candle_core::{Device, Tensor};
+use clausa_corpus::Span;
+
+use super::Shape;
+use crate::encoder::{MASKED, Sequence};
+use crate::{Encoder, Result};
+
+/// One end of a link: a clause's text and its dependency tree.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Component {
+    pub text: String,
+    pub words: Vec<Node>,
+}
+
+/// A word in a dependency tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Node {
+    /// In code points of the component's text.
+    pub span: Span,
+    /// The position of its head among the component's words, or `None` for a root.
+    pub head: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Pair<'a> {
+    pub source: &'a Component,
+    pub target: &'a Component,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Vertex {
+    /// 0 in the source and 1 in the target.
+    side: usize,
+    word: Option<usize>,
+    head: Option<usize>,
+}
+
+impl Vertex {
+    /// Pieces of one word are joined, and so are those of a word and of its head.
+    fn is_joined_to(self, other: Self) -> bool {
+        let same = |a: Option<usize>, b| a.is_some() && a == b;
+        self.side == other.side
+            && (same(self.word, other.word)
+                || same(self.head, other.word)
+                || same(other.head, self.word))
+    }
+}
+
+pub(super) struct Graph {
+    pub sequence: Sequence,
+    /// One for each token, but `None` for a special one.
+    vertices: Vec<Option<Vertex>>,
+}
+
+impl Graph {
+    pub fn new(encoder: &Encoder, shape: &Shape, pair: Pair) -> Result<Self> {
+        let sides = [pair.source, pair.target];
+        let texts = sides.map(|component| component.text.as_str());
+        let sequence = encoder.pieces.pair(texts, shape.reading, shape.max_tokens)?;
+        let vertex = |(side, piece): (usize, Span)| {
+            let words = sides[side].words.iter().enumerate();
+            let touched = words.filter(|(_, word)| word.span.overlap(piece) > 0);
+            let best = touched.max_by_key(|(_, word)| word.span.overlap(piece));
+            Vertex {
+                side,
+                word: best.map(|(at, _)| at),
+                head: best.and_then(|(_, word)| word.head),
+            }
+        };
+        let mut vertices: Vec<_> = sequence.tokens.iter().map(|t| t.origin.map(vertex)).collect();
+        // The special token at its end of the sequence stands for a text with no pieces.
+        for (side, end) in [(0, 0), (1, sequence.len() - 1)] {
+            if !vertices.iter().flatten().any(|vertex| vertex.side == side) {
+                vertices[end] = Some(Vertex { side, ..Vertex::default() });
+            }
+        }
+        Ok(Self { sequence, vertices })
+    }
+
+    pub fn len(&self) -> usize {
+        self.vertices.len()
+    }
+
+    fn vertex(&self, token: usize) -> Option<Vertex> {
+        *self.vertices.get(token)?
+    }
+}
+
+/// The graphs of a batch, padded to one length.
+///
+/// The paper cuts each matrix into four by component. Masks on the whole pair do the same, for
+/// both components at once. They are added to scores, and are [batch, length, length].
+pub(super) struct Masks {
+    /// Leaves the vertices of the same component.
+    pub within: Tensor,
+    /// Leaves those of the other component.
+    pub across: Tensor,
+    /// Leaves a vertex itself, and its neighbours in the dependency tree.
+    pub dependency: Tensor,
+    /// Takes the mean of the source's vertices, and of the target's: [batch, 2, length].
+    pub side_means: Tensor,
+    /// Takes the mean of all vertices: [batch, 1, length].
+    pub mean: Tensor,
+    /// 1 in the source, else 0: [batch, length, 1].
+    pub in_source: Tensor,
+}
+
+impl Masks {
+    pub fn new(graphs: &[&Graph], device: &Device) -> candle_core::Result<Self> {
+        let length = graphs.iter().map(|graph| graph.len()).max().unwrap_or(0);
+        let table = |rows: usize, cell: &dyn Fn(&Graph, usize, usize) -> f32| {
+            let mut cells = Vec::with_capacity(graphs.len() * rows * length);
+            for graph in graphs {
+                for row in 0..rows {
+                    cells.extend((0..length).map(|column| cell(graph, row, column)));
+                }
+            }
+            Tensor::from_vec(cells, (graphs.len(), rows, length), device)
+        };
+        let mask = |joined: fn(Vertex, Vertex, bool) -> bool| {
+            table(length, &|graph, row, column| match (graph.vertex(row), graph.vertex(column)) {
+                (Some(a), Some(b)) if joined(a, b, row == column) => 0.0,
+                // No vertex reads such a row. Masked whole, it would lose its scores to rounding.
+                (None, _) => 0.0,
+                _ => MASKED,
+            })
+        };
+        let sides = table(2, &|graph, side, token| {
+            f32::from(graph.vertex(token).is_some_and(|vertex| vertex.side == side))
+        })?;
+        let all = sides.sum_keepdim(1)?;
+        Ok(Self {
+            within: mask(|a, b, _| a.side == b.side)?,
+            across: mask(|a, b, _| a.side != b.side)?,
+            dependency: mask(|a, b, same| same || a.is_joined_to(b))?,
+            side_means: sides.broadcast_div(&sides.sum_keepdim(2)?)?,
+            mean: all.broadcast_div(&all.sum_keepdim(2)?)?,
+            in_source: sides.narrow(1, 0, 1)?.reshape((graphs.len(), length, 1))?,
+        })
+    }
+}

@@ -1,0 +1,91 @@
+//! The encoder and the head as one function from graphs to scores.
+
+use candle_core::{Result, Tensor};
+
+use super::graph::{Graph, Masks};
+use super::network::{Network, Stack};
+use super::{Dpgnn, Pair};
+use crate::dropout::Dropout;
+use crate::encoder::{Input, Transformer, softmax};
+use crate::error::Fallible;
+use crate::{Encoder, batches};
+
+pub(super) struct Model<'a> {
+    pub transformer: Transformer,
+    network: Network<'a>,
+}
+
+impl<'a> Model<'a> {
+    pub fn new(dpgnn: &'a Dpgnn, encoder: &Encoder) -> Self {
+        let network = Network { weights: &dpgnn.weights, classes: &dpgnn.classes };
+        Self { transformer: encoder.transformer.with(&dpgnn.weights), network }
+    }
+
+    /// `known` is what the lower layers make of `graphs`, where that has been computed.
+    pub fn logits(
+        &self,
+        graphs: &[&Graph],
+        known: Option<Stack>,
+        dropout: &mut Dropout,
+    ) -> Result<Tensor> {
+        let stack =
+            encode(&self.transformer, graphs, known, self.transformer.config.layers, dropout)?;
+        self.network.logits(&stack, &Masks::new(graphs, &self.transformer.device)?, dropout)
+    }
+}
+
+/// Runs the encoder from the top of `known` until the stack has `layers` layers.
+pub(super) fn encode(
+    transformer: &Transformer,
+    graphs: &[&Graph],
+    known: Option<Stack>,
+    layers: usize,
+    dropout: &mut Dropout,
+) -> Result<Stack> {
+    let (mut states, mut attention, mut below, mut first) = (Vec::new(), Vec::new(), None, 0);
+    if let Some(known) = known {
+        first = known.states.dim(1)?;
+        if first == layers {
+            return Ok(known);
+        }
+        below = Some(known.states.narrow(1, first - 1, 1)?.squeeze(1)?);
+        states.push(known.states);
+        attention.push(known.attention);
+    }
+    let sequences: Vec<_> = graphs.iter().map(|graph| &graph.sequence).collect();
+    let input = Input::new(&sequences, transformer)?;
+    for layer in transformer.run(&input, below, first..layers, dropout)? {
+        states.push(layer.0.unsqueeze(1)?);
+        attention.push(layer.1.unsqueeze(1)?);
+    }
+    Ok(Stack { states: Tensor::cat(&states, 1)?, attention: Tensor::cat(&attention, 1)? })
+}
+
+pub(super) fn score(dpgnn: &Dpgnn, encoder: &Encoder, pairs: &[Pair]) -> Fallible<Vec<Vec<f32>>> {
+    let graphs = pairs.iter().map(|&pair| Graph::new(encoder, &dpgnn.shape, pair));
+    let graphs = graphs.collect::<crate::Result<Vec<_>>>()?;
+    let dpgnn = dpgnn.detached(&encoder.transformer.device)?;
+    let model = Model::new(&dpgnn, encoder);
+    let mut scores = vec![Vec::new(); pairs.len()];
+    for batch in batches::by_length(graphs.iter().map(Graph::len), model.transformer.batch_tokens())
+    {
+        let members: Vec<_> = batch.iter().map(|&index| &graphs[index]).collect();
+        let logits = model.logits(&members, None, &mut Dropout::off())?;
+        for (index, row) in batch.into_iter().zip(softmax(&logits)?.to_vec2()?) {
+            scores[index] = row;
+        }
+    }
+    Ok(scores)
+}
+
+impl Dpgnn {
+    /// The same weights, on `device` and recording no gradient. On their own device they share
+    /// memory with these.
+    pub(super) fn detached(&self, device: &candle_core::Device) -> Result<Self> {
+        let mut detached = self.clone();
+        for weight in detached.weights.values_mut() {
+            *weight = weight.detach().to_device(device)?;
+        }
+        Ok(detached)
+    }
+}

@@ -1,0 +1,161 @@
+//! Section 3 of the paper: from the encoder's layers to a score for each class.
+
+use candle_core::{Result, Tensor, bail};
+
+use super::Shape;
+use super::graph::Masks;
+use crate::dropout::Dropout;
+use crate::encoder::{Weights, softmax};
+
+/// The hidden width of a probe's two-layer network.
+const PROBE_WIDTH: usize = 32;
+/// The slope below zero of GAT's leaky ReLU.
+const LEAK: f64 = 0.2;
+
+/// What all the encoder's layers, or its lower ones, made of a batch.
+pub(super) struct Stack {
+    /// [batch, layers, length, width]
+    pub states: Tensor,
+    /// [batch, layers, length, length]
+    pub attention: Tensor,
+}
+
+pub(super) struct WeightPlan {
+    pub name: String,
+    pub dims: Vec<usize>,
+    /// The weight starts uniform between minus and plus this.
+    pub bound: f32,
+}
+
+/// The head's weights. A matrix is [inputs, outputs].
+pub(super) fn plan(shape: &Shape, encoder_width: usize, classes: &[String]) -> Vec<WeightPlan> {
+    let width = shape.width.unwrap_or(encoder_width);
+    let matrix = |name: &str, inputs: usize, outputs: usize| WeightPlan {
+        name: name.to_owned(),
+        dims: vec![inputs, outputs],
+        bound: (6.0 / (inputs + outputs) as f32).sqrt(),
+    };
+    let bias =
+        |name: &str, size| WeightPlan { name: name.to_owned(), dims: vec![size], bound: 0.0 };
+    let mut plan = Vec::new();
+    for (probe, inputs) in [("state_probe", encoder_width), ("attention_probe", shape.max_tokens)] {
+        plan.push(matrix(&format!("{probe}.weight"), inputs, PROBE_WIDTH));
+        plan.push(bias(&format!("{probe}.bias"), PROBE_WIDTH));
+        plan.push(matrix(&format!("{probe}.score"), PROBE_WIDTH, 1));
+    }
+    if shape.width.is_some() {
+        plan.push(matrix("projection.weight", encoder_width, width));
+        plan.push(bias("projection.bias", width));
+    }
+    plan.extend([
+        matrix("probing.alignment", 4 * width, width),
+        matrix("gat.weight", width, width),
+        matrix("gat.score", width, 2),
+        matrix("mutual.source", width, width),
+        matrix("mutual.target", width, width),
+        matrix("dependency.alignment", 4 * width, width),
+    ]);
+    // One weight a class, by name, so that a model with other classes can continue this one.
+    let biaffine = |class| matrix(&format!("biaffine.{class}"), 2 * width + 1, 2 * width);
+    plan.extend(
+        classes.iter().map(|class| WeightPlan { bound: 0.1 / width as f32, ..biaffine(class) }),
+    );
+    plan
+}
+
+pub(super) struct Network<'a> {
+    pub weights: &'a Weights,
+    pub classes: &'a [String],
+}
+
+impl Network<'_> {
+    /// [batch, classes]
+    pub fn logits(&self, stack: &Stack, masks: &Masks, dropout: &mut Dropout) -> Result<Tensor> {
+        let mut states = dropout.apply(self.probe("state_probe", &stack.states, masks)?)?;
+        let attention = self.probe("attention_probe", &stack.attention, masks)?;
+        if self.weights.contains_key("projection.weight") {
+            let projected = self.times(&states, "projection.weight")?;
+            states = projected.broadcast_add(self.weight("projection.bias")?)?;
+        }
+        let probing = self.probing_graph(&states, &attention, masks)?;
+        let dependency = self.mutual_dependency_graph(&states, masks)?;
+        self.biaffine(&dropout.apply(Tensor::cat(&[probing, dependency], 2)?)?)
+    }
+
+    /// The pair-level probe (equations 1 and 2): a mix of the layers, weighed by their mean rows.
+    fn probe(&self, name: &str, layers: &Tensor, masks: &Masks) -> Result<Tensor> {
+        let (batch, count, length, width) = layers.dims4()?;
+        let mean = masks.mean.unsqueeze(1)?.repeat((1, count, 1, 1))?;
+        let means = mean.matmul(layers)?.reshape((batch * count, width))?;
+        // A row of attention is as long as its batch. Leaving rows of the weight out is the same
+        // as padding it with zeros.
+        let weight = self.weight(&format!("{name}.weight"))?.narrow(0, 0, width)?;
+        let hidden = means.matmul(&weight)?.broadcast_add(self.weight(&format!("{name}.bias"))?)?;
+        let scores = self.times(&hidden.tanh()?, &format!("{name}.score"))?;
+        let shares = softmax(&scores.reshape((batch, 1, count))?)?;
+        shares.matmul(&layers.flatten_from(2)?)?.reshape((batch, length, width))
+    }
+
+    /// Equations 3 and 4.
+    fn probing_graph(&self, states: &Tensor, attention: &Tensor, masks: &Masks) -> Result<Tensor> {
+        let own = softmax(&(attention + &masks.within)?)?.matmul(states)?;
+        let other = softmax(&(attention + &masks.across)?)?.matmul(&own)?;
+        self.align("probing.alignment", &own, &other, masks)
+    }
+
+    /// GAT over the dependency trees, then mutual attention (equation 7).
+    fn mutual_dependency_graph(&self, states: &Tensor, masks: &Masks) -> Result<Tensor> {
+        let own = self.graph_attention(states, masks)?;
+        let as_source = self.times(&own, "mutual.source")?.broadcast_mul(&masks.in_source)?;
+        let as_target =
+            self.times(&own, "mutual.target")?.broadcast_mul(&(1.0 - &masks.in_source)?)?;
+        let keys = (as_source + as_target)?;
+        let scores = (keys.matmul(&keys.t()?)? / (own.dim(2)? as f64).sqrt())?;
+        let other = softmax(&(scores + &masks.across)?)?.matmul(&own)?;
+        self.align("dependency.alignment", &own, &other, masks)
+    }
+
+    /// One layer and one head of Veličković et al. (2018).
+    fn graph_attention(&self, states: &Tensor, masks: &Masks) -> Result<Tensor> {
+        let values = self.times(states, "gat.weight")?;
+        let ends = self.times(&values, "gat.score")?;
+        let scores = ends.narrow(2, 0, 1)?.broadcast_add(&ends.narrow(2, 1, 1)?.t()?)?;
+        let scores = ((scores.relu()? * (1.0 - LEAK))? + (scores * LEAK)?)?;
+        let sums = softmax(&(scores + &masks.dependency)?)?.matmul(&values)?;
+        // ELU. The gradient of candle's own overflows to NaN on a large input.
+        let above = sums.relu()?;
+        (sums - &above)?.exp()? + (above - 1.0)?
+    }
+
+    /// Alignment and pooling (equations 5 and 6), for each component: [batch, 2, width].
+    /// The alignment is linear, so pooling first gives the same for far less work.
+    fn align(&self, name: &str, own: &Tensor, other: &Tensor, masks: &Masks) -> Result<Tensor> {
+        let product = masks.side_means.matmul(&(own * other)?)?;
+        let (own, other) = (masks.side_means.matmul(own)?, masks.side_means.matmul(other)?);
+        self.times(&Tensor::cat(&[&own, &other, &(&own - &other)?, &product], 2)?, name)
+    }
+
+    /// Equation 9, before its softmax.
+    fn biaffine(&self, components: &Tensor) -> Result<Tensor> {
+        let source = components.narrow(1, 0, 1)?.squeeze(1)?;
+        let target = components.narrow(1, 1, 1)?.squeeze(1)?;
+        let source = Tensor::cat(&[&source, &source.narrow(1, 0, 1)?.ones_like()?], 1)?;
+        let score =
+            |class| (self.times(&source, &format!("biaffine.{class}"))? * &target)?.sum_keepdim(1);
+        Tensor::cat(&self.classes.iter().map(score).collect::<Result<Vec<_>>>()?, 1)
+    }
+
+    /// Each row of `input` times a matrix.
+    fn times(&self, input: &Tensor, name: &str) -> Result<Tensor> {
+        let rows = input.flatten_to(input.rank() - 2)?.contiguous()?;
+        let product = rows.matmul(self.weight(name)?)?;
+        product.reshape([&input.dims()[..input.rank() - 1], &[product.dim(1)?]].concat())
+    }
+
+    fn weight(&self, name: &str) -> Result<&Tensor> {
+        match self.weights.get(name) {
+            Some(weight) => Ok(weight),
+            None => bail!("the link model has no weight {name}"),
+        }
+    }
+}

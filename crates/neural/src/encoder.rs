@@ -1,0 +1,141 @@
+//! A pretrained encoder of the BERT or RoBERTa architecture, with its tokenizer.
+
+mod config;
+mod operations;
+mod pieces;
+mod transformer;
+
+use std::path::Path;
+
+use candle_core::{Device, Tensor};
+use sha2::{Digest, Sha256};
+
+pub(crate) use config::Config;
+pub(crate) use operations::{MASKED, softmax};
+pub use pieces::Reading;
+pub(crate) use pieces::{Pieces, Sequence};
+pub(crate) use transformer::{Input, Transformer, Weights};
+
+use crate::dropout::Dropout;
+use crate::error::Fallible;
+use crate::{DeviceChoice, Error, Result, batches};
+
+pub(crate) const CONFIG_FILE: &str = "config.json";
+pub(crate) const TOKENIZER_FILE: &str = "tokenizer.json";
+pub(crate) const WEIGHTS_FILE: &str = "model.safetensors";
+
+pub struct Encoder {
+    pub(crate) transformer: Transformer,
+    pub(crate) pieces: Pieces,
+    fingerprint: String,
+}
+
+/// All that the encoder computed for one text or pair.
+#[derive(Clone, Debug)]
+pub struct Trace {
+    /// Token ids, with the special tokens.
+    pub ids: Vec<u32>,
+    /// Each token's segment id.
+    pub segments: Vec<u32>,
+    pub layers: Vec<Layer>,
+}
+
+/// One layer's output, a row for each token.
+#[derive(Clone, Debug)]
+pub struct Layer {
+    pub states: Vec<Vec<f32>>,
+    /// The mean over the heads.
+    pub attention: Vec<Vec<f32>>,
+}
+
+impl Encoder {
+    /// Reads `config.json`, `tokenizer.json` and `model.safetensors` from `folder`.
+    pub fn load(folder: &Path, device: DeviceChoice) -> Result<Self> {
+        let device = device.open()?;
+        let config = Config::read(&folder.join(CONFIG_FILE))?;
+        let pieces = Pieces::read(&folder.join(TOKENIZER_FILE), &config)?;
+        let path = folder.join(WEIGHTS_FILE);
+        let bytes = std::fs::read(&path).map_err(|cause| broken(&path, cause))?;
+        let transformer =
+            Transformer::new(config, &bytes, device).map_err(|cause| broken(&path, cause))?;
+        let fingerprint = format!("{:x}", Sha256::digest(&bytes))[..16].to_owned();
+        Ok(Self { transformer, pieces, fingerprint })
+    }
+
+    /// `cpu`, `cuda` or `metal`.
+    pub fn device_name(&self) -> &'static str {
+        match self.transformer.device {
+            Device::Cpu => "cpu",
+            Device::Cuda(_) => "cuda",
+            Device::Metal(_) => "metal",
+        }
+    }
+
+    /// The start of the weights' SHA-256.
+    pub fn fingerprint(&self) -> &str {
+        &self.fingerprint
+    }
+
+    /// The length of a state, and so of a vector from [`Encoder::embed`].
+    pub fn width(&self) -> usize {
+        self.transformer.config.width
+    }
+
+    /// For each text, the mean of the last layer over all tokens, scaled to length 1.
+    /// A text that is too long for the encoder is cut.
+    pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        let sequences = texts.iter().map(|text| self.pieces.single(text));
+        let sequences = sequences.collect::<Result<Vec<_>>>()?;
+        let mut vectors = vec![Vec::new(); texts.len()];
+        let cap = self.transformer.batch_tokens();
+        for batch in batches::by_length(sequences.iter().map(Sequence::len), cap) {
+            let members: Vec<_> = batch.iter().map(|&index| &sequences[index]).collect();
+            for (index, mut sum) in batch.into_iter().zip(self.summed_states(&members)?) {
+                let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt().max(1e-12);
+                sum.iter_mut().for_each(|value| *value /= length);
+                vectors[index] = sum;
+            }
+        }
+        Ok(vectors)
+    }
+
+    /// Each layer's states and attention, for one text or for a pair read together.
+    pub fn trace(&self, first: &str, second: Option<&str>) -> Result<Trace> {
+        let sequence = match second {
+            Some(second) => self.pieces.pair([first, second], Reading::Together, usize::MAX)?,
+            None => self.pieces.single(first)?,
+        };
+        Ok(Trace {
+            ids: sequence.tokens.iter().map(|token| token.id).collect(),
+            segments: sequence.tokens.iter().map(|token| token.segment).collect(),
+            layers: self.layers(&sequence)?,
+        })
+    }
+
+    fn layers(&self, sequence: &Sequence) -> Fallible<Vec<Layer>> {
+        let input = Input::new(&[sequence], &self.transformer)?;
+        let all = 0..self.transformer.config.layers;
+        let outputs = self.transformer.run(&input, None, all, &mut Dropout::off())?;
+        let layer = |(states, attention): (Tensor, Tensor)| {
+            let (states, attention) = (states.squeeze(0)?, attention.squeeze(0)?);
+            Ok(Layer { states: states.to_vec2()?, attention: attention.to_vec2()? })
+        };
+        outputs.into_iter().map(layer).collect()
+    }
+
+    fn summed_states(&self, sequences: &[&Sequence]) -> Fallible<Vec<Vec<f32>>> {
+        let input = Input::new(sequences, &self.transformer)?;
+        let states = self.transformer.last_states(&input)?;
+        Ok(input.real.unsqueeze(1)?.matmul(&states)?.squeeze(1)?.to_vec2()?)
+    }
+}
+
+impl std::fmt::Debug for Encoder {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Encoder({} on {})", self.fingerprint, self.device_name())
+    }
+}
+
+fn broken(path: &Path, cause: impl ToString) -> Error {
+    Error::BrokenEncoder { path: path.to_owned(), cause: cause.to_string() }
+}
