@@ -13,6 +13,7 @@ pub use digest::{digest, text_hash};
 pub use offsets::{ByteOffset, Span, TextIndex, Utf16Offset, best_overlap};
 pub use review::{
     Annotation, AnnotationKind, Meta, Note, Provenance, Review, ReviewError, Shown, Status, Via,
+    validate_clauses,
 };
 pub use rules::{Breach, BreachKind};
 pub use scheme::{Label, LinkType, Scheme, SchemeError};

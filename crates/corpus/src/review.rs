@@ -73,6 +73,26 @@ pub enum Status {
     Skipped,
 }
 
+impl AnnotationKind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Annotation => "annotation",
+            Self::Gold => "gold",
+            Self::Prediction => "prediction",
+        }
+    }
+}
+
+impl Status {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Draft => "draft",
+            Self::Finished => "finished",
+            Self::Skipped => "skipped",
+        }
+    }
+}
+
 /// How a label came about.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Provenance {
@@ -129,9 +149,13 @@ pub enum ReviewError {
     EmptyClause { index: usize, span: Span },
     #[error("clause {index} ends at {end}, but the text has {length} code points")]
     ClausePastEnd { index: usize, end: usize, length: usize },
-    #[error("clause {index} starts before the one before it ends; clauses must be in order and must not overlap")]
+    #[error(
+        "clause {index} starts before the one before it ends; clauses must be in order and must not overlap"
+    )]
     Overlap { index: usize },
-    #[error("it has {labels} labels for {clauses} clauses; give one a clause, null where there is none")]
+    #[error(
+        "it has {labels} labels for {clauses} clauses; give one a clause, null where there is none"
+    )]
     LabelCount { labels: usize, clauses: usize },
     #[error("it has {entries} provenance entries for {clauses} clauses; give one a clause")]
     ProvenanceCount { entries: usize, clauses: usize },
@@ -163,7 +187,9 @@ impl Review {
     /// What a model may learn from: the latest gold, else each annotator's last finished round.
     pub fn settled_annotations(&self) -> Vec<&Annotation> {
         let finished = |kind| {
-            self.annotations.iter().filter(move |a| a.kind == kind && a.status() == Status::Finished)
+            self.annotations
+                .iter()
+                .filter(move |a| a.kind == kind && a.status() == Status::Finished)
         };
         let gold = self.annotations.iter().filter(|a| a.kind == AnnotationKind::Gold);
         if let Some(gold) = gold.filter(|a| a.status() != Status::Skipped).max_by_key(|a| a.round) {
@@ -206,7 +232,8 @@ impl Annotation {
         Argument { clauses, labels: &self.labels, links: &self.links }
     }
 
-    fn validate(&self, review_clauses: &[Span], length: usize) -> Result<(), ReviewError> {
+    /// As [`Review::validate`], for a text of `length` code points.
+    pub fn validate(&self, review_clauses: &[Span], length: usize) -> Result<(), ReviewError> {
         if self.round == 0 {
             return Err(ReviewError::RoundZero);
         }
@@ -219,7 +246,8 @@ impl Annotation {
         if !self.provenance.is_empty() && self.provenance.len() != clauses {
             return Err(ReviewError::ProvenanceCount { entries: self.provenance.len(), clauses });
         }
-        let ends = self.links.iter().flat_map(|link| [("link", link.source), ("link", link.target)]);
+        let ends =
+            self.links.iter().flat_map(|link| [("link", link.source), ("link", link.target)]);
         let noted = self.notes.iter().filter_map(|note| Some(("note", note.clause?)));
         match ends.chain(noted).find(|&(_, index)| index >= clauses) {
             Some((what, index)) => Err(ReviewError::NoSuchClause { what, index, clauses }),
@@ -228,7 +256,8 @@ impl Annotation {
     }
 }
 
-fn validate_clauses(clauses: &[Span], length: usize) -> Result<(), ReviewError> {
+/// Checks that clauses are in order, apart, and inside a text of `length` code points.
+pub fn validate_clauses(clauses: &[Span], length: usize) -> Result<(), ReviewError> {
     let mut last_end = 0;
     for (index, &span) in clauses.iter().enumerate() {
         if span.is_empty() {

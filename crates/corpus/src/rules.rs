@@ -30,7 +30,8 @@ impl Scheme {
         let mut breaches = Vec::new();
         for clause in 0..argument.clauses.len() {
             let mut report = |kind, message| breaches.push(Breach { kind, clause, message });
-            let links: Vec<_> = argument.links.iter().filter(|link| link.source == clause).collect();
+            let links: Vec<_> =
+                argument.links.iter().filter(|link| link.source == clause).collect();
             if links.len() > 1 {
                 report(BreachKind::SeveralLinks, "A clause may have only one link.".into());
             }

@@ -154,7 +154,10 @@ impl Scheme {
                 return Err(SchemeError::Color { label: id.clone(), color: color.clone() });
             }
             if let Some(target) = targets.iter().flatten().find(|id| self.label(id).is_none()) {
-                return Err(SchemeError::UnknownTarget { label: id.clone(), target: target.clone() });
+                return Err(SchemeError::UnknownTarget {
+                    label: id.clone(),
+                    target: target.clone(),
+                });
             }
         }
         Ok(())
@@ -174,7 +177,10 @@ fn readable(id: &str) -> String {
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
-fn unique<'a>(what: &'static str, mut values: impl Iterator<Item = &'a str>) -> Result<(), SchemeError> {
+fn unique<'a>(
+    what: &'static str,
+    mut values: impl Iterator<Item = &'a str>,
+) -> Result<(), SchemeError> {
     let mut seen = std::collections::HashSet::new();
     match values.find(|value| !seen.insert(*value)) {
         Some(value) => Err(SchemeError::Repeated { what, value: value.to_owned() }),

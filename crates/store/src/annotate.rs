@@ -1,0 +1,159 @@
+//! An annotator's decisions, and taking them back.
+
+use clausa_corpus::{AnnotationKind, Scheme, TextIndex};
+use rusqlite::OptionalExtension;
+
+use crate::event::{Body, RoundRef};
+use crate::log::events_where;
+use crate::{Actor, Edit, Error, Project, Round, StoredReview, Viewer, read, seat};
+
+/// The decision that an undo or a redo was about.
+#[derive(Debug)]
+pub struct Reverted {
+    pub review: String,
+    pub edits: Vec<Edit>,
+}
+
+impl Project {
+    /// Commits one decision on the actor's last round of a review, or with [`Edit::Start`] on
+    /// the next. If any of its edits does not fit, nothing is written.
+    pub fn edit(
+        &mut self,
+        actor: &Actor,
+        review: &str,
+        round: u32,
+        mut edits: Vec<Edit>,
+        active_ms: u32,
+    ) -> Result<(), Error> {
+        self.transact(|log| {
+            let (scheme, scheme_version) = read::scheme(&log.transaction)?;
+            let stored =
+                read::review(&log.transaction, &Viewer::Annotator(actor.person.clone()), review)?;
+            let text = TextIndex::new(&stored.text);
+            let round = RoundRef {
+                person: actor.person.clone(),
+                kind: AnnotationKind::Annotation,
+                number: round,
+            };
+            let mut state = round_to_edit(&stored, &round, &mut edits, &text)?;
+            let settles = settled_conflicts(&state, &edits);
+            for edit in &mut edits {
+                check_scheme(&scheme, &state, edit)?;
+                state.note_replaced(edit);
+                state.apply(edit, active_ms, &text).map_err(|misfit| {
+                    Error::Refused(format!("the {} was not made: {misfit}", edit.name()))
+                })?;
+            }
+            // If the program stops before the window reports its move, this is the nearest place.
+            if let Some(clause) = edits.iter().rev().find_map(Edit::clause) {
+                seat::write_bookmark(&log.transaction, &actor.person, review, clause)?;
+            }
+            let audience = round.audience();
+            let body = Body::RoundEdited { round, edits, active_ms, scheme_version, settles };
+            log.append(actor, audience, Some(review), &body)
+        })
+    }
+
+    /// Takes back the actor's newest decision that still stands.
+    pub fn undo(&mut self, actor: &Actor) -> Result<Option<Reverted>, Error> {
+        let newest_standing = "
+            SELECT id FROM events
+            WHERE author = ?1 AND kind = 'round_edited' AND version = 1
+              AND id NOT IN (SELECT action FROM undone) AND review IN (SELECT key FROM reviews)
+            ORDER BY clock DESC, id DESC LIMIT 1";
+        self.revert(actor, newest_standing, |action| Body::Undone { action })
+    }
+
+    /// Restores what the actor last undid, unless they have decided something since.
+    pub fn redo(&mut self, actor: &Actor) -> Result<Option<Reverted>, Error> {
+        let newest_undone = "
+            SELECT action FROM undone
+            WHERE author = ?1
+              AND clock > (SELECT max(clock) FROM events WHERE author = ?1 AND kind = 'round_edited')
+            ORDER BY clock DESC, action DESC LIMIT 1";
+        self.revert(actor, newest_undone, |action| Body::Redone { action })
+    }
+
+    fn revert(
+        &mut self,
+        actor: &Actor,
+        find_action: &str,
+        body: impl FnOnce(String) -> Body,
+    ) -> Result<Option<Reverted>, Error> {
+        self.transact(|log| {
+            let action =
+                log.transaction.query_row(find_action, [&actor.person.0], |row| row.get(0));
+            let Some(action): Option<String> = action.optional()? else { return Ok(None) };
+            let event = events_where(&log.transaction, "id = ?", [&action])?.pop();
+            let Some((Some(Body::RoundEdited { round, edits, .. }), Some(review))) =
+                event.map(|event| (event.decode(), event.review))
+            else {
+                return Err(Error::Damaged(format!("the event {action} can't be read")));
+            };
+            log.append(actor, round.audience(), Some(&review), &body(action))?;
+            Ok(Some(Reverted { review, edits }))
+        })
+    }
+}
+
+/// The round as it stands before `edits`. A new round's `Start` is given the last round's cuts.
+fn round_to_edit(
+    stored: &StoredReview,
+    round: &RoundRef,
+    edits: &mut Vec<Edit>,
+    text: &TextIndex<'_>,
+) -> Result<Round, Error> {
+    let refuse = |why: String| Err(Error::Refused(why));
+    let Some(first) = edits.first() else { return refuse("there is nothing to save".into()) };
+    let starts = matches!(first, Edit::Start { .. });
+    let last = stored.rounds.last();
+    let last_number = last.map_or(0, |last| last.annotation.round);
+    match last {
+        Some(last) if round.number == last_number && !starts => return Ok(last.clone()),
+        Some(_) if round.number <= last_number => {
+            return refuse(format!(
+                "this review is in round {last_number}, and earlier rounds are kept as they were"
+            ));
+        }
+        _ if round.number.checked_sub(1) != Some(last_number) || last.is_some() && !starts => {
+            return refuse(format!("round {} of this review has not been started", round.number));
+        }
+        _ => {}
+    }
+    // The cuts are written out even where they are the import's: another copy's import of the
+    // same review may have cut it differently, and may come first in a merge.
+    let clauses = last.map_or(&stored.clauses, |last| &last.clauses);
+    edits.splice(..usize::from(starts), [Edit::Start { clauses: Some(clauses.clone()) }]);
+    Ok(Round::begun(round, edits, &stored.clauses, text))
+}
+
+fn settled_conflicts(round: &Round, edits: &[Edit]) -> Vec<String> {
+    let decides = |edit: &Edit, clause: Option<usize>| match edit {
+        Edit::Finish { .. } => true,
+        _ => clause.is_some() && edit.clause().and_then(|span| round.find(span).ok()) == clause,
+    };
+    let settled =
+        round.conflicts.iter().filter(|c| edits.iter().any(|edit| decides(edit, c.clause)));
+    settled.map(|conflict| conflict.event.clone()).collect()
+}
+
+fn check_scheme(scheme: &Scheme, round: &Round, edit: &mut Edit) -> Result<(), Error> {
+    match edit {
+        Edit::Label { label: Some(label), .. } if scheme.label(label).is_none() => {
+            Err(Error::Refused(format!("the scheme has no label {label:?}")))
+        }
+        Edit::Link { to: Some(end), .. } if scheme.link_type_index(&end.kind).is_none() => {
+            Err(Error::Refused(format!("the scheme has no link type {:?}", end.kind)))
+        }
+        Edit::Finish { override_reason } => {
+            let breaches = scheme.breaches(round.argument());
+            override_reason.take_if(|reason| reason.trim().is_empty() || breaches.is_empty());
+            if breaches.is_empty() || override_reason.is_some() {
+                Ok(())
+            } else {
+                Err(Error::Rules(breaches))
+            }
+        }
+        _ => Ok(()),
+    }
+}

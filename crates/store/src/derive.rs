@@ -1,0 +1,135 @@
+//! Writes what a replay gives into the tables that screens read.
+
+use clausa_corpus::Scheme;
+use rusqlite::{Connection, OptionalExtension, params};
+
+use crate::log::events_where;
+use crate::replay::{self, ReviewState};
+use crate::{Error, Round};
+
+pub(crate) fn project(connection: &Connection) -> Result<(), Error> {
+    let state = replay::project(&events_where(connection, "review IS NULL", [])?);
+    let old_version = setting(connection, "scheme_version")?;
+    connection.execute_batch("DELETE FROM project; DELETE FROM people;")?;
+    let mut set = connection.prepare_cached("INSERT INTO project VALUES (?, ?)")?;
+    if let Some(id) = &state.id {
+        set.execute(["id", id])?;
+    }
+    if let Some((scheme, version)) = &state.scheme {
+        set.execute(["scheme", &serde_json::to_string(scheme)?])?;
+        set.execute(["scheme_version", version])?;
+        if old_version.as_ref() != Some(version) {
+            recheck_rules(connection, scheme)?;
+        }
+    }
+    for (person, name) in &state.people {
+        connection
+            .prepare_cached("INSERT INTO people VALUES (?, ?)")?
+            .execute([&person.0, name])?;
+    }
+    Ok(())
+}
+
+pub(crate) fn setting(connection: &Connection, name: &str) -> Result<Option<String>, Error> {
+    let mut statement = connection.prepare_cached("SELECT value FROM project WHERE name = ?")?;
+    Ok(statement.query_row([name], |row| row.get(0)).optional()?)
+}
+
+/// `None` in a partial log that has no scheme yet.
+pub(crate) fn scheme(connection: &Connection) -> Result<Option<Scheme>, Error> {
+    Ok(setting(connection, "scheme")?.map(|json| serde_json::from_str(&json)).transpose()?)
+}
+
+fn recheck_rules(connection: &Connection, scheme: &Scheme) -> Result<(), Error> {
+    let mut changed = Vec::new();
+    let mut statement = connection.prepare("SELECT id, breached, state FROM rounds")?;
+    let mut rows = statement.query([])?;
+    while let Some(row) = rows.next()? {
+        let round: Round = serde_json::from_str(&row.get::<_, String>(2)?)?;
+        if round.is_breached(Some(scheme)) != row.get::<_, bool>(1)? {
+            changed.push(row.get::<_, String>(0)?);
+        }
+    }
+    let mut flip = connection.prepare("UPDATE rounds SET breached = NOT breached WHERE id = ?")?;
+    changed.iter().try_for_each(|id| flip.execute([id]).map(drop))?;
+    Ok(())
+}
+
+/// Replays all of one review's events, so that the result can't depend on their arrival.
+pub(crate) fn review(
+    connection: &Connection,
+    key: &str,
+    scheme: Option<&Scheme>,
+) -> Result<(), Error> {
+    let events = events_where(connection, "review = ?", [key])?;
+    let Some(state) = replay::review(key, &events) else { return Ok(()) };
+    write_review(connection, key, &state)?;
+    write_rounds(connection, key, &state, scheme)?;
+    connection.prepare_cached("DELETE FROM undone WHERE review = ?")?.execute([key])?;
+    let mut insert = connection.prepare_cached("INSERT INTO undone VALUES (?, ?, ?, ?)")?;
+    for (action, undo) in &state.undone {
+        insert.execute(params![action, key, undo.author.0, undo.clock])?;
+    }
+    Ok(())
+}
+
+fn write_review(connection: &Connection, key: &str, state: &ReviewState<'_>) -> Result<(), Error> {
+    let ReviewState { added_by, review, .. } = state;
+    let position = format!("{:019}{}", added_by.clock, added_by.id);
+    let stored: Option<String> = connection
+        .prepare_cached("SELECT position FROM reviews WHERE key = ?")?
+        .query_row([key], |row| row.get(0))
+        .optional()?;
+    if stored.as_ref() == Some(&position) {
+        return Ok(());
+    }
+    let (clauses, meta) =
+        (serde_json::to_string(&review.clauses)?, serde_json::to_string(&review.meta)?);
+    connection
+        .prepare_cached(
+            "INSERT INTO reviews (key, id, position, clause_count, clauses, meta, text)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+             ON CONFLICT (key) DO UPDATE SET position = ?3, clause_count = ?4, clauses = ?5, meta = ?6",
+        )?
+        .execute(params![key, review.id, position, review.clauses.len() as i64, clauses, meta, review.text])?;
+    // The key fixes the id and the text, so a known review's search entry is already right.
+    if stored.is_none() {
+        connection
+            .prepare_cached("INSERT INTO review_search (rowid, text, id) VALUES (?, ?, ?)")?
+            .execute(params![connection.last_insert_rowid(), review.text, review.id])?;
+    }
+    Ok(())
+}
+
+fn write_rounds(
+    connection: &Connection,
+    key: &str,
+    state: &ReviewState<'_>,
+    scheme: Option<&Scheme>,
+) -> Result<(), Error> {
+    connection.prepare_cached("DELETE FROM rounds WHERE review = ?")?.execute([key])?;
+    let mut insert = connection
+        .prepare_cached("INSERT INTO rounds VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+    let mut rounds = state.rounds.iter().peekable();
+    while let Some((which, round)) = rounds.next() {
+        let is_last = rounds
+            .peek()
+            .is_none_or(|(next, _)| (&next.person, next.kind) != (&which.person, which.kind));
+        let annotation = &round.annotation;
+        insert.execute(params![
+            which.id(key),
+            key,
+            which.person.0,
+            which.kind.as_str(),
+            which.number,
+            is_last,
+            annotation.status().as_str(),
+            round.clauses.len() as i64,
+            annotation.labels.iter().flatten().count() as i64,
+            annotation.notes.iter().any(|note| note.flagged),
+            round.is_breached(scheme),
+            serde_json::to_string(round)?,
+        ])?;
+    }
+    Ok(())
+}

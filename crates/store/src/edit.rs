@@ -1,0 +1,105 @@
+//! What an annotator can do to a round. Clauses are named by span, never by position.
+
+use clausa_corpus::{Shown, Span, Via};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// One step of a decision. The steps of one event are undone together.
+///
+/// The store fills in each `replaces` with what the author saw there. A replay that finds
+/// something else knows that two copies were edited apart, and shows both values.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "edit", rename_all = "snake_case")]
+pub enum Edit {
+    /// Opens a round. The store fills in the cuts of the author's last round.
+    Start {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(skip)]
+        clauses: Option<Vec<Span>>,
+    },
+    /// Sets a clause's label, or clears it.
+    Label {
+        clause: Span,
+        label: Option<String>,
+        via: Via,
+        shown: Option<Shown>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(skip)]
+        replaces: Option<String>,
+    },
+    /// Sets the one link that leaves a clause, or removes it.
+    Link {
+        source: Span,
+        to: Option<LinkEnd>,
+        via: Via,
+        shown: Option<Shown>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(skip)]
+        replaces: Option<LinkEnd>,
+    },
+    /// Cuts a clause before the code point `at`. The first part keeps the label and links.
+    Split {
+        clause: Span,
+        at: usize,
+    },
+    /// Joins two neighbours. The first label and outgoing link stay.
+    Merge {
+        first: Span,
+        second: Span,
+    },
+    /// Flags a clause, or with `clause` null the review.
+    Flag {
+        clause: Option<Span>,
+        flagged: bool,
+    },
+    /// Sets the note on a clause, or with `clause` null on the review. Empty text removes it.
+    Note {
+        clause: Option<Span>,
+        text: String,
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        #[ts(skip)]
+        replaces: String,
+    },
+    /// Refused while a rule is broken, unless there is a reason. A later change to the labels,
+    /// links or cuts makes the round a draft again.
+    Finish {
+        override_reason: Option<String>,
+    },
+    Skip,
+}
+
+/// Where a link points, and how.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct LinkEnd {
+    pub target: Span,
+    #[serde(rename = "type")]
+    pub kind: String,
+}
+
+impl Edit {
+    /// The clause that the edit is about, if it is about one.
+    pub fn clause(&self) -> Option<Span> {
+        match *self {
+            Self::Label { clause, .. } | Self::Split { clause, .. } => Some(clause),
+            Self::Link { source, .. } => Some(source),
+            Self::Merge { first, .. } => Some(first),
+            Self::Flag { clause, .. } | Self::Note { clause, .. } => clause,
+            Self::Start { .. } | Self::Finish { .. } | Self::Skip => None,
+        }
+    }
+
+    /// What a person would call it, as in "Undid: label".
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Start { .. } => "new round",
+            Self::Label { .. } => "label",
+            Self::Link { .. } => "link",
+            Self::Split { .. } => "split",
+            Self::Merge { .. } => "merge",
+            Self::Flag { .. } => "flag",
+            Self::Note { .. } => "note",
+            Self::Finish { .. } => "finish",
+            Self::Skip => "skip",
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Adds reviews and annotations that were made elsewhere, all or nothing.
+
+use clausa_corpus::{Annotation, Review, Scheme, Span};
+
+use crate::event::{Body, RoundRef};
+use crate::log::Log;
+use crate::replay::review_key;
+use crate::{Actor, Audience, Error, Project, Round, Viewer, read};
+
+/// What an import changed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Imported {
+    pub added: usize,
+    /// Reviews that the project already had.
+    pub known: usize,
+    /// New annotations, of added and known reviews alike.
+    pub annotations: usize,
+    /// Those of them that are finished and break a rule.
+    pub breached: usize,
+}
+
+/// An import under way. It holds the write lock, so read and split the reviews beforehand.
+pub struct Importer<'a, 'b> {
+    log: &'a mut Log<'b>,
+    actor: &'a Actor,
+    scheme: Scheme,
+    scheme_version: String,
+    imported: Imported,
+}
+
+impl Project {
+    /// Commits all that `fill` adds, or on an error none of it.
+    pub fn import<E: From<Error>>(
+        &mut self,
+        actor: &Actor,
+        fill: impl FnOnce(&mut Importer<'_, '_>) -> Result<(), E>,
+    ) -> Result<Imported, E> {
+        self.transact(|log| {
+            let (scheme, scheme_version) = read::scheme(&log.transaction)?;
+            let mut importer =
+                Importer { log, actor, scheme, scheme_version, imported: Imported::default() };
+            fill(&mut importer)?;
+            Ok(importer.imported)
+        })
+    }
+}
+
+impl Importer<'_, '_> {
+    pub fn scheme(&self) -> &Scheme {
+        &self.scheme
+    }
+
+    pub fn set_scheme(&mut self, scheme: &Scheme) -> Result<(), Error> {
+        if *scheme != self.scheme {
+            self.log.set_scheme(self.actor, scheme)?;
+            (self.scheme, self.scheme_version) = read::scheme(&self.log.transaction)?;
+        }
+        Ok(())
+    }
+
+    /// Adds a review that has its id and clauses, or to a known one the annotations that are new.
+    pub fn add(&mut self, review: Review) -> Result<(), Error> {
+        review.validate().map_err(|cause| Error::InvalidReview { id: review.id.clone(), cause })?;
+        let Review { id, text, meta, clauses, annotations } = review;
+        let key = review_key(&id, &text);
+        let namesakes: Vec<String> = self
+            .log
+            .transaction
+            .prepare_cached("SELECT key FROM reviews WHERE id = ?")?
+            .query_map([&id], |row| row.get(0))?
+            .collect::<Result<_, _>>()?;
+        let mut rounds = Vec::new();
+        if namesakes.contains(&key) {
+            rounds = read::review(&self.log.transaction, &Viewer::Lead, &key)?.rounds;
+            self.imported.known += 1;
+        } else if namesakes.is_empty() {
+            let body = Body::ReviewAdded { id: id.clone(), text, meta, clauses: clauses.clone() };
+            self.log.append(self.actor, Audience::Review, Some(&key), &body)?;
+            self.imported.added += 1;
+        } else {
+            return Err(Error::OtherText(id));
+        }
+        for annotation in annotations {
+            self.add_round(&key, &id, annotation, &clauses, &mut rounds)?;
+        }
+        self.log.derive()
+    }
+
+    fn add_round(
+        &mut self,
+        key: &str,
+        id: &str,
+        annotation: Annotation,
+        clauses: &[Span],
+        known: &mut Vec<Round>,
+    ) -> Result<(), Error> {
+        let person = self.log.add_person(self.actor, &annotation.annotator)?;
+        let which = RoundRef { person, kind: annotation.kind, number: annotation.round };
+        let round = Round::imported(&which, annotation, clauses);
+        let Annotation { annotator, kind, round: number, .. } = &round.annotation;
+        let is_same_round = |other: &&Round| {
+            let other = &other.annotation;
+            (&other.annotator, &other.kind, &other.round) == (annotator, kind, number)
+        };
+        match known.iter().find(is_same_round) {
+            Some(other) if other.says_the_same_as(&round) => return Ok(()),
+            Some(_) => {
+                return Err(Error::OtherContents {
+                    id: id.to_owned(),
+                    annotator: annotator.clone(),
+                    round: *number,
+                });
+            }
+            None => {}
+        }
+        self.imported.annotations += 1;
+        self.imported.breached += usize::from(round.is_breached(Some(&self.scheme)));
+        let annotation =
+            Annotation { clauses: Some(round.clauses.clone()), ..round.annotation.clone() };
+        let (audience, scheme_version) = (which.audience(), self.scheme_version.clone());
+        let body = Body::RoundImported { round: which, annotation, scheme_version };
+        known.push(round);
+        self.log.append(self.actor, audience, Some(key), &body)
+    }
+}

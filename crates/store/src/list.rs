@@ -1,0 +1,211 @@
+//! Lists, counts and searches reviews, by one annotator's own progress.
+
+use rusqlite::{OptionalExtension, Row, params};
+
+use crate::{
+    Error, Filter, PersonId, Piece, Project, ReviewCounts, ReviewPage, ReviewQuery, ReviewRow, Step,
+};
+
+/// Unicode noncharacters, which mark a match in a snippet because no review's text has them.
+const MATCH_START: char = '\u{fdd0}';
+const MATCH_END: char = '\u{fdd1}';
+
+const EXCERPT_LENGTH: usize = 240;
+
+/// Reviews beside the last round of the person `?1`.
+const WITH_LAST_ROUND: &str = "reviews LEFT JOIN rounds
+    ON rounds.review = reviews.key AND person = ?1 AND is_last AND kind = 'annotation'";
+
+impl Project {
+    pub fn list(
+        &self,
+        person: &PersonId,
+        query: &ReviewQuery,
+        offset: usize,
+        limit: usize,
+    ) -> Result<ReviewPage, Error> {
+        let snapshot = self.connection.unchecked_transaction()?;
+        let (matching, terms) = matching(query);
+        let total = snapshot
+            .prepare_cached(&format!("SELECT count(*) FROM {matching}"))?
+            .query_row(params![person.0, terms], |row| count(row, 0))?;
+        let mut statement = snapshot.prepare_cached(&format!(
+            "SELECT key, position FROM {matching} ORDER BY position LIMIT ?3 OFFSET ?4"
+        ))?;
+        let [limit, offset] =
+            [limit, offset].map(|number| i64::try_from(number).unwrap_or(i64::MAX));
+        let page =
+            statement.query_map(params![person.0, terms, limit, offset], |row| row.try_into())?;
+        let (mut rows, mut number, mut previous) = (Vec::new(), 0, String::new());
+        for entry in page {
+            let (key, position): (String, String) = entry?;
+            number += self.count_between(&previous, &position)?;
+            rows.push(self.row(person, key, number, terms.as_deref())?);
+            previous = position;
+        }
+        Ok(ReviewPage { total, rows })
+    }
+
+    /// The next or previous review that matches. `from` itself need not.
+    pub fn step(
+        &self,
+        person: &PersonId,
+        query: &ReviewQuery,
+        from: Option<&str>,
+        step: Step,
+    ) -> Result<Option<String>, Error> {
+        let (matching, terms) = matching(query);
+        // Positions start with a digit, so they all lie between these two ends.
+        let (beyond, order, end) = match step {
+            Step::Next => (">", "ASC", ""),
+            Step::Previous => ("<", "DESC", "~"),
+        };
+        let from = from.map_or(Ok(end.to_owned()), |key| self.position(key))?;
+        let sql = format!(
+            "SELECT key FROM {matching} AND position {beyond} ?3 ORDER BY position {order} LIMIT 1"
+        );
+        let mut statement = self.connection.prepare_cached(&sql)?;
+        Ok(statement.query_row(params![person.0, terms, from], |row| row.get(0)).optional()?)
+    }
+
+    /// A review's place in the project, from 1.
+    pub fn number(&self, key: &str) -> Result<usize, Error> {
+        self.count_between("", &self.position(key)?)
+    }
+
+    /// With no person, every review counts as new.
+    pub fn counts(&self, person: Option<&PersonId>) -> Result<ReviewCounts, Error> {
+        let filters = [
+            Filter::All,
+            Filter::New,
+            Filter::Draft,
+            Filter::Finished,
+            Filter::Skipped,
+            Filter::Flagged,
+            Filter::Breached,
+        ];
+        let columns =
+            filters.map(|filter| format!("count(*) FILTER (WHERE {})", condition(filter)));
+        let sql = format!("SELECT {} FROM {WITH_LAST_ROUND}", columns.join(", "));
+        Ok(self.connection.prepare_cached(&sql)?.query_row(
+            [person.map(|person| &person.0)],
+            |row| {
+                Ok(ReviewCounts {
+                    all: count(row, 0)?,
+                    new: count(row, 1)?,
+                    draft: count(row, 2)?,
+                    finished: count(row, 3)?,
+                    skipped: count(row, 4)?,
+                    flagged: count(row, 5)?,
+                    breached: count(row, 6)?,
+                })
+            },
+        )?)
+    }
+
+    fn position(&self, key: &str) -> Result<String, Error> {
+        let mut statement =
+            self.connection.prepare_cached("SELECT position FROM reviews WHERE key = ?")?;
+        statement.query_row([key], |row| row.get(0)).optional()?.ok_or(Error::NoSuchReview)
+    }
+
+    fn count_between(&self, after: &str, up_to: &str) -> Result<usize, Error> {
+        let sql = "SELECT count(*) FROM reviews WHERE position > ? AND position <= ?";
+        Ok(self.connection.prepare_cached(sql)?.query_row([after, up_to], |row| count(row, 0))?)
+    }
+
+    fn row(
+        &self,
+        person: &PersonId,
+        key: String,
+        number: usize,
+        terms: Option<&str>,
+    ) -> Result<ReviewRow, Error> {
+        let mut statement = self.connection.prepare_cached(&format!(
+            "SELECT reviews.id, row, text, coalesce(number, 0), status,
+                coalesce(rounds.clause_count, reviews.clause_count), coalesce(labelled, 0),
+                coalesce(flagged, 0), coalesce(breached, 0)
+             FROM {WITH_LAST_ROUND} WHERE key = ?2"
+        ))?;
+        let mut rows = statement.query([&person.0, &key])?;
+        let row = rows.next()?.ok_or(Error::NoSuchReview)?;
+        let status: Option<String> = row.get(4)?;
+        Ok(ReviewRow {
+            id: row.get(0)?,
+            review: key,
+            number,
+            excerpt: match terms {
+                Some(terms) => self.snippet(row.get(1)?, terms)?,
+                None => vec![opening(&row.get::<_, String>(2)?)],
+            },
+            round: row.get(3)?,
+            status: status.map(|status| serde_json::from_value(status.into())).transpose()?,
+            clauses: count(row, 5)?,
+            labelled: count(row, 6)?,
+            flagged: row.get(7)?,
+            breached: row.get(8)?,
+        })
+    }
+
+    fn snippet(&self, row: i64, terms: &str) -> Result<Vec<Piece>, Error> {
+        let mut statement = self.connection.prepare_cached(
+            "SELECT snippet(review_search, 0, ?, ?, '…', 24) FROM review_search
+             WHERE review_search MATCH ? AND rowid = ?",
+        )?;
+        let values = params![MATCH_START.to_string(), MATCH_END.to_string(), terms, row];
+        let snippet: String = statement.query_row(values, |row| row.get(0))?;
+        let pieces = snippet.split([MATCH_START, MATCH_END]).zip([false, true].into_iter().cycle());
+        let pieces = pieces.filter(|(text, _)| !text.is_empty());
+        Ok(pieces.map(|(text, matched)| Piece { text: text.to_owned(), matched }).collect())
+    }
+}
+
+/// The FROM and WHERE of a query, and the search terms that it takes as `?2`.
+fn matching(query: &ReviewQuery) -> (String, Option<String>) {
+    let terms = search_terms(&query.search);
+    let search = match terms {
+        Some(_) => "row IN (SELECT rowid FROM review_search WHERE review_search MATCH ?2)",
+        None => "?2 IS NULL",
+    };
+    (format!("{WITH_LAST_ROUND} WHERE {} AND {search}", condition(query.filter)), terms)
+}
+
+fn condition(filter: Filter) -> &'static str {
+    match filter {
+        Filter::All => "true",
+        Filter::Open => "coalesce(status, 'draft') = 'draft'",
+        Filter::New => "status IS NULL",
+        Filter::Draft => "status = 'draft'",
+        Filter::Finished => "status = 'finished'",
+        Filter::Skipped => "status = 'skipped'",
+        Filter::Flagged => "flagged",
+        Filter::Breached => "breached",
+    }
+}
+
+/// Quotes every term, so that nothing a person types is read as FTS5's query syntax.
+fn search_terms(search: &str) -> Option<String> {
+    let search = search.replace('\0', " ");
+    let mut terms = Vec::new();
+    for (part, quoted) in search.split(['"', '“', '”']).zip([false, true].into_iter().cycle()) {
+        if quoted {
+            terms.push(format!("\"{part}\""));
+        } else {
+            terms.extend(part.split_whitespace().map(|word| format!("\"{word}\"*")));
+        }
+    }
+    terms.retain(|term| term != "\"\"");
+    (!terms.is_empty()).then(|| terms.join(" "))
+}
+
+fn opening(text: &str) -> Piece {
+    let text = match text.char_indices().nth(EXCERPT_LENGTH) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    };
+    Piece { text, matched: false }
+}
+
+fn count(row: &Row<'_>, column: usize) -> rusqlite::Result<usize> {
+    row.get::<_, u32>(column).map(|count| count as usize)
+}

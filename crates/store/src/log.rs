@@ -1,0 +1,169 @@
+//! The one write path: append events, and derive the tables in the same transaction.
+
+use std::collections::BTreeSet;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use clausa_corpus::Scheme;
+use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior, params};
+
+use crate::event::{BODY_VERSION, Body};
+use crate::{Actor, Audience, Error, Event, PersonId, Project, Viewer, derive};
+
+pub(crate) const EVENT_COLUMNS: &str =
+    "id, kind, version, clock, author, device, time, audience, review, body";
+
+/// The log, under the write lock.
+pub(crate) struct Log<'a> {
+    pub transaction: Transaction<'a>,
+    /// The reviews whose derived rows are behind; `None` stands for the project itself.
+    stale: BTreeSet<Option<String>>,
+}
+
+impl Project {
+    /// Runs `change` and commits it with all that derives from it, or on an error does nothing.
+    pub(crate) fn transact<T, E: From<Error>>(
+        &mut self,
+        change: impl FnOnce(&mut Log<'_>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        // A transaction that began by reading could not wait for the write lock, only fail.
+        let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate);
+        let mut log =
+            Log { transaction: transaction.map_err(Error::from)?, stale: BTreeSet::new() };
+        let outcome = change(&mut log)?;
+        log.derive()?;
+        log.transaction.commit().map_err(Error::from)?;
+        Ok(outcome)
+    }
+
+    /// Adds another copy's events, in any order. Returns how many were new.
+    pub fn absorb(&mut self, events: impl IntoIterator<Item = Event>) -> Result<usize, Error> {
+        self.transact(|log| {
+            events.into_iter().map(|event| Ok(usize::from(log.insert(&event)?))).sum()
+        })
+    }
+
+    /// The events that `viewer` may see, in order.
+    pub fn events(&self, viewer: &Viewer) -> Result<Vec<Event>, Error> {
+        match viewer {
+            Viewer::Lead => events_where(&self.connection, "true", []),
+            Viewer::Annotator(person) => {
+                let audiences =
+                    [Audience::Everyone, Audience::Review, Audience::Person(person.clone())];
+                events_where(
+                    &self.connection,
+                    "audience IN (?, ?, ?)",
+                    audiences.map(|a| a.to_string()),
+                )
+            }
+        }
+    }
+
+    /// Makes a person known to the project, unless they are.
+    pub fn add_person(&mut self, actor: &Actor, name: &str) -> Result<PersonId, Error> {
+        self.transact(|log| log.add_person(actor, name))
+    }
+}
+
+impl Log<'_> {
+    pub fn append(
+        &mut self,
+        actor: &Actor,
+        audience: Audience,
+        review: Option<&str>,
+        body: &Body,
+    ) -> Result<(), Error> {
+        let newest: Option<i64> = self
+            .transaction
+            .prepare_cached("SELECT max(clock) FROM events")?
+            .query_row([], |row| row.get(0))?;
+        let (kind, body) = body.encode()?;
+        let since_1970 = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        self.insert(&Event {
+            id: uuid::Uuid::new_v4().simple().to_string(),
+            kind,
+            version: BODY_VERSION,
+            clock: newest.unwrap_or(0).saturating_add(1),
+            author: actor.person.clone(),
+            device: actor.device.clone(),
+            time: since_1970.as_millis() as i64,
+            audience: audience.to_string(),
+            review: review.map(str::to_owned),
+            body,
+        })?;
+        Ok(())
+    }
+
+    /// Returns whether the event was new.
+    pub fn insert(&mut self, event: &Event) -> Result<bool, Error> {
+        let Event { id, kind, version, clock, author, device, time, audience, review, body } =
+            event;
+        let sql = format!(
+            "INSERT INTO events ({EVENT_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+             ON CONFLICT (id) DO NOTHING"
+        );
+        let values =
+            params![id, kind, version, clock, author.0, device, time, audience, review, body];
+        let is_new = self.transaction.prepare_cached(&sql)?.execute(values)? == 1;
+        if is_new {
+            self.stale.insert(review.clone());
+        } else if events_where(&self.transaction, "id = ?", [id])?.first() != Some(event) {
+            return Err(Error::AlteredEvent(id.clone()));
+        }
+        Ok(is_new)
+    }
+
+    /// Brings the derived tables up to date, for a change that reads what it has written.
+    pub fn derive(&mut self) -> Result<(), Error> {
+        // `None` sorts first, so reviews are checked against the newest scheme.
+        let mut stale = std::mem::take(&mut self.stale).into_iter().peekable();
+        if stale.next_if(Option::is_none).is_some() {
+            derive::project(&self.transaction)?;
+        }
+        let scheme = derive::scheme(&self.transaction)?;
+        stale.flatten().try_for_each(|key| derive::review(&self.transaction, &key, scheme.as_ref()))
+    }
+
+    pub fn set_scheme(&mut self, actor: &Actor, scheme: &Scheme) -> Result<(), Error> {
+        self.append(actor, Audience::Everyone, None, &Body::SchemeSet { scheme: scheme.clone() })?;
+        self.derive()
+    }
+
+    pub fn add_person(&mut self, actor: &Actor, name: &str) -> Result<PersonId, Error> {
+        let person = PersonId::named(name);
+        let known = self
+            .transaction
+            .prepare_cached("SELECT 1 FROM people WHERE id = ?")?
+            .exists([&person.0])?;
+        if !known {
+            let body = Body::PersonAdded { person: person.clone(), name: name.to_owned() };
+            self.append(actor, Audience::Everyone, None, &body)?;
+            self.derive()?;
+        }
+        Ok(person)
+    }
+}
+
+/// The events that meet an SQL condition, in the order in which they replay.
+pub(crate) fn events_where(
+    connection: &Connection,
+    condition: &str,
+    values: impl Params,
+) -> Result<Vec<Event>, Error> {
+    let sql = format!("SELECT {EVENT_COLUMNS} FROM events WHERE {condition} ORDER BY clock, id");
+    Ok(connection.prepare_cached(&sql)?.query_map(values, event_from)?.collect::<Result<_, _>>()?)
+}
+
+pub(crate) fn event_from(row: &Row<'_>) -> rusqlite::Result<Event> {
+    Ok(Event {
+        id: row.get(0)?,
+        kind: row.get(1)?,
+        version: row.get(2)?,
+        clock: row.get(3)?,
+        author: PersonId(row.get(4)?),
+        device: row.get(5)?,
+        time: row.get(6)?,
+        audience: row.get(7)?,
+        review: row.get(8)?,
+        body: row.get(9)?,
+    })
+}

@@ -1,0 +1,97 @@
+//! Trained weights, kept outside the log, with a record of whose labels each model learned.
+
+use rusqlite::{OptionalExtension, TransactionBehavior, params};
+
+use crate::{Error, PersonId, Project, Viewer};
+
+/// Older models of a part serve annotators who may not see what the newest has learned.
+const MODELS_KEPT: u32 = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ModelRecord {
+    pub id: String,
+    /// Which job the model does. A newer model of the same part supersedes it.
+    pub part: String,
+    /// JSON that describes it.
+    pub card: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Teacher {
+    Person(PersonId),
+    Gold,
+}
+
+/// A model learned this teacher's labels for the text with this hash.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Lesson {
+    pub text_hash: u64,
+    pub teacher: Teacher,
+}
+
+impl Project {
+    pub fn save_model(
+        &mut self,
+        record: &ModelRecord,
+        weights: &[u8],
+        lessons: &[Lesson],
+    ) -> Result<(), Error> {
+        let transaction =
+            self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        transaction.execute(
+            "DELETE FROM models WHERE id = ?1 OR serial IN
+                (SELECT serial FROM models WHERE part = ?2 ORDER BY serial DESC LIMIT -1 OFFSET ?3)",
+            params![record.id, record.part, MODELS_KEPT - 1],
+        )?;
+        transaction.execute(
+            "INSERT INTO models (id, part, card, weights) VALUES (?, ?, ?, ?)",
+            params![record.id, record.part, record.card, weights],
+        )?;
+        for Lesson { text_hash, teacher } in lessons {
+            let teacher = match teacher {
+                Teacher::Person(person) => &person.0,
+                Teacher::Gold => "gold",
+            };
+            transaction
+                .prepare_cached("INSERT OR IGNORE INTO model_lessons VALUES (?, ?, ?)")?
+                .execute(params![record.id, text_hash.cast_signed(), teacher])?;
+        }
+        Ok(transaction.commit()?)
+    }
+
+    /// The newest model of a part. For an annotator with a text in hand, it is the newest that
+    /// learned neither a colleague's labels nor gold for that text.
+    pub fn newest_model(
+        &self,
+        part: &str,
+        viewer: &Viewer,
+        text_hash: Option<u64>,
+    ) -> Result<Option<ModelRecord>, Error> {
+        let person = match viewer {
+            Viewer::Lead => None,
+            Viewer::Annotator(person) => Some(&person.0),
+        };
+        // A null person or hash matches no lesson.
+        let mut statement = self.connection.prepare_cached(
+            "SELECT id, part, card FROM models WHERE part = ? AND NOT EXISTS
+                (SELECT 1 FROM model_lessons WHERE model = models.id AND text_hash = ? AND teacher <> ?)
+             ORDER BY serial DESC LIMIT 1",
+        )?;
+        let record = statement
+            .query_row(params![part, text_hash.map(u64::cast_signed), person], |row| {
+                Ok(ModelRecord { id: row.get(0)?, part: row.get(1)?, card: row.get(2)? })
+            });
+        Ok(record.optional()?)
+    }
+
+    /// `None` where a newer model has since displaced it.
+    pub fn model_weights(&self, id: &str) -> Result<Option<Vec<u8>>, Error> {
+        let sql = "SELECT weights FROM models WHERE id = ?";
+        Ok(self.connection.query_row(sql, [id], |row| row.get(0)).optional()?)
+    }
+
+    pub fn model_learned(&self, id: &str, text_hash: u64) -> Result<bool, Error> {
+        let sql = "SELECT 1 FROM model_lessons WHERE model = ? AND text_hash = ?";
+        Ok(self.connection.prepare_cached(sql)?.exists(params![id, text_hash.cast_signed()])?)
+    }
+}

@@ -1,0 +1,270 @@
+//! One round, and what each edit does to it.
+
+mod recut;
+
+use clausa_corpus::{
+    Annotation, Argument, Link, Note, Provenance, Scheme, Span, Status, TextIndex, best_overlap,
+    validate_clauses,
+};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::event::RoundRef;
+use crate::{Edit, LinkEnd};
+
+/// One person's pass over one review.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Round {
+    pub clauses: Vec<Span>,
+    /// Its own `clauses` field is always `None`.
+    pub annotation: Annotation,
+    pub conflicts: Vec<Conflict>,
+}
+
+/// Two copies of a round were edited apart. Deciding the clause again settles it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Conflict {
+    /// The id of the event that disagreed.
+    pub event: String,
+    pub clause: Option<usize>,
+    pub message: String,
+}
+
+/// Why an edit does not fit a round.
+pub(crate) type Misfit = &'static str;
+
+impl Round {
+    /// A round with no decisions: on the cuts that its `Start` names, else on the import's.
+    pub(crate) fn begun(
+        round: &RoundRef,
+        edits: &[Edit],
+        imported: &[Span],
+        text: &TextIndex<'_>,
+    ) -> Self {
+        let clauses = match edits.first() {
+            Some(Edit::Start { clauses: Some(own) })
+                if validate_clauses(own, text.len()).is_ok() =>
+            {
+                own
+            }
+            _ => imported,
+        };
+        let mut blank = Annotation::new("", vec![None; clauses.len()], Vec::new());
+        blank.status = Some(Status::Draft);
+        Self::imported(round, blank, clauses)
+    }
+
+    pub(crate) fn imported(round: &RoundRef, mut annotation: Annotation, clauses: &[Span]) -> Self {
+        annotation.round = round.number;
+        annotation.kind = round.kind;
+        annotation.status = Some(annotation.status());
+        let clauses = annotation.clauses.take().unwrap_or_else(|| clauses.to_vec());
+        Self { clauses, annotation, conflicts: Vec::new() }
+    }
+
+    pub fn argument(&self) -> Argument<'_> {
+        self.annotation.argument(&self.clauses)
+    }
+
+    /// Whether the round is finished with a rule broken, or holds a conflict.
+    pub(crate) fn is_breached(&self, scheme: Option<&Scheme>) -> bool {
+        let breaks_rules = |scheme: &Scheme| !scheme.breaches(self.argument()).is_empty();
+        !self.conflicts.is_empty()
+            || self.annotation.status() == Status::Finished && scheme.is_some_and(breaks_rules)
+    }
+
+    /// Whether the two make the same cuts, labels and links, however they came about.
+    pub(crate) fn says_the_same_as(&self, other: &Round) -> bool {
+        let links = |round: &Round| {
+            round.annotation.links.iter().cloned().collect::<std::collections::BTreeSet<_>>()
+        };
+        self.clauses == other.clauses
+            && self.annotation.labels == other.annotation.labels
+            && links(self) == links(other)
+    }
+
+    /// Another copy imported this round too. The earlier stands, and differences are shown.
+    pub(crate) fn meet_import(&mut self, other: &Round, event: &str) {
+        if !self.says_the_same_as(other) {
+            let labels =
+                other.annotation.labels.iter().map(|label| label.as_deref().unwrap_or("none"));
+            let labels = labels.collect::<Vec<_>>().join(", ");
+            self.report(
+                event,
+                None,
+                format!("Another copy imported this round differently: {labels}."),
+            );
+        }
+    }
+
+    /// Applies one event. What does not fit is shown as a conflict, until the event that it
+    /// waits for arrives or the annotator settles it.
+    pub(crate) fn replay(
+        &mut self,
+        event: &str,
+        edits: &[Edit],
+        active_ms: u32,
+        settles: &[String],
+        text: &TextIndex<'_>,
+    ) {
+        self.conflicts.retain(|conflict| !settles.contains(&conflict.event));
+        for edit in edits {
+            let overwritten = self.unseen_value(edit);
+            let message = match self.apply(edit, active_ms, text) {
+                Ok(()) => overwritten,
+                Err(misfit) => {
+                    Some(format!("Another copy's {} was not applied: {misfit}.", describe(edit)))
+                }
+            };
+            if let Some(message) = message {
+                let clause = edit.clause().and_then(|span| best_overlap(span, &self.clauses));
+                self.report(event, clause, message);
+            }
+        }
+    }
+
+    fn report(&mut self, event: &str, clause: Option<usize>, message: String) {
+        self.conflicts.push(Conflict { event: event.to_owned(), clause, message });
+    }
+
+    /// Records in the edit what it is about to replace.
+    pub(crate) fn note_replaced(&self, edit: &mut Edit) {
+        match edit {
+            Edit::Label { clause, replaces, .. } => *replaces = self.label_at(*clause),
+            Edit::Link { source, replaces, .. } => *replaces = self.link_at(*source),
+            Edit::Note { clause, replaces, .. } => {
+                *replaces = self.note_at(*clause).unwrap_or_default()
+            }
+            _ => {}
+        }
+    }
+
+    /// Names a value that the edit overwrites although its author never saw it.
+    fn unseen_value(&self, edit: &Edit) -> Option<String> {
+        match edit {
+            Edit::Label { clause, label, replaces, .. } => self
+                .label_at(*clause)
+                .filter(|now| Some(now) != replaces.as_ref() && Some(now) != label.as_ref())
+                .map(|now| format!("Another copy labelled this clause “{now}”.")),
+            Edit::Link { source, to, replaces, .. } => {
+                let now = self.link_at(*source)?;
+                let number = self.find(now.target).ok()? + 1;
+                (Some(&now) != replaces.as_ref() && Some(&now) != to.as_ref()).then(|| {
+                    format!(
+                        "Another copy linked this clause to clause {number}, as “{}”.",
+                        now.kind
+                    )
+                })
+            }
+            Edit::Note { clause, text, replaces } => self
+                .note_at(*clause)
+                .filter(|now| !now.is_empty() && now != replaces && now != text)
+                .map(|now| format!("Another copy noted here: {now}")),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn apply(
+        &mut self,
+        edit: &Edit,
+        active_ms: u32,
+        text: &TextIndex<'_>,
+    ) -> Result<(), Misfit> {
+        let (status, reason) = match edit {
+            Edit::Start { .. } => return Ok(()),
+            Edit::Flag { clause, flagged } => {
+                return self.change_note(*clause, |note| note.flagged = *flagged);
+            }
+            Edit::Note { clause, text, .. } => {
+                return self.change_note(*clause, |note| note.text.clone_from(text));
+            }
+            Edit::Finish { override_reason } => (Status::Finished, override_reason.clone()),
+            Edit::Skip => (Status::Skipped, None),
+            Edit::Label { clause, label, via, shown, .. } => {
+                let clause = self.find(*clause)?;
+                let provenance = Provenance { via: *via, shown: shown.clone(), active_ms };
+                self.annotation.labels[clause].clone_from(label);
+                self.annotation.provenance.resize(self.clauses.len(), None);
+                self.annotation.provenance[clause] = label.is_some().then_some(provenance);
+                (Status::Draft, None)
+            }
+            Edit::Link { source, to, .. } => {
+                self.link(*source, to.as_ref())?;
+                (Status::Draft, None)
+            }
+            Edit::Split { clause, at } => {
+                self.split(self.find(*clause)?, *at, text)?;
+                (Status::Draft, None)
+            }
+            Edit::Merge { first, second } => {
+                self.merge(self.find(*first)?, self.find(*second)?)?;
+                (Status::Draft, None)
+            }
+        };
+        self.annotation.status = Some(status);
+        self.annotation.override_reason = reason;
+        Ok(())
+    }
+
+    fn link(&mut self, source: Span, to: Option<&LinkEnd>) -> Result<(), Misfit> {
+        let source = self.find(source)?;
+        let new = match to {
+            Some(end) => {
+                Some(Link { source, target: self.find(end.target)?, kind: end.kind.clone() })
+            }
+            None => None,
+        };
+        if new.as_ref().is_some_and(|link| link.target == source) {
+            return Err("a clause can't link to itself");
+        }
+        let links = &mut self.annotation.links;
+        links.retain(|link| link.source != source);
+        links.extend(new);
+        links.sort();
+        Ok(())
+    }
+
+    fn change_note(
+        &mut self,
+        clause: Option<Span>,
+        change: impl FnOnce(&mut Note),
+    ) -> Result<(), Misfit> {
+        let clause = clause.map(|span| self.find(span)).transpose()?;
+        let notes = &mut self.annotation.notes;
+        let index = notes.iter().position(|note| note.clause == clause).unwrap_or_else(|| {
+            notes.push(Note { clause, flagged: false, text: String::new() });
+            notes.len() - 1
+        });
+        change(&mut notes[index]);
+        notes.retain(|note| note.flagged || !note.text.is_empty());
+        notes.sort_by_key(|note| note.clause);
+        Ok(())
+    }
+
+    pub(crate) fn find(&self, clause: Span) -> Result<usize, Misfit> {
+        self.clauses.binary_search(&clause).map_err(|_| "the review is cut differently here")
+    }
+
+    fn label_at(&self, clause: Span) -> Option<String> {
+        self.annotation.labels[self.find(clause).ok()?].clone()
+    }
+
+    fn link_at(&self, source: Span) -> Option<LinkEnd> {
+        let link = self.argument().link_from(self.find(source).ok()?)?;
+        Some(LinkEnd { target: self.clauses[link.target], kind: link.kind.clone() })
+    }
+
+    fn note_at(&self, clause: Option<Span>) -> Option<String> {
+        let clause = clause.map(|span| self.find(span)).transpose().ok()?;
+        Some(self.annotation.notes.iter().find(|note| note.clause == clause)?.text.clone())
+    }
+}
+
+fn describe(edit: &Edit) -> String {
+    match edit {
+        Edit::Label { label: Some(value), .. }
+        | Edit::Link { to: Some(LinkEnd { kind: value, .. }), .. }
+        | Edit::Note { text: value, .. } => format!("{} “{value}”", edit.name()),
+        _ => edit.name().to_owned(),
+    }
+}
