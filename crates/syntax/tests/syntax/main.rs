@@ -1,1 +1,4 @@
-
+mod any_text;
+mod splitting;
+mod training;
+mod trees;

@@ -1,0 +1,107 @@
+//! The four trained parts, their file, and the way from a text to its trees.
+
+use std::io::{self, Read, Write};
+use std::ops::Range;
+
+use clausa_corpus::Span;
+use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
+use serde::{Deserialize, Serialize};
+
+use crate::clauses;
+use crate::form::Form;
+use crate::run_ons::Stretch;
+use crate::sentences::{self, Break};
+use crate::tagger::{Tagged, Tagger};
+use crate::tokens::{Token, tokenise};
+use crate::weights::Weights;
+use crate::word::Word;
+use crate::{labeller, parser};
+
+#[derive(Serialize, Deserialize)]
+pub struct Model {
+    pub(crate) tagger: Tagger,
+    pub(crate) parser: Weights,
+    pub(crate) labeller: Weights,
+    pub(crate) run_ons: Weights,
+}
+
+impl Model {
+    pub fn from_bytes(bytes: &[u8]) -> io::Result<Self> {
+        let mut plain = Vec::new();
+        DeflateDecoder::new(bytes).read_to_end(&mut plain)?;
+        postcard::from_bytes(&plain).map_err(io::Error::other)
+    }
+
+    pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
+        let mut encoder = DeflateEncoder::new(Vec::new(), Compression::best());
+        encoder.write_all(&postcard::to_stdvec(self).map_err(io::Error::other)?)?;
+        encoder.finish()
+    }
+
+    pub fn parse(&self, text: &str) -> Vec<Word> {
+        let tokens = tokenise(text);
+        let mut words = Vec::with_capacity(tokens.len());
+        for sentence in sentences::ranges(&self.breaks(&tokens)) {
+            let tree = self.tree(&tokens[sentence.clone()]).into_iter();
+            words.extend(tree.map(|w| Word { head: w.head.map(|at| at + sentence.start), ..w }));
+        }
+        words
+    }
+
+    pub fn split(&self, text: &str) -> Vec<Span> {
+        let tokens = tokenise(text);
+        let mut breaks = self.breaks(&tokens);
+        for sentence in sentences::ranges(&breaks) {
+            let (tokens, breaks) = (&tokens[sentence.clone()], &mut breaks[sentence]);
+            for start in clauses::starts(tokens, &self.tree(tokens), breaks, &self.tagger.lexicon) {
+                breaks[start] = Break::Certain;
+            }
+        }
+        // Marks and emoji alone give an annotator nothing to label, so they join a neighbour.
+        let mut spans: Vec<Span> = Vec::new();
+        let mut worded = false;
+        for Range { start, end } in sentences::ranges(&breaks) {
+            let span = Span::new(tokens[start].span.start, tokens[end - 1].span.end);
+            let has_word = tokens[start..end].iter().any(Token::is_word);
+            match spans.last_mut() {
+                Some(last) if !(has_word && worded) => last.end = span.end,
+                _ => spans.push(span),
+            }
+            worded |= has_word;
+        }
+        spans
+    }
+
+    /// The break before each token; every sentence's start is certain.
+    pub(crate) fn breaks(&self, tokens: &[Token]) -> Vec<Break> {
+        let mut breaks = sentences::breaks(tokens, &self.tagger.lexicon);
+        for range in sentences::ranges(&breaks) {
+            let stretch = Stretch::new(tokens, &breaks, range.clone(), &self.tagger);
+            for start in stretch.starts(&self.run_ons) {
+                breaks[range.start + start] = Break::Certain;
+            }
+        }
+        breaks
+    }
+
+    fn tree(&self, tokens: &[Token]) -> Vec<Word> {
+        let forms: Vec<Form> = tokens.iter().map(Token::form).collect();
+        self.tree_of(&forms, |index| tokens[index].span)
+    }
+
+    /// One sentence's words, with heads counted from its start.
+    pub(crate) fn tree_of(&self, forms: &[Form], span: impl Fn(usize) -> Span) -> Vec<Word> {
+        let tags = self.tagger.tag(forms);
+        let tagged = Tagged::all(forms, &tags);
+        let heads = parser::heads(&self.parser, &tagged);
+        let relations = labeller::relations(&self.labeller, &tagged, &heads);
+        let word = |(index, (tag, penn))| Word {
+            span: span(index),
+            tag,
+            penn,
+            head: heads[index],
+            relation: relations[index],
+        };
+        tags.into_iter().enumerate().map(word).collect()
+    }
+}

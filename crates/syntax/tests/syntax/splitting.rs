@@ -1,0 +1,143 @@
+//! Each case is a text with `|` where a clause starts.
+
+use clausa_corpus::TextIndex;
+use clausa_syntax::split;
+
+fn check(cases: &[&str]) {
+    let mut faults = Vec::new();
+    for case in cases {
+        let text = case.replace('|', "");
+        let index = TextIndex::new(&text);
+        let found: Vec<&str> = split(&text).into_iter().map(|span| index.slice(span)).collect();
+        if found != case.split('|').map(str::trim).collect::<Vec<_>>() {
+            faults.push(format!("wanted {case:?}\n   got {:?}", found.join(" |")));
+        }
+    }
+    assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+}
+
+#[test]
+fn clauses_inside_a_sentence() {
+    check(&[
+        "Dreadful pool/gym/sauna. |There was a cold, dim, narrow, tiled hall.",
+        "The towel supply was meagre, |water pressure low, |and shower curtains dirty.",
+        "The couple next to us had a nicer view – |ask if you can get a corner room (especially if staying a week).",
+        "The lobby was grand |and the staff were kind.",
+        "The bed was soft, |but the street was noisy.",
+        "The lift was broken, |so we took the stairs.",
+        "We left early |because the heating did not work.",
+        "Although the room was small, |it had everything we needed.",
+        "The breakfast was superb, |they bake their own bread.",
+        "The pool was closed; |nobody had told us.",
+        "Great location |but noisy rooms.",
+        "We asked for a cot |but never got one.",
+        "It was cheap... |we soon learned why.",
+    ]);
+}
+
+#[test]
+fn phrases_stay_whole() {
+    check(&[
+        "The room was small but clean.",
+        "It is a small but very charming hotel.",
+        "The bed and the sofa were new.",
+        "We swam, ate and slept.",
+        "They serve eggs, bacon, fruit and coffee.",
+        "If you arrive late, the door is locked.",
+        "If it rains and the bar is shut, you have nowhere to sit.",
+        "When we arrived, the room was ready.",
+        "After a long flight, we wanted a shower.",
+        "Unfortunately, the spa was closed.",
+        "The suite, which faced the park, was quiet.",
+        "The porters - all three of them - were kind.",
+        "The pool was not as warm as we had hoped.",
+        "The walls were so thin that we heard everything.",
+        "It was the best meal I have had.",
+        "The front desk staff was friendly.",
+        "Like I said, the beds were fine.",
+        "The top rooms -- we saw one of them -- are worth the money.",
+        "The hall was clean and bright (just painted, we were told).",
+        "Sam and the children and I were tired.",
+        "Tip: if you come by car, take the second exit.",
+        "The hall smelled damp probably because it had rained.",
+        "Check-in runs from 3 - 6 every day.",
+    ]);
+}
+
+#[test]
+fn full_stops_that_end_nothing() {
+    check(&[
+        "We were in Rm. 12 on the top floor.",
+        "I give it 4.5 stars.",
+        "Mr. Okafor and Dr. Lind met us at the St. Clair entrance.",
+        "It cost $1,249.50 for the week. |Breakfast ends at 10.30 a.m. on Sundays.",
+        "It is a 5 min. walk, approx. 400 m.",
+        "Bring extras, e.g. Towels or soap.",
+        "See https://example.com/a.b?c=1. |We booked on Example.com by mail to a.b@example.org.",
+        "It is on Elm St. |The park is next door.",
+        "They had tea, coffee etc. |Parking was free.",
+        "The answer was no. |We left.",
+    ]);
+}
+
+#[test]
+fn sentence_ends() {
+    check(&[
+        "The view was great.|Staff were kind.",
+        "the view was great.|staff were kind",
+        "Loved it!!! |Will return!?! |Really.",
+        "What a week... |The sea was warm… |Go.",
+        "!!! Avoid this place. |Dirty . . .",
+        "He said \"Not my job. Ask her.\" |We gave up.",
+        "\"Welcome!\" said the sign.",
+        "The bath (yes, a real one! we checked) was huge. |(Bring soap.) |Towels were thin.",
+        "\"Nice bar. |Poor food.\"",
+        "Good coffee. |$5 a cup.",
+    ]);
+}
+
+#[test]
+fn titles_lists_and_lines() {
+    check(&[
+        "A fine weekend\n|We came for the opera.",
+        "A fine weekend\r\n\r\n|We came for the opera.\r\n|It rained.",
+        "Pros:\n|- big bed\n|- quiet street\n|Cons:\n|* no lift",
+        "1. Clean sheets\n|2. Good coffee\n|3) Free bikes",
+        "Two faults: |1) thin walls |2) weak coffee",
+        "• big bed |• quiet street",
+        "✅ big bed\n|❌ no lift",
+        "We stayed for three nights in a room at the\r\nback of the building and slept well on all\r\nof them. |The staff at the desk sent us to\r\nMadame Rose for dinner.",
+        "great bed\n|lovely staff\n|awful coffee",
+    ]);
+}
+
+#[test]
+fn emoji_and_other_scripts() {
+    check(&[
+        "Loved it! 👨‍👩‍👧‍👦👍🏽 |The kids did too.",
+        "Great pool 😍 |Staff were kind :) |Go now",
+        "We ❤️ this place.",
+        "🇩🇪🇫🇷 😀",
+        "房间很干净。|服务很好！|会再来",
+        "Номер чистый. |Персонал вежливый!",
+        "الغرفة نظيفة؟ |نعم",
+        "Le café était bon. |Très calme.",
+    ]);
+}
+
+#[test]
+fn no_punctuation() {
+    check(&[
+        " The bed was huge |Staff were very kind |We didn t like the coffee ",
+        "Lovely garden |Friendly staff |Close to the station",
+        "The room was cold |but the staff brought a heater |It s a short walk to Green Park",
+        "the room was lovely |we slept very well |the staff were helpful",
+        "If the parking was cheaper I would stay again",
+    ]);
+}
+
+#[test]
+fn blank_text_has_no_clauses() {
+    assert_eq!(split(""), []);
+    assert_eq!(split(" \r\n\t\u{a0}"), []);
+}
