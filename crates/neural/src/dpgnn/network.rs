@@ -75,7 +75,7 @@ impl Network<'_> {
         let attention = self.probe("attention_probe", &stack.attention, masks)?;
         if self.weights.contains_key("projection.weight") {
             let projected = self.times(&states, "projection.weight")?;
-            states = projected.broadcast_add(self.weight("projection.bias")?)?;
+            states = projected.broadcast_add(self.weight("projection.bias")?)?.relu()?;
         }
         let probing = self.probing_graph(&states, &attention, masks)?;
         let dependency = self.mutual_dependency_graph(&states, masks)?;

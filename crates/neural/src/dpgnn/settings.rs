@@ -8,7 +8,7 @@ use crate::encoder::Config;
 /// What is fixed when a network is made. It is stored with the weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shape {
-    /// The width that the probed states are projected to. `None` keeps the encoder's, with no
+    /// The width that the probed states are projected to, through a ReLU. `None` keeps the encoder's, with no
     /// projection, as the paper does.
     pub width: Option<usize>,
     pub reading: Reading,
@@ -57,14 +57,14 @@ impl Default for Settings {
             shape: Shape { width: Some(64), reading: Reading::Together, max_tokens: 128 },
             tuning: Tuning::Frozen,
             seed: 0,
-            epochs: 6,
+            epochs: 4,
             patience: 5,
             batch_size: 32,
             learning_rate: 2e-3,
             encoder_learning_rate: 5e-5,
             weight_decay: 0.01,
             dropout: 0.1,
-            balance: 0.75,
+            balance: 1.0,
             start_examples: 4000,
             cache_bytes: 1_000_000_000,
         }

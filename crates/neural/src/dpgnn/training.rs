@@ -84,7 +84,7 @@ pub(super) fn train(
         dropout: Dropout::new(settings.dropout, generator.random()),
     };
     let dev: Vec<usize> = (examples.len()..labels.len()).collect();
-    let mut best: Option<(f64, usize, Dpgnn)> = None;
+    let (mut best, mut best_score, mut improved_at) = (None, -1.0, 0);
     for epoch in 0..settings.epochs {
         let batches =
             shuffled_batches(&graphs[..examples.len()], settings.batch_size, &mut generator);
@@ -98,22 +98,19 @@ pub(super) fn train(
             continue;
         }
         let score = run.macro_f1(&dev, &mut || report(share(batches.len())))?;
-        match &best {
-            Some((best, since, _)) if score < *best && epoch - since >= settings.patience => break,
-            Some((best, ..)) if score < *best => {}
-            // A tie goes to the later epoch, but does not renew the patience.
-            Some((tied, since, _)) if score == *tied => {
-                let since = *since;
-                best = Some((score, since, snapshot(&dpgnn)?));
-                if epoch - since >= settings.patience {
-                    break;
-                }
-            }
-            _ => best = Some((score, epoch, snapshot(&dpgnn)?)),
+        if score > best_score {
+            (best_score, improved_at) = (score, epoch);
+        }
+        // A tie goes to the later epoch, but does not renew the patience.
+        if score == best_score {
+            best = Some(snapshot(&dpgnn)?);
+        }
+        if epoch - improved_at >= settings.patience.max(1) {
+            break;
         }
     }
     report(1.0)?;
-    best.map_or_else(|| snapshot(&dpgnn), |(_, _, best)| Ok(best))
+    best.map_or_else(|| snapshot(&dpgnn), Ok)
 }
 
 fn check(
