@@ -1,1 +1,89 @@
-<h1>Clausa</h1>
+<script lang="ts">
+  import DeskScreen from './desk/DeskScreen.svelte';
+  import { routeKey } from './keys/router';
+  import ListScreen from './list/ListScreen.svelte';
+  import FailureBanner from './shell/FailureBanner.svelte';
+  import Palette from './shell/Palette.svelte';
+  import Placeholder from './shell/Placeholder.svelte';
+  import SidePanel from './shell/SidePanel.svelte';
+  import StatusLine from './shell/StatusLine.svelte';
+  import TopBar from './shell/TopBar.svelte';
+  import { provideWorkspace, type Workspace } from './shell/workspace.svelte';
+  import NameScreen from './start/NameScreen.svelte';
+  import StartScreen from './start/StartScreen.svelte';
+  import ExportScreen from './transfer/ExportScreen.svelte';
+  import ImportScreen from './transfer/ImportScreen.svelte';
+
+  const { workspace }: { workspace: Workspace } = $props();
+  // svelte-ignore state_referenced_locally
+  provideWorkspace(workspace);
+
+  const { project, screen, desk } = $derived(workspace);
+
+  /** A clicked button must not keep the focus, or it would take the next Enter for itself. */
+  function keepFocus(event: MouseEvent) {
+    if (event.target instanceof Element && event.target.closest('button')) event.preventDefault();
+  }
+</script>
+
+<svelte:window
+  onkeydown={(event) => routeKey(workspace, event)}
+  onmousedown={keepFocus}
+  onpointermove={() => document.hasFocus() && workspace.clock.touch()}
+  onblur={() => workspace.clock.pause()}
+  onfocus={() => workspace.regainFocus()}
+/>
+
+<div
+  class="window"
+  data-screen={screen}
+  data-scope={workspace.scope}
+  data-busy={workspace.queue.busy}
+>
+  {#if project?.annotator != null}<TopBar {project} />{/if}
+  <div class="body">
+    <main>
+      {#if screen === 'loading'}
+        <Placeholder title="Opening…" waiting />
+      {:else if screen === 'start' || !project}
+        <StartScreen />
+      {:else if screen === 'name'}
+        <NameScreen {project} />
+      {:else if screen === 'import'}
+        <ImportScreen {project} />
+      {:else if screen === 'export'}
+        <ExportScreen {project} />
+      {:else if desk}
+        <DeskScreen {desk} />
+      {:else}
+        <ListScreen {project} />
+      {/if}
+      <FailureBanner />
+    </main>
+    {#if workspace.panel}<SidePanel panel={workspace.panel} />{/if}
+  </div>
+  {#if project?.annotator != null}<StatusLine {project} />{/if}
+</div>
+{#if workspace.palette}<Palette palette={workspace.palette} />{/if}
+
+<style>
+  .window {
+    display: flex;
+    flex-direction: column;
+    height: 100vh;
+  }
+
+  .body {
+    display: flex;
+    flex: 1;
+    min-height: 0;
+  }
+
+  main {
+    position: relative;
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+  }
+</style>

@@ -1,0 +1,28 @@
+import { invoke } from '@tauri-apps/api/core';
+import { listen } from '@tauri-apps/api/event';
+import type { Commands, Failure, Notice, Pick } from './types';
+
+/** All that the window asks of the app. */
+export interface Backend {
+  call<C extends keyof Commands>(
+    command: C,
+    args: Commands[C]['args'],
+  ): Promise<Commands[C]['reply']>;
+  /** Shows the system's file dialog. Null where the user chose nothing. */
+  pick(pick: Pick): Promise<string | null>;
+  listen(hear: (notice: Notice) => void): Promise<unknown>;
+}
+
+export const tauri: Backend = {
+  call: (command, args) => invoke('call', { request: { command, args } }),
+  pick: (pick) => invoke('pick', { pick }),
+  listen: (hear) => listen<Notice>('notice', (event) => hear(event.payload)),
+};
+
+/** Tauri rejects with a bare string where a request never reached the app. */
+export function failureOf(thrown: unknown): Failure {
+  if (typeof thrown === 'object' && thrown !== null && 'code' in thrown && 'message' in thrown) {
+    return thrown as Failure;
+  }
+  return { code: 'internal', message: thrown instanceof Error ? thrown.message : String(thrown) };
+}

@@ -1,0 +1,41 @@
+import { failureOf, type Backend } from './backend';
+import type { Progress } from './types';
+
+let jobsStarted = 0;
+
+/** A long call that reports its progress and can be cancelled. */
+export class Job {
+  id = $state<string | null>(null);
+  progress = $state.raw<Progress | null>(null);
+  cancelling = $state(false);
+  readonly running = $derived(this.id !== null);
+  readonly #backend: Backend;
+
+  constructor(backend: Backend) {
+    this.#backend = backend;
+  }
+
+  /** Null where the job was cancelled. */
+  async run<T>(call: (job: string) => Promise<T>): Promise<T | null> {
+    this.id = `${Date.now()}-${++jobsStarted}`;
+    try {
+      return await call(this.id);
+    } catch (thrown) {
+      if (failureOf(thrown).code === 'cancelled') return null;
+      throw thrown;
+    } finally {
+      this.id = this.progress = null;
+      this.cancelling = false;
+    }
+  }
+
+  hear(job: string, progress: Progress): void {
+    if (job === this.id) this.progress = progress;
+  }
+
+  async cancel(): Promise<void> {
+    if (this.id === null) return;
+    this.cancelling = true;
+    await this.#backend.call('cancel', { job: this.id });
+  }
+}

@@ -1,0 +1,270 @@
+<script lang="ts">
+  import { confidence } from '../shell/wording';
+  import Cutter from './Cutter.svelte';
+  import LabelChip from './LabelChip.svelte';
+  import LinkChip from './LinkChip.svelte';
+  import { isAllowedTarget } from './linking';
+  import type { Moment } from './offers';
+  import { clickClause, clickLabel, clickLink } from './pointing';
+  import type { Row } from './rows';
+  import { labelOf, linkTypeName } from './scheme';
+  import type { DeskState } from './state.svelte';
+  import { spanKey } from './text';
+
+  interface Props {
+    desk: DeskState;
+    index: number;
+    row: Row;
+    text: string;
+    /** Whatever lies between this clause and the next. */
+    gap: string;
+  }
+
+  const { desk, index, row, text, gap }: Props = $props();
+  const { mode, scheme } = $derived(desk);
+  const current = $derived(desk.focus === index);
+  const aimed = $derived(mode.kind === 'link' && mode.target === index);
+  const barred = $derived(
+    mode.kind === 'link' && !current && !aimed && !isAllowedTarget(desk, index),
+  );
+  const likely = $derived(
+    mode.kind === 'link'
+      ? mode.shortlist.find(({ target }) => target && spanKey(target) === spanKey(desk.span(index)))
+      : undefined,
+  );
+  const gapIsInline = $derived(/^[^\S\n]*$/.test(gap));
+
+  function on(click: (desk: DeskState, index: number, moment: Moment) => unknown) {
+    return (event: MouseEvent) => {
+      event.stopPropagation();
+      const [clicked, at] = [desk, index];
+      clicked.workspace.act(
+        (moment) => clicked.workspace.desk === clicked && click(clicked, at, moment),
+      );
+    };
+  }
+</script>
+
+<li aria-current={current} data-label={row.label}>
+  <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions (the arrows do the same) -->
+  <div
+    class={['row', { current, aimed, barred, aiming: mode.kind === 'link' }]}
+    onclick={on(clickClause)}
+  >
+    {#if desk.beside}
+      <span class={['last-label', 'cell', { changed: row.labelChanged }]}>
+        <span class="clipped">{labelOf(scheme, row.lastLabel)?.name ?? row.lastLabel ?? '–'}</span>
+        {#if row.labelChanged}<b title="Changed" aria-label="changed to">→</b>{/if}
+      </span>
+    {/if}
+    <span class="label cell">
+      {#if row.label !== null}
+        <LabelChip {scheme} id={row.label} pending={row.labelPending} />
+      {:else if row.suggestion}
+        <button tabindex="-1" title="Take this suggestion" onclick={on(clickLabel)}>
+          <LabelChip {scheme} id={row.suggestion.value} confidence={row.suggestion.confidence} />
+        </button>
+      {/if}
+    </span>
+    <span class="number cell" data-anchor>{index + 1}</span>
+
+    <div class="text">
+      <!-- prettier-ignore -->
+      <p dir="auto" data-text>{#if current && mode.kind === 'split'}<Cutter {desk} words={mode.words} cut={mode.cut} />{:else}{text}{/if}{gapIsInline ? gap : ''}</p>
+      {#if row.note && (row.note.flagged || row.note.text)}
+        <div class="note">
+          {#if row.note.flagged}<b>⚑ Flagged</b>{/if}
+          <bdi>{row.note.text}</bdi>
+        </div>
+      {/if}
+      {#each row.problems as problem, order (order)}
+        <div class="problem callout">⚠ {problem}</div>
+      {/each}
+    </div>
+
+    {#if desk.beside}
+      <span class={['last-link', 'cell', { changed: row.linkChanged }]}>
+        <span class="clipped">
+          {row.lastLink
+            ? `${linkTypeName(scheme, row.lastLink.type)} ${row.lastLink.target + 1}`
+            : '–'}
+        </span>
+        {#if row.linkChanged}<b title="Changed" aria-label="changed to">→</b>{/if}
+      </span>
+    {/if}
+    <span class="link cell">
+      {#if aimed || likely}
+        <span class="candidate">
+          {aimed ? 'Target' : 'Likely'}
+          {likely ? confidence(likely.confidence) : ''}
+        </span>
+      {:else if row.link}
+        <button
+          tabindex="-1"
+          title={row.link.state === 'proposed' ? 'Take this link' : 'Change this link'}
+          onclick={on(clickLink)}
+        >
+          <LinkChip {scheme} link={row.link} />
+        </button>
+      {:else if mode.kind === 'label'}
+        <button class="add" tabindex="-1" onclick={on(clickLink)}>Link…</button>
+      {/if}
+    </span>
+  </div>
+  {#if !gapIsInline}
+    <div class="between">
+      <p class={{ blank: gap.trim() === '' }} dir="auto" data-text>{gap}</p>
+    </div>
+  {/if}
+</li>
+
+<style>
+  .row,
+  .between {
+    display: grid;
+    grid-template-columns: var(--columns);
+  }
+
+  .row {
+    padding: 0.3125rem 0;
+    border-radius: var(--radius);
+  }
+
+  .row:hover {
+    background: var(--chrome);
+  }
+
+  .row.current {
+    background: var(--accent-wash);
+    box-shadow: inset 4px 0 var(--accent);
+  }
+
+  .aiming {
+    cursor: crosshair;
+  }
+
+  .aimed {
+    outline: 2px solid var(--accent);
+    outline-offset: -2px;
+  }
+
+  .barred {
+    color: var(--line-strong);
+  }
+
+  .cell {
+    display: flex;
+    align-items: center;
+    min-width: 0;
+    height: var(--prose-line);
+    font-size: var(--text-s);
+    font-variant-numeric: tabular-nums;
+  }
+
+  .cell button {
+    display: flex;
+    min-width: 0;
+  }
+
+  .last-label,
+  .last-link {
+    justify-content: space-between;
+    color: var(--ink-quiet);
+    font-size: var(--text-xs);
+  }
+
+  .last-label {
+    grid-column: last-label;
+    padding-left: var(--space-3);
+  }
+
+  .last-link {
+    grid-column: last-link;
+    padding-right: var(--space-1);
+  }
+
+  .changed {
+    color: var(--warning);
+  }
+
+  .changed span {
+    text-decoration: line-through;
+  }
+
+  .label {
+    grid-column: label;
+    padding-left: var(--space-3);
+  }
+
+  .number {
+    grid-column: number;
+    justify-content: end;
+    padding-right: var(--space-3);
+    color: var(--ink-quiet);
+    font-size: var(--text-xs);
+  }
+
+  .current .number {
+    color: var(--accent);
+    font-weight: 700;
+  }
+
+  .text,
+  .between p {
+    grid-column: text;
+    padding-right: var(--space-3);
+  }
+
+  p {
+    font: var(--text-prose) / var(--prose-line) var(--font-prose);
+    overflow-wrap: anywhere;
+    white-space: pre-wrap;
+  }
+
+  .between p {
+    color: var(--ink-quiet);
+  }
+
+  .between .blank {
+    line-height: var(--space-2);
+  }
+
+  .note {
+    color: var(--ink-quiet);
+    font-size: var(--text-s);
+    overflow-wrap: anywhere;
+  }
+
+  .note b {
+    margin-right: var(--space-1);
+    color: var(--warning);
+    font-weight: 500;
+  }
+
+  .problem {
+    width: fit-content;
+    margin-top: var(--space-1);
+    padding: 0.125rem var(--space-2);
+    font-size: var(--text-s);
+  }
+
+  .link {
+    grid-column: link;
+  }
+
+  .candidate {
+    padding-left: var(--space-2);
+    color: var(--accent);
+    font-weight: 600;
+  }
+
+  .add {
+    padding: 0 var(--space-2);
+    color: var(--ink-quiet);
+    visibility: hidden;
+  }
+
+  .row:hover .add {
+    visibility: visible;
+  }
+</style>

@@ -1,0 +1,148 @@
+<!-- Under the review: what to do next, and the keys that act now. Each is also a button. -->
+<script lang="ts">
+  import CommandButton from '../shell/CommandButton.svelte';
+  import { takeFocus } from '../shell/focus';
+  import Key from '../shell/Key.svelte';
+  import { counted } from '../shell/wording';
+  import { likeliestAim } from './linking';
+  import { labelOf, linkTypeName } from './scheme';
+  import type { DeskState } from './state.svelte';
+
+  const { desk }: { desk: DeskState } = $props();
+  const { workspace, mode, round, scheme } = $derived(desk);
+  const hinted = $derived(
+    workspace.commands.filter(({ hint, scopes }) => hint && scopes.includes(mode.kind)),
+  );
+  const overriding = $derived(desk.checking && round.breaches.length > 0);
+
+  const offered = $derived.by(() => {
+    const { label, link } = desk.offer();
+    if (label) return `Take ${labelOf(scheme, label.value)?.name ?? label.value}`;
+    return link && `Take ${linkTypeName(scheme, link.value)} ${desk.indexOf(link.target) + 1}`;
+  });
+  const target = $derived(
+    mode.kind === 'label' ? likeliestAim(desk, desk.offer())?.target : undefined,
+  );
+
+  const prompt = $derived.by(() => {
+    const clause = `clause ${desk.focus + 1}`;
+    if (mode.kind === 'link')
+      return `Link ${clause} to clause ${mode.target + 1}, or click another.`;
+    if (mode.kind === 'split') return 'Choose the word that starts the second clause, or click it.';
+    if (mode.kind !== 'write') return 'Comparing two rounds. Nothing can be changed here.';
+    if (mode.what === 'reason') return 'Why finish with a rule broken?';
+    return mode.what === 'clause note' ? `Note on ${clause}` : 'Note on the review';
+  });
+</script>
+
+<section aria-label="Actions">
+  <div class="main">
+    {#if mode.kind === 'label'}
+      {#each scheme.labels as label (label.id)}
+        <button
+          class="button label"
+          title={label.definition}
+          data-command="label:{label.id}"
+          style:--color={label.color}
+          onclick={() => workspace.run(`label:${label.id}`)}
+        >
+          {#if label.key}<Key chord={label.key} />{/if}
+          {label.name}
+        </button>
+      {/each}
+      <span class="spacer"></span>
+      {#if round.status === 'finished'}
+        <CommandButton id="new-round" caption="Start round {round.number + 1}" look="primary" />
+      {:else}
+        {#if desk.view.last_round}<CommandButton id="keep" caption="Keep" look="raised" />{/if}
+        {#if offered}<CommandButton id="take" caption={offered} look="raised" />{/if}
+        <CommandButton
+          id="finish"
+          caption={overriding ? 'Next problem' : 'Finish'}
+          look={round.breaches.length === 0 && !offered ? 'primary' : 'raised'}
+        />
+      {/if}
+    {:else if mode.kind === 'write'}
+      <label for="draft">{prompt}</label>
+      <input
+        id="draft"
+        type="text"
+        dir="auto"
+        bind:value={() => desk.draft.text, (text) => (desk.draft.text = text)}
+        {@attach takeFocus}
+      />
+    {:else}
+      <p>{prompt}</p>
+    {/if}
+  </div>
+  <div class="hints">
+    {#each hinted as { id, hint = '' } (id)}
+      <CommandButton
+        {id}
+        caption={id.startsWith('link-as:') && target !== undefined ? `${hint} ${target + 1}` : hint}
+      />
+    {/each}
+    <span class="spacer"></span>
+    {#if mode.kind === 'label' && overriding}
+      <span class="warning" role="alert">
+        Not finished: {counted(round.breaches.length, 'problem')}
+      </span>
+      <CommandButton id="override" caption="Finish anyway" />
+    {:else if mode.kind === 'label' && round.status === 'finished'}
+      <span class="quiet">A change here reopens round {round.number}.</span>
+    {/if}
+  </div>
+</section>
+
+<style>
+  section {
+    flex: none;
+    padding: var(--space-2) var(--space-4) var(--space-1);
+    border-top: 1px solid var(--line);
+    background: var(--chrome);
+    font-size: var(--text-s);
+    font-variant-numeric: tabular-nums;
+  }
+
+  div {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    max-width: 78rem;
+    margin: auto;
+  }
+
+  .main {
+    gap: 0.375rem;
+    min-height: 2rem;
+  }
+
+  .hints {
+    margin-top: var(--space-1);
+  }
+
+  .label {
+    padding: 0 0.625rem;
+    box-shadow: inset 3px 0 var(--color);
+  }
+
+  p,
+  label {
+    padding: 0 var(--space-2);
+    font-weight: 500;
+  }
+
+  input {
+    flex: 1;
+  }
+
+  .warning {
+    color: var(--warning);
+    font-weight: 600;
+  }
+
+  /* A target's number comes and goes without moving the buttons after it. */
+  .hints :global([data-command^='link-as:']) {
+    min-width: 7.25rem;
+  }
+</style>

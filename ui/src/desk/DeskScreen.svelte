@@ -1,0 +1,21 @@
+<script lang="ts">
+  import CommandButton from '../shell/CommandButton.svelte';
+  import Placeholder from '../shell/Placeholder.svelte';
+  import Controls from './Controls.svelte';
+  import RoundBar from './RoundBar.svelte';
+  import Sheet from './Sheet.svelte';
+  import type { DeskState } from './state.svelte';
+
+  const { desk }: { desk: DeskState } = $props();
+</script>
+
+<RoundBar {desk} />
+{#if desk.shownRound.clauses.length > 0}
+  {#key desk}<Sheet {desk} />{/key}
+{:else}
+  <Placeholder title="This round has no clauses">
+    <p dir="auto">{desk.view.text}</p>
+    <CommandButton id="skip" caption="Skip the review" look="raised" />
+  </Placeholder>
+{/if}
+<Controls {desk} />

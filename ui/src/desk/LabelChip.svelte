@@ -1,0 +1,59 @@
+<!-- A label is solid. A suggestion, which has a confidence, is dashed and hollow. -->
+<script lang="ts">
+  import type { Scheme } from '../api/types';
+  import { confidence as percent } from '../shell/wording';
+  import { labelOf } from './scheme';
+
+  interface Props {
+    scheme: Scheme;
+    id: string;
+    confidence?: number;
+    pending?: boolean;
+  }
+
+  const { scheme, id, confidence, pending = false }: Props = $props();
+  const label = $derived(labelOf(scheme, id));
+</script>
+
+<span
+  class={['chip', { suggested: confidence !== undefined, pending }]}
+  style:--color={label?.color}
+>
+  <span class="clipped">{label?.name ?? id}</span>
+  {#if confidence !== undefined}<small>{percent(confidence)}</small>{/if}
+</span>
+
+<style>
+  .chip {
+    --color: var(--line-strong);
+
+    display: inline-flex;
+    gap: 0.375rem;
+    align-items: baseline;
+    min-width: 0;
+    padding: 0 var(--space-2) 0 0.625rem;
+    border: 1px solid transparent;
+    border-radius: var(--space-1);
+    background: color-mix(in srgb, var(--color) var(--tint), var(--page));
+    box-shadow: inset 3px 0 var(--color);
+    color: var(--ink);
+    font: 500 var(--text-s) / 1.25rem var(--font-ui);
+  }
+
+  .suggested {
+    border: 1px dashed var(--color);
+    background: none;
+    box-shadow: none;
+    color: var(--ink-quiet);
+    font-weight: 400;
+  }
+
+  .pending {
+    opacity: 0.6;
+  }
+
+  small {
+    font-size: 0.6875rem;
+    line-height: 1;
+  }
+</style>

@@ -1,0 +1,91 @@
+<!-- Which round this is, how far it has come, and what concerns the review as a whole. -->
+<script lang="ts">
+  import CommandButton from '../shell/CommandButton.svelte';
+  import StatusMark from '../shell/StatusMark.svelte';
+  import { compare } from './comparing';
+  import type { DeskState } from './state.svelte';
+
+  const { desk }: { desk: DeskState } = $props();
+  const { mode, shownRound: round } = $derived(desk);
+  const note = $derived(round.notes.find(({ clause }) => clause === null));
+  const labelled = $derived(round.labels.filter((label) => label !== null).length);
+</script>
+
+{#snippet rounds(name: string, current: number, choose: (round: number) => Promise<void>)}
+  <div class="cluster" role="group" aria-label={name}>
+    {name}
+    {#each desk.view.rounds as { number } (number)}
+      <button
+        class="round"
+        aria-pressed={number === current}
+        onclick={() => desk.workspace.act(() => choose(number))}
+      >
+        {number}
+      </button>
+    {/each}
+  </div>
+{/snippet}
+
+<header data-round={round.number} data-status={round.status}>
+  {#if mode.kind === 'compare'}
+    {@render rounds('Compare round', mode.beside.number, (n) => compare(desk, round.number, n))}
+    {@render rounds('with round', round.number, (n) => compare(desk, n, mode.beside.number))}
+  {:else}
+    <strong>Round {round.number}</strong>
+    <StatusMark status={round.status} />
+    <span class="quiet">{labelled} of {round.labels.length} labelled</span>
+  {/if}
+  {#if note?.flagged}<span class="flag">⚑ Flagged</span>{/if}
+  {#if note?.text}<span class="clipped" title={note.text}>Note: <bdi>{note.text}</bdi></span>{/if}
+  {#if round.override_reason}
+    <span class="clipped" title={round.override_reason}>
+      Finished anyway: <bdi>{round.override_reason}</bdi>
+    </span>
+  {/if}
+  <span class="spacer"></span>
+  {#if desk.view.rounds.length > 1 && mode.kind !== 'compare'}
+    <CommandButton id="compare" caption="Compare rounds" />
+  {/if}
+  <CommandButton id="details" caption="Details" />
+</header>
+{#each round.conflicts.filter(({ clause }) => clause === null) as conflict (conflict)}
+  <p class="callout">⚠ {conflict.message}</p>
+{/each}
+
+<style>
+  header {
+    display: flex;
+    flex: none;
+    gap: var(--space-4);
+    align-items: center;
+    height: 2.25rem;
+    padding: 0 var(--space-2) 0 var(--space-4);
+    font-size: var(--text-s);
+    white-space: nowrap;
+  }
+
+  strong {
+    font-weight: 600;
+  }
+
+  .flag {
+    color: var(--warning);
+  }
+
+  .callout {
+    margin: 0 var(--space-4) var(--space-2);
+  }
+
+  .round {
+    min-width: 1.5rem;
+    border: 1px solid var(--line-strong);
+    border-radius: var(--radius);
+    text-align: center;
+  }
+
+  .round[aria-pressed='true'] {
+    border-color: var(--accent);
+    background: var(--accent);
+    color: var(--on-accent);
+  }
+</style>

@@ -1,0 +1,174 @@
+<!-- The review, a clause to a line, with labels in the left margin and links in the right. -->
+<script lang="ts">
+  import { confidence } from '../shell/wording';
+  import Arcs from './Arcs.svelte';
+  import ClauseRow from './ClauseRow.svelte';
+  import { rowsOf } from './rows';
+  import { labelOf, linkTypeName } from './scheme';
+  import type { DeskState } from './state.svelte';
+  import { spanKey } from './text';
+
+  const { desk }: { desk: DeskState } = $props();
+  const { mode, beside, scheme, shownRound } = $derived(desk);
+  const rows = $derived(rowsOf(desk));
+  const links = $derived(rows.flatMap((row) => row.link ?? []));
+  const lead = $derived(desk.text.slice(0, shownRound.clauses[0]?.start));
+
+  let scroller: HTMLElement;
+  let list: HTMLElement;
+  /** The middle of each clause's first line. */
+  let anchors = $state.raw<number[]>([]);
+
+  // Measuring forces a layout, so it waits for a change of size or of cuts.
+  const cuts = $derived(shownRound.clauses.map(spanKey).join());
+  $effect(() => {
+    void cuts;
+    const observer = new ResizeObserver(() => {
+      const cells = list.querySelectorAll<HTMLElement>('[data-anchor]');
+      anchors = Array.from(cells, (cell) => cell.offsetTop + cell.offsetHeight / 2);
+    });
+    observer.observe(list);
+    return () => observer.disconnect();
+  });
+
+  $effect(() => {
+    const index = mode.kind === 'link' ? mode.target : desk.focus;
+    list.children[index]?.scrollIntoView({ block: 'nearest' });
+    // Takes the focus back from a button that was tabbed to, or a field that has closed.
+    if (desk.workspace.field === null) scroller.focus({ preventScroll: true });
+  });
+
+  const announcement = $derived.by(() => {
+    const index = mode.kind === 'link' ? mode.target : desk.focus;
+    const [row, span] = [rows[index], shownRound.clauses[index]];
+    if (!row || !span) return '';
+    if (mode.kind === 'split') return `Split before ${mode.words[mode.cut]?.text ?? ''}`;
+    const name = (id: string) => labelOf(scheme, id)?.name ?? id;
+    const { label, suggestion, lastLabel, link } = row;
+    return [
+      mode.kind === 'link' && linkTypeName(scheme, mode.type),
+      `Clause ${index + 1}: ${desk.text.slice(span.start, span.end)}`,
+      label && name(label),
+      suggestion && `Suggested: ${name(suggestion.value)}, ${confidence(suggestion.confidence)}`,
+      lastLabel && `Before: ${name(lastLabel)}`,
+      link?.state === 'proposed' && 'Proposed link',
+      link && `${linkTypeName(scheme, link.type)}, clause ${link.target + 1}`,
+      ...row.problems,
+    ]
+      .filter(Boolean)
+      .join('. ');
+  });
+</script>
+
+<section class="scroller" tabindex="-1" aria-label="The review" bind:this={scroller}>
+  <div class={['sheet', { 'two-rounds': beside }]}>
+    {#if beside}
+      <div class="headings" aria-hidden="true">
+        <span class="last-label">Round {beside.number}</span>
+        <span class="label">Round {shownRound.number}</span>
+        <span class="last-link">Round {beside.number}</span>
+        <span class="link">Round {shownRound.number}</span>
+      </div>
+    {/if}
+    {#if lead}<div class="lead"><p class="gap" dir="auto" data-text>{lead}</p></div>{/if}
+    <ol bind:this={list}>
+      {#each shownRound.clauses as span, index (span.start)}
+        {const row = $derived(rows[index])}
+        {#if row}
+          <ClauseRow
+            {desk}
+            {index}
+            {row}
+            text={desk.text.slice(span.start, span.end)}
+            gap={desk.text.slice(span.end, shownRound.clauses[index + 1]?.start)}
+          />
+        {/if}
+      {/each}
+    </ol>
+    <Arcs {links} {anchors} {scheme} focus={desk.focus} />
+  </div>
+</section>
+<p class="spoken" aria-live="polite">{announcement}</p>
+
+<style>
+  .scroller {
+    flex: 1;
+    overflow: hidden auto;
+    outline: 0;
+    container-type: inline-size;
+    /* Keeps the next clauses in sight. */
+    scroll-padding: 4rem 0 7rem;
+  }
+
+  .sheet {
+    --last-label: 0px;
+    --label: 11.25rem;
+    --last-link: 0px;
+    --link: 8.5rem;
+    --arcs: 7.5rem;
+    --columns: [last-label] var(--last-label) [label] var(--label) [number] 2.125rem [text]
+      minmax(0, 1fr) [last-link] var(--last-link) [link] var(--link) [arcs] var(--arcs);
+
+    position: relative;
+    max-width: calc(
+      var(--last-label) + var(--label) + 2.125rem + var(--measure) + var(--last-link) +
+        var(--link) + var(--arcs)
+    );
+    margin: var(--space-1) auto var(--space-5);
+  }
+
+  .two-rounds {
+    --last-label: 8.25rem;
+    --last-link: 5.5rem;
+    --arcs: 6rem;
+  }
+
+  @container (width < 64rem) {
+    .sheet {
+      --arcs: 5rem;
+    }
+
+    .two-rounds {
+      --last-label: 6rem;
+    }
+  }
+
+  .headings,
+  .lead {
+    display: grid;
+    grid-template-columns: var(--columns);
+  }
+
+  .headings {
+    margin-bottom: var(--space-1);
+    color: var(--ink-quiet);
+    font-size: var(--text-xs);
+  }
+
+  .last-label {
+    grid-column: last-label;
+    padding-left: var(--space-3);
+  }
+
+  .label {
+    grid-column: label;
+    padding-left: var(--space-3);
+  }
+
+  .last-link {
+    grid-column: last-link;
+  }
+
+  .link {
+    grid-column: link;
+    padding-left: var(--space-1);
+  }
+
+  .gap {
+    grid-column: text;
+    color: var(--ink-quiet);
+    font: var(--text-prose) / var(--prose-line) var(--font-prose);
+    overflow-wrap: anywhere;
+    white-space: pre-wrap;
+  }
+</style>

@@ -1,0 +1,33 @@
+import type { Moment } from './offers';
+import type { DeskState } from './state.svelte';
+import { likeliestCut } from './text';
+
+export function startSplit(desk: DeskState): void {
+  const words = desk.text.words(desk.clause);
+  if (words.length < 2) return desk.workspace.status.say('A clause of one word can’t be split.');
+  desk.mode = { kind: 'split', words, cut: likeliestCut(words) };
+}
+
+export function moveCut(desk: DeskState, step: number): void {
+  const { mode } = desk;
+  if (mode.kind !== 'split') return;
+  desk.mode = { ...mode, cut: Math.max(1, Math.min(mode.cut + step, mode.words.length - 1)) };
+}
+
+export async function commitSplit(desk: DeskState, moment: Moment, cut?: number) {
+  const { mode } = desk;
+  const word = mode.kind === 'split' && mode.words[cut ?? mode.cut];
+  if (!word) return;
+  desk.mode = { kind: 'label' };
+  await desk.commit([{ edit: 'split', clause: desk.clause, at: word.start }], moment);
+  // The first part keeps the label, so the second is the one that needs a decision.
+  desk.moveTo(desk.round.labels[desk.focus] === null ? desk.focus : desk.focus + 1);
+}
+
+export async function merge(desk: DeskState, moment: Moment, side: 'next' | 'previous') {
+  const index = side === 'next' ? desk.focus : desk.focus - 1;
+  const [first, second] = [desk.round.clauses[index], desk.round.clauses[index + 1]];
+  if (!first || !second) return desk.workspace.status.say(`There is no ${side} clause.`);
+  await desk.commit([{ edit: 'merge', first, second }], moment);
+  desk.moveTo(index);
+}

@@ -1,0 +1,151 @@
+import type { Edit, Shown, Via } from '../api/types';
+import { advanceFromLink } from './advance';
+import type { Moment, Offer } from './offers';
+import { mayLink } from './scheme';
+import type { DeskState } from './state.svelte';
+
+interface Aim {
+  target: number;
+  type: string;
+}
+
+export function linkEdit(desk: DeskState, aim: Aim | null, via: Via, shown: Shown | null): Edit {
+  const to = aim && { target: desk.span(aim.target), type: aim.type };
+  return { edit: 'link', source: desk.clause, to, via, shown };
+}
+
+function aimOf(desk: DeskState, link: Shown | null | undefined): Aim | undefined {
+  const target = desk.indexOf(link?.target);
+  return link && target >= 0 ? { target, type: link.value } : undefined;
+}
+
+/** The focused clause's link, else the suggestion, else the rules' default. */
+export function likeliestAim(desk: DeskState, offer: Offer): Aim | undefined {
+  const target = desk.view.default_targets[desk.focus];
+  const type = desk.scheme.link_types[0]?.id;
+  const byRule = target == null || type === undefined ? undefined : { target, type };
+  return desk.link ?? aimOf(desk, offer.link) ?? aimOf(desk, offer.shortlist[0]) ?? byRule;
+}
+
+export function isAllowedTarget(desk: DeskState, target: number): boolean {
+  const { labels } = desk.round;
+  const allowed = mayLink(desk.scheme, labels[desk.focus] ?? null, labels[target] ?? null);
+  return allowed && target !== desk.focus;
+}
+
+/** The targets that the rules allow. Where they allow none, any: a rule can be overridden. */
+function targets(desk: DeskState, any = false): number[] {
+  const others = [...desk.round.clauses.keys()].filter((index) => index !== desk.focus);
+  const allowed = others.filter((index) => isAllowedTarget(desk, index));
+  return any || allowed.length === 0 ? others : allowed;
+}
+
+/** A proposal that the key saw, else the latest, which may know a label that was just given. */
+function offerToUse(desk: DeskState, moment: Moment): Offer {
+  const seen = desk.seen(moment);
+  return seen.link ? seen : desk.offer();
+}
+
+export function startLink(desk: DeskState, moment: Moment, type?: string): void {
+  const offer = offerToUse(desk, moment);
+  const aim = likeliestAim(desk, offer);
+  const choices = targets(desk);
+  const target = aim?.target ?? choices.findLast((index) => index < desk.focus) ?? choices[0];
+  type ??= aim?.type ?? desk.scheme.link_types[0]?.id;
+  if (type === undefined) return desk.workspace.status.say('This scheme has no link types.');
+  if (target === undefined) return desk.workspace.status.say('There is no clause to link to.');
+  desk.mode = { kind: 'link', target, type, shortlist: offer.shortlist };
+}
+
+export function moveTarget(desk: DeskState, step: 1 | -1, any = false): void {
+  const { mode } = desk;
+  if (mode.kind !== 'link') return;
+  const choices = step > 0 ? targets(desk, any) : targets(desk, any).reverse();
+  const target = choices.find((index) => (index - mode.target) * step > 0);
+  if (target !== undefined) desk.mode = { ...mode, target };
+}
+
+export function cycleShortlist(desk: DeskState, step: 1 | -1): void {
+  const { mode } = desk;
+  if (mode.kind !== 'link') return;
+  const listed = mode.shortlist.flatMap((link) => aimOf(desk, link) ?? []);
+  const aims =
+    listed.length > 1 ? listed : targets(desk).map((target) => ({ target, type: mode.type }));
+  desk.mode = { ...mode, ...cycle(aims, (aim) => aim.target === mode.target, step) };
+}
+
+export function cycleType(desk: DeskState, step: 1 | -1): void {
+  const { mode } = desk;
+  if (mode.kind !== 'link') return;
+  const type = cycle(desk.scheme.link_types, ({ id }) => id === mode.type, step);
+  if (type) desk.mode = { ...mode, type: type.id };
+}
+
+function cycle<T>(items: T[], isCurrent: (item: T) => boolean, step: 1 | -1): T | undefined {
+  const current = items.findIndex(isCurrent);
+  return items.at(current < 0 ? 0 : (current + step) % items.length);
+}
+
+/** Commits the link that is being drawn, with whatever `choice` changes. */
+export async function commitLink(desk: DeskState, moment: Moment, choice: Partial<Aim> = {}) {
+  const { mode } = desk;
+  if (mode.kind !== 'link' || choice.target === desk.focus) return;
+  const aim = { target: choice.target ?? mode.target, type: choice.type ?? mode.type };
+  const sawShortlist = moment.review === desk.view.review && moment.linking === desk.focus;
+  const shown = sawShortlist ? (mode.shortlist[0] ?? null) : desk.seen(moment).link;
+  const taken = choice.type === undefined && isSame(aim, aimOf(desk, shown));
+  desk.mode = { kind: 'label' };
+  await setLink(desk, moment, aim, taken ? 'accepted' : 'chosen', shown);
+  advanceFromLink(desk);
+}
+
+/** Retypes the focused clause's link, or gives it the likeliest target with this type. */
+export async function linkAs(desk: DeskState, moment: Moment, type: string) {
+  const hadLink = desk.link !== undefined;
+  const target = likeliestAim(desk, offerToUse(desk, moment))?.target;
+  if (target === undefined) return startLink(desk, moment, type);
+  await setLink(desk, moment, { target, type }, 'chosen', desk.seen(moment).link);
+  if (!hadLink) advanceFromLink(desk);
+}
+
+export async function takeLink(desk: DeskState, moment: Moment, link: Shown) {
+  const aim = aimOf(desk, link);
+  if (!aim) return;
+  await setLink(desk, moment, aim, 'accepted', link);
+  advanceFromLink(desk);
+}
+
+export async function takeAllLinks(desk: DeskState, moment: Moment) {
+  const edits = desk.round.clauses.flatMap((source, index): Edit[] => {
+    const shown = desk.seen(moment, index).link;
+    const isLinked = desk.round.links.some((link) => link.source === index);
+    if (!shown?.target || isLinked || desk.indexOf(shown.target) < 0) return [];
+    const to = { target: shown.target, type: shown.value };
+    return [{ edit: 'link', source, to, via: 'accepted', shown }];
+  });
+  if (edits.length === 0) return desk.workspace.status.say('No links are proposed.');
+  await desk.commit(edits, moment);
+  advanceFromLink(desk);
+}
+
+/** Removes the link, or turns down the proposed one and moves on. Both are recorded. */
+export async function unlink(desk: DeskState, moment: Moment) {
+  const hadLink = desk.link !== undefined;
+  const shown = desk.seen(moment).link;
+  desk.mode = { kind: 'label' };
+  if (hadLink || shown) await desk.commit([linkEdit(desk, null, 'chosen', shown)], moment);
+  desk.decline();
+  if (!hadLink) advanceFromLink(desk);
+}
+
+async function setLink(desk: DeskState, moment: Moment, aim: Aim, via: Via, shown: Shown | null) {
+  const hasProblem = [...desk.round.conflicts, ...desk.round.breaches].some(
+    ({ clause }) => clause === desk.focus,
+  );
+  if (isSame(aim, desk.link) && !hasProblem) return;
+  await desk.commit([linkEdit(desk, aim, via, shown)], moment);
+}
+
+function isSame(aim: Aim, other: Aim | undefined): boolean {
+  return aim.target === other?.target && aim.type === other.type;
+}

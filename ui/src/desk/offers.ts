@@ -1,0 +1,65 @@
+import type { RoundView, Shown, Suggestions } from '../api/types';
+import { spanKey } from './text';
+
+/** What the screen proposes for one clause. */
+export interface Offer {
+  /** Null once the clause has a label. */
+  label: Shown | null;
+  /** Null until the clause has a label, and once its link is decided. */
+  link: Shown | null;
+  /** The likeliest links, which show only while one is being drawn. */
+  shortlist: Shown[];
+}
+
+/** By `spanKey`. A map is never changed, so a key press can keep the one that it saw. */
+export type Offers = ReadonlyMap<string, Offer>;
+
+export const NO_OFFER: Offer = { label: null, link: null, shortlist: [] };
+
+/** How things stood when a key went down, which may be well before its turn in the queue. */
+export interface Moment {
+  review: string | null;
+  offers: Offers;
+  /** The clause whose link was being drawn, with its shortlist on screen. */
+  linking: number | null;
+  activeMs: number;
+}
+
+/** The focused clause, and what it has been showing. */
+export interface Held {
+  key: string;
+  offer: Offer;
+}
+
+/** The suggestions that concern what is still undecided. The held clause keeps what it shows. */
+export function offersFor(
+  round: RoundView,
+  suggestions: Suggestions,
+  declined: ReadonlySet<string>,
+  held?: Held,
+): Offers {
+  const fresh = new Map(suggestions.clauses.map((entry) => [spanKey(entry.clause), entry]));
+  const keys = round.clauses.map(spanKey);
+  const known = new Set(keys);
+  const linked = new Set(round.links.map((link) => link.source));
+  const pointsAtClause = (link: Shown | null | undefined): link is Shown =>
+    link?.target !== undefined && known.has(spanKey(link.target));
+
+  const offers = new Map<string, Offer>();
+  keys.forEach((key, index) => {
+    const entry = fresh.get(key);
+    const frozen = held?.key === key ? held.offer : NO_OFFER;
+    const labelled = round.labels[index] != null;
+    const linkIsOpen =
+      labelled && !linked.has(index) && !declined.has(key) && round.status !== 'finished';
+    const proposed = pointsAtClause(frozen.link)
+      ? { link: frozen.link, links: frozen.shortlist }
+      : { link: entry?.link_proposed ? entry.links[0] : null, links: entry?.links ?? [] };
+    offers.set(key, {
+      label: labelled ? null : (frozen.label ?? entry?.label ?? null),
+      link: linkIsOpen && pointsAtClause(proposed.link) ? proposed.link : null,
+      shortlist: proposed.links.filter(pointsAtClause),
+    });
+  });
+  return offers;
+}

@@ -1,0 +1,72 @@
+// Finishing a round, starting the next, and going from review to review.
+
+import type { ReviewQuery, Step } from '../api/types';
+import { nextBreach } from './advance';
+import type { Moment } from './offers';
+import type { DeskState } from './state.svelte';
+
+export async function finish(desk: DeskState, moment: Moment, reason: string | null = null) {
+  if (desk.round.status !== 'finished') {
+    if (reason === null && desk.round.breaches.length > 0) {
+      desk.moveTo(nextBreach(desk, desk.checking ? desk.focus + 1 : 0) ?? desk.focus);
+      desk.checking = true;
+      return;
+    }
+    await desk.commit([{ edit: 'finish', override_reason: reason }], moment);
+  }
+  desk.mode = { kind: 'label' };
+  await goOn(desk, moment, 'Finished');
+}
+
+export async function finishAnyway(desk: DeskState, moment: Moment) {
+  const { breaches, status, override_reason } = desk.round;
+  if (breaches.length === 0 || status === 'finished') return finish(desk, moment);
+  desk.checking = true;
+  desk.draft.text = override_reason ?? '';
+  desk.mode = { kind: 'write', what: 'reason' };
+}
+
+export async function skip(desk: DeskState, moment: Moment) {
+  // Skipping would take a finished round out of the corpus.
+  if (desk.round.status === 'finished') return stepReview(desk, 'next');
+  if (desk.round.status !== 'skipped') await desk.commit([{ edit: 'skip' }], moment);
+  await goOn(desk, moment, 'Skipped');
+}
+
+export async function startRound(desk: DeskState, moment: Moment) {
+  const { number, status } = desk.round;
+  if (status !== 'finished') return desk.workspace.status.say(`Finish round ${number} first.`);
+  await desk.commit([{ edit: 'start' }], moment, number + 1);
+  desk.moveTo(0);
+}
+
+export async function stepReview({ workspace, view }: DeskState, step: Step) {
+  const { query } = workspace.list;
+  const review = await workspace.backend.call('step_review', { from: view.review, step, query });
+  if (review !== null) await workspace.openReview(review);
+  else
+    workspace.status.say(`This is the ${step === 'next' ? 'last' : 'first'} review of the list.`);
+}
+
+/** Opens the next review that needs the kind of work that this one just had. */
+async function goOn(desk: DeskState, moment: Moment, done: string) {
+  const { workspace, view, round } = desk;
+  const { filter, search } = workspace.list.query;
+  const inRound = round.number > 1 ? 'finished' : 'open';
+  const query: ReviewQuery = { search, filter: filter === 'all' ? inRound : filter };
+  const after = (from: string | null) =>
+    workspace.backend.call('step_review', { from, step: 'next', query });
+
+  let review = await after(view.review);
+  // These lists shrink as the work is done, so going round again comes to an end.
+  if (['open', 'new', 'draft'].includes(query.filter)) review ??= await after(null);
+  if (review === null) {
+    await workspace.showList();
+    return workspace.status.say(`${done} review ${view.number}, the last one to do in this list.`);
+  }
+  const next = await workspace.openReview(review);
+  if (next.round.status === 'finished' && next.round.number < round.number) {
+    await startRound(next, moment);
+  }
+  workspace.status.say(`${done} review ${view.number}.`);
+}

@@ -1,0 +1,93 @@
+import type { Link, Note, Shown } from '../api/types';
+import { NO_OFFER } from './offers';
+import type { DeskState } from './state.svelte';
+import { spanKey } from './text';
+
+/** A link as it is drawn. `aiming` is the one that the annotator is still choosing. */
+export interface DrawnLink extends Link {
+  state: 'saved' | 'pending' | 'proposed' | 'aiming';
+  confidence?: number;
+}
+
+/** All that is drawn for one clause, apart from its text. */
+export interface Row {
+  label: string | null;
+  labelPending: boolean;
+  suggestion: Shown | null;
+  link: DrawnLink | null;
+  lastLabel: string | null;
+  lastLink: Link | null;
+  labelChanged: boolean;
+  linkChanged: boolean;
+  note: Note | null;
+  problems: string[];
+}
+
+/** The committed round, with the pending edits and the offers laid over it. */
+export function rowsOf(desk: DeskState): Row[] {
+  const { shownRound: round, beside, mode } = desk;
+  const comparing = mode.kind === 'compare';
+  const indexes = new Map(round.clauses.map((span, index) => [spanKey(span), index]));
+
+  const rows = round.clauses.map((span, source): Row => {
+    const offer = comparing ? NO_OFFER : (desk.offers.get(spanKey(span)) ?? NO_OFFER);
+    const target = offer.link?.target && indexes.get(spanKey(offer.link.target));
+    const { value: type = '', confidence } = offer.link ?? {};
+    return {
+      label: round.labels[source] ?? null,
+      labelPending: false,
+      suggestion: offer.label,
+      link: target === undefined ? null : { source, target, type, confidence, state: 'proposed' },
+      lastLabel: beside?.labels[source] ?? null,
+      lastLink: null,
+      labelChanged: false,
+      linkChanged: false,
+      note: null,
+      problems: [],
+    };
+  });
+  const change = (index: number | null | undefined, fields: Partial<Row>) => {
+    const row = rows[index ?? -1];
+    if (row) Object.assign(row, fields);
+  };
+
+  for (const link of round.links) change(link.source, { link: { ...link, state: 'saved' } });
+  for (const link of beside?.links ?? []) change(link.source, { lastLink: link });
+  for (const note of round.notes) change(note.clause, { note });
+  const breaches = desk.checking || round.status === 'finished' ? round.breaches : [];
+  for (const { clause, message } of [...round.conflicts, ...breaches]) {
+    rows[clause ?? -1]?.problems.push(message);
+  }
+
+  for (const edit of desk.pending) {
+    if (edit.edit === 'label') {
+      change(indexes.get(spanKey(edit.clause)), { label: edit.label, labelPending: true });
+    } else if (edit.edit === 'link') {
+      const source = indexes.get(spanKey(edit.source)) ?? -1;
+      const target = edit.to ? indexes.get(spanKey(edit.to.target)) : undefined;
+      const to = edit.to && target !== undefined ? { target, type: edit.to.type } : null;
+      change(source, { link: to && { source, ...to, state: 'pending' } });
+    }
+  }
+
+  if (beside) {
+    for (const [index, row] of rows.entries()) {
+      const link = row.link?.state === 'proposed' ? null : row.link;
+      // A link that is missing from a draft may be yet to come.
+      const isDecided =
+        link !== null ||
+        comparing ||
+        round.status === 'finished' ||
+        desk.declined.has(spanKey(desk.span(index)));
+      row.labelChanged = (row.label !== null || comparing) && row.label !== row.lastLabel;
+      row.linkChanged =
+        isDecided && (link?.target !== row.lastLink?.target || link?.type !== row.lastLink?.type);
+    }
+  }
+
+  if (mode.kind === 'link') {
+    const { target, type } = mode;
+    change(desk.focus, { link: { source: desk.focus, target, type, state: 'aiming' } });
+  }
+  return rows;
+}

@@ -1,0 +1,23 @@
+import type { Label, Scheme } from '../api/types';
+
+export function labelOf(scheme: Scheme, id: string | null | undefined): Label | undefined {
+  return scheme.labels.find((label) => label.id === id);
+}
+
+export function linkTypeName(scheme: Scheme, id: string): string {
+  return scheme.link_types.find((type) => type.id === id)?.name ?? id;
+}
+
+/** The first two link types are drawn as support and attack, whatever they are called. */
+export type Stance = 'support' | 'attack' | 'neutral';
+
+export function stanceOf(scheme: Scheme, id: string): Stance {
+  if (id === scheme.link_types[0]?.id) return 'support';
+  return id === scheme.link_types[1]?.id ? 'attack' : 'neutral';
+}
+
+/** Guides the choice of a target. A clause with no label yet may turn out to be anything. */
+export function mayLink(scheme: Scheme, source: string | null, target: string | null): boolean {
+  const targets = labelOf(scheme, source)?.targets;
+  return !targets || (target === null ? targets.length > 0 : targets.includes(target));
+}

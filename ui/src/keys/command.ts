@@ -1,0 +1,36 @@
+import type { Moment } from '../desk/offers';
+import type { Workspace } from '../shell/workspace.svelte';
+import type { Chord } from './chord';
+
+/** Which keys are live: a screen, a mode of the annotation screen, or a text field. */
+export type Scope =
+  | 'start'
+  | 'name'
+  | 'list'
+  | 'search'
+  | 'transfer'
+  | 'job'
+  | 'label'
+  | 'link'
+  | 'split'
+  | 'write'
+  | 'compare'
+  | 'palette';
+
+/** One row of the table that feeds the key handler, the buttons, the key list and the palette. */
+export interface Command<Subject = Workspace> {
+  id: string;
+  title: string;
+  /** Its heading in the key list. Without one it is left out of that list and of the palette. */
+  group?: string;
+  /** The first is the one shown on buttons. */
+  keys: Chord[];
+  scopes: Scope[];
+  /** Its caption as a button under the review. */
+  hint?: string;
+  /** Whether holding the key repeats it. A decision never repeats. */
+  repeats?: boolean;
+  /** Only dims its button. `run` checks for itself, since its key may have waited in the queue. */
+  available?: (subject: Subject) => boolean;
+  run: (subject: Subject, moment: Moment) => unknown;
+}

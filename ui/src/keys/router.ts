@@ -1,0 +1,48 @@
+import type { Workspace } from '../shell/workspace.svelte';
+import { characterOf, chordOf, type Chord } from './chord';
+
+/**
+ * Puts a key in the queue, unless it belongs to the control that has the focus.
+ *
+ * What a key means is decided at its turn, since the keys before it may change the mode.
+ */
+export function routeKey(workspace: Workspace, event: KeyboardEvent): void {
+  workspace.clock.touch();
+  const chord = chordOf(event);
+  const character = characterOf(event);
+  if (workspace.queue.busy) {
+    // Without this, a held arrow would run on after its release.
+    if (event.repeat && chord !== null) return event.preventDefault();
+    if (chord === null && (character === null || event.key === 'Process')) return;
+  } else if (chord === null || !commandAt(workspace, chord) || isNative(workspace, event, chord)) {
+    return;
+  }
+
+  event.preventDefault();
+  workspace.act((moment) => {
+    const command = chord === null ? undefined : commandAt(workspace, chord);
+    if (!command) return typeAhead(workspace, chord, character);
+    if (event.repeat && !command.repeats) return;
+    return command.run(workspace, moment);
+  });
+}
+
+function commandAt({ commands, scope }: Workspace, chord: Chord) {
+  return commands.find((command) => command.scopes.includes(scope) && command.keys.includes(chord));
+}
+
+function isNative(workspace: Workspace, { target }: KeyboardEvent, chord: Chord): boolean {
+  if (!(target instanceof Element) || chord === 'escape') return false;
+  if (target.matches('button, summary')) return chord === 'enter' || chord === 'space';
+  if (target.matches('[data-scrolls]:focus-visible')) return /^(arrow|page|home|end)/.test(chord);
+  // The fields that the workspace knows have scopes of their own, which bind no character.
+  const isOtherField = target.matches('input, textarea, select') && !workspace.field;
+  return isOtherField && !chord.startsWith('mod+');
+}
+
+/** Gives a field the keys that were typed before it had opened. */
+function typeAhead({ field }: Workspace, chord: Chord | null, character: string | null): void {
+  if (!field) return;
+  if (chord === 'backspace') field.text = field.text.replace(/.$/su, '');
+  else if (character !== null) field.text += character;
+}

@@ -1,0 +1,164 @@
+<script lang="ts">
+  import type { ProjectView } from '../api/types';
+  import CommandButton from '../shell/CommandButton.svelte';
+  import Key from '../shell/Key.svelte';
+  import Placeholder from '../shell/Placeholder.svelte';
+  import { counted, number } from '../shell/wording';
+  import { useWorkspace } from '../shell/workspace.svelte';
+  import { countOf, FILTERS } from './filters';
+  import ReviewRows from './ReviewRows.svelte';
+
+  const { project }: { project: ProjectView } = $props();
+  const workspace = useWorkspace();
+  const { list } = workspace;
+  let field = $state<HTMLInputElement>();
+
+  $effect(() => (list.searching ? field?.focus() : field?.blur()));
+
+  // One search at a time, and then the latest text.
+  let loading = $state(false);
+  $effect(() => {
+    if (loading || (!list.isStale && list.total !== null)) return;
+    loading = true;
+    list.load().then(
+      () => (loading = false),
+      (thrown: unknown) => workspace.status.fail(thrown),
+    );
+  });
+</script>
+
+{#if project.counts.all === 0}
+  <Placeholder title="No reviews yet">
+    <p class="quiet">
+      Bring them in from a spreadsheet, a CSV, JSON or text file, or another tool’s export. You will
+      see a preview first.
+    </p>
+    <CommandButton id="import" caption="Import reviews" look="primary" />
+  </Placeholder>
+{:else}
+  <div class="tools">
+    <h1 class="spoken">Reviews</h1>
+    <div class="filters" role="group" aria-label="Filter">
+      {#each FILTERS as { filter, name }, index (filter)}
+        <button
+          aria-pressed={list.filter === filter}
+          title="Key {index + 1}"
+          data-filter={filter}
+          onclick={() => workspace.act(() => list.setFilter(filter))}
+        >
+          {name} <span>{number(countOf(filter, project.counts))}</span>
+        </button>
+      {/each}
+    </div>
+    <label class="search">
+      <input
+        type="text"
+        aria-label="Search the reviews"
+        placeholder="Search"
+        spellcheck="false"
+        bind:this={field}
+        bind:value={list.search.text}
+        oninput={() => workspace.status.failure !== null && (loading = false)}
+        onfocus={() => (list.searching = true)}
+        onblur={() => document.hasFocus() && (list.searching = false)}
+      />
+      <span class="quiet"><Key chord="/" /></span>
+    </label>
+  </div>
+
+  {#if list.total === null}
+    <Placeholder title="Loading…" waiting />
+  {:else if list.total > 0}
+    <ReviewRows total={list.total} />
+  {:else if list.loaded.search}
+    <Placeholder title="Nothing matches">
+      <p class="quiet">
+        Each word must start a word of the review. Double quotes hold a phrase together.
+      </p>
+      <button class="button" onclick={() => workspace.act(() => list.clearSearch())}>
+        Clear the search
+      </button>
+    </Placeholder>
+  {:else}
+    <Placeholder title={FILTERS.find(({ filter }) => filter === list.loaded.filter)?.empty ?? ''}>
+      <CommandButton id="filter:all" caption="Show all reviews" look="raised" />
+    </Placeholder>
+  {/if}
+
+  <div class="hints">
+    <CommandButton id="open-review" caption="Open" />
+    <CommandButton id="resume" caption="First review to do" />
+    <span class="button plain">
+      <Key chord="1" />–<Key chord={String(FILTERS.length)} /> Filter
+    </span>
+    <span class="spacer"></span>
+    <span class="quiet" role="status" data-total={list.total}>
+      {counted(list.total ?? 0, 'review')}
+    </span>
+  </div>
+{/if}
+
+<style>
+  .tools,
+  .hints,
+  .filters,
+  .search {
+    display: flex;
+    align-items: center;
+  }
+
+  .tools {
+    gap: var(--space-4);
+    justify-content: space-between;
+    padding: var(--space-3) var(--space-4);
+    border-bottom: 1px solid var(--line);
+  }
+
+  .filters {
+    flex-wrap: wrap;
+    gap: 0.125rem;
+  }
+
+  .filters button {
+    padding: 0.3125rem 0.625rem;
+    border-radius: var(--radius);
+  }
+
+  .filters button:hover {
+    background: var(--chrome);
+  }
+
+  .filters button[aria-pressed='true'] {
+    background: var(--accent-wash);
+    box-shadow: inset 0 0 0 1px var(--accent);
+  }
+
+  .filters span {
+    color: var(--ink-quiet);
+    font-size: var(--text-xs);
+    font-variant-numeric: tabular-nums;
+  }
+
+  .search {
+    position: relative;
+    flex: 0 1 20rem;
+  }
+
+  .search input {
+    width: 100%;
+    padding-right: 2rem;
+  }
+
+  .search span {
+    position: absolute;
+    right: var(--space-2);
+    display: flex;
+  }
+
+  .hints {
+    padding: var(--space-1) var(--space-4) var(--space-1) var(--space-2);
+    border-top: 1px solid var(--line);
+    background: var(--chrome);
+    font-size: var(--text-s);
+  }
+</style>

@@ -1,0 +1,138 @@
+<!-- Draws only the rows in sight, so that a list of any length scrolls alike. -->
+<script lang="ts">
+  import StatusMark from '../shell/StatusMark.svelte';
+  import { number } from '../shell/wording';
+  import { useWorkspace } from '../shell/workspace.svelte';
+
+  const { total }: { total: number } = $props();
+  const workspace = useWorkspace();
+  const { list } = workspace;
+  const [ROW, SPARE] = [40, 8];
+
+  let scroller: HTMLElement;
+  let top = $state(0);
+  let height = $state(0);
+  const first = $derived(Math.max(0, Math.floor(top / ROW) - SPARE));
+  const end = $derived(Math.min(total, Math.ceil((top + height) / ROW) + SPARE));
+  const indexes = $derived(Array.from({ length: Math.max(0, end - first) }, (_, n) => first + n));
+
+  $effect(() => {
+    list.need(first, end - 1).catch((thrown: unknown) => workspace.status.fail(thrown));
+  });
+
+  $effect(() => {
+    const y = list.selected * ROW;
+    const lowest = y + 2 * ROW - scroller.clientHeight;
+    scroller.scrollTop = Math.max(lowest, Math.min(scroller.scrollTop, y - ROW));
+    top = scroller.scrollTop;
+    if (workspace.field === null) scroller.focus({ preventScroll: true });
+  });
+
+  function open(index: number) {
+    workspace.act((moment) => {
+      if (workspace.screen !== 'list') return;
+      list.select(index);
+      return workspace.command('open-review')?.run(workspace, moment);
+    });
+  }
+</script>
+
+<div
+  class="scroller"
+  role="listbox"
+  tabindex="0"
+  aria-label="Reviews"
+  aria-activedescendant="review-{list.selected}"
+  bind:this={scroller}
+  bind:clientHeight={height}
+  onscroll={() => (top = scroller.scrollTop)}
+>
+  <div style:height="{total * ROW}px" style:padding-top="{first * ROW}px">
+    {#each indexes as index (index)}
+      {const row = $derived(list.row(index))}
+      <button
+        id="review-{index}"
+        role="option"
+        tabindex="-1"
+        aria-selected={index === list.selected}
+        aria-posinset={index + 1}
+        aria-setsize={total}
+        style:height="{ROW}px"
+        onclick={() => open(index)}
+      >
+        {#if row}
+          <span class="count">{number(row.number)}</span>
+          <StatusMark status={row.status} />
+          <!-- prettier-ignore -->
+          <span class="excerpt clipped" dir="auto">{#each row.excerpt as { text, matched }, piece (piece)}{#if matched}<mark>{text}</mark>{:else}{text}{/if}{/each}</span>
+          <span class="marks">
+            {#if row.flagged}<span>⚑ Flagged</span>{/if}
+            {#if row.breached}<span>⚠ Problem</span>{/if}
+            {#if row.round > 1}<span class="quiet">Round {row.round}</span>{/if}
+          </span>
+          <span class="count" title="Clauses labelled">{row.labelled} / {row.clauses}</span>
+        {:else}
+          <span class="blank" aria-label="Loading"></span>
+        {/if}
+      </button>
+    {/each}
+  </div>
+</div>
+
+<style>
+  .scroller {
+    flex: 1;
+    overflow-y: auto;
+    outline: 0;
+  }
+
+  button {
+    display: grid;
+    grid-template-columns: 3rem 5rem minmax(0, 1fr) auto 3.5rem;
+    gap: var(--space-4);
+    align-items: center;
+    width: 100%;
+    padding: 0 var(--space-5) 0 var(--space-2);
+    border-bottom: 1px solid var(--line);
+    font-size: var(--text-s);
+  }
+
+  button:hover {
+    background: var(--chrome);
+  }
+
+  button[aria-selected='true'] {
+    background: var(--accent-wash);
+    box-shadow: inset 4px 0 var(--accent);
+  }
+
+  .count {
+    color: var(--ink-quiet);
+    font-variant-numeric: tabular-nums;
+    text-align: end;
+    white-space: nowrap;
+  }
+
+  .excerpt {
+    font: 1rem / 1.5 var(--font-prose);
+  }
+
+  mark {
+    background: var(--warning-wash);
+    color: inherit;
+    font-weight: 600;
+  }
+
+  .marks {
+    display: flex;
+    gap: var(--space-3);
+    color: var(--warning);
+  }
+
+  .blank {
+    grid-column: 3;
+    height: var(--space-3);
+    border-radius: var(--radius);
+    background: var(--chrome);
+  }
+</style>

@@ -1,0 +1,47 @@
+<!-- What a screen shows while it is empty, loading or done. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+
+  interface Props {
+    title: string;
+    waiting?: boolean;
+    children?: Snippet;
+  }
+
+  const { title, waiting = false, children }: Props = $props();
+</script>
+
+<section class={{ waiting }} aria-busy={waiting}>
+  <h2>{title}</h2>
+  {@render children?.()}
+</section>
+
+<style>
+  section {
+    display: flex;
+    flex-direction: column;
+    gap: var(--space-4);
+    align-items: center;
+    width: min(100%, var(--measure));
+    margin: auto;
+    padding: var(--space-5);
+    text-align: center;
+  }
+
+  h2 {
+    font: 600 var(--text-l) / 1.25 var(--font-prose);
+    overflow-wrap: anywhere;
+  }
+
+  /* A short wait shows nothing, so that the screen doesn't flash. */
+  .waiting {
+    animation: appear 0.2s 0.3s backwards;
+    color: var(--ink-quiet);
+  }
+
+  @keyframes appear {
+    from {
+      opacity: 0;
+    }
+  }
+</style>

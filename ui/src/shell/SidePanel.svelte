@@ -1,0 +1,53 @@
+<!-- Reference matter beside the work. It never takes the keys. -->
+<script lang="ts">
+  import Definitions from '../desk/Definitions.svelte';
+  import Details from '../desk/Details.svelte';
+  import KeyList from './KeyList.svelte';
+  import { useWorkspace, type Panel } from './workspace.svelte';
+
+  const { panel }: { panel: Panel } = $props();
+  const workspace = useWorkspace();
+  const TITLES = { definitions: 'Definitions', details: 'About this review', keys: 'Keys' };
+</script>
+
+<aside aria-label={TITLES[panel]}>
+  <header>
+    <h2>{TITLES[panel]}</h2>
+    <button class="button plain" onclick={() => (workspace.panel = null)}>Close</button>
+  </header>
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex (what scrolls must be reachable by key) -->
+  <div tabindex="0" data-scrolls>
+    {#if panel === 'keys'}
+      <KeyList />
+    {:else if workspace.desk && panel === 'definitions'}
+      <Definitions desk={workspace.desk} />
+    {:else if workspace.desk}
+      <Details view={workspace.desk.view} />
+    {/if}
+  </div>
+</aside>
+
+<style>
+  aside {
+    display: flex;
+    flex: none;
+    flex-direction: column;
+    width: clamp(19rem, 26vw, 26rem);
+    border-left: 1px solid var(--line);
+    background: var(--chrome);
+  }
+
+  header {
+    display: flex;
+    align-items: center;
+    justify-content: space-between;
+    padding: var(--space-2) var(--space-2) var(--space-1) var(--space-4);
+  }
+
+  div {
+    padding: 0 var(--space-4) var(--space-4);
+    overflow-y: auto;
+    outline-offset: -2px;
+    font-size: var(--text-s);
+  }
+</style>

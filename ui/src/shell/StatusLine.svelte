@@ -1,0 +1,74 @@
+<script lang="ts">
+  import type { ProjectView } from '../api/types';
+  import ModelsStatus from './ModelsStatus.svelte';
+  import { counted } from './wording';
+  import { useWorkspace } from './workspace.svelte';
+
+  const { project }: { project: ProjectView } = $props();
+  const workspace = useWorkspace();
+  const { status, queue } = workspace;
+
+  // "Saved" would be untrue of the keys that are still waiting.
+  const saving = $derived(
+    status.saving === 'saved' && queue.waiting > 0 ? 'saving' : status.saving,
+  );
+  const WORDS = { idle: '', saving: 'Saving…', saved: '✓ Saved', failed: 'Not saved' };
+</script>
+
+<footer>
+  <span class="saving {saving}" data-saving={saving}>{WORDS[saving]}</span>
+  <span class="remark clipped" role="status">
+    {queue.waiting > 3 ? `${counted(queue.waiting, 'key')} waiting` : status.remark}
+  </span>
+  {#if workspace.models}<ModelsStatus models={workspace.models} />{/if}
+  <button title="Turn suggestions off or on" onclick={() => workspace.run('suggestions')}>
+    Suggestions {project.suggestions_on ? 'on' : 'off'}
+  </button>
+  <button
+    class="name clipped"
+    title="Change who is annotating"
+    onclick={() => workspace.run('annotator')}
+  >
+    <bdi>{project.annotator}</bdi>
+  </button>
+</footer>
+
+<style>
+  footer {
+    display: flex;
+    flex: none;
+    gap: var(--space-4);
+    align-items: center;
+    height: 1.75rem;
+    padding: 0 var(--space-4);
+    border-top: 1px solid var(--line);
+    background: var(--chrome);
+    color: var(--ink-quiet);
+    font-size: var(--text-xs);
+    white-space: nowrap;
+  }
+
+  .saving {
+    flex: none;
+    width: 3.75rem;
+  }
+
+  .failed {
+    color: var(--danger);
+    font-weight: 600;
+  }
+
+  .remark {
+    flex: 1 0 12rem;
+    color: var(--ink);
+  }
+
+  .name {
+    flex: none;
+    max-width: 10rem;
+  }
+
+  button:hover {
+    text-decoration: underline;
+  }
+</style>

@@ -1,0 +1,73 @@
+<script lang="ts">
+  import type { ProjectView } from '../api/types';
+  import CommandButton from './CommandButton.svelte';
+  import { number } from './wording';
+  import { useWorkspace } from './workspace.svelte';
+
+  const { project }: { project: ProjectView } = $props();
+  const workspace = useWorkspace();
+  const { desk, screen } = $derived(workspace);
+</script>
+
+<header>
+  <strong class="clipped" title={project.path}><bdi>{project.name}</bdi></strong>
+  {#if screen !== 'list'}
+    <button
+      class="button plain"
+      disabled={workspace.scope === 'job'}
+      onclick={() => workspace.act(() => workspace.showList())}
+    >
+      All reviews
+    </button>
+  {/if}
+  {#if desk}
+    <nav aria-label="Reviews">
+      <CommandButton id="previous-review" caption="" />
+      <h1 data-review={desk.view.number}>
+        Review {number(desk.view.number)}
+        <span class="quiet">of {number(project.counts.all)}</span>
+      </h1>
+      <CommandButton id="next-review" caption="" />
+    </nav>
+  {/if}
+  <span class="spacer"></span>
+  {#if desk}
+    <CommandButton id="undo" caption="Undo" />
+    <CommandButton id="redo" caption="Redo" />
+    <CommandButton id="definitions" caption="Definitions" />
+  {:else if screen === 'list'}
+    <CommandButton id="import" caption="Import" />
+    <CommandButton id="export" caption="Export" />
+    <CommandButton id="close" caption="Close project" />
+  {/if}
+  <CommandButton id="keys" caption="Keys" />
+  <CommandButton id="palette" caption="Commands" />
+</header>
+
+<style>
+  header,
+  nav {
+    display: flex;
+    flex: none;
+    gap: var(--space-1);
+    align-items: center;
+  }
+
+  header {
+    height: 2.625rem;
+    padding: 0 var(--space-2) 0 var(--space-4);
+    border-bottom: 1px solid var(--line);
+    background: var(--chrome);
+  }
+
+  strong {
+    max-width: 16rem;
+    margin-right: var(--space-2);
+    font-weight: 600;
+  }
+
+  h1 {
+    font: 500 var(--text-m) var(--font-ui);
+    font-variant-numeric: tabular-nums;
+  }
+</style>

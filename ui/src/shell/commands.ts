@@ -1,0 +1,87 @@
+import type { Moment } from '../desk/offers';
+import type { Command, Scope } from '../keys/command';
+import type { Panel, Workspace } from './workspace.svelte';
+
+async function travel(workspace: Workspace, way: 'undo' | 'redo') {
+  const { status } = workspace;
+  const before = status.saving;
+  const jump = await status.save(workspace.backend.call(way, {}));
+  if (!jump) {
+    status.saving = before;
+    return status.say(`There is nothing to ${way}.`);
+  }
+  let { desk } = workspace;
+  if (desk?.view.review === jump.desk.review) desk.adopt(jump.desk);
+  else desk = workspace.showDesk(jump.desk);
+  desk.moveTo(jump.clause ?? desk.focus);
+  desk.reconsider();
+  status.say(`${way === 'undo' ? 'Undid' : 'Redid'}: ${jump.what}.`);
+}
+
+async function toggleSuggestions(workspace: Workspace) {
+  const on = !workspace.project?.suggestions_on;
+  workspace.project = await workspace.backend.call('set_suggestions', { on });
+  await workspace.desk?.reload();
+  workspace.desk?.thaw();
+}
+
+async function openProject(workspace: Workspace) {
+  const path = await workspace.backend.pick({ pick: 'project' });
+  await workspace.bookmarker.settled();
+  if (path !== null) await workspace.open(workspace.backend.call('open_project', { path }));
+}
+
+async function goBack(workspace: Workspace) {
+  const { status, project, screen } = workspace;
+  if (status.failure !== null) status.failure = null;
+  else if (workspace.panel) workspace.panel = null;
+  else if (screen === 'list') await workspace.list.clearSearch();
+  else if (project?.annotator != null) await workspace.showList();
+  else if (project) await workspace.close();
+}
+
+export function runFromPalette(workspace: Workspace, moment: Moment, command?: Command) {
+  command ??= workspace.palette?.matches[workspace.palette.selected];
+  if (!command) return;
+  workspace.palette = null;
+  return command.run(workspace, moment);
+}
+
+const toggle = (panel: Panel) => (workspace: Workspace) => {
+  workspace.panel = workspace.panel === panel ? null : panel;
+};
+
+const WORKING: Scope[] = ['label', 'list'];
+const DESK: Scope[] = ['label', 'link', 'split', 'compare'];
+const ANYWHERE: Scope[] = [...DESK, 'list', 'start', 'transfer'];
+const group = 'Window';
+
+// prettier-ignore
+export const shellCommands: Command[] = [
+  { id: 'undo', title: 'Undo', group, keys: ['z', 'mod+z'], scopes: WORKING, run: (workspace) => travel(workspace, 'undo') },
+  { id: 'redo', title: 'Redo', group, keys: ['shift+z', 'mod+shift+z', 'mod+y'], scopes: WORKING, run: (workspace) => travel(workspace, 'redo') },
+  { id: 'definitions', title: 'Definitions and examples', group, keys: ['d'], scopes: DESK, run: toggle('definitions') },
+  { id: 'details', title: 'The review’s id and metadata', group, keys: ['shift+d'], scopes: DESK, run: toggle('details') },
+  { id: 'suggestions', title: 'Turn suggestions off or on', group, keys: ['h'], scopes: WORKING, run: toggleSuggestions },
+  { id: 'keys', title: 'All keys', group, keys: ['?'], scopes: ANYWHERE, run: toggle('keys') },
+  { id: 'palette', title: 'Command palette', group, keys: ['mod+k'], scopes: [...ANYWHERE, 'search', 'palette'],
+    run: (workspace) => workspace.togglePalette() },
+  { id: 'back', title: 'Close the panel, or go back to the list', group, keys: ['escape'],
+    scopes: [...WORKING, 'start', 'name', 'transfer'], run: goBack },
+  { id: 'list', title: 'Show the list of reviews', group, keys: ['mod+l'], scopes: [...DESK, 'transfer'], run: (workspace) => workspace.showList() },
+
+  { id: 'import', title: 'Import reviews', group: 'Project', keys: ['mod+i'], scopes: WORKING, run: (workspace) => workspace.show('import') },
+  { id: 'export', title: 'Export the corpus', group: 'Project', keys: ['mod+e'], scopes: WORKING, run: (workspace) => workspace.show('export') },
+  { id: 'open', title: 'Open a project', group: 'Project', keys: ['mod+o'], scopes: [...WORKING, 'start'], run: openProject },
+  { id: 'close', title: 'Close the project', group: 'Project', keys: [], scopes: [...WORKING, 'name'], run: (workspace) => workspace.close() },
+  { id: 'annotator', title: 'Change who is annotating', group: 'Project', keys: [], scopes: WORKING, run: (workspace) => workspace.show('name') },
+  { id: 'download', title: 'Download the encoder', group: 'Project', keys: [], scopes: [...DESK, 'list', 'transfer'],
+    available: ({ models }) => models?.encoder.state === 'missing' || models?.encoder.state === 'failed',
+    run: (workspace) => workspace.downloadEncoder() },
+
+  { id: 'cancel-job', title: 'Cancel', keys: ['escape'], scopes: ['job'], run: ({ transfer }) => transfer.cancel() },
+  { id: 'palette-down', title: 'Next command', keys: ['arrowdown', 'tab'], scopes: ['palette'], repeats: true, run: ({ palette }) => palette?.move(1) },
+  { id: 'palette-up', title: 'Previous command', keys: ['arrowup', 'shift+tab'], scopes: ['palette'], repeats: true, run: ({ palette }) => palette?.move(-1) },
+  { id: 'palette-run', title: 'Run the command', keys: ['enter'], scopes: ['palette'], run: runFromPalette },
+  { id: 'palette-close', title: 'Close the palette', keys: ['escape'], scopes: ['palette'], run: (workspace) => workspace.togglePalette() },
+];

@@ -1,0 +1,213 @@
+import { createContext } from 'svelte';
+import type { Backend } from '../api/backend';
+import { Job } from '../api/job.svelte';
+import type { Desk, ModelStatus, Notice, ProjectView, Recent } from '../api/types';
+import { Bookmarker } from '../desk/bookmarker';
+import { ActiveClock } from '../desk/clock';
+import type { Moment } from '../desk/offers';
+import { DeskState } from '../desk/state.svelte';
+import type { Command, Scope } from '../keys/command';
+import { SerialQueue } from '../keys/queue.svelte';
+import { commandTable } from '../keys/table';
+import { ListState } from '../list/state.svelte';
+import { PaletteState } from './palette.svelte';
+import { Status } from './status.svelte';
+
+export type Screen = 'loading' | 'start' | 'name' | 'list' | 'desk' | 'import' | 'export';
+export type Panel = 'definitions' | 'details' | 'keys';
+
+/** The whole window: the open project, the screen, and the queue that every act goes through. */
+export class Workspace {
+  readonly backend: Backend;
+  readonly bookmarker: Bookmarker;
+  readonly list: ListState;
+  readonly transfer: Job;
+  readonly download: Job;
+  readonly clock = new ActiveClock();
+  readonly status = new Status();
+  readonly queue = new SerialQueue((thrown, dropped) => this.#recover(thrown, dropped));
+
+  screen = $state<Screen>('loading');
+  panel = $state<Panel | null>(null);
+  palette = $state.raw<PaletteState | null>(null);
+  project = $state.raw<ProjectView | null>(null);
+  desk = $state.raw<DeskState | null>(null);
+  models = $state.raw<ModelStatus | null>(null);
+  recent = $state.raw<Recent[]>([]);
+  lastAnnotator = $state<string | null>(null);
+  /** Whether a project is being made or opened. */
+  opening = $state(false);
+
+  readonly commands = $derived(commandTable(this.project?.scheme));
+
+  constructor(backend: Backend) {
+    this.backend = backend;
+    this.bookmarker = new Bookmarker(backend);
+    this.list = new ListState(backend);
+    this.transfer = new Job(backend);
+    this.download = new Job(backend);
+  }
+
+  get scope(): Scope {
+    if (this.palette) return 'palette';
+    if (this.transfer.running || this.screen === 'loading') return 'job';
+    if (this.screen === 'desk') return this.desk?.mode.kind ?? 'label';
+    if (this.screen === 'list') return this.list.searching ? 'search' : 'list';
+    return this.screen === 'import' || this.screen === 'export' ? 'transfer' : this.screen;
+  }
+
+  /** The text field that is open, though it may not have been painted yet. */
+  get field(): { text: string } | null {
+    if (this.scope === 'search') return this.list.search;
+    if (this.scope === 'write') return this.desk?.draft ?? null;
+    return this.palette;
+  }
+
+  /** Queues a key's or a click's work, with what is on screen now. */
+  act(work: (moment: Moment) => unknown): void {
+    const { desk } = this;
+    const moment: Moment = {
+      review: desk?.view.review ?? null,
+      // eslint-disable-next-line svelte/prefer-svelte-reactivity -- a snapshot
+      offers: desk?.offers ?? new Map(),
+      linking: desk?.mode.kind === 'link' ? desk.focus : null,
+      activeMs: this.clock.touch(),
+    };
+    this.queue.push(() => {
+      this.status.say('');
+      return work(moment);
+    });
+  }
+
+  command(id: string): Command | undefined {
+    return this.commands.find((command) => command.id === id);
+  }
+
+  /** Runs a command for a click, if it still applies when its turn comes. */
+  run(id: string): void {
+    this.act((moment) => {
+      const command = this.command(id);
+      return command?.scopes.includes(this.scope) && command.run(this, moment);
+    });
+  }
+
+  launch(): void {
+    this.act(async () => {
+      await this.backend.listen((notice) => this.#hear(notice));
+      const { project, problem } = await this.#start();
+      if (project) return this.enter(project);
+      this.screen = 'start';
+      if (problem) this.status.fail(problem);
+    });
+  }
+
+  async open(call: Promise<ProjectView>): Promise<void> {
+    this.opening = true;
+    try {
+      await this.enter(await call);
+      this.status.failure = null;
+    } finally {
+      this.opening = false;
+    }
+  }
+
+  /** Shows a project where its annotator left it. */
+  async enter(project: ProjectView): Promise<void> {
+    this.show('loading');
+    this.project = project;
+    this.status.saving = 'idle';
+    this.list.reset();
+    this.models = await this.backend.call('models', {});
+    if (project.annotator === null) this.show('name');
+    else if (!project.bookmark) await this.showList();
+    else await this.openReview(project.bookmark.review, project.bookmark.clause.start);
+  }
+
+  async close(): Promise<void> {
+    await this.bookmarker.settled();
+    await this.backend.call('close_project', {});
+    this.show('start');
+    this.project = this.models = this.panel = null;
+    await this.#start();
+  }
+
+  show(screen: Exclude<Screen, 'desk'>): void {
+    this.screen = screen;
+    this.desk = null;
+    this.list.searching = false;
+    if (this.panel !== 'keys') this.panel = null;
+  }
+
+  async showList(): Promise<void> {
+    const left = this.desk?.view;
+    await Promise.all([this.refreshProject(), this.list.load(left)]);
+    this.show('list');
+  }
+
+  async openReview(review: string, point?: number): Promise<DeskState> {
+    return this.showDesk(await this.backend.call('open_review', { review }), point);
+  }
+
+  showDesk(view: Desk, point?: number): DeskState {
+    if (!this.project) throw new Error('No project is open.');
+    this.desk = new DeskState(this, this.project.scheme, view, point);
+    this.screen = 'desk';
+    this.list.searching = false;
+    return this.desk;
+  }
+
+  async refreshProject(): Promise<void> {
+    this.project = await this.backend.call('project', {});
+    if (this.desk) this.desk.scheme = this.project.scheme;
+  }
+
+  /** The command line may have written to the project while another window had the focus. */
+  regainFocus(): void {
+    this.clock.touch();
+    if (this.scope !== 'list' && this.scope !== 'search' && this.scope !== 'label') return;
+    this.queue.push(async () => {
+      if (this.screen !== 'list' && this.screen !== 'desk') return;
+      await this.refreshProject();
+      await (this.desk ? this.desk.reload() : this.list.load());
+    });
+  }
+
+  togglePalette(): void {
+    this.palette = this.palette ? null : new PaletteState(this);
+  }
+
+  /** Runs beside the queue, so that labelling goes on. */
+  downloadEncoder(): void {
+    if (this.download.running) return;
+    this.download
+      .run((job) => this.backend.call('download_encoder', { job }))
+      .catch((thrown: unknown) => this.status.fail(thrown));
+  }
+
+  async #start() {
+    const start = await this.backend.call('start', {});
+    this.recent = start.recent;
+    this.lastAnnotator = start.last_annotator;
+    return start;
+  }
+
+  #hear(notice: Notice): void {
+    if (notice.notice === 'models') {
+      this.models = notice.status;
+    } else if (notice.notice === 'progress') {
+      for (const job of [this.transfer, this.download]) job.hear(notice.job, notice.progress);
+    } else if (notice.review === this.desk?.view.review) {
+      void this.desk.fetchSuggestions();
+    }
+  }
+
+  async #recover(thrown: unknown, dropped: number): Promise<void> {
+    this.status.fail(thrown, dropped);
+    if (this.screen === 'loading') this.screen = this.project?.annotator ? 'list' : 'start';
+    // If this fails too, the desk still holds the last state that was committed.
+    await this.desk?.reload().catch(() => undefined);
+    this.status.fail(thrown, this.queue.waiting);
+  }
+}
+
+export const [useWorkspace, provideWorkspace] = createContext<Workspace>();

@@ -1,0 +1,164 @@
+<script lang="ts">
+  import icon from '../../../assets/icons/clausa.svg';
+  import { takeFocus } from '../shell/focus';
+  import { fileName } from '../shell/wording';
+  import { useWorkspace } from '../shell/workspace.svelte';
+
+  const workspace = useWorkspace();
+  const { backend } = workspace;
+
+  const SCHEMES = [
+    {
+      id: 'hotel',
+      name: 'Hotel reviews',
+      about: 'Major claim, claim, premise, background, recommendation, other',
+    },
+    { id: 'essay', name: 'Essays', about: 'Major claim, claim, premise, other' },
+    { id: 'file', name: 'Your own scheme', about: 'Labels, keys and rules from a JSON file' },
+  ];
+  let choice = $state('hotel');
+  let schemeFile = $state<string | null>(null);
+  const needsFile = $derived(choice === 'file' && schemeFile === null);
+
+  /** Ignores the second click of a double click, which would ask again. */
+  function once(work: () => Promise<void>) {
+    if (!workspace.queue.busy) workspace.act(work);
+  }
+
+  async function chooseScheme() {
+    schemeFile = (await backend.pick({ pick: 'scheme' })) ?? schemeFile;
+  }
+
+  async function create() {
+    const scheme = choice === 'file' ? schemeFile : choice;
+    const path = scheme && (await backend.pick({ pick: 'new_project' }));
+    if (path) await workspace.open(backend.call('create_project', { path, scheme }));
+  }
+</script>
+
+<div class="start" aria-busy={workspace.opening}>
+  <header>
+    <img src={icon} alt="" width="64" height="64" />
+    <div>
+      <h1>Clausa</h1>
+      <p class="quiet">Label and link the arguments in reviews.</p>
+    </div>
+  </header>
+
+  <section class="stack">
+    <h2 id="new">Start a project</h2>
+    <div class="stack" role="radiogroup" aria-labelledby="new">
+      {#each SCHEMES as { id, name, about } (id)}
+        <label class="choice">
+          <input type="radio" name="scheme" value={id} bind:group={choice} />
+          {name}
+          <small>{id === 'file' && schemeFile ? fileName(schemeFile) : about}</small>
+        </label>
+      {/each}
+    </div>
+    <div class="cluster">
+      <button
+        class="button primary"
+        id="create"
+        disabled={needsFile}
+        onclick={() => once(create)}
+        {@attach takeFocus}
+      >
+        New project…
+      </button>
+      {#if choice === 'file'}
+        <button class="button" onclick={() => once(chooseScheme)}>Choose the scheme…</button>
+      {/if}
+    </div>
+  </section>
+
+  <section class="stack">
+    <h2>Go on with one</h2>
+    <ul>
+      {#each workspace.recent.slice(0, 4) as { path, name, exists } (path)}
+        <li>
+          <button
+            disabled={!exists}
+            title={path}
+            onclick={() => once(() => workspace.open(backend.call('open_project', { path })))}
+          >
+            <span class="clipped">{name}{exists ? '' : ' (moved or deleted)'}</span>
+            <small class="clipped quiet">{path}</small>
+          </button>
+        </li>
+      {:else}
+        <li class="none quiet">
+          The projects you open will be listed here. New to Clausa? The sample has invented reviews
+          to try it on.
+        </li>
+      {/each}
+    </ul>
+    <div class="cluster">
+      <button class="button" onclick={() => workspace.run('open')}>Open a project…</button>
+      <button
+        class="button"
+        id="sample"
+        onclick={() => once(() => workspace.open(backend.call('open_sample', {})))}
+      >
+        Try the sample
+      </button>
+    </div>
+  </section>
+
+  <p class="quiet" role="status">{workspace.opening ? 'Opening…' : ''}</p>
+</div>
+
+<style>
+  .start {
+    display: grid;
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+    grid-template-rows: auto auto var(--space-5);
+    gap: var(--space-6);
+    width: min(100%, 60rem);
+    margin: auto;
+    padding: var(--space-5);
+    overflow-y: auto;
+  }
+
+  header {
+    display: flex;
+    grid-column: 1 / -1;
+    gap: var(--space-4);
+    align-items: center;
+  }
+
+  h1 {
+    font-size: var(--text-xl);
+    line-height: 1.1;
+  }
+
+  .cluster {
+    margin-top: var(--space-2);
+  }
+
+  ul {
+    flex: 1;
+    overflow: hidden;
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+  }
+
+  li button {
+    display: grid;
+    width: 100%;
+    padding: 0.3125rem var(--space-3);
+    outline-offset: -2px;
+  }
+
+  li button:hover:enabled {
+    background: var(--accent-wash);
+  }
+
+  .none {
+    display: grid;
+    height: 100%;
+    place-items: center;
+    padding: var(--space-6);
+    text-align: center;
+  }
+</style>

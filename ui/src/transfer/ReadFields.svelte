@@ -1,0 +1,111 @@
+<!-- The options that detection usually gets right. A blank one is detected. -->
+<script lang="ts">
+  import type { ReadOptions } from '../api/types';
+  import { READABLE } from './formats';
+  import type { ImportState } from './import.svelte';
+
+  const { form }: { form: ImportState } = $props();
+  const { preview } = $derived(form);
+  const read = $derived(form.options.read);
+
+  type Choice = 'format' | 'sheet' | 'id_column' | 'divide' | 'encoding';
+  type Count = 'header_row' | 'sample' | 'seed' | 'min_words' | 'max_words';
+
+  const ENCODINGS = [
+    'utf-8',
+    'utf-16le',
+    'windows-1252',
+    'windows-1250',
+    'windows-1251',
+    'macintosh',
+    'gbk',
+    'shift_jis',
+  ];
+  const DIVIDES: [NonNullable<ReadOptions['divide']>, string][] = [
+    ['lines', 'A line'],
+    ['paragraphs', 'A paragraph'],
+    ['whole', 'The whole file'],
+  ];
+  const plain = (values: string[]) => values.map((value): [string, string] => [value, value]);
+
+  function setCount(option: Count, field: HTMLInputElement) {
+    if (!field.reportValidity()) return;
+    const blank = option === 'seed' ? 0 : null;
+    form.setRead({ [option]: field.value === '' ? blank : field.valueAsNumber });
+  }
+</script>
+
+{#snippet choice(option: Choice, name: string, blank: string, values: [string, string][])}
+  <label>
+    {name}
+    <select
+      value={read[option] ?? ''}
+      onchange={(event) => form.setRead({ [option]: event.currentTarget.value || null })}
+    >
+      <option value="">{blank}</option>
+      {#each values as [value, caption], index (index)}<option {value}>{caption}</option>{/each}
+    </select>
+  </label>
+{/snippet}
+
+{#snippet count(option: Count, name: string, placeholder: string, min: number)}
+  <label>
+    {name}
+    <input
+      type="number"
+      {min}
+      max={2 ** 32 - 1}
+      {placeholder}
+      value={read[option]}
+      onchange={(event) => setCount(option, event.currentTarget)}
+    />
+  </label>
+{/snippet}
+
+<details>
+  <summary>More options</summary>
+  <div class="stack">
+    {@render choice('format', 'Format', 'Detect', READABLE)}
+    {@render choice('encoding', 'Encoding', 'Detect', plain(ENCODINGS))}
+    {#if preview?.sheets.length}{@render choice(
+        'sheet',
+        'Sheet',
+        'All',
+        plain(preview.sheets),
+      )}{/if}
+    {#if preview?.divide}{@render choice('divide', 'A review is', 'Detect', DIVIDES)}{/if}
+    {#if preview?.columns.length}
+      {@render choice('id_column', 'Id column', 'Detect', plain(preview.columns))}
+      {@render count('header_row', 'Header row', 'Detect; 0 for none', 0)}
+    {/if}
+    {@render count('min_words', 'Fewest words', 'Any', 0)}
+    {@render count('max_words', 'Most words', 'Any', 1)}
+    {@render count('sample', 'Random sample', 'All reviews', 1)}
+    {#if read.sample !== null}{@render count('seed', 'Seed', '0', 0)}{/if}
+    <label class="cluster">
+      <input
+        type="checkbox"
+        checked={read.drop_repeats}
+        onchange={(event) => form.setRead({ drop_repeats: event.currentTarget.checked })}
+      />
+      Leave out repeated texts
+    </label>
+  </div>
+</details>
+
+<style>
+  summary {
+    font-weight: 600;
+  }
+
+  div {
+    margin-top: var(--space-3);
+  }
+
+  label:not(.cluster) {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) 10.5rem;
+    align-items: center;
+    font-size: var(--text-s);
+  }
+</style>

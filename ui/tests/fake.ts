@@ -1,0 +1,183 @@
+// A backend whose replies the test can hold back, to put keys and replies in any order.
+
+import { mount, unmount } from 'svelte';
+import { onTestFinished } from 'vitest';
+import hotel from '../../assets/schemes/hotel.json';
+import type { Backend } from '../src/api/backend';
+import type {
+  Commands,
+  Desk,
+  Edit,
+  Notice,
+  ProjectView,
+  RoundView,
+  Shown,
+  Span,
+} from '../src/api/types';
+import App from '../src/App.svelte';
+import { indexOfSpan } from '../src/desk/text';
+import { Workspace } from '../src/shell/workspace.svelte';
+
+const SENTENCES = ['A fine stay. ', 'The bed was soft. ', 'I slept till ten. ', 'We came in May.'];
+
+export const CLAUSES: Span[] = SENTENCES.map((sentence, index) => {
+  const start = SENTENCES.slice(0, index).join('').length;
+  return { start, end: start + sentence.trimEnd().length };
+});
+
+export function shown(value: string, target?: number): Shown {
+  const to = target === undefined ? {} : { target: CLAUSES[target] };
+  return { value, confidence: 0.7, model: 'test', ...to };
+}
+
+export function blankRound(number: number): RoundView {
+  const empty = { links: [], notes: [], breaches: [], conflicts: [], override_reason: null };
+  return { number, status: null, clauses: CLAUSES, labels: CLAUSES.map(() => null), ...empty };
+}
+
+export class FakeBackend implements Backend {
+  readonly desks = [1, 2].map((number): Desk => ({
+    review: `r${number}`,
+    id: `r${number}`,
+    number,
+    text: SENTENCES.join(''),
+    meta: {},
+    rounds: [blankRound(1)],
+    last_round: null,
+    default_targets: CLAUSES.map(() => null),
+    suggestions: { clauses: [], pending: false },
+  }));
+  readonly decisions: Commands['edit']['args'][] = [];
+  readonly bookmarks: Commands['bookmark']['args'][] = [];
+  hear: (notice: Notice) => void = () => undefined;
+  readonly #holds = new Map<string, Promise<void>>();
+
+  get edits(): Edit[] {
+    return this.decisions.flatMap(({ edits }) => edits);
+  }
+
+  desk(review = 'r1'): Desk {
+    const desk = this.desks.find((desk) => desk.review === review);
+    if (!desk) throw new Error(`no review ${review}`);
+    return desk;
+  }
+
+  /** Sets what the models say from now on. `links` maps a clause to its targets. */
+  suggest(labels: string[], links: Record<number, number[]> = {}, review = 'r1'): void {
+    this.desk(review).suggestions.clauses = CLAUSES.map((clause, index) => ({
+      clause,
+      label: shown(labels[index] ?? 'other'),
+      links: links[index]?.map((target) => shown('support', target)) ?? [],
+      link_proposed: index in links,
+    }));
+  }
+
+  /** Holds back the next call of a command. An edit is not made until then; others reply late. */
+  hold(command: keyof Commands) {
+    const gate = { release: () => {}, fail: (() => {}) as (message: string) => void };
+    const held = new Promise<void>((resolve, reject) => {
+      gate.release = resolve;
+      gate.fail = (message) => reject(Object.assign(new Error(message), { code: 'storage' }));
+    });
+    this.#holds.set(command, held);
+    return gate;
+  }
+
+  async call<C extends keyof Commands>(command: C, args: Commands[C]['args']) {
+    const held = this.#holds.get(command);
+    this.#holds.delete(command);
+    if (command === 'edit') await held;
+    const reply = structuredClone(this.#replies[command]?.(args));
+    await held;
+    return reply as Commands[C]['reply'];
+  }
+
+  pick = () => Promise.resolve(null);
+
+  listen(hear: (notice: Notice) => void) {
+    this.hear = hear;
+    return Promise.resolve();
+  }
+
+  readonly #project: ProjectView = {
+    name: 'test',
+    path: 'test.clausa',
+    scheme: hotel,
+    annotator: 'Ada',
+    people: ['Ada'],
+    suggestions_on: true,
+    bookmark: { review: 'r1', clause: { start: 0, end: 1 } },
+    counts: { all: 2, new: 2, draft: 0, finished: 0, skipped: 0, flagged: 0, breached: 0 },
+  };
+
+  readonly #replies: {
+    [C in keyof Commands]?: (args: Commands[C]['args']) => Commands[C]['reply'];
+  } = {
+    start: () => ({ recent: [], last_annotator: null, project: this.#project, problem: null }),
+    project: () => this.#project,
+    list_reviews: () => ({ total: 0, rows: [] }),
+    open_review: ({ review }) => this.desk(review),
+    step_review: ({ from }) => (from === 'r1' ? 'r2' : null),
+    suggestions: ({ review }) => this.desk(review).suggestions,
+    bookmark: (bookmark) => (this.bookmarks.push(bookmark), null),
+    edit: (decision) => {
+      this.decisions.push(decision);
+      const desk = this.desk(decision.review);
+      for (const edit of decision.edits) apply(desk, edit);
+      return desk;
+    },
+  };
+}
+
+function apply(desk: Desk, edit: Edit): void {
+  const round = desk.rounds.at(-1) ?? blankRound(1);
+  if (edit.edit === 'start') {
+    desk.last_round = round;
+    desk.rounds.push(blankRound(round.number + 1));
+    return;
+  }
+  round.status = edit.edit === 'finish' ? 'finished' : 'draft';
+  if (edit.edit === 'label') round.labels[indexOfSpan(CLAUSES, edit.clause)] = edit.label;
+  if (edit.edit === 'link') {
+    const source = indexOfSpan(CLAUSES, edit.source);
+    const target = indexOfSpan(CLAUSES, edit.to?.target);
+    round.links = round.links.filter((link) => link.source !== source);
+    if (edit.to) round.links.push({ source, target, type: edit.to.type });
+  }
+}
+
+/** Lets every reply that is not held arrive, and the screen follow. */
+export function settle(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve));
+}
+
+/** Mounts the whole window on the first review. */
+export async function openWindow(backend: FakeBackend): Promise<Workspace> {
+  // jsdom lays nothing out.
+  Element.prototype.scrollIntoView = () => undefined;
+  globalThis.ResizeObserver = class {
+    observe = () => undefined;
+    unobserve = () => undefined;
+    disconnect = () => undefined;
+  };
+  const workspace = new Workspace(backend);
+  const app = mount(App, { target: document.body, props: { workspace } });
+  onTestFinished(() => unmount(app));
+  workspace.launch();
+  await settle();
+  return workspace;
+}
+
+/** Sends the keys in one go, with no turn of the event loop between them. */
+export function press(...keys: (string | KeyboardEventInit)[]): void {
+  for (const key of keys) {
+    const init =
+      typeof key === 'string' ? { key, code: /^\d$/.test(key) ? `Digit${key}` : '' } : key;
+    const event = new KeyboardEvent('keydown', { bubbles: true, cancelable: true, ...init });
+    (document.activeElement ?? document.body).dispatchEvent(event);
+  }
+}
+
+export function textOf(selector: string): string {
+  return document.querySelector(selector)?.textContent.replace(/\s+/g, ' ').trim() ?? '';
+}

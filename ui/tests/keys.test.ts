@@ -1,0 +1,59 @@
+import { describe, expect, test } from 'vitest';
+import hotel from '../../assets/schemes/hotel.json';
+import guide from '../../docs/annotating.md?raw';
+import { captionOf, chordOf } from '../src/keys/chord';
+import { commandTable } from '../src/keys/table';
+
+test.each<[string, KeyboardEventInit, string | null]>([
+  ['the top row', { key: '3', code: 'Digit3' }, '3'],
+  ['the keypad', { key: '3', code: 'Numpad3' }, '3'],
+  ['the keypad without Num Lock', { key: 'PageDown', code: 'Numpad3' }, '3'],
+  ['the keypad’s Enter', { key: 'Enter', code: 'NumpadEnter' }, 'enter'],
+  ['AZERTY’s top row', { key: 'é', code: 'Digit2' }, '2'],
+  ['AZERTY’s top row with Shift', { key: '2', code: 'Digit2', shiftKey: true }, '2'],
+  ['AZERTY’s A', { key: 'a', code: 'KeyQ' }, 'a'],
+  ['Caps Lock', { key: 'F', code: 'KeyF' }, 'f'],
+  ['Shift', { key: 'F', code: 'KeyF', shiftKey: true }, 'shift+f'],
+  ['a Cyrillic layout', { key: 'ы', code: 'KeyS' }, 's'],
+  ['? with Shift', { key: '?', code: 'Slash', shiftKey: true }, '?'],
+  ['? without', { key: '?', code: 'Slash' }, '?'],
+  ['a German /', { key: '/', code: 'Digit7', shiftKey: true }, '/'],
+  ['Ctrl', { key: 'k', code: 'KeyK', ctrlKey: true }, 'mod+k'],
+  ['Command', { key: 'z', code: 'KeyZ', metaKey: true, shiftKey: true }, 'mod+shift+z'],
+  ['GTK’s Shift+Tab', { key: 'Unidentified', code: 'Tab', shiftKey: true }, 'shift+tab'],
+  ['Alt', { key: '1', code: 'Digit1', altKey: true }, null],
+  ['a lone modifier', { key: 'Shift', code: 'ShiftLeft', shiftKey: true }, null],
+  ['a composition', { key: '1', code: 'Digit1', isComposing: true }, null],
+  ['the Enter that ends a composition', { key: 'Enter', keyCode: 229 }, null],
+])('reads %s', (_, init, chord) => {
+  expect(chordOf(new KeyboardEvent('keydown', init))).toBe(chord);
+});
+
+describe('the table', () => {
+  test('gives no key two meanings, even with every label key taken', () => {
+    const [label] = hotel.labels;
+    const labels = Array.from('1234567890qweytiopvb', (key) => label && { ...label, id: key, key });
+    const commands = commandTable({
+      ...hotel,
+      labels: labels.filter((label) => label !== undefined),
+    });
+    const bindings = commands.flatMap(({ scopes, keys }) =>
+      scopes.flatMap((scope) => keys.map((key) => `${scope} ${key}`)),
+    );
+    expect(bindings.filter((binding, index) => bindings.indexOf(binding) !== index)).toEqual([]);
+    expect(new Set(commands.map(({ id }) => id)).size).toBe(commands.length);
+  });
+
+  test('binds no character where text is typed', () => {
+    const inFields = commandTable(hotel).filter(({ scopes }) =>
+      scopes.some((scope) => ['write', 'search', 'palette', 'name'].includes(scope)),
+    );
+    const typed = /^(shift\+)?(.|space|backspace|delete|home|end|arrowleft|arrowright)$/;
+    expect(inFields.flatMap(({ keys }) => keys).filter((key) => typed.test(key))).toEqual([]);
+  });
+
+  test('has all its keys in the guide', () => {
+    const keys = commandTable(hotel).flatMap(({ keys }) => keys.filter((key) => !/^\d$/.test(key)));
+    expect(keys.filter((key) => !guide.includes(`\`${captionOf(key, false)}\``))).toEqual([]);
+  });
+});
