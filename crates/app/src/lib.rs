@@ -1,1 +1,31 @@
+//! The one API under the window and the command line.
+//!
+//! [`App`] serves the window. The command line calls the functions beside it, which `App` calls too.
 
+mod api;
+#[cfg(feature = "candle")]
+mod candle;
+mod error;
+mod export;
+mod home;
+mod import;
+mod job;
+mod models;
+pub mod neural;
+mod project;
+mod window;
+
+pub use api::*;
+#[cfg(feature = "candle")]
+pub use candle::Candle;
+pub use error::{Code, Error};
+pub use export::{ExportOptions, ExportSummary, export};
+pub use home::Home;
+pub use import::{ImportOptions, ImportSummary, import};
+pub use job::{Job, Progress};
+pub use models::{
+    Contest, Evaluation, PartReport, Predictor, TrainReport, evaluate, project_encoder, train,
+    train_starter,
+};
+pub use project::create_project;
+pub use window::App;

@@ -1,1 +1,50 @@
-fn main(){}
+//! The `clausa` command. Results go to standard output, and all else to standard error.
+
+mod args;
+mod corpus;
+mod encoder;
+mod models;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use clausa_app::{Code, Error};
+
+use crate::args::{Cli, Command};
+use crate::terminal::Terminal;
+
+/// What a shell reports for a program stopped by Ctrl+C.
+const INTERRUPTED: u8 = 130;
+
+fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    // `Error::catching` reports a panic as an error, so the default message would only repeat it.
+    std::panic::set_hook(Box::new(|_| {}));
+    let terminal = Terminal::new();
+    match Error::catching(|| run(command, &terminal)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(_) if terminal.reader_has_left() => ExitCode::SUCCESS,
+        Err(error) => {
+            terminal.say(format_args!("error: {error}"));
+            if error.code == Code::Cancelled {
+                ExitCode::from(INTERRUPTED)
+            } else {
+                ExitCode::FAILURE
+            }
+        }
+    }
+}
+
+fn run(command: Command, terminal: &Terminal) -> Result<(), Error> {
+    match command {
+        Command::Init(args) => corpus::init(&args, terminal),
+        Command::Import(args) => corpus::import(args, terminal),
+        Command::Export(args) => corpus::export(&args, terminal),
+        Command::Doctor(args) => corpus::doctor(&args, terminal),
+        Command::Train(args) => models::train(&args, terminal),
+        Command::Predict(args) => models::predict(args, terminal),
+        Command::Evaluate(args) => models::evaluate(&args, terminal),
+        Command::TrainStarter(args) => models::train_starter(&args, terminal),
+    }
+}

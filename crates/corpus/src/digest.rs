@@ -10,7 +10,16 @@ pub fn digest(parts: &[&str]) -> String {
         hasher.update((part.len() as u64).to_le_bytes());
         hasher.update(part);
     }
-    hasher.finalize()[..12].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&hasher.finalize())
+}
+
+/// An id of 24 hex digits for some bytes.
+pub fn digest_bytes(bytes: &[u8]) -> String {
+    hex(&Sha256::digest(bytes))
+}
+
+fn hex(hash: &[u8]) -> String {
+    hash[..12].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Assigns a text to a fold, so that identical texts always fall on one side of a split.

@@ -9,7 +9,7 @@ mod scheme;
 pub mod score;
 
 pub use argument::{Argument, Link};
-pub use digest::{digest, text_hash};
+pub use digest::{digest, digest_bytes, text_hash};
 pub use offsets::{ByteOffset, Span, TextIndex, Utf16Offset, best_overlap};
 pub use review::{
     Annotation, AnnotationKind, Meta, Note, Provenance, Review, ReviewError, Shown, Status, Via,

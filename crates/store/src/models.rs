@@ -78,10 +78,15 @@ impl Project {
              ORDER BY serial DESC LIMIT 1",
         )?;
         let record = statement
-            .query_row(params![part, text_hash.map(u64::cast_signed), person], |row| {
-                Ok(ModelRecord { id: row.get(0)?, part: row.get(1)?, card: row.get(2)? })
-            });
+            .query_row(params![part, text_hash.map(u64::cast_signed), person], record_from);
         Ok(record.optional()?)
+    }
+
+    /// Every model, the newest first.
+    pub fn models(&self) -> Result<Vec<ModelRecord>, Error> {
+        let mut statement =
+            self.connection.prepare("SELECT id, part, card FROM models ORDER BY serial DESC")?;
+        Ok(statement.query_map([], record_from)?.collect::<Result<_, _>>()?)
     }
 
     /// `None` where a newer model has since displaced it.
@@ -94,4 +99,8 @@ impl Project {
         let sql = "SELECT 1 FROM model_lessons WHERE model = ? AND text_hash = ?";
         Ok(self.connection.prepare_cached(sql)?.exists(params![id, text_hash.cast_signed()])?)
     }
+}
+
+fn record_from(row: &rusqlite::Row<'_>) -> rusqlite::Result<ModelRecord> {
+    Ok(ModelRecord { id: row.get(0)?, part: row.get(1)?, card: row.get(2)? })
 }

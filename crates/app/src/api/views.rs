@@ -1,0 +1,181 @@
+//! What the window is given to draw.
+
+use std::path::PathBuf;
+
+use clausa_corpus::{Breach, Link, Meta, Note, Scheme, Shown, Span, Status};
+use clausa_store::{Bookmark, Conflict, ReviewCounts};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Error, Progress};
+
+#[derive(Debug, Serialize, TS)]
+pub struct Start {
+    /// The newest first.
+    pub recent: Vec<Recent>,
+    /// The name last given on this computer, to offer when a project asks.
+    pub last_annotator: Option<String>,
+    /// The project that is open: the one named at launch, else the one last open.
+    pub project: Option<ProjectView>,
+    /// Why that project could not be opened.
+    pub problem: Option<Error>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Recent {
+    pub path: PathBuf,
+    pub name: String,
+    pub exists: bool,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct ProjectView {
+    pub name: String,
+    pub path: PathBuf,
+    pub scheme: Scheme,
+    /// Null until `set_annotator`. Commands about reviews need one.
+    pub annotator: Option<String>,
+    /// Everyone whom the project knows by name.
+    pub people: Vec<String>,
+    pub suggestions_on: bool,
+    pub bookmark: Option<Bookmark>,
+    pub counts: ReviewCounts,
+}
+
+/// One review with the annotator's own rounds: all that the annotation screen shows.
+#[derive(Debug, Serialize, TS)]
+pub struct Desk {
+    /// What commands call the review.
+    pub review: String,
+    /// What files and people call it.
+    pub id: String,
+    /// Its place in the project, from 1.
+    pub number: usize,
+    /// Spans count its code points, not its UTF-16 units.
+    pub text: String,
+    pub meta: Meta,
+    /// Oldest first, and never empty. Only the last can be edited.
+    pub rounds: Vec<RoundView>,
+    /// The round before the last, on the last one's clauses.
+    pub last_round: Option<Aligned>,
+    /// For each clause, where a new link points when no model has a proposal: the nearest
+    /// earlier clause that the rules allow.
+    pub default_targets: Vec<Option<usize>>,
+    pub suggestions: Suggestions,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct RoundView {
+    pub number: u32,
+    /// Null before the first decision.
+    pub status: Option<Status>,
+    pub clauses: Vec<Span>,
+    pub labels: Vec<Option<String>>,
+    pub links: Vec<Link>,
+    pub notes: Vec<Note>,
+    pub breaches: Vec<Breach>,
+    pub override_reason: Option<String>,
+    pub conflicts: Vec<Conflict>,
+}
+
+/// A round's labels and links, on the clauses of another round.
+#[derive(Debug, Serialize, TS)]
+pub struct Aligned {
+    pub number: u32,
+    pub labels: Vec<Option<String>>,
+    pub links: Vec<Link>,
+}
+
+/// Where an undo or a redo took effect.
+#[derive(Debug, Serialize, TS)]
+pub struct Jump {
+    pub desk: Desk,
+    pub clause: Option<usize>,
+    /// Such as "label" or "split".
+    pub what: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
+pub struct Suggestions {
+    /// One entry a clause of the last round, labelled or not. Empty while suggestions are off,
+    /// no model has read the review yet, or no model knows the scheme.
+    pub clauses: Vec<ClauseSuggestion>,
+    /// A model is still at work on this review, and a `suggestions` notice will follow.
+    pub pending: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct ClauseSuggestion {
+    /// The clause that this is about.
+    pub clause: Span,
+    /// An edit hands this back as its `shown`.
+    pub label: Shown,
+    /// Up to three links from this clause, the likeliest first. Each has a `target`, and its
+    /// `value` is the link type.
+    pub links: Vec<Shown>,
+    /// Whether the first of `links` is ready and likelier than no link at all.
+    pub link_proposed: bool,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ModelStatus {
+    pub encoder: EncoderStatus,
+    /// How many reviews the project's own label model has learned; null while there is none.
+    pub learned_reviews: Option<usize>,
+    /// Whether the scheme has a starter model, which suggests before anything is learned.
+    pub has_starter: bool,
+    pub training: bool,
+    /// The last failure of a model thread. Labelling goes on.
+    pub problem: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(tag = "state", rename_all = "snake_case")]
+pub enum EncoderStatus {
+    Loading,
+    /// Labels and targets are still suggested, less well, but not support or attack.
+    Missing {
+        name: String,
+    },
+    Failed {
+        name: String,
+        message: String,
+    },
+    Ready {
+        name: String,
+        device: String,
+    },
+}
+
+/// What the app tells the window unasked, as the Tauri event `notice`.
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(tag = "notice", rename_all = "snake_case")]
+pub enum Notice {
+    /// There are newer suggestions for this review.
+    Suggestions {
+        review: String,
+    },
+    Models {
+        status: ModelStatus,
+    },
+    Progress {
+        job: String,
+        progress: Progress,
+    },
+}
+
+/// The argument of the shell's `pick` command, which shows the system's file dialog and
+/// returns the path, or null.
+#[derive(Debug, Deserialize, TS)]
+#[serde(tag = "pick", rename_all = "snake_case")]
+pub enum Pick {
+    NewProject,
+    Project,
+    Scheme,
+    ImportFile,
+    ImportFolder,
+    /// The dialog itself asks before it returns the path of a file that exists.
+    Export {
+        file_name: String,
+    },
+}

@@ -1,0 +1,129 @@
+//! Fits `clausa-neural` to the app's traits.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use clausa_neural::{Component, DeviceChoice, Dpgnn, Node};
+
+use crate::neural::{Encoder, Neural, Pair, PairScorer, Parsed};
+use crate::{Code, Error, Job};
+
+/// The real encoder and DPGNN, on a GPU where this build and this computer have one.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Candle;
+
+struct Loaded {
+    name: String,
+    encoder: Arc<clausa_neural::Encoder>,
+}
+
+struct Scorer {
+    encoder: Arc<clausa_neural::Encoder>,
+    dpgnn: Dpgnn,
+}
+
+impl From<clausa_neural::Error> for Error {
+    fn from(error: clausa_neural::Error) -> Self {
+        match error {
+            clausa_neural::Error::Cancelled => Self::cancelled(),
+            _ => Self::new(Code::Model, error),
+        }
+    }
+}
+
+impl Neural for Candle {
+    fn default_encoder(&self) -> &str {
+        clausa_neural::DEFAULT_ENCODER
+    }
+
+    fn load(&self, name: &str) -> Result<Option<Arc<dyn Encoder>>, Error> {
+        let Some(folder) = clausa_neural::find_encoder(name) else { return Ok(None) };
+        let encoder = Arc::new(clausa_neural::Encoder::load(&folder, DeviceChoice::Auto)?);
+        // A project remembers its encoder, and may next be opened from another folder.
+        let name =
+            std::fs::canonicalize(name).map_or(name.to_owned(), |path| path.display().to_string());
+        Ok(Some(Arc::new(Loaded { name, encoder })))
+    }
+
+    fn download(&self, name: &str, job: &Job) -> Result<(), Error> {
+        clausa_neural::download_encoder(name, &mut |done, total| {
+            let share = total.map(|total| done as f32 / total.max(1) as f32);
+            job.report("Downloading the encoder", share)
+                .map_or(ControlFlow::Break(()), ControlFlow::Continue)
+        })?;
+        Ok(())
+    }
+}
+
+impl Encoder for Loaded {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn fingerprint(&self) -> &str {
+        self.encoder.fingerprint()
+    }
+
+    fn device(&self) -> &str {
+        self.encoder.device_name()
+    }
+
+    fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, Error> {
+        Ok(self.encoder.embed(texts)?)
+    }
+
+    fn train_pairs(
+        &self,
+        classes: &[String],
+        examples: &[(Pair<'_>, usize)],
+        start: Option<&[u8]>,
+        job: &Job,
+    ) -> Result<Vec<u8>, Error> {
+        let start = start.map(|weights| Dpgnn::from_bytes(weights, &self.encoder)).transpose()?;
+        let components: Vec<_> = examples.iter().map(|(pair, _)| components(pair)).collect();
+        let examples: Vec<_> = components
+            .iter()
+            .zip(examples)
+            .map(|(ends, (_, class))| (pair(ends), *class))
+            .collect();
+        let settings = clausa_neural::Settings::default();
+        let mut progress = job.stage("Training DPGNN");
+        let trained = Dpgnn::train(
+            &self.encoder,
+            classes,
+            &examples,
+            &[],
+            start.as_ref(),
+            &settings,
+            &mut progress,
+        )?;
+        Ok(trained.to_bytes()?)
+    }
+
+    fn load_pairs(&self, weights: &[u8]) -> Result<Box<dyn PairScorer>, Error> {
+        let dpgnn = Dpgnn::from_bytes(weights, &self.encoder)?;
+        Ok(Box::new(Scorer { encoder: self.encoder.clone(), dpgnn }))
+    }
+}
+
+impl PairScorer for Scorer {
+    fn classes(&self) -> &[String] {
+        self.dpgnn.classes()
+    }
+
+    fn score(&self, pairs: &[Pair<'_>]) -> Result<Vec<Vec<f32>>, Error> {
+        let components: Vec<_> = pairs.iter().map(components).collect();
+        Ok(self.dpgnn.score(&self.encoder, &components.iter().map(pair).collect::<Vec<_>>())?)
+    }
+}
+
+fn components(pair: &Pair<'_>) -> [Component; 2] {
+    [pair.source, pair.target].map(|Parsed { text, words }| Component {
+        text: text.to_owned(),
+        words: words.iter().map(|word| Node { span: word.span, head: word.head }).collect(),
+    })
+}
+
+fn pair([source, target]: &[Component; 2]) -> clausa_neural::Pair<'_> {
+    clausa_neural::Pair { source, target }
+}

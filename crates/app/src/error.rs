@@ -1,0 +1,118 @@
+//! One error for every caller, with a code so that none has to parse a message.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS, thiserror::Error)]
+#[error("{message}")]
+#[ts(rename = "Failure")]
+pub struct Error {
+    pub code: Code,
+    /// Names the cause and the next step.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Code {
+    Cancelled,
+    /// A round can't be finished without a reason.
+    Rules,
+    NotAProject,
+    NewerVersion,
+    Exists,
+    BadInput,
+    /// A file could not be read or written.
+    Storage,
+    Model,
+    Internal,
+}
+
+impl Error {
+    pub fn new(code: Code, message: impl ToString) -> Self {
+        Self { code, message: message.to_string() }
+    }
+
+    pub fn bad_input(message: impl ToString) -> Self {
+        Self::new(Code::BadInput, message)
+    }
+
+    pub fn cancelled() -> Self {
+        Self::new(Code::Cancelled, "cancelled, and nothing was changed")
+    }
+
+    /// A fault of ours, not of the input.
+    pub fn internal(cause: impl std::fmt::Display) -> Self {
+        Self::new(
+            Code::Internal,
+            format!(
+                "a fault in Clausa stopped this ({cause}); saved work is safe, and a bug report would help"
+            ),
+        )
+    }
+
+    /// A failure to read or write the file at `path`.
+    pub fn file(path: &std::path::Path) -> impl Fn(std::io::Error) -> Self {
+        move |cause| {
+            Self::new(
+                Code::Storage,
+                format!(
+                    "{}: {cause}; check the path, its permissions and the free space",
+                    path.display()
+                ),
+            )
+        }
+    }
+
+    /// Runs `work`, and turns a panic in it into an error.
+    pub fn catching<T>(work: impl FnOnce() -> Result<T, Self>) -> Result<T, Self> {
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            Err(Self::internal(
+                text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message"),
+            ))
+        })
+    }
+
+    #[must_use]
+    pub(crate) fn at(self, place: &str) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+}
+
+impl From<clausa_store::Error> for Error {
+    fn from(error: clausa_store::Error) -> Self {
+        use clausa_store::Error as Store;
+        let code = match error {
+            Store::Missing(_) | Store::NotAProject(_) => Code::NotAProject,
+            Store::NewerVersion { .. } => Code::NewerVersion,
+            Store::Exists(_) => Code::Exists,
+            Store::Rules(_) => Code::Rules,
+            Store::Create { .. } | Store::Sqlite(_) | Store::Damaged(_) => Code::Storage,
+            _ => Code::BadInput,
+        };
+        Self::new(code, error)
+    }
+}
+
+impl From<clausa_formats::Error> for Error {
+    fn from(error: clausa_formats::Error) -> Self {
+        use clausa_formats::Error as Formats;
+        let code = match error {
+            Formats::Cancelled => return Self::cancelled(),
+            Formats::Exists(_) => Code::Exists,
+            Formats::Read { .. } | Formats::Write { .. } | Formats::Source(_) => Code::Storage,
+            _ => Code::BadInput,
+        };
+        Self::new(code, error)
+    }
+}
+
+impl From<clausa_lspi::Error> for Error {
+    fn from(error: clausa_lspi::Error) -> Self {
+        match error {
+            clausa_lspi::Error::Cancelled => Self::cancelled(),
+            _ => Self::new(Code::Model, error),
+        }
+    }
+}

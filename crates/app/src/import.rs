@@ -1,0 +1,225 @@
+//! Reads a file into a project, all or nothing.
+//!
+//! Reviews are read, split and parked in a temporary file first. So memory stays flat, and the
+//! project is locked only for the short time that it takes to write them.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufReader, BufWriter, Seek, Write};
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use clausa_corpus::{Review, Scheme};
+use clausa_formats::{Incoming, ReadOptions, ReadSummary, match_name};
+use clausa_store::{Actor, Project};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Error, Job};
+
+/// How many reviews are split at once, across the cores.
+const BATCH: usize = 128;
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[serde(default)]
+pub struct ImportOptions {
+    pub read: ReadOptions,
+    /// Adds unknown labels and link types to the scheme, where they would be an error.
+    pub extend_scheme: bool,
+    /// The scheme's id for a label or link type that the file calls something else.
+    pub names: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct ImportSummary {
+    pub added: usize,
+    /// Reviews that the project already had.
+    pub known: usize,
+    /// New annotations.
+    pub annotations: usize,
+    /// New annotations that are finished and break a rule. They are kept and flagged.
+    pub breached: usize,
+    /// What was read, skipped, renamed or added to the scheme.
+    pub messages: Vec<String>,
+}
+
+pub fn import(
+    project: &mut Project,
+    actor: &Actor,
+    path: &Path,
+    options: &ImportOptions,
+    job: &Job,
+) -> Result<ImportSummary, Error> {
+    let mut spool = Spool::new()?;
+    let read = read_each(path, &options.read, |incoming| {
+        job.report("Reading and splitting", incoming.done)?;
+        spool.push(incoming)
+    })?;
+    let mut messages: Vec<_> = read.to_string().lines().map(str::to_owned).collect();
+    let (mut names, parked) = spool.finish()?;
+    let imported = project.import(actor, |importer| {
+        let mut scheme = importer.scheme().clone();
+        messages.extend(names.resolve(&mut scheme, options)?);
+        importer.set_scheme(&scheme)?;
+        for (index, entry) in parked.enumerate() {
+            job.count("Saving", index, read.reviews)?;
+            let (place, mut review) = entry?;
+            names.rename(&mut review);
+            importer.add(review).map_err(|error| Error::from(error).at(&place))?;
+        }
+        job.report("Saving", 1.0)
+    })?;
+    let clausa_store::Imported { added, known, annotations, breached } = imported;
+    Ok(ImportSummary { added, known, annotations, breached, messages })
+}
+
+/// Streams a file's reviews into `take`, and stops at its first error.
+pub(crate) fn read_each(
+    path: &Path,
+    options: &ReadOptions,
+    mut take: impl FnMut(Incoming) -> Result<(), Error>,
+) -> Result<ReadSummary, Error> {
+    let mut taken = Ok(());
+    let summary = clausa_formats::read(path, options, &mut |incoming| {
+        taken = take(incoming);
+        if taken.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    taken?;
+    Ok(summary?)
+}
+
+/// Given clauses are kept as they are.
+pub(crate) fn ensure_clauses(review: &mut Review) {
+    if review.clauses.is_empty() {
+        review.clauses = clausa_syntax::split(&review.text);
+    }
+}
+
+/// A review, with its place in the input.
+type Parked = (String, Review);
+
+struct Spool {
+    file: BufWriter<File>,
+    batch: Vec<Parked>,
+    names: Names,
+}
+
+impl Spool {
+    fn new() -> Result<Self, Error> {
+        let file = BufWriter::new(tempfile::tempfile().map_err(spool_failed)?);
+        Ok(Self { file, batch: Vec::new(), names: Names::default() })
+    }
+
+    fn push(&mut self, Incoming { review, place, .. }: Incoming) -> Result<(), Error> {
+        self.names.note(&review, &place);
+        self.batch.push((place, review));
+        if self.batch.len() < BATCH { Ok(()) } else { self.flush() }
+    }
+
+    fn flush(&mut self) -> Result<(), Error> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        std::thread::scope(|scope| {
+            for share in self.batch.chunks_mut(BATCH.div_ceil(cores)) {
+                scope.spawn(|| share.iter_mut().for_each(|(_, review)| ensure_clauses(review)));
+            }
+        });
+        for parked in self.batch.drain(..) {
+            serde_json::to_writer(&mut self.file, &parked).map_err(spool_failed)?;
+        }
+        self.file.flush().map_err(spool_failed)
+    }
+
+    fn finish(mut self) -> Result<(Names, impl Iterator<Item = Result<Parked, Error>>), Error> {
+        self.flush()?;
+        let (mut file, _) = self.file.into_parts();
+        file.rewind().map_err(spool_failed)?;
+        let parked = serde_json::Deserializer::from_reader(BufReader::new(file)).into_iter();
+        Ok((self.names, parked.map(|entry| entry.map_err(spool_failed))))
+    }
+}
+
+fn spool_failed(cause: impl Into<std::io::Error>) -> Error {
+    Error::file(&std::env::temp_dir())(cause.into())
+}
+
+/// The labels and link types that a file uses, by the file's own spelling.
+#[derive(Default)]
+struct Names {
+    labels: BTreeMap<String, Name>,
+    link_types: BTreeMap<String, Name>,
+}
+
+struct Name {
+    first_place: String,
+    /// What the scheme calls it.
+    id: String,
+}
+
+impl Names {
+    fn note(&mut self, review: &Review, place: &str) {
+        let note = |names: &mut BTreeMap<String, Name>, name: &String| {
+            if !names.contains_key(name) {
+                names
+                    .insert(name.clone(), Name { first_place: place.to_owned(), id: name.clone() });
+            }
+        };
+        for annotation in &review.annotations {
+            annotation.labels.iter().flatten().for_each(|label| note(&mut self.labels, label));
+            annotation.links.iter().for_each(|link| note(&mut self.link_types, &link.kind));
+        }
+    }
+
+    /// Finds or adds each name in the scheme, and says what it did.
+    fn resolve(
+        &mut self,
+        scheme: &mut Scheme,
+        options: &ImportOptions,
+    ) -> Result<Vec<String>, Error> {
+        let labels: Vec<_> = scheme.labels.iter().map(|label| label.id.clone()).collect();
+        let link_types: Vec<_> = scheme.link_types.iter().map(|kind| kind.id.clone()).collect();
+        let kinds: [(_, _, _, fn(&mut Scheme, &str)); 2] = [
+            ("label", &mut self.labels, labels, Scheme::add_label),
+            ("link type", &mut self.link_types, link_types, Scheme::add_link_type),
+        ];
+        let (mut messages, mut unknown) = (Vec::new(), Vec::new());
+        for (what, names, ids, add) in kinds {
+            let ids: Vec<_> = ids.iter().map(String::as_str).collect();
+            for (spelling, name) in names {
+                let wanted = options.names.get(spelling).unwrap_or(spelling);
+                if let Some(index) = match_name(wanted, &ids) {
+                    name.id = ids[index].to_owned();
+                } else if options.extend_scheme && !wanted.trim().is_empty() {
+                    name.id.clone_from(wanted);
+                    add(scheme, wanted);
+                    messages.push(format!("Added the {what} {wanted:?} to the scheme."));
+                } else {
+                    unknown.push(format!("the {what} {wanted:?} ({})", name.first_place));
+                }
+                if name.id != *spelling {
+                    messages.push(format!("Read the {what} {spelling:?} as {:?}.", name.id));
+                }
+            }
+        }
+        if unknown.is_empty() {
+            return Ok(messages);
+        }
+        let more = if unknown.len() > 20 { ", and more" } else { "" };
+        unknown.truncate(20);
+        Err(Error::bad_input(format!(
+            "the scheme {:?} does not have {}{more}; map each name (--map NAME=ID) or extend the scheme (--extend-scheme)",
+            scheme.name,
+            unknown.join(", "),
+        )))
+    }
+
+    fn rename(&self, review: &mut Review) {
+        for annotation in &mut review.annotations {
+            for label in annotation.labels.iter_mut().flatten() {
+                label.clone_from(&self.labels[label].id);
+            }
+            for link in &mut annotation.links {
+                link.kind.clone_from(&self.link_types[&link.kind].id);
+            }
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Labels and links a whole file, with no person involved.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use clausa_corpus::{Review, Scheme, text_hash};
+use clausa_formats::ReadOptions;
+use clausa_store::{Project, Viewer};
+
+use super::library::Models;
+use super::{Advisor, Library};
+use crate::import::{ensure_clauses, read_each};
+use crate::neural::Encoder;
+use crate::{Code, Error, Job};
+
+/// A project's newest models, or with no project the starters.
+pub struct Predictor<'a> {
+    project: Option<&'a Project>,
+    pub(super) scheme: Scheme,
+    library: Library,
+    models: Models,
+}
+
+impl<'a> Predictor<'a> {
+    pub fn new(
+        project: Option<&'a Project>,
+        encoder: Option<Arc<dyn Encoder>>,
+    ) -> Result<Self, Error> {
+        let scheme = project.map_or(Ok(Scheme::hotel()), Project::scheme)?;
+        let library = Library::new(encoder);
+        let models = library.models(project, &scheme, &Viewer::Lead, None)?.ok_or_else(|| {
+            let name = &scheme.name;
+            Error::new(Code::Model, format!("no model knows the scheme {name:?} yet; run `clausa train` on the project first"))
+        })?;
+        Ok(Self { project, scheme, library, models })
+    }
+
+    /// The ids of the label model and, where there is one, DPGNN.
+    pub fn model_ids(&self) -> impl Iterator<Item = &str> {
+        let linker = self.models.linker.as_ref().map(|linker| linker.id.as_str());
+        std::iter::once(self.models.labeller.id.as_str()).chain(linker)
+    }
+
+    /// Gives `take` each review of a file, with a prediction in place of its annotations.
+    /// Returns the warnings.
+    pub fn predict(
+        &self,
+        path: &Path,
+        options: &ReadOptions,
+        job: &Job,
+        mut take: impl FnMut(Review) -> Result<(), Error>,
+    ) -> Result<Vec<String>, Error> {
+        self.each(path, options, job, |mut review, advisor| {
+            review.annotations = vec![advisor.predict(&self.scheme)?];
+            take(review)
+        })
+    }
+
+    pub(super) fn each(
+        &self,
+        path: &Path,
+        options: &ReadOptions,
+        job: &Job,
+        mut take: impl FnMut(Review, Advisor) -> Result<(), Error>,
+    ) -> Result<Vec<String>, Error> {
+        let mut learned = 0;
+        let summary = read_each(path, options, |incoming| {
+            job.report("Predicting", incoming.done)?;
+            let mut review = incoming.review;
+            ensure_clauses(&mut review);
+            learned += usize::from(self.has_learned(&review.text)?);
+            let advisor =
+                self.library.advisor(self.models.clone(), &review.text, &review.clauses)?;
+            take(review, advisor)
+        })?;
+        let mut warnings: Vec<_> =
+            summary.skipped.iter().map(|rows| format!("skipped, {rows}")).collect();
+        warnings.extend(summary.warnings);
+        if learned > 0 {
+            let all = summary.reviews;
+            warnings.push(format!("the model learned from {learned} of these {all} reviews, so its predictions for them are no fair test"));
+        }
+        Ok(warnings)
+    }
+
+    fn has_learned(&self, text: &str) -> Result<bool, Error> {
+        let Some(project) = self.project else { return Ok(false) };
+        self.model_ids()
+            .try_fold(false, |found, id| Ok(found || project.model_learned(id, text_hash(text))?))
+    }
+}

@@ -1,0 +1,264 @@
+//! The window's side of the app: one open project, one annotator, and the models at work for them.
+
+mod assistant;
+mod desk;
+mod session;
+mod suggester;
+mod trainer;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clausa_corpus::Span;
+use clausa_formats::Preview;
+use clausa_store::{Actor, Edit, PersonId, Project, ReviewPage, ReviewQuery, Step};
+use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
+
+use self::assistant::Assistant;
+use self::session::Session;
+use crate::neural::Neural;
+use crate::{
+    Aligned, Desk, Error, ExportOptions, ExportSummary, Home, ImportOptions, ImportSummary, Job,
+    Jump, ModelStatus, Notice, ProjectView, Recent, Start, Suggestions, create_project, export,
+    import,
+};
+
+const RECENT_KEPT: usize = 10;
+
+type Notify = Arc<dyn Fn(Notice) + Send + Sync>;
+
+/// Serves one window. [`crate::Request`] documents each command.
+pub struct App {
+    home: Home,
+    device: String,
+    neural: Arc<dyn Neural>,
+    notify: Notify,
+    /// The project to open at the start.
+    launch: Mutex<Option<PathBuf>>,
+    session: Mutex<Option<Session>>,
+    jobs: Mutex<HashMap<String, Job>>,
+}
+
+impl App {
+    /// `project` is the file that the program was launched with. `notify` is called from any thread.
+    pub fn new(
+        home: Home,
+        neural: Arc<dyn Neural>,
+        project: Option<PathBuf>,
+        notify: impl Fn(Notice) + Send + Sync + 'static,
+    ) -> Self {
+        let settings = home.settings();
+        Self {
+            home,
+            device: settings.device,
+            neural,
+            notify: Arc::new(notify),
+            launch: Mutex::new(project.or(settings.open)),
+            session: Mutex::default(),
+            jobs: Mutex::default(),
+        }
+    }
+
+    pub fn start(&self) -> Result<Start, Error> {
+        let launch = self.launch.lock().take();
+        let problem = launch.and_then(|path| self.open_project(path).err());
+        let settings = self.home.settings();
+        let recent =
+            |path: PathBuf| Recent { name: project_name(&path), exists: path.exists(), path };
+        Ok(Start {
+            recent: settings.recent.into_iter().map(recent).collect(),
+            last_annotator: settings.last_annotator,
+            project: self.session.lock().as_ref().map(Session::view).transpose()?,
+            problem,
+        })
+    }
+
+    pub fn create_project(&self, mut path: PathBuf, scheme: String) -> Result<ProjectView, Error> {
+        if path.extension().is_none_or(|extension| extension != "clausa") {
+            path.add_extension("clausa");
+        }
+        create_project(&path, &scheme, &self.nobody())?;
+        self.open_project(path)
+    }
+
+    pub fn open_project(&self, path: PathBuf) -> Result<ProjectView, Error> {
+        let project = Project::open(&path)?;
+        let path = project.path().to_owned();
+        let assistant = Assistant::start(&project, self.neural.clone(), self.notify.clone())?;
+        let session = Session::new(project, self.device.clone(), assistant)?;
+        let view = session.view()?;
+        *self.session.lock() = Some(session);
+        self.home.remember(|settings| {
+            settings.recent.retain(|recent| *recent != path);
+            settings.recent.insert(0, path.clone());
+            settings.recent.truncate(RECENT_KEPT);
+            settings.open = Some(path);
+        });
+        Ok(view)
+    }
+
+    pub fn open_sample(&self) -> Result<ProjectView, Error> {
+        let path = self.home.sample_project();
+        crate::project::ensure_sample(&path, &self.nobody())?;
+        self.open_project(path)
+    }
+
+    pub fn close_project(&self) -> Result<(), Error> {
+        *self.session.lock() = None;
+        self.home.remember(|settings| settings.open = None);
+        Ok(())
+    }
+
+    /// Waits for a write under way, and closes the project. It reopens at the next launch.
+    pub fn quit(&self) {
+        self.jobs.lock().values().for_each(Job::cancel);
+        *self.session.lock() = None;
+    }
+
+    pub fn project(&self) -> Result<ProjectView, Error> {
+        self.session()?.view()
+    }
+
+    pub fn set_annotator(&self, name: String) -> Result<ProjectView, Error> {
+        let view = self.session()?.set_annotator(&name)?;
+        self.home.remember(|settings| settings.last_annotator.clone_from(&view.annotator));
+        Ok(view)
+    }
+
+    pub fn set_suggestions(&self, on: bool) -> Result<ProjectView, Error> {
+        self.session()?.set_suggestions(on)
+    }
+
+    pub fn list_reviews(
+        &self,
+        query: ReviewQuery,
+        offset: usize,
+        limit: usize,
+    ) -> Result<ReviewPage, Error> {
+        let session = self.session()?;
+        Ok(session.project.list(&session.actor()?.person, &query, offset, limit)?)
+    }
+
+    pub fn step_review(
+        &self,
+        from: Option<String>,
+        step: Step,
+        query: ReviewQuery,
+    ) -> Result<Option<String>, Error> {
+        let session = self.session()?;
+        Ok(session.project.step(&session.actor()?.person, &query, from.as_deref(), step)?)
+    }
+
+    pub fn open_review(&self, review: String) -> Result<Desk, Error> {
+        self.session()?.open_review(&review)
+    }
+
+    pub fn edit(
+        &self,
+        review: String,
+        round: u32,
+        edits: Vec<Edit>,
+        active_ms: u32,
+    ) -> Result<Desk, Error> {
+        self.session()?.edit(&review, round, edits, active_ms)
+    }
+
+    pub fn undo(&self) -> Result<Option<Jump>, Error> {
+        self.session()?.revert(Project::undo)
+    }
+
+    pub fn redo(&self) -> Result<Option<Jump>, Error> {
+        self.session()?.revert(Project::redo)
+    }
+
+    pub fn bookmark(&self, review: String, clause: Span) -> Result<(), Error> {
+        let mut session = self.session()?;
+        let person = session.actor()?.person;
+        Ok(session.project.set_bookmark(&person, &review, clause)?)
+    }
+
+    pub fn suggestions(&self, review: String) -> Result<Suggestions, Error> {
+        Ok(self.session()?.desk(&review)?.suggestions)
+    }
+
+    pub fn align(&self, review: String, round: u32, onto: u32) -> Result<Aligned, Error> {
+        self.session()?.align(&review, round, onto)
+    }
+
+    pub fn preview_import(&self, path: PathBuf, options: ImportOptions) -> Result<Preview, Error> {
+        Ok(clausa_formats::preview(&path, &options.read)?)
+    }
+
+    pub fn import(
+        &self,
+        job: String,
+        path: PathBuf,
+        options: ImportOptions,
+    ) -> Result<ImportSummary, Error> {
+        let actor = self.session()?.actor().unwrap_or_else(|_| self.nobody());
+        let summary =
+            self.run(job, |job| import(&mut self.own_connection()?, &actor, &path, &options, job))?;
+        if let Ok(session) = self.session() {
+            session.assistant.learn();
+        }
+        Ok(summary)
+    }
+
+    pub fn export(
+        &self,
+        job: String,
+        path: PathBuf,
+        options: ExportOptions,
+    ) -> Result<ExportSummary, Error> {
+        self.run(job, |job| export(&self.own_connection()?, &path, &options, job))
+    }
+
+    pub fn download_encoder(&self, job: String) -> Result<(), Error> {
+        let name = self.session()?.assistant.encoder_name().to_owned();
+        self.run(job, |job| self.neural.download(&name, job))?;
+        if let Ok(session) = self.session() {
+            session.assistant.reload_encoder();
+        }
+        Ok(())
+    }
+
+    pub fn cancel(&self, job: String) -> Result<(), Error> {
+        self.jobs.lock().get(&job).inspect(|job| job.cancel());
+        Ok(())
+    }
+
+    pub fn models(&self) -> Result<ModelStatus, Error> {
+        Ok(self.session()?.assistant.status())
+    }
+
+    fn session(&self) -> Result<MappedMutexGuard<'_, Session>, Error> {
+        MutexGuard::try_map(self.session.lock(), Option::as_mut)
+            .map_err(|_| Error::bad_input("no project is open"))
+    }
+
+    /// For a job, which must not keep key presses waiting for the session.
+    fn own_connection(&self) -> Result<Project, Error> {
+        let path = self.session()?.project.path().to_owned();
+        Ok(Project::open(&path)?)
+    }
+
+    fn run<T>(&self, id: String, work: impl FnOnce(&Job) -> Result<T, Error>) -> Result<T, Error> {
+        let (notify, name) = (self.notify.clone(), id.clone());
+        let job =
+            Job::new(move |progress| notify(Notice::Progress { job: name.clone(), progress }));
+        self.jobs.lock().insert(id.clone(), job.clone());
+        let outcome = work(&job);
+        self.jobs.lock().remove(&id);
+        outcome
+    }
+
+    /// The author of what is done before anyone has given a name.
+    fn nobody(&self) -> Actor {
+        Actor { person: PersonId("window".into()), device: self.device.clone() }
+    }
+}
+
+fn project_name(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}

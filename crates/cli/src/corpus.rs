@@ -1,0 +1,245 @@
+//! The commands that make, fill, export and check a project.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use clausa_app::{Code, Error, ExportOptions, Home, ImportOptions};
+use clausa_formats::{Divide, Format, Preview, ReadOptions};
+use clausa_store::Project;
+
+use crate::terminal::{Terminal, counted};
+
+#[derive(Args)]
+pub struct Init {
+    project: PathBuf,
+    /// hotel, essay, or a scheme in a JSON file
+    #[arg(long, default_value = "hotel")]
+    scheme: String,
+}
+
+#[derive(Args)]
+pub struct Import {
+    project: PathBuf,
+    path: PathBuf,
+    #[command(flatten)]
+    reading: Reading,
+    /// Add unknown labels and link types to the scheme
+    #[arg(long)]
+    extend_scheme: bool,
+    /// Read the file's label or link type NAME as the scheme's ID
+    #[arg(long, value_name = "NAME=ID", value_parser = name_and_id)]
+    map: Vec<(String, String)>,
+    /// Show how the file would be read, and import nothing
+    #[arg(long)]
+    preview: bool,
+}
+
+/// How to read a file. What is not given is detected.
+#[derive(Args)]
+pub struct Reading {
+    /// The file's format
+    #[arg(long, value_name = "F")]
+    format: Option<Format>,
+    /// The column with the text, by name or number; repeat it to join several
+    #[arg(long, value_name = "NAME")]
+    text_column: Vec<String>,
+    /// The column that identifies a review
+    #[arg(long, value_name = "NAME")]
+    id_column: Option<String>,
+    /// The one sheet of a workbook to read
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// The row that names the columns, from 1; 0 for none
+    #[arg(long, value_name = "N")]
+    header_row: Option<usize>,
+    /// Such as utf-8 or windows-1252
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// What makes one review in a text file: lines, paragraphs or whole
+    #[arg(long, value_name = "HOW")]
+    divide: Option<Divide>,
+    /// Leave out a review whose text came earlier in the file
+    #[arg(long)]
+    drop_repeats: bool,
+    /// Take N reviews at random
+    #[arg(long, value_name = "N")]
+    sample: Option<usize>,
+    /// The seed of the sample
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u32,
+    /// Leave out reviews of fewer words
+    #[arg(long, value_name = "N")]
+    min_words: Option<usize>,
+    /// Leave out reviews of more words
+    #[arg(long, value_name = "N")]
+    max_words: Option<usize>,
+}
+
+#[derive(Args)]
+pub struct Export {
+    project: PathBuf,
+    out: PathBuf,
+    /// The format to write
+    #[arg(long, value_name = "F", default_value = "jsonl")]
+    format: Format,
+    /// Replace OUT if it exists
+    #[arg(long, visible_alias = "force")]
+    overwrite: bool,
+}
+
+#[derive(Args)]
+pub struct Doctor {
+    project: PathBuf,
+}
+
+impl From<Reading> for ReadOptions {
+    fn from(reading: Reading) -> Self {
+        let Reading {
+            format,
+            text_column,
+            id_column,
+            sheet,
+            header_row,
+            encoding,
+            divide,
+            drop_repeats,
+            sample,
+            seed,
+            min_words,
+            max_words,
+        } = reading;
+        Self {
+            format,
+            text_columns: text_column,
+            id_column,
+            sheet,
+            header_row,
+            encoding,
+            divide,
+            drop_repeats,
+            sample,
+            seed,
+            min_words,
+            max_words,
+        }
+    }
+}
+
+pub fn init(args: &Init, terminal: &Terminal) -> Result<(), Error> {
+    let project =
+        clausa_app::create_project(&args.project, &args.scheme, &Home::find().command_line())?;
+    terminal.print(format_args!(
+        "Made {} with the scheme {:?}.",
+        args.project.display(),
+        project.scheme()?.name
+    ))
+}
+
+pub fn import(args: Import, terminal: &Terminal) -> Result<(), Error> {
+    let mut project = Project::open(&args.project)?;
+    let options = ImportOptions {
+        read: args.reading.into(),
+        extend_scheme: args.extend_scheme,
+        names: args.map.into_iter().collect(),
+    };
+    if args.preview {
+        return show_preview(&clausa_formats::preview(&args.path, &options.read)?, terminal);
+    }
+    let summary = clausa_app::import(
+        &mut project,
+        &Home::find().command_line(),
+        &args.path,
+        &options,
+        &terminal.job,
+    )?;
+    summary.messages.iter().for_each(|message| terminal.say(message));
+    if summary.breached > 0 {
+        let count = counted(summary.breached, "annotation");
+        terminal.warn(format_args!(
+            "kept and flagged {count} with a rule broken; an export lists each one's \"breaches\""
+        ));
+    }
+    let known = if summary.known > 0 {
+        format!("; {} already there", counted(summary.known, "review"))
+    } else {
+        String::new()
+    };
+    terminal.print(format_args!(
+        "Added {} and {}{known}.",
+        counted(summary.added, "review"),
+        counted(summary.annotations, "annotation")
+    ))
+}
+
+pub fn export(args: &Export, terminal: &Terminal) -> Result<(), Error> {
+    let options = ExportOptions { format: args.format, overwrite: args.overwrite };
+    let summary =
+        clausa_app::export(&Project::open(&args.project)?, &args.out, &options, &terminal.job)
+            .map_err(|error| match error.code {
+                Code::Exists => Error::new(error.code, format!("{error} with --overwrite")),
+                _ => error,
+            })?;
+    summary.messages.iter().for_each(|message| terminal.warn(message));
+    let (reviews, annotations) =
+        (counted(summary.reviews, "review"), counted(summary.annotations, "annotation"));
+    terminal.print(format_args!(
+        "Wrote {reviews} and {annotations} to {}, as {}.",
+        args.out.display(),
+        args.format
+    ))
+}
+
+pub fn doctor(args: &Doctor, terminal: &Terminal) -> Result<(), Error> {
+    let diagnosis = clausa_store::doctor(&args.project)?;
+    let path = args.project.display();
+    if !diagnosis.problems.is_empty() {
+        diagnosis.problems.iter().try_for_each(|problem| terminal.print(problem))?;
+        let problems = counted(diagnosis.problems.len(), "problem");
+        return Err(Error::new(
+            Code::Storage,
+            format!("{path} has {problems}; keep this file, and work from an earlier copy"),
+        ));
+    }
+    if diagnosis.unknown_events > 0 {
+        terminal.warn(format_args!(
+            "kept {} that only a newer Clausa understands",
+            counted(diagnosis.unknown_events, "event")
+        ));
+    }
+    let counts = [
+        counted(diagnosis.events, "event"),
+        counted(diagnosis.reviews, "review"),
+        counted(diagnosis.rounds, "round"),
+    ];
+    terminal.print(format_args!("{path} is sound: {}.", counts.join(", ")))
+}
+
+fn show_preview(preview: &Preview, terminal: &Terminal) -> Result<(), Error> {
+    terminal.print(format_args!("Format: {}", preview.format))?;
+    let lists = [
+        ("Encoding", preview.encoding.as_slice()),
+        ("Sheets", &preview.sheets),
+        ("Columns", &preview.columns),
+        ("Could be the text", &preview.candidates),
+        ("Text from", &preview.text_columns),
+        ("Labels", &preview.labels),
+        ("Link types", &preview.link_types),
+        ("Annotators", &preview.annotators),
+    ];
+    for (title, names) in lists.into_iter().filter(|(_, names)| !names.is_empty()) {
+        terminal.print(format_args!(
+            "{title}: {}",
+            names.iter().map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ")
+        ))?;
+    }
+    for (text, number) in preview.reviews.iter().zip(1..) {
+        terminal
+            .print(format_args!("{number}. {:?}", text.chars().take(200).collect::<String>()))?;
+    }
+    preview.warnings.iter().for_each(|warning| terminal.warn(warning));
+    Ok(())
+}
+
+fn name_and_id(pair: &str) -> Result<(String, String), &'static str> {
+    pair.rsplit_once('=').map(|(name, id)| (name.into(), id.into())).ok_or("write it as NAME=ID")
+}

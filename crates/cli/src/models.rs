@@ -1,0 +1,156 @@
+//! The commands that train, use and score the models.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use clausa_app::{Error, PartReport, Predictor};
+use clausa_store::Project;
+
+use crate::corpus::Reading;
+use crate::encoder::EncoderChoice;
+use crate::terminal::{Terminal, counted, figure};
+
+#[derive(Args)]
+pub struct Train {
+    project: PathBuf,
+    #[command(flatten)]
+    encoder: EncoderChoice,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Args)]
+pub struct ModelChoice {
+    /// Use this project's models, not the starters
+    #[arg(long)]
+    project: Option<PathBuf>,
+    #[command(flatten)]
+    encoder: EncoderChoice,
+}
+
+#[derive(Args)]
+pub struct Predict {
+    file: PathBuf,
+    #[command(flatten)]
+    models: ModelChoice,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Args)]
+pub struct Evaluate {
+    file: PathBuf,
+    #[command(flatten)]
+    models: ModelChoice,
+    /// Print the scores as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Args)]
+pub struct TrainStarter {
+    /// Annotated reviews in the hotel scheme
+    corpus: PathBuf,
+    /// The folder to write the models to
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Leave DPGNN as it is
+    #[arg(long)]
+    labels_only: bool,
+    #[command(flatten)]
+    encoder: EncoderChoice,
+}
+
+impl ModelChoice {
+    fn with<T>(
+        &self,
+        terminal: &Terminal,
+        work: impl FnOnce(&Predictor<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let project = self.project.as_deref().map(Project::open).transpose()?;
+        let predictor =
+            Predictor::new(project.as_ref(), self.encoder.load(project.as_ref(), terminal)?)?;
+        terminal.say(format_args!(
+            "Using {}.",
+            predictor.model_ids().collect::<Vec<_>>().join(" and ")
+        ));
+        work(&predictor)
+    }
+}
+
+pub fn train(args: &Train, terminal: &Terminal) -> Result<(), Error> {
+    let mut project = Project::open(&args.project)?;
+    let encoder = args.encoder.load(Some(&project), terminal)?;
+    let report = clausa_app::train(&mut project, encoder, &terminal.job)?;
+    if args.json {
+        return terminal.print_json(&report);
+    }
+    let held_out = match report.held_out_reviews {
+        0 => "too few to hold any out".to_owned(),
+        count => format!("and judged on {count} more that are held out"),
+    };
+    terminal.print(format_args!(
+        "Learned from {}, {held_out}.",
+        counted(report.learned_reviews, "review")
+    ))?;
+    terminal.print(format_args!("Labels: {}", outcome(report.labels.as_ref())))?;
+    terminal.print(format_args!("Link types: {}", outcome(report.links.as_ref())))
+}
+
+fn outcome(report: Option<&PartReport>) -> String {
+    let Some(PartReport { model, held_out_score, contest, kept }) = report else {
+        return "not trained, which needs an encoder and some links.".into();
+    };
+    let score = figure(*held_out_score);
+    match contest {
+        Some(contest) => {
+            let (rival, rival_score) = (&contest.rival, figure(Some(contest.held_out_score)));
+            let winner = if *kept { "the new model wins" } else { "the old model stays" };
+            format!("{winner}. Macro-F1 is {score} for {model}, and {rival_score} for {rival}.")
+        }
+        None if held_out_score.is_some() => format!("{model} is now in use. Macro-F1 is {score}."),
+        None => format!("{model} is now in use."),
+    }
+}
+
+pub fn predict(args: Predict, terminal: &Terminal) -> Result<(), Error> {
+    let options = args.reading.into();
+    let warnings = args.models.with(terminal, |predictor| {
+        predictor
+            .predict(&args.file, &options, &terminal.job, |review| terminal.print_json(&review))
+    })?;
+    warnings.iter().for_each(|warning| terminal.warn(warning));
+    Ok(())
+}
+
+pub fn evaluate(args: &Evaluate, terminal: &Terminal) -> Result<(), Error> {
+    let scores = args
+        .models
+        .with(terminal, |predictor| clausa_app::evaluate(predictor, &args.file, &terminal.job))?;
+    scores.warnings.iter().for_each(|warning| terminal.warn(warning));
+    if args.json {
+        return terminal.print_json(&scores);
+    }
+    let row = |name: &str, score| terminal.print(format_args!("{name:<44}{}", figure(score)));
+    row("label accuracy", scores.label_accuracy)?;
+    row("label macro-F1", scores.label_macro_f1)?;
+    scores.label_f1.iter().try_for_each(|(label, score)| row(&format!("  {label}"), *score))?;
+    row("typed-link F1, labels predicted", scores.typed_link_f1)?;
+    row("target, labels given: first choice", scores.target_first)?;
+    row("  among three", scores.target_in_shortlist)?;
+    row("  by the nearest-claim rule", scores.target_by_nearest_rule)?;
+    row("link type macro-F1, shortlisted pair given", scores.link_type_macro_f1)
+}
+
+pub fn train_starter(args: &TrainStarter, terminal: &Terminal) -> Result<(), Error> {
+    let encoder = args
+        .encoder
+        .load(None, terminal)?
+        .ok_or_else(|| Error::bad_input("the starter models need an encoder"))?;
+    clausa_app::train_starter(&args.corpus, &args.out, encoder, args.labels_only, &terminal.job)?;
+    terminal.print(format_args!(
+        "Wrote the models to {}. Build Clausa again to use them.",
+        args.out.display()
+    ))
+}

@@ -1,0 +1,97 @@
+//! Results, messages, the progress bar and Ctrl+C.
+
+use std::cell::Cell;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use clausa_app::{Code, Error, Job, Progress};
+use indicatif::{ProgressBar, ProgressStyle};
+
+const BAR_STEPS: f32 = 1000.0;
+
+pub struct Terminal {
+    pub job: Job,
+    bar: ProgressBar,
+    reader_has_left: Cell<bool>,
+}
+
+impl Terminal {
+    pub fn new() -> Self {
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {eta:>4}");
+        let bar =
+            ProgressBar::new(BAR_STEPS as u64).with_style(style.expect("the template is valid"));
+        let job = Job::new(show_progress(bar.clone()));
+        let (cancelled, asked_before) = (job.clone(), AtomicBool::new(false));
+        // Without the handler, Ctrl+C still stops the program, and SQLite rolls back.
+        ctrlc::set_handler(move || {
+            cancelled.cancel();
+            if asked_before.swap(true, Ordering::Relaxed) {
+                std::process::exit(crate::INTERRUPTED.into());
+            }
+        })
+        .ok();
+        Self { job, bar, reader_has_left: Cell::new(false) }
+    }
+
+    /// A line of the result.
+    pub fn print(&self, line: impl Display) -> Result<(), Error> {
+        self.bar.suspend(|| writeln!(io::stdout(), "{line}")).map_err(|cause| {
+            self.reader_has_left.set(cause.kind() == io::ErrorKind::BrokenPipe);
+            Error::new(Code::Storage, format!("can't write to standard output: {cause}"))
+        })
+    }
+
+    pub fn print_json(&self, value: &impl serde::Serialize) -> Result<(), Error> {
+        self.print(serde_json::to_string(value).map_err(Error::internal)?)
+    }
+
+    /// A message. There is nowhere to report that it could not be written.
+    pub fn say(&self, message: impl Display) {
+        self.bar.suspend(|| writeln!(io::stderr(), "{message}")).ok();
+    }
+
+    pub fn warn(&self, message: impl Display) {
+        self.say(format_args!("warning: {message}"));
+    }
+
+    /// Whether standard output was closed early, as by `head`. That is no failure.
+    pub fn reader_has_left(&self) -> bool {
+        self.reader_has_left.get()
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+/// A bar on a terminal. Elsewhere, such as in a log, one line a stage.
+fn show_progress(bar: ProgressBar) -> impl Fn(Progress) {
+    let last_stage = Mutex::new(String::new());
+    move |Progress { stage, done }| {
+        if let Ok(mut last_stage) = last_stage.lock()
+            && *last_stage != stage
+        {
+            if bar.is_hidden() {
+                writeln!(io::stderr(), "{stage}…").ok();
+            }
+            bar.reset();
+            bar.set_message(stage.clone());
+            *last_stage = stage;
+        }
+        bar.set_position((done.unwrap_or(0.0) * BAR_STEPS) as u64);
+    }
+}
+
+/// "1 review", "2 reviews".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A score to three places. An undefined one is never shown as 0.
+pub fn figure(score: Option<f64>) -> String {
+    score.map_or("undefined".into(), |score| format!("{score:.3}"))
+}
