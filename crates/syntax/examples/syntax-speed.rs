@@ -25,10 +25,18 @@ fn main() -> ExitCode {
         .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
+/// This thread's CPU time, where Linux tells it.
+fn cpu_seconds() -> Option<f64> {
+    let fields = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
+    let nanoseconds: f64 = fields.split(' ').next()?.parse().ok()?;
+    (nanoseconds > 0.0).then_some(nanoseconds / 1e9)
+}
+
+/// CPU time if it can, since other programs inflate the time on the clock.
 fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
-    let start = Instant::now();
+    let (start, cpu_start) = (Instant::now(), cpu_seconds());
     black_box(work());
-    start.elapsed().as_secs_f64()
+    cpu_seconds().zip(cpu_start).map_or(start.elapsed().as_secs_f64(), |(now, then)| now - then)
 }
 
 fn read_column(path: &str, column: &str) -> Result<Vec<String>, Box<dyn Error>> {
@@ -44,6 +52,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     };
     let texts =
         read_column(path, column).map_err(|error| format!("cannot read {path}: {error}"))?;
+    println!("Timed by {}", if cpu_seconds().is_some() { "CPU time" } else { "the clock" });
     println!("Loading: {:.0} ms", 1000.0 * seconds(|| parse("Hello")));
     let mut words = 0;
     let parsing = seconds(|| words = texts.iter().map(|text| parse(text).len()).sum());

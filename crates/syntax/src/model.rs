@@ -14,7 +14,7 @@ use crate::sentences::{self, Break};
 use crate::tagger::{Tagged, Tagger};
 use crate::tokens::{Token, tokenise};
 use crate::weights::Weights;
-use crate::word::Word;
+use crate::word::{Penn, Tag, Word};
 use crate::{labeller, parser};
 
 #[derive(Serialize, Deserialize)]
@@ -41,8 +41,9 @@ impl Model {
     pub fn parse(&self, text: &str) -> Vec<Word> {
         let tokens = tokenise(text);
         let mut words = Vec::with_capacity(tokens.len());
-        for sentence in sentences::ranges(&self.breaks(&tokens)) {
-            let tree = self.tree(&tokens[sentence.clone()]).into_iter();
+        let (breaks, tags) = self.sentences(&tokens);
+        for sentence in sentences::ranges(&breaks) {
+            let tree = self.tree(&tokens[sentence.clone()], &tags[sentence.clone()]).into_iter();
             words.extend(tree.map(|w| Word { head: w.head.map(|at| at + sentence.start), ..w }));
         }
         words
@@ -50,10 +51,11 @@ impl Model {
 
     pub fn split(&self, text: &str) -> Vec<Span> {
         let tokens = tokenise(text);
-        let mut breaks = self.breaks(&tokens);
+        let (mut breaks, tags) = self.sentences(&tokens);
         for sentence in sentences::ranges(&breaks) {
-            let (tokens, breaks) = (&tokens[sentence.clone()], &mut breaks[sentence]);
-            for start in clauses::starts(tokens, &self.tree(tokens), breaks, &self.tagger.lexicon) {
+            let (tokens, tags) = (&tokens[sentence.clone()], &tags[sentence.clone()]);
+            let (words, breaks) = (self.tree(tokens, tags), &mut breaks[sentence]);
+            for start in clauses::starts(tokens, &words, breaks, &self.tagger.lexicon) {
                 breaks[start] = Break::Certain;
             }
         }
@@ -72,27 +74,34 @@ impl Model {
         spans
     }
 
-    /// The break before each token; every sentence's start is certain.
-    pub(crate) fn breaks(&self, tokens: &[Token]) -> Vec<Break> {
+    /// Each token's break and tags. The break at a sentence's start is certain.
+    pub(crate) fn sentences(&self, tokens: &[Token]) -> (Vec<Break>, Vec<(Tag, Penn)>) {
         let mut breaks = sentences::breaks(tokens, &self.tagger.lexicon);
+        let mut tags = Vec::with_capacity(tokens.len());
         for range in sentences::ranges(&breaks) {
             let stretch = Stretch::new(tokens, &breaks, range.clone(), &self.tagger);
-            for start in stretch.starts(&self.run_ons) {
+            let starts = stretch.starts(&self.run_ons);
+            tags.extend(stretch.into_tags(&starts, &self.tagger));
+            for start in starts {
                 breaks[range.start + start] = Break::Certain;
             }
         }
-        breaks
+        (breaks, tags)
     }
 
-    fn tree(&self, tokens: &[Token]) -> Vec<Word> {
+    fn tree(&self, tokens: &[Token], tags: &[(Tag, Penn)]) -> Vec<Word> {
         let forms: Vec<Form> = tokens.iter().map(Token::form).collect();
-        self.tree_of(&forms, |index| tokens[index].span)
+        self.tree_of(&forms, tags, |index| tokens[index].span)
     }
 
     /// One sentence's words, with heads counted from its start.
-    pub(crate) fn tree_of(&self, forms: &[Form], span: impl Fn(usize) -> Span) -> Vec<Word> {
-        let tags = self.tagger.tag(forms);
-        let tagged = Tagged::all(forms, &tags);
+    pub(crate) fn tree_of(
+        &self,
+        forms: &[Form],
+        tags: &[(Tag, Penn)],
+        span: impl Fn(usize) -> Span,
+    ) -> Vec<Word> {
+        let tagged = Tagged::all(forms, tags);
         let heads = parser::heads(&self.parser, &tagged);
         let relations = labeller::relations(&self.labeller, &tagged, &heads);
         let word = |(index, (tag, penn))| Word {
@@ -102,6 +111,6 @@ impl Model {
             head: heads[index],
             relation: relations[index],
         };
-        tags.into_iter().enumerate().map(word).collect()
+        tags.iter().copied().enumerate().map(word).collect()
     }
 }

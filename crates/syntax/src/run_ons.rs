@@ -43,6 +43,15 @@ impl<'a> Stretch<'a> {
         })
     }
 
+    /// The tags once the stretch is cut at `starts`, which changes the words' contexts.
+    pub fn into_tags(self, starts: &[usize], tagger: &Tagger) -> Vec<(Tag, Penn)> {
+        if starts.is_empty() {
+            return self.tags;
+        }
+        let edges = [&[0], starts, &[self.forms.len()]].concat();
+        edges.windows(2).flat_map(|pair| tagger.tag(&self.forms[pair[0]..pair[1]])).collect()
+    }
+
     /// By how much a start must outscore no start. A missed cut costs an annotator less than a
     /// cut inside a phrase, and a stretch that has a full stop is probably one sentence.
     fn lead(&self, index: usize) -> i32 {

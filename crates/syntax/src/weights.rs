@@ -38,6 +38,7 @@ pub struct Columns {
 }
 
 const BUCKET_SHIFT: u32 = 14;
+const BATCH: usize = 64;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(from = "Columns", into = "Columns")]
@@ -52,12 +53,22 @@ pub struct Weights {
 impl Weights {
     pub fn score(&self, features: &[u32], scores: &mut [i32]) {
         scores.fill(0);
-        for &feature in features {
-            let bucket = (feature >> BUCKET_SHIFT) as usize;
-            let mut rows = self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize;
-            if let Some(row) = rows.find(|&row| self.rows[row].0 == feature) {
-                let entries = self.rows[row].1 as usize..self.rows[row + 1].1 as usize;
-                for &(class, weight) in &self.entries[entries] {
+        // One table at a time, so that the cache misses of many features overlap.
+        for features in features.chunks(BATCH) {
+            let mut found = [(0, 0); BATCH];
+            let found = &mut found[..features.len()];
+            for (found, &feature) in found.iter_mut().zip(features) {
+                let bucket = (feature >> BUCKET_SHIFT) as usize;
+                *found = (self.buckets[bucket] as usize, self.buckets[bucket + 1] as usize);
+            }
+            for (found, &feature) in found.iter_mut().zip(features) {
+                let row = (found.0..found.1).find(|&row| self.rows[row].0 == feature);
+                *found = row.map_or((0, 0), |row| {
+                    (self.rows[row].1 as usize, self.rows[row + 1].1 as usize)
+                });
+            }
+            for &(start, end) in found.iter() {
+                for &(class, weight) in &self.entries[start..end] {
                     scores[usize::from(class)] += i32::from(weight);
                 }
             }

@@ -45,7 +45,9 @@ pub struct TreeScores {
 pub fn score_trees(model: &Model, treebank: &[Sentence]) -> TreeScores {
     let mut scores = TreeScores::default();
     for sentence in treebank {
-        let words = model.tree_of(&sentence.forms(), |index| Span::new(index, index + 1));
+        let forms = sentence.forms();
+        let words =
+            model.tree_of(&forms, &model.tagger.tag(&forms), |index| Span::new(index, index + 1));
         for (word, gold) in words.iter().zip(&sentence.words) {
             scores.tags.count(word.tag == gold.tag);
             scores.penn_tags.count(word.penn == gold.penn);
@@ -80,7 +82,7 @@ pub fn score_sentences(model: &Model, treebank: &[Sentence], style: Style) -> Cu
     for document in treebank.chunk_by(|_, next| !next.starts_document) {
         let (text, gold) = style.join(&document.iter().map(Sentence::text).collect::<Vec<_>>());
         let tokens = tokenise(&text);
-        let ranges = sentences::ranges(&model.breaks(&tokens));
+        let ranges = sentences::ranges(&model.sentences(&tokens).0);
         let found: Vec<usize> = ranges.iter().map(|range| tokens[range.start].span.start).collect();
         scores.add(&found, &gold);
     }
