@@ -30,3 +30,6 @@ pub const WORKBOOK_BYTES: u64 = 1 << 30;
 pub const ZIP_RATIO: u64 = 100;
 
 pub const ZIP_ALLOWANCE: u64 = 64 << 20;
+
+/// The spans, or the links, of one annotation, and the annotations of one review.
+pub const MARKS: usize = 10_000;

@@ -213,7 +213,7 @@ impl<'a> Intake<'a> {
         let values = review.meta.values().filter_map(|value| value.as_str());
         let mut texts = values.chain([review.text.as_str()]).filter(|text| !text.is_ascii());
         if texts.any(|text| text.contains(char::REPLACEMENT_CHARACTER)) {
-            self.problem("bytes that could not be decoded are replaced by �", place);
+            self.problem("has �, which stands for bytes that could not be decoded", place);
         }
         Ok(())
     }

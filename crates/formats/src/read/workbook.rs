@@ -135,7 +135,8 @@ fn rows<'a>(
         let cells: Vec<_> = range.used_cells().map(cell).collect();
         (Box::new(cells.into_iter()), range.end().unwrap_or_default().0)
     };
-    let mut cells = cells.peekable();
+    // Asked again after its end, calamine's reader reports a broken file.
+    let mut cells = cells.fuse().peekable();
     let mut next_row = move || -> Result<Option<Row>, Error> {
         let mut texts: Vec<String> = Vec::new();
         while let Some(((row, column), data)) = cells.next().transpose()? {

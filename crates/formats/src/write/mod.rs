@@ -1,6 +1,12 @@
 //! The one way out: checks each review, feeds a format's writer, and commits the result.
 
+mod aif;
+mod conll;
 mod corpus;
+pub(crate) mod folder;
+mod huggingface;
+mod losses;
+mod sheet;
 pub(crate) mod staging;
 
 use std::{
@@ -12,8 +18,11 @@ use clausa_corpus::{Review, Scheme};
 use serde::Serialize;
 
 pub use self::corpus::write_line;
-use self::staging::Staging;
-use crate::{Error, Format, WriteOptions, WriteSummary};
+use self::{losses::Losses, staging::Staging};
+use crate::{
+    Error, Format, WriteOptions, WriteSummary,
+    tools::{brat, cas, doccano, envelope, label_studio},
+};
 
 /// Takes valid reviews, and writes them under a staging folder.
 pub(crate) trait Writer {
@@ -22,12 +31,15 @@ pub(crate) trait Writer {
     fn finish(self: Box<Self>) -> io::Result<()>;
 }
 
+/// What `format` would lose of these reviews, a sentence for each kind of loss.
 pub fn losses(
-    _format: Format,
+    format: Format,
     _scheme: &Scheme,
-    _reviews: &mut dyn Iterator<Item = Review>,
+    reviews: &mut dyn Iterator<Item = Review>,
 ) -> Vec<String> {
-    Vec::new()
+    let mut losses = Losses::new(format);
+    reviews.filter(|review| review.validate().is_ok()).for_each(|review| losses.see(&review));
+    losses.sentences()
 }
 
 /// Exports the reviews to `out`, whole or not at all.
@@ -63,26 +75,63 @@ pub fn write_with(
             })?,
         );
     }
-    let mut writer = open(format, scheme, &path).map_err(failed)?;
-    let mut count = 0;
+    let mut writer = open(format, scheme, &path, options).map_err(failed)?;
+    let (mut count, mut losses) = (0, Losses::new(format));
     for review in reviews {
         let review = review?;
         review
             .validate()
             .map_err(|cause| Error::invalid(format!("review {:?}", review.id), cause))?;
         writer.add(&review).map_err(failed)?;
+        losses.see(&review);
         count += 1;
     }
     writer.finish().map_err(failed)?;
+    if let Some(card) = options.card.as_ref().filter(|_| format != Format::Huggingface) {
+        let path = if format.is_folder() {
+            path.join("README.md")
+        } else {
+            path.with_extension("card.md")
+        };
+        staging::save(&path, card.as_bytes()).map_err(failed)?;
+    }
     let paths = if format.is_folder() { staging.commit_folder() } else { staging.commit_files() }?;
-    Ok(WriteSummary { format, reviews: count, paths, losses: Vec::new() })
+    Ok(WriteSummary { format, reviews: count, paths, losses: losses.sentences() })
 }
 
-fn open<'a>(format: Format, scheme: &'a Scheme, path: &Path) -> io::Result<Box<dyn Writer + 'a>> {
+fn open<'a>(
+    format: Format,
+    scheme: &'a Scheme,
+    path: &Path,
+    options: &WriteOptions,
+) -> io::Result<Box<dyn Writer + 'a>> {
     Ok(match format {
         Format::Jsonl => Box::new(corpus::CorpusWriter::new(scheme, path)?),
-        _ => return Err(io::Error::other(Error::NotWritable(format))),
+        Format::Csv => Box::new(sheet::SheetWriter::new(path, false)?),
+        Format::Xlsx => Box::new(sheet::SheetWriter::new(path, true)?),
+        Format::Brat => Box::new(brat::BratWriter::new(scheme, path)?),
+        Format::LabelStudio => Box::new(label_studio::LabelStudioWriter::new(scheme, path)?),
+        Format::Doccano => Box::new(doccano::DoccanoWriter::new(path)?),
+        Format::CasJson => Box::new(cas::CasWriter::new(path)?),
+        Format::Conll => Box::new(conll::ConllWriter::new(path)?),
+        Format::Aif => Box::new(aif::AifWriter::new(path)?),
+        Format::Huggingface => {
+            Box::new(huggingface::HuggingfaceWriter::new(path, options.card.as_deref()))
+        }
+        Format::Ods | Format::Json | Format::Text | Format::Prodigy => {
+            return Err(io::Error::other(Error::NotWritable(format)));
+        }
     })
+}
+
+/// Adds the names that a review's export uses, since a tool refuses those not in its config.
+pub(crate) fn widen(scheme: &mut Scheme, review: &Review) {
+    for annotation in &review.annotations {
+        for (_, _, label) in envelope::spans_of(annotation, review) {
+            scheme.add_label(label.unwrap_or(envelope::UNLABELLED));
+        }
+        annotation.links.iter().for_each(|link| scheme.add_link_type(&link.kind));
+    }
 }
 
 /// JSON on one line, even for readers that also break lines at Unicode's other line separators.

@@ -1,0 +1,168 @@
+//! doccano's JSON Lines. A line has room for one annotation, so a review may take several.
+
+use std::{
+    fs::File,
+    io::{self, BufWriter},
+    path::Path,
+};
+
+use clausa_corpus::{Annotation, AnnotationKind, Meta, Review};
+use serde_json::{Value, json};
+
+use super::{
+    envelope::{self, Envelope, Round, UNLABELLED, spans_of},
+    into_meta, items,
+    marks::{Document, Layer, Mark, Marks, Relation},
+    name, offset, take_text,
+    units::Unit,
+};
+use crate::{
+    Error,
+    read::{
+        intake::{Among, Intake},
+        records::{Record, Records},
+    },
+    write::{Writer, json_line, staging},
+};
+
+/// Where its versions and project types have put the spans.
+const SPAN_KEYS: [&str; 4] = ["entities", "label", "labels", "annotations"];
+
+pub fn recognise(fields: &Meta) -> bool {
+    let has_text =
+        ["text", "data"].iter().any(|key| fields.get(*key).is_some_and(Value::is_string));
+    let is_empty_list =
+        |key: &str| fields.get(key).and_then(Value::as_array).is_some_and(Vec::is_empty);
+    let has_spans = SPAN_KEYS.iter().any(|key| items(fields.get(*key)).iter().any(is_span));
+    let is_unlabelled =
+        is_empty_list("label") || is_empty_list("entities") && is_empty_list("relations");
+    has_text && (has_spans || is_unlabelled)
+}
+
+fn is_span(value: &Value) -> bool {
+    value.get("start_offset").is_some()
+        || value[0].is_number() && value[1].is_number() && !value[2].is_null()
+}
+
+pub fn read(records: &mut Records, intake: &mut Intake) -> Result<(), Error> {
+    let file = intake.file().to_owned();
+    let mut held: Option<(Document, String)> = None;
+    for record in records {
+        let Record { fields, place } = record?;
+        let document = document(fields, &intake.file_stem());
+        let id =
+            |document: &Document| document.envelope.as_ref().map(|envelope| envelope.id.clone());
+        match &mut held {
+            Some((last, _))
+                if id(last).is_some()
+                    && id(last) == id(&document)
+                    && last.text == document.text =>
+            {
+                last.layers.extend(document.layers);
+            }
+            _ => {
+                if let Some((last, place)) = held.replace((document, place)) {
+                    last.submit(&place, Among::Source(&file), intake)?;
+                }
+            }
+        }
+    }
+    held.map_or(Ok(()), |(last, place)| last.submit(&place, Among::Source(&file), intake))
+}
+
+fn document(mut fields: Meta, file_stem: &str) -> Document {
+    let mut envelope = Envelope::take(&mut fields);
+    // Its own exports number their lines, and their offsets were made in a browser.
+    let from_doccano = fields.contains_key("id") || fields.contains_key("Comments");
+    let text = take_text(&mut fields, "text")
+        .or_else(|| take_text(&mut fields, "data"))
+        .unwrap_or_default();
+    let annotator = take_text(&mut fields, "annotator").unwrap_or_else(|| file_stem.to_owned());
+    let mut by_user: Vec<(Option<String>, Marks)> = vec![(None, Marks::default())];
+    for key in SPAN_KEYS {
+        if !items(fields.get(key)).iter().any(is_span) {
+            continue;
+        }
+        for (index, span) in items(fields.shift_remove(key).as_ref()).iter().enumerate() {
+            let field = |name: &str, position: usize| span.get(name).unwrap_or(&span[position]);
+            let key = name(&span["id"]).unwrap_or_else(|| index.to_string());
+            let (start, end) = (offset(field("start_offset", 0)), offset(field("end_offset", 1)));
+            let user = name(&span["user"]);
+            let position =
+                by_user.iter().position(|(known, _)| *known == user).unwrap_or(by_user.len());
+            if position == by_user.len() {
+                by_user.push((user, Marks::default()));
+            }
+            by_user[position].1.spans.push(Mark::new(key, start, end, name(field("label", 2))));
+        }
+    }
+    for relation in items(fields.shift_remove("relations").as_ref()) {
+        let end = |key: &str| name(&relation[key]).unwrap_or_default();
+        let (source, target) = (end("from_id"), end("to_id"));
+        let owner =
+            by_user.iter().position(|(_, marks)| marks.spans.iter().any(|mark| mark.key == source));
+        by_user[owner.unwrap_or(0)].1.relations.push(Relation {
+            source,
+            target,
+            kind: name(&relation["type"]),
+        });
+    }
+    let mut carried = envelope.as_mut().and_then(|envelope| envelope.rounds.pop());
+    let layer = |(user, marks): (Option<String>, Marks)| {
+        let annotator = user.as_deref().unwrap_or(&annotator);
+        Layer::new(marks, carried.take(), || Round::by(annotator, AnnotationKind::Annotation))
+    };
+    let layers = by_user.into_iter().map(layer);
+    let units: &[Unit] = match (from_doccano, &envelope) {
+        (false, Some(_)) => &[Unit::CodePoints],
+        (true, None) => &[Unit::Utf16, Unit::CodePoints],
+        _ => &[Unit::CodePoints, Unit::Utf16],
+    };
+    Document {
+        id: String::new(),
+        text,
+        meta: into_meta(fields),
+        layers: layers.collect(),
+        envelope,
+        units,
+    }
+}
+
+pub struct DoccanoWriter(BufWriter<File>);
+
+impl DoccanoWriter {
+    pub fn new(path: &Path) -> io::Result<Self> {
+        staging::create(path).map(Self)
+    }
+
+    fn line(&mut self, review: &Review, annotation: Option<&Annotation>) -> io::Result<()> {
+        let spans = annotation.into_iter().flat_map(|annotation| spans_of(annotation, review));
+        let entities = spans.map(|(id, span, label)| {
+            json!({"id": id, "label": label.unwrap_or(UNLABELLED), "start_offset": span.start, "end_offset": span.end})
+        });
+        let links = annotation.iter().flat_map(|annotation| &annotation.links).enumerate();
+        let relations = links.map(|(id, link)| json!({"id": id, "from_id": link.source, "to_id": link.target, "type": link.kind}));
+        let mut line = json!({
+            "text": review.text,
+            "entities": entities.collect::<Vec<_>>(),
+            "relations": relations.collect::<Vec<_>>(),
+            "annotator": annotation.map_or("", |annotation| &annotation.annotator),
+        });
+        line[envelope::KEY] =
+            Envelope::of(review, annotation.map_or(&[], std::slice::from_ref)).to_value();
+        json_line(&line, &mut self.0)
+    }
+}
+
+impl Writer for DoccanoWriter {
+    fn add(&mut self, review: &Review) -> io::Result<()> {
+        if review.annotations.is_empty() {
+            return self.line(review, None);
+        }
+        review.annotations.iter().try_for_each(|annotation| self.line(review, Some(annotation)))
+    }
+
+    fn finish(self: Box<Self>) -> io::Result<()> {
+        staging::close(self.0)
+    }
+}

@@ -1,0 +1,196 @@
+//! Files as other tools write them.
+
+use clausa_corpus::AnnotationKind;
+use clausa_formats::{Format, ReadOptions, preview};
+use serde_json::{Value, json};
+
+use crate::fixture::{Desk, import, import_path, import_with, zip};
+
+/// The second sentence is at 10..19 in code points, 12..21 in UTF-16, and 9..18 with CRLF as one.
+const TEXT: &str = "Great 🙂🙂\r\nSoft bed.";
+
+#[test]
+fn brat_offsets_are_checked_against_their_text() {
+    for second in ["10 19", "12 21", "9 18", "10 14;15 19"] {
+        let desk = Desk::new();
+        desk.put("ana/r1.txt", TEXT);
+        desk.put("ana/r1.ann", format!("T2\tPremise {second}\tSoft bed.\r\nT1\tClaim 0 5\tGreat\r\nR1\tsupports Arg1:T2 Arg2:T1\t\r\n"));
+        let imported = import_path(&desk.path("ana"));
+        assert_eq!(
+            imported.arguments(),
+            ["ana: Claim[Great] Premise[Soft bed.] 1>0:supports"],
+            "{second}"
+        );
+        assert_eq!(
+            (imported.reviews[0].id.as_str(), imported.texts(), imported.problems()),
+            ("r1", vec![TEXT], vec![])
+        );
+    }
+}
+
+#[test]
+fn a_stance_links_to_the_first_major_claim() {
+    let desk = Desk::new();
+    desk.put("e.txt", "Walk. It is slow. It is free. So walk.");
+    let path = desk.put("e.ann", "T1\tMajorClaim 30 38\tSo walk.\nT2\tMajorClaim 0 5\tWalk.\nT3\tClaim 6 17\tIt is slow.\nA1\tStance T3 Against\nT4\tClaim 18 29\tIt is free.\nA2\tStance T4 For\n#1\tAnnotatorNotes T4\tIs it?\n");
+    let imported = import_path(&path);
+    assert!(imported.arguments()[0].ends_with("1>0:attacks 2>0:supports"));
+    assert_eq!(imported.reviews[0].annotations[0].notes[0].clause, Some(2));
+    let shown = preview(&path, &ReadOptions::default()).unwrap();
+    assert_eq!(
+        (shown.format, shown.labels, shown.complete),
+        (Format::Brat, vec!["MajorClaim".into(), "Claim".into()], true)
+    );
+}
+
+#[test]
+fn what_cannot_be_held_is_reported_by_place() {
+    let desk = Desk::new();
+    desk.put("a.txt", "Soft wide bed. Cold tea.");
+    let lines = "T1\tClaim 0 4;10 14\tSoft bed.\nT2\tClaim 5 9\twide\nT3\tClaim 16 25\tCold tea.\nT4\tClaim 1 3\tnowhere\nR1\tsupport Arg1:T2 Arg2:T1\nE1\tStay:T1\n";
+    let imported = import_path(&desk.put("a.ann", lines));
+    assert_eq!(imported.arguments(), ["a: Claim[Soft wide bed.] Claim[Cold tea.]"]);
+    let places: Vec<_> =
+        imported.summary.problems.iter().map(|problem| problem.places[0].as_str()).collect();
+    let expected = [
+        "a.ann, line 6",
+        "a.ann, by a, span T1",
+        "a.ann, by a, span T3",
+        "a.ann, by a, span T4",
+        "a.ann, by a, \"wide\"",
+        "a.ann, by a, from T2 to T1",
+    ];
+    assert_eq!(places, expected);
+    let error = import_with(&desk.put("a.ann", "T1\tClaim zero 4\tSoft"), &ReadOptions::default())
+        .unwrap_err();
+    assert!(error.to_string().starts_with("a.ann, line 1: it is not brat's format"), "{error}");
+}
+
+#[test]
+fn brat_subfolders_with_the_same_text_are_annotators() {
+    let imported = import(
+        "study.zip",
+        zip(&[
+            ("study/ana/1.txt", b"Soft bed."),
+            ("study/ana/1.ann", b"T1\tClaim 0 9\tSoft bed."),
+            ("study/bo/1.txt", b"Soft bed."),
+            ("study/bo/1.ann", b"T1\tPremise 0 4\tSoft"),
+        ]),
+    );
+    assert_eq!(
+        (imported.reviews.len(), imported.arguments()),
+        (1, vec!["ana: Claim[Soft bed.]".into(), "bo: Premise[Soft]".into()])
+    );
+}
+
+fn studio_result(start: usize, direction: &str) -> Value {
+    json!([
+        {"id": "x", "type": "labels", "value": {"start": 0, "end": 5, "text": "Great", "labels": ["Claim"]}},
+        {"id": "y", "type": "labels", "value": {"start": start, "end": start + 9, "text": "Soft bed.", "labels": ["Premise"]}},
+        {"type": "relation", "from_id": "y", "to_id": "x", "direction": direction, "labels": ["attack"]},
+    ])
+}
+
+#[test]
+fn label_studio_keeps_annotators_and_directions() {
+    let tasks = json!([{
+        "id": 1,
+        "data": {"hotel": "Alder", "body": TEXT},
+        "annotations": [
+            {"completed_by": {"id": 3, "email": "ana@example.org"}, "result": studio_result(10, "right")},
+            {"completed_by": 4, "result": studio_result(12, "left")},
+            {"completed_by": 5, "was_cancelled": true, "result": studio_result(10, "right")},
+            {"completed_by": 4, "result": studio_result(10, "bi")},
+        ],
+        "predictions": [{"model_version": "m1", "result": studio_result(10, "right")}],
+    }]);
+    let imported = import("a.json", tasks.to_string());
+    let spans = "Claim[Great] Premise[Soft bed.]";
+    let expected = [("ana@example.org", "1>0"), ("4", "0>1"), ("4", "1>0"), ("m1", "1>0")];
+    assert_eq!(
+        imported.arguments(),
+        expected.map(|(by, link)| format!("{by}: {spans} {link}:attack"))
+    );
+    let review = &imported.reviews[0];
+    assert_eq!(
+        (review.annotations[2].round, review.annotations[3].kind),
+        (2, AnnotationKind::Prediction)
+    );
+    assert_eq!(json!(review.meta), json!({"hotel": "Alder"}));
+    assert!(
+        imported.problems()[0].contains("cancelled")
+            && imported.problems()[1].contains("both ways")
+    );
+    let flat =
+        json!([{"text": TEXT, "annotator": 2, "label": [studio_result(10, "")[1]["value"]]}]);
+    assert_eq!(import("a.json", flat.to_string()).arguments(), ["2: Premise[Soft bed.]"]);
+}
+
+#[test]
+fn doccano_offsets_are_told_from_the_edges_of_words() {
+    let text = "🙂🙂 Great stay. Soft bed and more.";
+    for shift in [0, 2] {
+        let entity = |id: u8, start: usize, end: usize| json!({"id": id, "label": "c", "start_offset": start + shift, "end_offset": end + shift});
+        let line = json!({"id": 1, "text": text, "entities": [entity(8, 3, 14), entity(9, 15, 23)], "relations": [{"from_id": 9, "to_id": 8, "type": "support"}]});
+        assert_eq!(
+            import("ana.jsonl", line.to_string()).arguments(),
+            ["ana: c[Great stay.] c[Soft bed] 1>0:support"]
+        );
+    }
+    let old = import(
+        "bo.jsonl",
+        "{\"data\": \"Soft bed.\", \"label\": [[0, 4, \"c\"]]}\n{\"label\": [[0, 1, \"c\"]]}",
+    );
+    assert_eq!(
+        (old.arguments(), old.skipped()),
+        (vec!["bo: c[Soft]".into()], vec!["no text (1): line 2".into()])
+    );
+}
+
+#[test]
+fn prodigy_gives_accepted_answers_and_one_id_a_text() {
+    let (head, child) = (
+        json!({"start": 10, "end": 19, "label": "p"}),
+        json!({"start": 0, "end": 5, "label": null}),
+    );
+    let line = |by: &str, answer: &str| {
+        let relations = json!([{"head_span": head, "child_span": child, "label": "support"}]);
+        json!({"text": TEXT, "_annotator_id": by, "answer": answer, "spans": [head], "relations": relations}).to_string()
+    };
+    let imported = import(
+        "a.jsonl",
+        [line("ana", "accept"), line("bo", "reject"), line("cy", "accept")].join("\n"),
+    );
+    assert_eq!(
+        imported.arguments(),
+        ["ana", "cy"].map(|by| format!("{by}: ?[Great] p[Soft bed.] 1>0:support"))
+    );
+    assert_eq!((&imported.reviews[0].id, imported.summary.reviews), (&imported.reviews[1].id, 1));
+    assert_eq!(imported.skipped(), ["not accepted in Prodigy (1): line 2"]);
+}
+
+#[test]
+fn an_inception_project_gives_annotators_and_gold() {
+    let cas = json!({"%FEATURE_STRUCTURES": [
+        {"%ID": 2, "%TYPE": "custom.Span", "@sofa": 1, "end": 5, "label": "claim"},
+        {"%ID": 1, "%TYPE": "uima.cas.Sofa", "sofaID": "_InitialView", "sofaString": TEXT},
+        {"%ID": 3, "%TYPE": "webanno.custom.Part", "@sofa": 1, "begin": 12, "end": 21, "role": "premise"},
+        {"%ID": 4, "%TYPE": "custom.Relation", "@Governor": 3, "@Dependent": 2, "end": 5, "label": "support"},
+        {"%ID": 5, "%TYPE": "de.tudarmstadt.ukp.dkpro.core.api.segmentation.type.Token", "end": 5},
+    ]});
+    let cas = cas.to_string();
+    let files = [
+        ("annotation/r1.txt/ana.json", cas.as_bytes()),
+        ("curation/r1.txt/CURATION_USER.json", cas.as_bytes()),
+    ];
+    let imported = import("a.zip", zip(&files));
+    assert_eq!(
+        imported.arguments(),
+        ["ana", "curation"].map(|by| format!("{by}: claim[Great] premise[Soft bed.] 1>0:support"))
+    );
+    assert_eq!(
+        (imported.reviews[0].annotations[1].kind, imported.problems()),
+        (AnnotationKind::Gold, vec![])
+    );
+    assert_eq!(import("ana.json", &cas).arguments(), imported.arguments()[..1]);
+}
