@@ -47,7 +47,8 @@ impl Lesson<'_> {
         let enters = situation == FirstRound || situation == LaterRound && random.random();
         let mut noised = || -> Vec<Option<usize>> {
             let noise = |label: &Option<usize>| {
-                let (draw, other) = (random.random::<f32>(), random.random_range(0..self.outline.labels));
+                let (draw, other) =
+                    (random.random::<f32>(), random.random_range(0..self.outline.labels));
                 let label = if draw < settings.noise { label.and(Some(other)) } else { *label };
                 label.filter(|_| draw < 1.0 - SKIPPED)
             };
@@ -64,7 +65,14 @@ impl Lesson<'_> {
         (States::new(&self.outline, &q.slots, history), entered)
     }
 
-    fn play(&self, q: &QFunction, rewards: &[f32], episode: usize, settings: &Settings, lspi: &mut Lspi) {
+    fn play(
+        &self,
+        q: &QFunction,
+        rewards: &[f32],
+        episode: usize,
+        settings: &Settings,
+        lspi: &mut Lspi,
+    ) {
         let (states, entered) = self.set_up(q, episode, settings);
         let mut changes = vec![Vec::new(); rewards.len()];
         // Paid for every label. It makes a wrong one's reward negative, as in the paper.
@@ -101,6 +109,7 @@ impl Lesson<'_> {
 /// Plays K episodes of every lesson, and improves `q` after each, shrinking toward where it began.
 pub(crate) fn learn(
     mut q: QFunction,
+    shrinkage: f32,
     lessons: &[Lesson],
     rewards: &[f32],
     settings: &Settings,
@@ -109,12 +118,12 @@ pub(crate) fn learn(
     if lessons.is_empty() {
         return Ok(q);
     }
-    let mut lspi = Lspi::new(&q.weights, rewards.len(), settings.discount, crate::knob("l2", 20.0));
+    let mut lspi = Lspi::new(&q.weights(), rewards.len(), settings.discount, shrinkage);
     for episode in 0..settings.episodes {
         progress(episode as f32 / settings.episodes as f32)?;
         lessons.iter().for_each(|lesson| lesson.play(&q, rewards, episode, settings, &mut lspi));
         lspi.improve(if episode + 1 < settings.episodes { 1 } else { FINAL_EVALUATIONS })?;
-        q.weights = lspi.weights();
+        q = QFunction::new(q.windows, &lspi.weights(), rewards.len());
     }
     Ok(q)
 }

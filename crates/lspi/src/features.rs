@@ -15,6 +15,8 @@ pub(crate) use terms::BUCKETS;
 
 /// How many dense hand-built features a clause has: a constant, its measures and their kernel.
 pub(crate) const DENSE: usize = 1 + measures::COUNT + kernel::WIDTH;
+/// Small, because the kernel covers most of what the measures say.
+const LINEAR_SCALE: f32 = 0.2;
 
 /// A review, with what the parser and the encoder made of it.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +43,15 @@ pub(crate) struct ClauseFeatures {
     pub(crate) paragraph: usize,
     /// Buckets with their values.
     pub(crate) terms: Vec<(u16, f32)>,
-    pub(crate) dense: Vec<f32>,
+    measures: [f32; measures::COUNT],
+}
+
+impl ClauseFeatures {
+    /// Made on demand, since they are ten times the size of the measures.
+    pub(crate) fn dense(&self) -> impl Iterator<Item = f32> {
+        let linear = self.measures.iter().map(|measure| LINEAR_SCALE * measure);
+        [1.0].into_iter().chain(linear).chain(kernel::expand(&self.measures))
+    }
 }
 
 impl Features {
@@ -50,15 +60,10 @@ impl Features {
     pub fn new(reading: &Reading) -> Self {
         let clauses = clause::read(reading);
         let review = measures::Review::new(&clauses);
-        let describe = |index: usize| {
-            let measures = review.measure(index);
-            let mut dense = Vec::with_capacity(DENSE);
-            dense.push(1.0);
-            let scale = crate::knob("ms", 0.2);
-            dense.extend(measures.iter().map(|measure| scale * measure));
-            dense.extend(kernel::expand(&measures));
-            let paragraph = clauses[index].paragraph;
-            ClauseFeatures { paragraph, terms: terms::of(&clauses, index), dense }
+        let describe = |index: usize| ClauseFeatures {
+            paragraph: clauses[index].paragraph,
+            terms: terms::of(&clauses, index),
+            measures: review.measure(index),
         };
         Self {
             hash: text_hash(reading.text),

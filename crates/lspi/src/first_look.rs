@@ -6,13 +6,15 @@
 use serde::{Deserialize, Serialize};
 
 use crate::features::{BUCKETS, DENSE};
-use crate::ridge::add_scaled;
+use crate::ridge::{add_scaled, dot};
 use crate::{Error, Features};
 
 /// Weights are whole multiples of this. Most then take one byte, and a score moves by about 0.001.
 const STEP: f32 = 1.0 / 512.0;
 /// How many numbers compare a clause's encoder state with others in its review.
 const LIKENESSES: usize = 5;
+/// The typical length of a state among the features.
+const STATE_SCALE: f32 = 0.85;
 
 /// How a policy takes in encoder states. Encoders differ widely in how far their states spread.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,7 +36,8 @@ impl StateScaling {
     }
 
     fn apply(&self, review: &Features) -> Result<Vec<Vec<f32>>, Error> {
-        let (expected, found) = (self.mean.len(), review.state_width().ok_or(Error::MissingStates)?);
+        let (expected, found) =
+            (self.mean.len(), review.state_width().ok_or(Error::MissingStates)?);
         if found != expected {
             return Err(Error::StateWidth { expected, found });
         }
@@ -56,22 +59,21 @@ pub(crate) fn dense_rows(
     scaling: Option<&StateScaling>,
 ) -> Result<Vec<f32>, Error> {
     let Some(scaling) = scaling.filter(|_| !review.is_empty()) else {
-        return Ok(review.clauses.iter().flat_map(|clause| &clause.dense).copied().collect());
+        return Ok(review.clauses.iter().flat_map(|clause| clause.dense()).collect());
     };
     let states = scaling.apply(review)?;
     let mut mean = vec![0.0; scaling.mean.len()];
     states.iter().for_each(|state| add_scaled(&mut mean, state, 1.0 / states.len() as f32));
     let mut rows = Vec::with_capacity(review.len() * dense_width(Some(scaling)));
-    let (e, l) = (crate::knob("e", 0.8).sqrt(), crate::knob("like", 0.7));
     for (index, (clause, state)) in review.clauses.iter().zip(&states).enumerate() {
         let like = |other: usize| {
             states.get(other).filter(|_| other != index).map_or(0.0, |other| dot(state, other))
         };
         let others = [0, index.wrapping_sub(1), index + 1, states.len() - 1];
-        rows.extend(&clause.dense);
-        rows.push(2.0 * l * dot(state, &mean));
-        rows.extend(others.map(|other| l * like(other)));
-        rows.extend(state.iter().map(|value| e * value));
+        rows.extend(clause.dense());
+        rows.push(dot(state, &mean));
+        rows.extend(others.map(like));
+        rows.extend(state.iter().map(|value| STATE_SCALE * value));
     }
     Ok(rows)
 }
@@ -102,8 +104,4 @@ impl FirstLook {
         }
         scores
     }
-}
-
-fn dot(left: &[f32], right: &[f32]) -> f32 {
-    left.iter().zip(right).map(|(a, b)| a * b).sum()
 }

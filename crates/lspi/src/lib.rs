@@ -24,8 +24,3 @@ pub use policy::Policy;
 pub use scan::{Prepared, Suggestion};
 pub use settings::Settings;
 pub use training::Example;
-
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    static K: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| std::env::var("KNOBS").unwrap_or_default().split(',').filter_map(|p| p.split_once('=')).map(|(k, v)| (k.to_owned(), v.parse().unwrap())).collect());
-    K.iter().find(|k| k.0 == name).map_or(default, |k| k.1)
-}

@@ -8,6 +8,7 @@ use crate::calibration::DEFAULT_TEMPERATURE;
 use crate::features::BUCKETS;
 use crate::first_look::{FirstLook, StateScaling, dense_rows, dense_width};
 use crate::hashing::{mix, of_bytes};
+use crate::ridge::add_scaled;
 use crate::scan::QFunction;
 use crate::settings::LIMIT;
 use crate::state::{CHANCE_SCALE, CONSTANT, Outline, Slot, Windows};
@@ -54,8 +55,9 @@ pub(crate) struct Head {
 
 impl Head {
     pub fn q(&self, windows: Windows) -> QFunction {
-        let weights = baseline(windows, &self.rewards).into_iter().zip(&self.corrections);
-        QFunction::new(windows, weights.map(|(base, correction)| base + correction).collect())
+        let mut weights = baseline(windows, &self.rewards);
+        add_scaled(&mut weights, &self.corrections, 1.0);
+        QFunction::new(windows, &weights, self.rewards.len())
     }
 }
 
@@ -88,7 +90,8 @@ impl Policy {
         let model = &*self.0;
         let (head, labels) = (model.head_for(features), model.labels.len());
         let rows = dense_rows(features, model.scaling.as_ref())?;
-        let outline = Outline::new(features, head.first_look.scores(features, &rows, labels), labels);
+        let outline =
+            Outline::new(features, head.first_look.scores(features, &rows, labels), labels);
         Ok(Prepared::new(outline, head.q(model.windows), model.temperature, model.max_scans))
     }
 
@@ -182,7 +185,9 @@ impl Model {
                 let old_row = &old.corrections[feature * old_count..][..old_count];
                 // The mean holds the discounted future, which a new label shares with the others.
                 let mean = old_row.iter().sum::<f32>() / old_count as f32;
-                row.iter_mut().zip(&old_labels).for_each(|(w, l)| *w = l.map_or(mean, |l| old_row[l]));
+                row.iter_mut()
+                    .zip(&old_labels)
+                    .for_each(|(w, l)| *w = l.map_or(mean, |l| old_row[l]));
             }
         }
     }

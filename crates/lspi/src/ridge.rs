@@ -11,9 +11,9 @@ use crate::Error;
 use crate::features::BUCKETS;
 
 /// A column is done when its preconditioned residual has shrunk to this share.
-const TOLERANCE: f32 = 1e-3;
+const TOLERANCE: f32 = 5e-3;
 /// Keeps the time linear in the rows.
-const MOST_STEPS: usize = 100;
+const MOST_STEPS: usize = 60;
 
 /// Rows of `BUCKETS` sparse features, followed by `width` dense ones.
 pub(crate) struct Rows<'a> {
@@ -29,7 +29,8 @@ pub(crate) struct Regressions<'a> {
     pub targets: Vec<f32>,
     /// How much each row counts in each column; 0 leaves it out.
     pub importance: Vec<f32>,
-    pub shrinkage: f32,
+    /// The ridge penalty of each column.
+    pub shrinkage: Vec<f32>,
 }
 
 impl Regressions<'_> {
@@ -49,7 +50,7 @@ impl Regressions<'_> {
         let (mut direction, mut scratch) = (weights.clone(), weights.clone());
         preconditioner.apply(&residual, &mut direction, columns);
         let mut size = dots(&residual, &direction, columns);
-        let enough: Vec<f32> = size.iter().map(|size| size * TOLERANCE * TOLERANCE).collect();
+        let enough: Vec<f32> = size.iter().map(|size| size * TOLERANCE.powi(2)).collect();
         for step in 0..MOST_STEPS {
             progress(step as f32 / MOST_STEPS as f32)?;
             let open: Vec<bool> = size.iter().zip(&enough).map(|(a, b)| a > b).collect();
@@ -57,18 +58,21 @@ impl Regressions<'_> {
                 break;
             }
             let ratios = |above: &[f32], below: &[f32]| -> Vec<f32> {
-                let ratio = |c: usize| if open[c] && below[c] > 0.0 { above[c] / below[c] } else { 0.0 };
+                let ratio =
+                    |c: usize| if open[c] && below[c] > 0.0 { above[c] / below[c] } else { 0.0 };
                 (0..columns).map(ratio).collect()
             };
             self.predict(&direction, &mut fitted);
-            scratch.iter_mut().zip(&direction).for_each(|(to, from)| *to = self.shrinkage * from);
+            update(&mut scratch, &direction, &self.shrinkage, |_, by, penalty| penalty * by);
             self.gather(&mut fitted, &mut scratch);
             let length = ratios(&size, &dots(&direction, &scratch, columns));
             update(&mut weights, &direction, &length, |old, by, length| old + length * by);
             update(&mut residual, &scratch, &length, |old, by, length| old - length * by);
             preconditioner.apply(&residual, &mut scratch, columns);
             let next = dots(&residual, &scratch, columns);
-            update(&mut direction, &scratch, &ratios(&next, &size), |old, by, keep| keep * old + by);
+            update(&mut direction, &scratch, &ratios(&next, &size), |old, by, keep| {
+                keep * old + by
+            });
             size = next;
         }
         Ok(weights)
@@ -104,14 +108,15 @@ impl Regressions<'_> {
     }
 
     fn preconditioner(&self) -> Result<Preconditioner, Error> {
-        let mut diagonal = vec![self.shrinkage; BUCKETS];
+        let shrinkage = self.shrinkage.iter().sum::<f32>() / self.columns as f32;
+        let mut diagonal = vec![shrinkage; BUCKETS];
         for &(bucket, value) in self.rows.sparse.iter().copied().flatten() {
-            diagonal[usize::from(bucket)] += value * value * crate::knob("pd", 1.0);
+            diagonal[usize::from(bucket)] += value * value;
         }
         let gram = self.dense().transpose() * self.dense();
         let width = self.rows.width;
         // The second term covers the rounding in `gram`, which grows with the rows.
-        let penalty = f64::from(self.shrinkage) + 1e-5 * self.rows.sparse.len() as f64;
+        let penalty = f64::from(shrinkage) + 1e-5 * self.rows.sparse.len() as f64;
         let entry = |i, j| f64::from(gram[(i, j)]) + if i == j { penalty } else { 0.0 };
         let factor = Mat::from_fn(width, width, entry).llt(Side::Lower);
         let inverse = factor.map_err(|_| Error::Unstable)?.inverse();
@@ -144,6 +149,17 @@ pub(crate) fn add_scaled(to: &mut [f32], from: &[f32], scale: f32) {
     to.iter_mut().zip(from).for_each(|(to, from)| *to += scale * from);
 }
 
+/// Summed in lanes, which the compiler may not do on its own for floats.
+pub(crate) fn dot(left: &[f32], right: &[f32]) -> f32 {
+    let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<8>(), right.as_chunks::<8>());
+    let mut lanes = [0.0; 8];
+    for (left, right) in left.iter().zip(right) {
+        lanes = std::array::from_fn(|lane| lanes[lane] + left[lane] * right[lane]);
+    }
+    lanes.into_iter().chain(left_rest.iter().zip(right_rest).map(|(a, b)| a * b)).sum()
+}
+
+/// The dot product of each column.
 fn dots(left: &[f32], right: &[f32], columns: usize) -> Vec<f32> {
     let mut sums = vec![0.0; columns];
     for (left, right) in left.chunks(columns).zip(right.chunks(columns)) {

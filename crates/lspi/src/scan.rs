@@ -1,7 +1,7 @@
 //! Labelling a review from top to bottom: the test phase of the paper's Algorithm 1.
 
 use crate::calibration::softmax;
-use crate::ridge::add_scaled;
+use crate::ridge::dot;
 use crate::solver::argmax;
 use crate::state::{History, Outline, Round, Slot, States, Windows};
 
@@ -40,12 +40,14 @@ impl Prepared {
         last_round: Option<&[Option<usize>]>,
     ) -> Vec<Suggestion> {
         let checked = |given: &[Option<usize>]| -> Vec<Option<usize>> {
-            let label = |clause: usize| given.get(clause).copied()?.filter(|&l| l < self.outline.labels);
+            let label =
+                |clause: usize| given.get(clause).copied()?.filter(|&l| l < self.outline.labels);
             (0..self.outline.len()).map(label).collect()
         };
         let (current, last_round) = (checked(current), last_round.map(checked));
         let windows = self.q.windows;
-        let history = windows.history(&current, &current, last_round.as_deref(), &self.own.previous);
+        let history =
+            windows.history(&current, &current, last_round.as_deref(), &self.own.previous);
         let states = States::new(&self.outline, &self.q.slots, history);
         let mut suggestions = Vec::with_capacity(current.len());
         self.q.scan(&states, &current, |step| {
@@ -72,7 +74,8 @@ impl Windows {
     ) -> History {
         let known = |current: &[Option<usize>]| {
             let last = |clause: usize| last_round.filter(|_| self.type_l > 0)?[clause];
-            let label = |clause: usize| current[clause].filter(|_| self.type_c > 0).or(last(clause));
+            let label =
+                |clause: usize| current[clause].filter(|_| self.type_c > 0).or(last(clause));
             (0..current.len()).map(label).collect()
         };
         let type_l = last_round.unwrap_or(previous_scan).to_vec();
@@ -80,12 +83,12 @@ impl Windows {
     }
 }
 
-/// Q, linear in the state, with one weight a label for each feature in turn.
+/// Q, which is linear in the state.
 #[derive(Clone, Debug)]
 pub(crate) struct QFunction {
     pub windows: Windows,
     pub slots: Vec<Slot>,
-    pub weights: Vec<f32>,
+    by_label: Vec<Vec<f32>>,
 }
 
 /// One decision in a scan.
@@ -106,8 +109,15 @@ pub(crate) struct Scans {
 }
 
 impl QFunction {
-    pub fn new(windows: Windows, weights: Vec<f32>) -> Self {
-        Self { windows, slots: windows.slots(), weights }
+    /// `weights` has one number a label for each feature in turn.
+    pub fn new(windows: Windows, weights: &[f32], labels: usize) -> Self {
+        let of_label = |label: usize| weights[label..].iter().step_by(labels).copied().collect();
+        Self { windows, slots: windows.slots(), by_label: (0..labels).map(of_label).collect() }
+    }
+
+    pub fn weights(&self) -> Vec<f32> {
+        let features = 0..self.by_label[0].len();
+        features.flat_map(|feature| self.by_label.iter().map(move |row| row[feature])).collect()
     }
 
     /// Labels each clause with what was `entered` for it, or else greedily.
@@ -117,17 +127,15 @@ impl QFunction {
         entered: &[Option<usize>],
         mut visit: impl FnMut(Step),
     ) -> Vec<usize> {
-        let labels = self.weights.len() / states.width();
+        let labels = self.by_label.len();
         let (mut state, mut values) = (vec![0.0; states.width()], vec![0.0; labels]);
         let mut round = Round::new(labels);
         for (clause, entered) in entered.iter().enumerate() {
             states.write(&round, &mut state);
-            values.fill(0.0);
-            for (&feature, weights) in state.iter().zip(self.weights.chunks(labels)) {
-                if feature != 0.0 {
-                    add_scaled(&mut values, weights, feature);
-                }
-            }
+            values
+                .iter_mut()
+                .zip(&self.by_label)
+                .for_each(|(q, weights)| *q = dot(&state, weights));
             round.push(entered.unwrap_or_else(|| argmax(&values)));
             visit(Step { clause, state: &state, values: &values, round: &round });
         }

@@ -92,7 +92,11 @@ impl Lspi {
             let start = self.changes.len();
             self.changes.extend_from_slice(outcome.changes);
             let changes = start..self.changes.len();
-            self.transitions.push(Transition { reward: outcome.reward, next: outcome.next, changes });
+            self.transitions.push(Transition {
+                reward: outcome.reward,
+                next: outcome.next,
+                changes,
+            });
         }
     }
 

@@ -11,6 +11,7 @@ use crate::calibration::softmax;
 const FIRST_LOOK_TEMPERATURE: f32 = 0.18;
 /// A slot's scale sets how freely its weights move under the one ridge penalty.
 pub(crate) const CHANCE_SCALE: f32 = 2.0;
+const WINDOW_SCALE: f32 = 0.3;
 pub(crate) const CONSTANT: f32 = 3.0;
 
 /// The sizes of the two windows.
@@ -122,10 +123,12 @@ impl Side {
         let count = paragraphs.len();
         let mut tallies = vec![Tally::default(); beliefs.len()];
         for step in 1..count {
-            let (from, to) = if after { (count - step, count - step - 1) } else { (step - 1, step) };
+            let (from, to) =
+                if after { (count - step, count - step - 1) } else { (step - 1, step) };
             let same = f32::from(paragraphs[from] == paragraphs[to]);
             for label in 0..labels {
-                let (old, belief) = (tallies[from * labels + label], beliefs[from * labels + label]);
+                let (old, belief) =
+                    (tallies[from * labels + label], beliefs[from * labels + label]);
                 tallies[to * labels + label] = Tally {
                     most: old.most.max(belief),
                     sum: old.sum + belief,
@@ -188,7 +191,6 @@ pub(crate) struct States<'a> {
     slots: &'a [Slot],
     history: History,
     informed: [Side; 2],
-    window_scale: f32,
 }
 
 impl<'a> States<'a> {
@@ -203,7 +205,7 @@ impl<'a> States<'a> {
             }
             Side::new(&beliefs, &outline.paragraphs, outline.labels, after)
         });
-        Self { outline, slots, history, informed, window_scale: crate::knob("ws", 0.3) }
+        Self { outline, slots, history, informed }
     }
 
     pub fn width(&self) -> usize {
@@ -235,7 +237,8 @@ impl<'a> States<'a> {
                 Slot::Expected(summary) => summarise(summary, expected, values),
                 Slot::Informed(summary) => summarise(summary, &self.informed, values),
                 Slot::Surprise(distance) => {
-                    let known = if distance < 0 { &self.history.above } else { &self.history.below };
+                    let known =
+                        if distance < 0 { &self.history.above } else { &self.history.below };
                     if let Some((other, label)) = at(distance).and_then(|i| Some((i, known[i]?))) {
                         copy_scaled(values, &chances[cells(other)], -1.0);
                         values[label] += 1.0;
@@ -243,12 +246,12 @@ impl<'a> States<'a> {
                 }
                 Slot::TypeL(distance) => {
                     if let Some(label) = at(distance).and_then(|other| self.history.type_l[other]) {
-                        values[label] = self.window_scale;
+                        values[label] = WINDOW_SCALE;
                     }
                 }
                 Slot::TypeC(back) => {
                     if let Some(other) = clause.checked_sub(back) {
-                        values[round.labels[other]] = self.window_scale;
+                        values[round.labels[other]] = WINDOW_SCALE;
                     }
                 }
                 Slot::Used => {
@@ -267,9 +270,10 @@ impl<'a> States<'a> {
         let chances = &self.outline.chances[round.labels.len() * labels..];
         for (&slot, start) in self.slots.iter().zip((1..).step_by(labels)) {
             if slot == Slot::TypeC(1) {
-                changes.extend([(start + chosen, -self.window_scale), (start + label, self.window_scale)]);
+                changes.extend([(start + chosen, -WINDOW_SCALE), (start + label, WINDOW_SCALE)]);
             } else if slot == Slot::Used {
-                changes.extend((round.uses[chosen] == 1).then(|| (start + chosen, -chances[chosen])));
+                changes
+                    .extend((round.uses[chosen] == 1).then(|| (start + chosen, -chances[chosen])));
                 changes.extend((round.uses[label] == 0).then(|| (start + label, chances[label])));
             }
         }

@@ -17,12 +17,21 @@ use crate::ridge::{Regressions, Rows, add_scaled};
 use crate::state::Outline;
 use crate::{Error, Features, Policy, Settings};
 
+/// The first look's ridge penalty, for a label that is learned from nothing.
+const SHRINKAGE: f32 = 3.0;
+/// Stronger, since a prior's weights are nearer the truth than zeros are.
+const SHRINKAGE_TO_PRIOR: f32 = 7.0;
+/// The ridge penalty on Q's weights.
+const SHRINKAGE_OF_Q: f32 = 25.0;
+/// The clauses of one review are alike, so a few reviews hold less evidence than their clauses
+/// suggest. With this many, the pull toward the starting point is doubled.
+const FEW_REVIEWS: f32 = 30.0;
 /// The first look's part of the progress.
 const FIRST_LOOK_SHARE: f32 = 0.5;
 /// Q has few weights, so more clauses than this would only cost time and memory.
 const MOST_CLAUSES_PLAYED: usize = 20_000;
 /// The prior's label shares count as much as this many clauses.
-const TRUST_IN_SHARES: f32 = 100.0;
+const TRUST_IN_SHARES: f32 = 200.0;
 /// Keeps a very rare label from being suggested on a whim.
 const MOST_REWARD: f32 = 3.0;
 
@@ -74,11 +83,15 @@ impl Policy {
         let mut model = Model::starting_point(prior, labels, scaling, settings);
 
         let played = select_played(&cases, settings.seed);
-        let t = std::time::Instant::now();
-        let scores = fit_first_looks(&mut model, &cases, &played, &mut |done| {
+        let texts: f32 = cases.iter().map(|case| case.importance).sum();
+        let caution = 1.0 + FEW_REVIEWS / texts.max(1.0);
+        let inherited = |label| prior.is_some_and(|prior| prior.labels.contains(label));
+        let shrinkage =
+            |label| if inherited(label) { caution * SHRINKAGE_TO_PRIOR } else { SHRINKAGE };
+        let shrinkage: Vec<f32> = labels.iter().map(shrinkage).collect();
+        let scores = fit_first_looks(&mut model, &cases, &played, &shrinkage, &mut |done| {
             report(done * FIRST_LOOK_SHARE)
         })?;
-        let t1 = t.elapsed();
         let mut held_out = Vec::new();
         for (index, head) in model.heads.iter_mut().enumerate() {
             let seen = cases.iter().filter(|case| case.fold != index);
@@ -91,15 +104,15 @@ impl Policy {
             };
             let (unseen, lessons): (Vec<_>, Vec<_>) = (played.iter().zip(&scores).map(lesson))
                 .partition(|lesson| cases[lesson.number].fold == index);
-            let q = learn(head.q(model.windows), &lessons, &head.rewards, settings, &mut |done| {
+            let (start, shrinkage) = (head.q(model.windows), caution * SHRINKAGE_OF_Q);
+            let q = learn(start, shrinkage, &lessons, &head.rewards, settings, &mut |done| {
                 let done = (index as f32 + done) / (FOLDS + 1) as f32;
                 report(FIRST_LOOK_SHARE + done * (1.0 - FIRST_LOOK_SHARE))
             })?;
             held_out.extend(unseen.iter().flat_map(|lesson| lesson.examine(&q, settings)));
-            head.corrections = q.weights;
+            head.corrections = q.weights();
             add_scaled(&mut head.corrections, &baseline(model.windows, &head.rewards), -1.0);
         }
-        if crate::knob("v", 0.0) > 0.0 { eprintln!("first {t1:?} all {:?}", t.elapsed()); }
         model.temperature = fit_temperature(&held_out, model.temperature);
         model.learned.extend(reviews.iter().map(|review| review.hash));
         model.learned.sort_unstable();
@@ -119,7 +132,11 @@ fn validate(labels: &[String], examples: &[Example]) -> Result<(), Error> {
     }
     for (example, Example { features, labels: given }) in examples.iter().enumerate() {
         if given.len() != features.len() {
-            return Err(Error::LabelCount { example, labels: given.len(), clauses: features.len() });
+            return Err(Error::LabelCount {
+                example,
+                labels: given.len(),
+                clauses: features.len(),
+            });
         }
         if let Some(&label) = given.iter().flatten().find(|&&label| label >= labels.len()) {
             return Err(Error::NoSuchLabel { example, label, labels: labels.len() });
@@ -160,6 +177,7 @@ fn fit_first_looks(
     model: &mut Model,
     cases: &[Case],
     played: &[usize],
+    shrinkage: &[f32],
     progress: &mut dyn FnMut(f32) -> Result<(), Error>,
 ) -> Result<Vec<Vec<Vec<f32>>>, Error> {
     let labels = model.labels.len();
@@ -174,7 +192,8 @@ fn fit_first_looks(
         progress(0.0)?;
         let dense = dense_rows(case.review, scaling)?;
         let starts = model.heads.iter().chain([model.head_for(case.review)]);
-        let starts: Vec<_> = starts.map(|h| h.first_look.scores(case.review, &dense, labels)).collect();
+        let starts: Vec<_> =
+            starts.map(|h| h.first_look.scores(case.review, &dense, labels)).collect();
         for (clause, right) in case.labels.iter().enumerate().filter(|(_, right)| right.is_some()) {
             rows.sparse.push(&case.review.clauses[clause].terms);
             rows.dense.extend(&dense[clause * rows.width..][..rows.width]);
@@ -187,12 +206,16 @@ fn fit_first_looks(
             }
         }
     }
-    let shrinkage = crate::knob("l1", 3.0);
-    let moves = Regressions { rows: &rows, columns, targets, importance, shrinkage }.solve(progress)?;
-    let moves_of = |fit: usize| moves.chunks(columns).flat_map(move |row| &row[fit * labels..][..labels]);
+    let shrinkage = shrinkage.repeat(left_out.len());
+    let moves =
+        Regressions { rows: &rows, columns, targets, importance, shrinkage }.solve(progress)?;
+    let moves_of =
+        |fit: usize| moves.chunks(columns).flat_map(move |row| &row[fit * labels..][..labels]);
 
     let fitted = |fit: usize| match model.heads.get(fit) {
-        Some(head) => FirstLook::from_weights(head.first_look.weights().zip(moves_of(fit)).map(|(a, b)| a + b)),
+        Some(head) => FirstLook::from_weights(
+            head.first_look.weights().zip(moves_of(fit)).map(|(a, b)| a + b),
+        ),
         None => FirstLook::from_weights(moves_of(fit).copied()),
     };
     let fits: Vec<FirstLook> = (0..left_out.len()).map(fitted).collect();

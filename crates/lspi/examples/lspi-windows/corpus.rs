@@ -38,7 +38,8 @@ pub fn read(
             own.map(Vec::as_slice).ok_or_else(|| fault("its states don't match its clauses"))
         });
         let offsets = TextIndex::new(text);
-        let parses: Vec<_> = clauses.iter().map(|&c| clausa_syntax::parse(offsets.slice(c))).collect();
+        let parses: Vec<_> =
+            clauses.iter().map(|&c| clausa_syntax::parse(offsets.slice(c))).collect();
         let reading = Reading { text, clauses, parses: &parses, states: own.transpose()? };
         let mut number = |id: String| {
             ids.iter().position(|known| *known == id).unwrap_or_else(|| {
@@ -48,7 +49,11 @@ pub fn read(
         };
         let labels = annotation.argument(clauses).labels_on(clauses);
         let labels = labels.into_iter().map(|id| id.map(&mut number)).collect();
-        labelled.push(Labelled { hash: text_hash(text), features: Features::new(&reading), labels });
+        labelled.push(Labelled {
+            hash: text_hash(text),
+            features: Features::new(&reading),
+            labels,
+        });
     }
     Ok(labelled)
 }

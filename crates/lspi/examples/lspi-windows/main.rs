@@ -29,15 +29,15 @@ struct Arguments {
     /// A folder that holds the output of neural-embed for each corpus, under the corpus's name.
     #[arg(long)]
     states: Option<PathBuf>,
+    /// How much the rewards of later clauses count.
     #[arg(long, default_value_t = Settings::default().discount)]
     discount: f32,
+    /// How much rare labels are favoured.
     #[arg(long, default_value_t = Settings::default().balance)]
     balance: f32,
     /// Also score DEV after this many reviews of TRAIN, over five orders.
     #[arg(long, value_delimiter = ',', requires = "dev")]
     curve: Vec<usize>,
-    #[arg(long)]
-    quick: bool,
 }
 
 const FOLDS: u64 = 5;
@@ -99,8 +99,12 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
     let starter = arguments.prior.as_ref().map(&mut read).transpose()?;
     let (discount, balance) = (arguments.discount, arguments.balance);
     let settings = Settings { discount, balance, ..Settings::default() };
-    let prior = starter.map(|reviews| train(&ids, &Vec::from_iter(&reviews), None, &settings));
-    let prior = prior.transpose()?;
+    let no_windows = Settings { type_l: 0, type_c: 0, ..settings.clone() };
+    let prior_for = |settings: &Settings| {
+        let prior = starter.as_ref().map(|all| train(&ids, &Vec::from_iter(all), None, settings));
+        prior.transpose()
+    };
+    let (prior, plain_prior) = (prior_for(&settings)?, prior_for(&no_windows)?);
     let splits: Vec<(Vec<&Labelled>, Vec<&Labelled>)> = match &dev {
         Some(dev) => vec![(all.iter().collect(), dev.iter().collect())],
         None => (0..FOLDS).map(|fold| all.iter().partition(|r| r.hash % FOLDS != fold)).collect(),
@@ -114,7 +118,7 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
         let policy = train(&ids, seen, prior.as_ref(), &settings)?;
         training += start.elapsed();
         bytes = policy.to_bytes().len();
-        let plain = if arguments.quick { policy.clone() } else { train(&ids, seen, prior.as_ref(), &Settings { type_l: 0, type_c: 0, ..settings.clone() })? };
+        let plain = train(&ids, seen, plain_prior.as_ref(), &no_windows)?;
         for review in unseen {
             let prepared = policy.prepare(&review.features)?;
             let start = Instant::now();
@@ -130,7 +134,8 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
     }
     println!("| history | macro-F1 | accuracy | calibration error |\n| --- | --- | --- | --- |");
     for (name, tally) in HISTORIES.iter().zip(&tallies) {
-        let scores = [tally.classes.macro_f1(), tally.classes.accuracy(), tally.calibration_error()];
+        let scores =
+            [tally.classes.macro_f1(), tally.classes.accuracy(), tally.calibration_error()];
         println!("| {name} | {} |", scores.map(figure).join(" | "));
     }
     let by_label = tallies[1].classes.0.iter().map(|(id, c)| format!("{id} {}", figure(c.f1())));

@@ -47,18 +47,21 @@ impl<'a> Review<'a> {
             let stems = stems[range.clone()].iter().flatten().cloned().collect();
             Paragraph { clauses: range, stems, connectives }
         };
-        let paragraphs = clauses.chunk_by(|a, b| a.paragraph == b.paragraph).map(summarise).collect();
+        let paragraphs =
+            clauses.chunk_by(|a, b| a.paragraph == b.paragraph).map(summarise).collect();
         Self { clauses, paragraphs, stems, spread }
     }
 
     pub fn measure(&self, index: usize) -> [f32; COUNT] {
         let clause = &self.clauses[index];
         let mut measures = Vec::with_capacity(COUNT);
-        let [a, b, c, d, e] = [("m1", 1.0), ("m2", 1.0), ("m3", 1.0), ("m4", 0.7), ("m5", 0.4)].map(|(n, v)| crate::knob(n, v));
-        measures.extend(self.structural(index).map(|x| x * a));
-        measures.extend(syntactic(clause).map(|x| x * b));
-        measures.extend(self.contextual(index).map(|x| x * c));
-        measures.extend(clause.indicators.map(|has| d * f32::from(has)));
+        // A measure's scale is its say in the kernel, where structure and connectives matter most.
+        measures.extend(self.structural(index).map(|value| 1.1 * value));
+        measures.extend(syntactic(clause).map(|value| 0.5 * value));
+        measures.extend(self.contextual(index).map(|value| 0.5 * value));
+        let scale = |kind| if kind < CONNECTIVES { 0.7 } else { 0.35 };
+        let indicators = clause.indicators.iter().enumerate();
+        measures.extend(indicators.map(|(kind, &has)| scale(kind) * f32::from(has)));
         for kind in 0..CONNECTIVES {
             let has = |other| self.clauses.get(other).is_some_and(|c: &Clause| c.indicators[kind]);
             let extent = self.paragraphs[clause.paragraph].connectives[kind];
@@ -68,7 +71,7 @@ impl<'a> Review<'a> {
                 extent.is_some_and(|(first, _)| first < index),
                 extent.is_some_and(|(_, last)| last > index),
             ];
-            measures.extend(around.map(|has| e * f32::from(has)));
+            measures.extend(around.map(|has| 0.4 * f32::from(has)));
         }
         std::array::from_fn(|i| measures[i])
     }
@@ -111,10 +114,10 @@ impl<'a> Review<'a> {
 
     fn contextual(&self, index: usize) -> [f32; CONTEXTUAL] {
         let own = &self.stems[index];
-        let shared = |with: &HashSet<String>| 2.0 * share(own.intersection(with).count(), own.len());
-        let with_clause = |other: usize| {
-            self.stems.get(other).filter(|_| other != index).map_or(0.0, shared)
-        };
+        let shared =
+            |with: &HashSet<String>| 2.0 * share(own.intersection(with).count(), own.len());
+        let with_clause =
+            |other: usize| self.stems.get(other).filter(|_| other != index).map_or(0.0, shared);
         let with_paragraph = |other: usize| {
             let elsewhere = other != self.clauses[index].paragraph;
             self.paragraphs.get(other).filter(|_| elsewhere).map_or(0.0, |p| shared(&p.stems))
@@ -143,7 +146,8 @@ fn syntactic(clause: &Clause) -> [f32; SYNTACTIC] {
     let tagged = |tag| share(words.iter().filter(|word| word.tag == tag).count(), words.len());
     let related = |kinds: &[Relation]| words.iter().filter(|w| kinds.contains(&w.relation)).count();
     // A parse from elsewhere could hold a cycle, so the climb is bounded.
-    let depth = |start: usize| std::iter::successors(Some(start), |&i| words.get(i)?.head).take(20).count();
+    let depth =
+        |start: usize| std::iter::successors(Some(start), |&i| words.get(i)?.head).take(20).count();
     [
         has(&[Penn::Vbd]),
         has(&[Penn::Vbz, Penn::Vbp]),

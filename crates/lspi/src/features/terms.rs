@@ -11,18 +11,17 @@ const NOTHING: u64 = 0;
 pub(super) fn of(clauses: &[Clause], index: usize) -> Vec<(u16, f32)> {
     let clause = &clauses[index];
     let words = &clause.hashes;
-    let k = crate::knob;
     // Each family has a fixed squared length, so that long clauses don't outweigh short ones.
-    let families = [
-        (k("uni", 0.15), words.clone()),
-        (k("bi", 0.45), words.windows(2).map(|pair| combine([pair[0], pair[1]])).collect()),
-        (k("ch", 0.2), letter_runs(clause)),
-        (k("edge", 0.2), edges(clause)),
-        (k("pos", 0.15), placed_words(clauses, index)),
-        (k("tag", 0.2), tag_runs(clause)),
-        (k("dep", 0.2), dependencies(clause)),
-        (k("pred", 0.15), predicate(clause)),
-        (k("ctx", 0.05), neighbours(clauses, index)),
+    let families: [(f32, Vec<u64>); _] = [
+        (0.06, words.clone()),
+        (0.5, words.windows(2).map(|pair| combine([pair[0], pair[1]])).collect()),
+        (0.25, letter_runs(clause)),
+        (0.3, edges(clause)),
+        (0.35, placed_words(clauses, index)),
+        (0.2, tag_runs(clause)),
+        (0.2, dependencies(clause)),
+        (0.35, predicate(clause)),
+        (0.04, neighbours(clauses, index)),
     ];
     let mut terms = Vec::new();
     for (family, (weight, mut keys)) in families.into_iter().enumerate() {

@@ -1,1 +1,6 @@
-
+mod bad_input;
+mod chain;
+mod history;
+mod learning;
+mod reviews;
+mod saving;
