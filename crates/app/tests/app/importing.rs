@@ -1,0 +1,79 @@
+use std::sync::{Arc, OnceLock};
+
+use clausa_app::{Code, Home, ImportOptions, Job, import};
+use clausa_corpus::Review;
+use clausa_store::{Project, Viewer};
+
+use crate::{Window, invented};
+
+fn renamed(from: &str, to: &str, mut reviews: Vec<Review>) -> Vec<Review> {
+    let labels = reviews.iter_mut().flat_map(|review| &mut review.annotations[0].labels).flatten();
+    labels.filter(|label| *label == from).for_each(|label| *label = to.into());
+    reviews
+}
+
+#[test]
+fn cancelling_at_any_stage_leaves_the_project_as_it_was() {
+    let window = Window::new("hotel", &[]);
+    let file = window.write(&renamed("other", "aside", invented(5)));
+    let mut project = Project::open(&window.path("p.clausa")).unwrap();
+    let before = project.events(&Viewer::Lead).unwrap();
+    for stage in ["Reading and splitting", "Saving"] {
+        let own = Arc::new(OnceLock::<Job>::new());
+        let job = own.get_or_init(|| {
+            let own = own.clone();
+            Job::new(move |progress| {
+                if progress.stage == stage {
+                    own.wait().cancel()
+                }
+            })
+        });
+        let options = ImportOptions { extend_scheme: true, ..ImportOptions::default() };
+        let error = import(
+            &mut project,
+            &Home::at(window.folder.path()).command_line(),
+            &file,
+            &options,
+            job,
+        )
+        .unwrap_err();
+        assert_eq!(error.code, Code::Cancelled);
+        assert_eq!(project.events(&Viewer::Lead).unwrap(), before);
+    }
+}
+
+#[test]
+fn an_unknown_label_is_an_error_until_it_is_mapped_or_added() {
+    let reviews = renamed("other", "aside", renamed("major_claim", "MajorClaim", invented(2)));
+    let window = Window::new("hotel", &[]);
+    let message = window.import(&reviews, ImportOptions::default()).unwrap_err().message;
+    assert!(
+        message.contains("the label \"aside\" (line 1)") && !message.contains("MajorClaim"),
+        "{message}"
+    );
+
+    let names = [("aside".into(), "other".into())].into();
+    window.import(&reviews, ImportOptions { names, ..ImportOptions::default() }).unwrap();
+    let again = window.import(&invented(2), ImportOptions::default()).unwrap();
+    assert_eq!((again.added, again.known, again.annotations), (0, 2, 0));
+
+    let window = Window::new("hotel", &[]);
+    window
+        .import(&reviews, ImportOptions { extend_scheme: true, ..ImportOptions::default() })
+        .unwrap();
+    let added = window.app.project().unwrap().scheme.labels.split_off(6);
+    assert_eq!(
+        added.iter().map(|label| (label.id.as_str(), label.key.as_str())).collect::<Vec<_>>(),
+        [("aside", "7")]
+    );
+}
+
+#[test]
+fn data_that_breaks_a_rule_is_kept_and_flagged() {
+    let window = Window::new("hotel", &[]);
+    let summary = window
+        .import(&renamed("background", "major_claim", invented(1)), ImportOptions::default())
+        .unwrap();
+    assert_eq!((summary.annotations, summary.breached), (1, 1));
+    assert_eq!(window.app.set_annotator("model".into()).unwrap().counts.breached, 1);
+}

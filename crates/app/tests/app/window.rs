@@ -1,0 +1,81 @@
+use clausa_app::{Code, ExportOptions};
+use clausa_formats::Format;
+use clausa_store::Edit;
+use serde_json::json;
+
+use crate::{Window, invented, label, unlabelled};
+
+#[test]
+fn a_relaunch_returns_to_the_same_person_clause_and_undo_stack() {
+    let window = Window::new("hotel", &unlabelled(&invented(2)));
+    let desk = window.open(1);
+    window.edit(&desk, vec![label(&desk, 2, "claim")]);
+    window.app.bookmark(desk.review.clone(), desk.rounds[0].clauses[3]).unwrap();
+
+    let window = window.relaunch();
+    let start = window.app.start().unwrap();
+    let project = start.project.unwrap();
+    let bookmark = project.bookmark.unwrap();
+    assert_eq!((project.annotator.as_deref(), start.recent[0].name.as_str()), (Some("Ann"), "p"));
+    assert_eq!((bookmark.review, bookmark.clause), (desk.review, desk.rounds[0].clauses[3]));
+    let jump = window.app.undo().unwrap().unwrap();
+    assert_eq!(
+        (jump.what.as_str(), jump.clause, jump.desk.rounds[0].status),
+        ("label", Some(2), None)
+    );
+}
+
+#[test]
+fn a_project_that_has_gone_is_reported_at_launch() {
+    let window = Window::new("hotel", &[]).relaunch();
+    std::fs::remove_file(window.path("p.clausa")).unwrap();
+    let start = window.app.start().unwrap();
+    assert_eq!((start.problem.unwrap().code, start.recent[0].exists), (Code::NotAProject, false));
+}
+
+#[test]
+fn a_name_in_another_case_is_the_same_person_and_sees_no_colleague() {
+    let window = Window::new("hotel", &invented(1));
+    assert_eq!(window.open(0).rounds[0].status, None);
+    assert_eq!(
+        window.app.set_annotator(" MODEL ".into()).unwrap().annotator.as_deref(),
+        Some("model")
+    );
+    assert_eq!(window.open(0).rounds[0].labels, invented(1)[0].annotations[0].labels);
+    assert_eq!(window.app.set_annotator(" ".into()).unwrap_err().code, Code::BadInput);
+}
+
+#[test]
+fn the_last_round_stands_beside_a_round_that_is_cut_differently() {
+    let window = Window::new("hotel", &invented(1));
+    window.app.set_annotator("model".into()).unwrap();
+    let first = window.open(0);
+    let clause = first.rounds[0].clauses[0];
+    let edits = vec![Edit::Start { clauses: None }, Edit::Split { clause, at: 10 }];
+    let last = window.app.edit(first.review.clone(), 2, edits, 0).unwrap().last_round.unwrap();
+    assert_eq!(
+        (&last.labels[0], &last.labels[1..]),
+        (&first.rounds[0].labels[0], &first.rounds[0].labels[..])
+    );
+    assert_eq!((last.links[0].source, last.links[0].target), (3, 2));
+    assert_eq!(
+        window.app.align(first.review, 2, 1).unwrap().labels,
+        vec![None; first.rounds[0].clauses.len()]
+    );
+}
+
+#[test]
+fn the_sample_opens_through_the_windows_own_wire_format() {
+    let window = Window::new("hotel", &[]);
+    let request = serde_json::from_value(json!({"command": "open_sample", "args": {}})).unwrap();
+    let project = window.app.call(request).unwrap();
+    assert_eq!((&project["counts"]["all"], &project["annotator"]), (&json!(12), &json!(null)));
+}
+
+#[test]
+fn an_export_never_replaces_a_project() {
+    let window = Window::new("hotel", &invented(1));
+    let options = ExportOptions { format: Format::Jsonl, overwrite: true };
+    let error = window.app.export("job".into(), window.path("p.clausa"), options).unwrap_err();
+    assert_eq!((error.code, window.app.project().unwrap().counts.all), (Code::BadInput, 1));
+}

@@ -1,0 +1,97 @@
+//! These use the real encoder, and download it the first time.
+
+use clausa_corpus::{AnnotationKind, Review, Scheme};
+use serde_json::Value;
+
+use crate::{Shell, invented, json_lines};
+
+const ENCODER: &str = "--encoder sentence-transformers/all-MiniLM-L6-v2";
+
+fn reviews(output: &str) -> Vec<Review> {
+    json_lines(output).into_iter().map(|line| serde_json::from_value(line).unwrap()).collect()
+}
+
+#[test]
+fn the_starters_label_and_link_plain_text() {
+    let shell = Shell::new();
+    let text = "We stayed two nights in May. Overall a wonderful hotel. The staff were lovely. \
+        They carried our bags up four floors. Sadly the breakfast was awful. Highly recommended.";
+    shell.write("in.txt", text);
+    let (out, err) = shell.ok(&format!("predict in.txt {ENCODER}"));
+    assert!(err.contains("starter-dpgnn-"), "{err}");
+    let review = reviews(&out).remove(0);
+    let [prediction] = &review.annotations[..] else { panic!("{out}") };
+    let labels: Vec<_> = prediction.labels.iter().flatten().collect();
+    assert_eq!(prediction.kind, AnnotationKind::Prediction);
+    assert_eq!(
+        labels,
+        ["background", "major_claim", "claim", "premise", "claim", "recommendation"]
+    );
+    let links: Vec<_> = prediction
+        .links
+        .iter()
+        .map(|link| (link.source, link.target, link.kind.as_str()))
+        .collect();
+    assert_eq!(links, [(2, 1, "support"), (3, 2, "support"), (4, 1, "attack")]);
+}
+
+#[test]
+fn a_project_trains_both_models_and_predicts_without_peeking() {
+    let shell = Shell::new();
+    shell.fails("train p.clausa --no-encoder", "no finished annotation");
+    shell.write("train.jsonl", &invented(0..6));
+    shell.ok("import p.clausa train.jsonl");
+    let report: Value =
+        serde_json::from_str(&shell.ok(&format!("train p.clausa --json {ENCODER}")).0).unwrap();
+
+    let mut bare = reviews(&invented(5..9));
+    bare.iter_mut().for_each(|review| review.annotations.clear());
+    shell.write("labelled.jsonl", &invented(5..9));
+    shell.write(
+        "bare.jsonl",
+        &bare
+            .iter()
+            .map(|review| serde_json::to_string(review).unwrap() + "\n")
+            .collect::<String>(),
+    );
+    let (out, err) = shell.ok("predict labelled.jsonl --project p.clausa");
+    for part in ["labels", "links"] {
+        assert!(err.contains(report[part]["model"].as_str().unwrap()), "{report} {err}");
+    }
+    assert!(err.contains("learned from 1 of these 4 reviews"), "{err}");
+    assert_eq!(out, shell.ok("predict bare.jsonl --project p.clausa").0);
+    for (review, given) in reviews(&out).iter().zip(&bare) {
+        assert_eq!((&review.id, &review.clauses), (&given.id, &given.clauses));
+        assert_eq!(Scheme::hotel().breaches(review.annotations[0].argument(&review.clauses)), []);
+    }
+
+    shell.write("own.jsonl", &out.replace("\"prediction\"", "\"annotation\""));
+    let scores: Value =
+        serde_json::from_str(&shell.ok("evaluate own.jsonl --project p.clausa --json").0).unwrap();
+    assert_eq!([&scores["label_macro_f1"], &scores["typed_link_f1"]], [1.0, 1.0]);
+}
+
+#[test]
+fn offline_with_no_encoder_it_says_so_and_still_predicts() {
+    let shell = Shell::new();
+    shell.write("in.jsonl", &invented(0..1));
+    let mut offline = shell.command("predict in.jsonl");
+    let output =
+        offline.env("HF_HUB_CACHE", shell.0.path()).env("HF_HUB_OFFLINE", "1").output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && message.contains("hand-built features"), "{message}");
+    assert!(
+        reviews(&String::from_utf8_lossy(&output.stdout))[0].annotations[0]
+            .labels
+            .iter()
+            .all(Option::is_some)
+    );
+}
+
+#[test]
+fn a_scheme_with_no_starter_must_be_trained_first() {
+    let shell = Shell::new();
+    shell.write("in.jsonl", &invented(0..1));
+    shell.ok("init essays.clausa --scheme essay");
+    shell.fails("predict in.jsonl --project essays.clausa --no-encoder", "run `clausa train`");
+}
