@@ -84,7 +84,7 @@ impl Policy {
 
         let played = select_played(&cases, settings.seed);
         let texts: f32 = cases.iter().map(|case| case.importance).sum();
-        let caution = 1.0 + FEW_REVIEWS / texts.max(1.0);
+        let caution = 1.0 + (FEW_REVIEWS / texts.max(1.0)).powi(2);
         let inherited = |label| prior.is_some_and(|prior| prior.labels.contains(label));
         let shrinkage =
             |label| if inherited(label) { caution * SHRINKAGE_TO_PRIOR } else { SHRINKAGE };
