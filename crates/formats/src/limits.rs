@@ -33,3 +33,6 @@ pub const ZIP_ALLOWANCE: u64 = 64 << 20;
 
 /// The spans, or the links, of one annotation, and the annotations of one review.
 pub const MARKS: usize = 10_000;
+
+/// In an OpenDocument workbook, which unlike an Excel one is held whole.
+pub const SHEET_CELLS: u64 = 20_000_000;

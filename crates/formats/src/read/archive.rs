@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, BufReader, Read, Write},
+    io::{self, BufRead, BufReader, Read, Write},
     path::Path,
 };
 
@@ -53,7 +53,15 @@ impl Archive {
 
     /// Inflates everything and keeps nothing, since the sizes that a zip declares may be false.
     pub fn verify(mut self) -> Result<(), Error> {
-        (0..self.zip.len()).try_for_each(|index| self.copy(index, &mut io::sink()))
+        (0..self.zip.len()).try_for_each(|index| self.copy(index, &mut io::sink()))?;
+        let Ok(content) = self.zip.by_name("content.xml") else { return Ok(()) };
+        let cells = opendocument_cells(BufReader::new(content));
+        if cells.map_err(|cause| damaged(&self.file, cause))? > limits::SHEET_CELLS {
+            let cause =
+                format!("it is over the limit of {} cells; save it as CSV", limits::SHEET_CELLS);
+            return Err(Error::limit(&self.file, cause));
+        }
+        Ok(())
     }
 
     /// Unpacks the files that `wanted` accepts, and accounts for the others.
@@ -118,6 +126,36 @@ impl Archive {
         );
         Error::limit(&self.file, cause)
     }
+}
+
+/// How many cells lie up to the last filled row and column of each sheet. A few bytes can repeat
+/// a row a million times, and calamine would build every copy.
+fn opendocument_cells(content: impl BufRead) -> io::Result<u64> {
+    let (mut total, mut rows, mut column) = (0_u64, 0_u64, 0_u64);
+    let (mut height, mut width) = (0_u64, 0_u64);
+    for tag in content.split(b'<') {
+        let tag = String::from_utf8_lossy(&tag?).into_owned();
+        let repeats = |attribute: &str| {
+            let value =
+                tag.split_once(attribute).and_then(|(_, rest)| rest.split(['"', '\'']).nth(1));
+            value.map_or(1, |count| count.trim().parse().unwrap_or(u32::MAX).into())
+        };
+        match tag.split(|c: char| c.is_whitespace() || c == '>' || c == '/').next() {
+            Some("table:table") => {
+                total = total.saturating_add(height.saturating_mul(width));
+                (rows, height, width) = (0, 0, 0);
+            }
+            Some("table:table-row") => (rows, column) = (rows + repeats("rows-repeated"), 0),
+            Some("table:table-cell" | "table:covered-table-cell") => {
+                column += repeats("columns-repeated");
+                if tag.contains("value") || tag.contains("formula") {
+                    (height, width) = (rows, width.max(column));
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(total.saturating_add(height.saturating_mul(width)))
 }
 
 fn damaged(file: &str, cause: impl std::fmt::Display) -> Error {

@@ -34,8 +34,7 @@ pub fn read(records: &mut Records, sample: &Sample, intake: &mut Intake) -> Resu
     for record in records {
         let Record { fields, place } = record?;
         let review = review(fields).map_err(|cause| intake.invalid(&place, cause))?;
-        let among = if review.annotations.is_empty() { Among::Input } else { Among::Source(&file) };
-        intake.take(review, &place, among)?;
+        intake.take(review, &place, Among::Source(&file))?;
     }
     Ok(())
 }
@@ -88,8 +87,11 @@ fn list<T: for<'a> Deserialize<'a>>(
     };
     let parse = |(index, mut item): (usize, Value)| {
         make_whole(&mut item);
-        T::deserialize(item)
-            .map_err(|cause| format!("in {noun} {index}, {cause}; write it like {example}"))
+        T::deserialize(item).map_err(|cause| {
+            let cause =
+                cause.to_string().replace("usize", "a count from 0").replace("u32", "a count");
+            format!("in {noun} {index}, {cause}; write it like {example}")
+        })
     };
     items.into_iter().enumerate().map(parse).collect()
 }

@@ -53,7 +53,12 @@ fn declared(line: &str) -> Option<char> {
 /// of rows that have the usual width, and that width.
 fn fit(rows: &[Row], separator: char) -> Option<(bool, usize, usize)> {
     let count = |width: usize| rows.iter().filter(|row| row.cells.len() == width).count();
-    let named = rows.iter().take(30).position(|row| row.cells.len() > 1 && header::is_named(row));
+    // In prose, a space follows a comma or a semicolon.
+    let spaced = |row: &&Row| row.cells.iter().skip(1).all(|cell| cell.starts_with(' '));
+    let is_header = |row: &Row| {
+        row.cells.len() > 1 && (header::names_text(row) || !spaced(&row) && header::is_named(row))
+    };
+    let named = rows.iter().take(header::REACH).position(is_header);
     let width = match named {
         Some(index) => rows[index].cells.len(),
         None => {
@@ -62,12 +67,11 @@ fn fit(rows: &[Row], separator: char) -> Option<(bool, usize, usize)> {
     };
     let first = rows.iter().position(|row| row.cells.len() == width)?;
     let share = 100 * count(width) / (rows.len() - first);
-    // In prose, a space follows a comma or a semicolon.
-    let spaced = |row: &&Row| row.cells.iter().skip(1).all(|cell| cell.starts_with(' '));
     let prose = separator != '\t'
         && rows[first..].iter().filter(spaced).count() * 2 > rows.len() - first
         && !header::has_numeric_column(&rows[first..]);
-    let regular = width > 1 && first < 30 && share >= 70 && !prose && rows.len() - first > 1;
+    let regular =
+        width > 1 && first < header::REACH && share >= 70 && !prose && rows.len() - first > 1;
     (named.is_some() || regular).then_some((named.is_some(), share, width))
 }
 

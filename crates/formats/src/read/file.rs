@@ -45,7 +45,7 @@ pub fn read(path: &Path, within: Within, intake: &mut Intake) -> Result<(), Erro
         workbook::read(path, Kind::Xls, intake)
     } else if start.starts_with(b"PK\x03\x04") || start.starts_with(b"PK\x05\x06") {
         read_zip(path, within, intake)
-    } else if size == 0 {
+    } else if size == 0 && extension(path) != "ann" {
         intake.skip("empty", "");
         Ok(())
     } else {

@@ -7,48 +7,58 @@ use super::{
     language::count_words,
     table::{Row, trim},
 };
+use crate::names::plain;
+
+/// How far down a header may be.
+pub const REACH: usize = 30;
 
 /// The header's index among `rows`.
 pub fn find(rows: &[Row]) -> Option<usize> {
-    let mut widths: Vec<_> = rows.iter().map(|row| row.filled().count()).collect();
+    let filled = |index: usize| rows.get(index).map_or(0, |row| row.filled().count());
+    let mut widths: Vec<_> = (0..rows.len()).map(filled).collect();
     widths.sort_unstable();
     let usual = *widths.get(widths.len() / 2)?;
     // Titles and export details fill fewer cells than the table does.
-    let is_full = |&index: &usize| rows[index].filled().count() * 5 >= usual * 3;
-    let full: Vec<_> = (0..rows.len().min(30)).filter(is_full).collect();
-    let names_text = |&index: &usize| {
-        is_named(&rows[index]) && rows[index].filled().any(|cell| name_says(cell) == NameSays::Text)
+    let mut full = (0..rows.len().min(REACH)).filter(|&index| filled(index) * 5 >= usual * 3);
+    let first = full.clone().next()?;
+    let heads = |index: usize| {
+        !recurs(&rows[index], rows)
+            && (is_named(&rows[index]) || stands_out(&rows[index], &rows[index + 1..]))
     };
-    let first = *full.first()?;
-    if let Some(mut index) = full.iter().copied().take(8).find(names_text) {
-        // Above the header there may be a title such as "Reviews", or a row of group names.
-        let fuller = |next: usize, index: usize| {
-            next < rows.len() && rows[next].filled().count() > rows[index].filled().count()
-        };
-        while fuller(index + 1, index) && names_text(&(index + 1)) {
-            index += 1;
-        }
-        if !rows[first..index].iter().any(looks_like_data)
-            || usual <= 2 && index < 4 && rows[index].filled().count() > 1
-        {
-            return Some(index);
-        }
+    let yields = |index: usize| {
+        filled(index + 1) > filled(index) && is_all_names(&rows[index + 1]) && heads(index + 1)
+    };
+    let is_sure = |&index: &usize| {
+        let after_data = rows[first..index].iter().any(looks_like_data);
+        names_text(&rows[index]) && heads(index) && (!after_data || filled(index) > filled(first))
+    };
+    let mut index =
+        full.find(is_sure).or(Some(first).filter(|&index| heads(index) || yields(index)))?;
+    // That may still be a title such as "Reviews", or a row of group names.
+    while yields(index) {
+        index += 1;
     }
-    let is_header =
-        |&index: &usize| is_named(&rows[index]) || stands_out(&rows[index], &rows[index + 1..]);
-    Some(first).filter(is_header)
+    Some(index)
 }
 
 /// Whether the row is all names, one of them a usual name for a review's text.
+pub fn names_text(row: &Row) -> bool {
+    is_all_names(row) && row.filled().any(|cell| name_says(cell) == NameSays::Text)
+}
+
+/// The same, or with a name that only suggests it, such as "Guest comments".
 pub fn is_named(row: &Row) -> bool {
-    let alone = row.cells.len() == 1;
-    let names_text = |cell: &str| match name_says(cell) {
-        NameSays::Text => true,
-        NameSays::Perhaps => !cell.contains(' ') || !alone && is_heading_case(cell),
-        _ => false,
+    // One of these in a row is a review's sentiment. Two are the halves of a review.
+    let is_verdict = |cell: &&str| ["positive", "negative"].contains(&plain(cell).as_str());
+    let suggests = |cell: &str| {
+        let is_phrase = cell.contains(' ')
+            && (row.cells.len() == 1
+                || count_words(cell) > 3
+                || plain(cell).starts_with("nocomment"));
+        name_says(cell) == NameSays::Perhaps && !is_phrase && !is_verdict(&cell)
     };
-    row.filled().all(|cell| could_be_name(cell) || cell.ends_with('?'))
-        && row.filled().any(names_text)
+    let suggested = row.filled().any(suggests) || row.filled().filter(is_verdict).count() > 1;
+    names_text(row) || is_all_names(row) && suggested && !row.filled().any(is_numeric)
 }
 
 pub fn has_numeric_column(rows: &[Row]) -> bool {
@@ -74,11 +84,7 @@ pub fn unnamed(column: usize) -> String {
 /// Whether a row of unfamiliar names differs from the rows under it as a header would.
 fn stands_out(row: &Row, body: &[Row]) -> bool {
     let columns = || (0..row.cells.len()).filter(|&column| !row.cell(column).is_empty());
-    let recurs = |column| {
-        let same = body.iter().filter(|other| other.cell(column) == row.cell(column));
-        same.filter(|other| other.cells != row.cells).count() > 0
-    };
-    if body.is_empty() || row.filled().any(is_numeric) || columns().any(recurs) {
+    if body.is_empty() || row.filled().any(is_numeric) {
         return false;
     }
     let heads_prose = |column| {
@@ -94,10 +100,10 @@ fn stands_out(row: &Row, body: &[Row]) -> bool {
         return row.filled().all(|name| could_be_name(name) && is_identifier(name))
             && columns().any(heads_prose);
     }
-    let all_names = row.filled().all(|cell| could_be_name(cell) || cell.ends_with('?'));
+
     let heads_numbers = columns().any(|column| is_numeric_column(body, column));
     let has_sentence = row.filled().any(|cell| cell.ends_with(['.', '!']) && count_words(cell) > 2);
-    (heads_numbers && !has_sentence) || (all_names && columns().any(heads_prose))
+    (heads_numbers && !has_sentence) || (is_all_names(row) && columns().any(heads_prose))
 }
 
 fn could_be_name(cell: &str) -> bool {
@@ -105,9 +111,22 @@ fn could_be_name(cell: &str) -> bool {
     cell.chars().count() <= 80 && count_words(cell) <= 8 && !is_sentence
 }
 
-/// "Guest Comments" and "guest comments" may be names, where "No comment" is a review.
-fn is_heading_case(cell: &str) -> bool {
-    count_words(cell) <= 3 && !cell.to_lowercase().starts_with("no ")
+/// A survey's columns are named by its questions.
+fn is_all_names(row: &Row) -> bool {
+    row.filled().all(|cell| could_be_name(cell) || cell.ends_with('?'))
+}
+
+/// Whether what the row says comes again in the table, so that it has values and not names.
+/// Joined files repeat the whole header, which does not count.
+fn recurs(row: &Row, table: &[Row]) -> bool {
+    let others = || table.iter().filter(|other| other.cells != row.cells);
+    let repeats = |column| others().filter(|other| other.cell(column) == row.cell(column)).count();
+    let mut columns = (0..row.cells.len()).filter(|&column| !row.cell(column).is_empty());
+    let is_known = names_text(row);
+    columns.any(|column| match name_says(row.cell(column)) {
+        NameSays::Text => repeats(column) > 1 && repeats(column) * 4 > others().count(),
+        _ => !is_known && repeats(column) > 0,
+    })
 }
 
 fn looks_like_data(row: &Row) -> bool {

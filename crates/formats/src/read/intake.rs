@@ -42,6 +42,8 @@ pub struct Intake<'a> {
     pub summary: ReadSummary,
     pub shape: Shape,
     sink: &'a mut dyn FnMut(Incoming) -> ControlFlow<()>,
+    /// Hears of every record, also of those that never reach the sink.
+    watch: &'a mut dyn FnMut(f32) -> ControlFlow<()>,
     preview: bool,
     format_known: bool,
     /// The file being read, and whether it is one of several, so that places must name it.
@@ -72,6 +74,7 @@ impl<'a> Intake<'a> {
         options: &'a ReadOptions,
         preview: bool,
         sink: &'a mut dyn FnMut(Incoming) -> ControlFlow<()>,
+        watch: &'a mut dyn FnMut(f32) -> ControlFlow<()>,
     ) -> Self {
         let summary = ReadSummary {
             format: options.format.unwrap_or(Format::Text),
@@ -91,6 +94,7 @@ impl<'a> Intake<'a> {
             summary,
             shape: Shape::default(),
             sink,
+            watch,
             preview,
             format_known: false,
             file: String::new(),
@@ -168,7 +172,11 @@ impl<'a> Intake<'a> {
 
     /// Passes a review on, or accounts for why not.
     pub fn take(&mut self, mut review: Review, place: &str, among: Among) -> Result<(), Error> {
-        if review.text.trim().is_empty() {
+        let Range { start, end } = self.share;
+        let done = (start + self.progress.get() * (end - start)).min(1.0);
+        if (self.watch)(done).is_break() {
+            return Err(Error::Cancelled);
+        } else if review.text.trim().is_empty() {
             self.skip(NO_TEXT, place);
             return Ok(());
         }
@@ -179,12 +187,11 @@ impl<'a> Intake<'a> {
         if is_repeat {
             *self.repeats.entry(hash).or_default() += 1;
         }
-        if let Some(reason) = self.filtered(&review, is_repeat) {
+        if let Some(reason) = self.filtered(&review, is_new, is_repeat) {
             self.skip(reason, place);
             return Ok(());
         }
-        let done = self.share.start + self.progress.get() * (self.share.end - self.share.start);
-        let incoming = Incoming { review, place: self.locate(place), done: done.min(1.0) };
+        let incoming = Incoming { review, place: self.locate(place), done };
         let pending = Pending { incoming, is_new, is_repeat };
         let Some(size) = self.options.sample.filter(|_| !self.preview) else {
             return self.deliver(pending);
@@ -252,9 +259,11 @@ impl<'a> Intake<'a> {
         }
     }
 
-    fn filtered(&self, review: &Review, is_repeat: bool) -> Option<&'static str> {
+    fn filtered(&self, review: &Review, is_new: bool, is_repeat: bool) -> Option<&'static str> {
         let ReadOptions { drop_repeats, min_words, max_words, .. } = *self.options;
-        if drop_repeats && is_repeat && review.annotations.is_empty() {
+        if !is_new && review.annotations.is_empty() {
+            Some("the same id and text came earlier")
+        } else if drop_repeats && is_repeat && review.annotations.is_empty() {
             Some("repeated text")
         } else if min_words.is_some_and(|least| count_words(&review.text) < least) {
             Some("too few words")

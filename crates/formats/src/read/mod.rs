@@ -62,7 +62,20 @@ pub fn read(
     options: &ReadOptions,
     sink: &mut dyn FnMut(Incoming) -> ControlFlow<()>,
 ) -> Result<ReadSummary, Error> {
-    let mut intake = Intake::new(options, false, sink);
+    read_watched(path, options, sink, &mut |_| ControlFlow::Continue(()))
+}
+
+/// [`read`], telling `watch` the share that has been read at every record.
+///
+/// A sample reaches the sink only at the end, and filtered rows never do, so this is the way to
+/// show progress through them and to cancel there.
+pub fn read_watched(
+    path: &Path,
+    options: &ReadOptions,
+    sink: &mut dyn FnMut(Incoming) -> ControlFlow<()>,
+    watch: &mut dyn FnMut(f32) -> ControlFlow<()>,
+) -> Result<ReadSummary, Error> {
+    let mut intake = Intake::new(options, false, sink, watch);
     read_path(path, &mut intake)?;
     intake.deliver_sample()?;
     let (summary, _) = intake.close();
@@ -86,7 +99,11 @@ pub fn preview(path: &Path, options: &ReadOptions) -> Result<Preview, Error> {
         let enough = if annotators.is_empty() { PREVIEW_PLAIN } else { PREVIEW_ANNOTATED };
         if seen < enough { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    let mut intake = Intake::new(options, true, &mut sink);
+    // The filters may let nothing through to the sink.
+    let mut records = 0..PREVIEW_ANNOTATED;
+    let mut watch =
+        |_| records.next().map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()));
+    let mut intake = Intake::new(options, true, &mut sink, &mut watch);
     let outcome = read_path(path, &mut intake);
     let (mut summary, shape) = intake.close();
     let complete = outcome.is_ok();

@@ -13,6 +13,9 @@ use crate::{Error, ReadOptions};
 const SAMPLE_ROWS: usize = 300;
 const SAMPLE_BYTES: usize = 4 << 20;
 
+/// What a spreadsheet has in its first column under the last row.
+const TOTALS: [&str; 4] = ["total", "totals", "grand total", "sum"];
+
 pub type Rows<'a> = dyn Iterator<Item = Result<Row, Error>> + 'a;
 
 /// A row that has something in it. Rows are counted from 1, empty ones included.
@@ -85,7 +88,7 @@ impl Table {
             })?),
             None => match header::find(&head) {
                 Some(index) if has_chosen(&head[index]) => Some(index),
-                found => head.iter().take(30).position(has_chosen).or(found),
+                found => head.iter().take(header::REACH).position(has_chosen).or(found),
             },
         };
         let body = &head[header.map_or(0, |index| index + 1)..];
@@ -148,6 +151,11 @@ impl Table {
                 }
             }
             let mut review = review(&row, &columns, &selection);
+            if columns.len() > 1 && TOTALS.iter().any(|word| review.text.eq_ignore_ascii_case(word))
+            {
+                intake.skip("a row of totals", &place);
+                continue;
+            }
             if let Some(sheet) = origin.sheet {
                 review.meta.entry("sheet").or_insert(sheet.into());
             }

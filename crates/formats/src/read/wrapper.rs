@@ -43,7 +43,8 @@ pub fn unwrap(mut piece: Piece, file: &str) -> Result<Vec<Piece>, Error> {
 
 fn is_record(fields: &Fields) -> bool {
     let is_text = |(key, value): (&String, &&RawValue)| {
-        value.get().starts_with('"') && (name_says(key) == NameSays::Text || key == "data")
+        let is_named = name_says(key) == NameSays::Text || key == "data";
+        is_named && value.get().starts_with('"') || key == "text" && value.get() == "null"
     };
     let has_reviews = fields.get("reviews").is_some_and(|value| value.get().starts_with('['));
     !has_reviews && fields.iter().any(is_text)

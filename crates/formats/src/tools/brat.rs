@@ -59,18 +59,12 @@ pub fn parse(standoff: &str, intake: &mut Intake) -> Result<Marks, Error> {
                 );
             }
             // Scripts forget to fragment a span at a line break, so its text runs on.
-            _ => match marks
-                .spans
-                .last_mut()
-                .and_then(|mark| mark.quote.as_mut())
-                .filter(|_| after_span)
-            {
-                Some(quote) => {
-                    quote.extend(["\n", line]);
-                    continue;
-                }
-                None => return Err(malformed(intake, "T1\tClaim 0 4\tGood")),
-            },
+            _ => {
+                let last = marks.spans.last_mut().filter(|_| after_span);
+                let quote = last.and_then(unfinished_quote);
+                quote.ok_or_else(|| malformed(intake, "T1\tClaim 0 4\tGood"))?.extend(["\n", line]);
+                continue;
+            }
         }
         after_span = kind == Some('T');
     }
@@ -86,6 +80,11 @@ fn span(id: &str, words: &[&str], quote: Option<&str>) -> Option<Mark> {
     let sound = !pieces.is_empty() && (quote.is_none() || pieces.len() * 2 == rest.len());
     let quote = quote.filter(|quote| !quote.is_empty()).map(str::to_owned);
     sound.then(|| Mark { key: id.to_owned(), pieces, label: Some((*label).to_owned()), quote })
+}
+
+fn unfinished_quote(mark: &mut Mark) -> Option<&mut String> {
+    let length = mark.pieces.last()?.1.saturating_sub(mark.pieces.first()?.0);
+    mark.quote.as_mut().filter(|quote| quote.len() < 4 * length && quote.chars().count() < length)
 }
 
 fn relation(words: &[&str]) -> Option<Relation> {

@@ -1,5 +1,7 @@
 //! Prodigy's JSON Lines: one record for each text and annotator.
 
+use std::collections::HashSet;
+
 use clausa_corpus::{AnnotationKind, Meta};
 use serde_json::Value;
 
@@ -12,6 +14,7 @@ use super::{
 };
 use crate::{
     Error,
+    names::plain,
     read::{
         intake::{Among, Intake},
         records::{Record, Records},
@@ -30,13 +33,13 @@ pub fn recognise(fields: &Meta) -> bool {
 pub fn read(records: &mut Records, intake: &mut Intake) -> Result<(), Error> {
     for record in records {
         let Record { mut fields, place } = record?;
-        if fields.get("answer").is_some_and(|answer| answer != "accept") {
+        if is_refused(fields.get("answer")) {
             intake.skip("not accepted in Prodigy", &place);
             continue;
         }
         let given = ["_annotator_id", "_session_id"].iter().find_map(|key| name(fields.get(*key)?));
         let annotator = given.unwrap_or_else(|| intake.file_stem());
-        if items(fields.get("spans")).iter().any(is_refused) {
+        if items(fields.get("spans")).iter().any(|span| is_refused(span.get("answer"))) {
             intake.problem("a span was not accepted in Prodigy, and was left out", &place);
         }
         let layer =
@@ -60,8 +63,8 @@ pub fn read(records: &mut Records, intake: &mut Intake) -> Result<(), Error> {
     Ok(())
 }
 
-fn is_refused(span: &Value) -> bool {
-    span.get("answer").is_some_and(|answer| answer != "accept")
+fn is_refused(answer: Option<&Value>) -> bool {
+    answer.and_then(Value::as_str).is_some_and(|answer| plain(answer) != "accept")
 }
 
 fn marks(fields: &Meta) -> Marks {
@@ -73,10 +76,9 @@ fn marks(fields: &Meta) -> Marks {
             ..Mark::new(key, offset(&span["start"]), offset(&span["end"]), name(&span["label"]))
         }
     };
-    let accepted = items(fields.get("spans")).iter().filter(|span| !is_refused(span));
+    let accepted = items(fields.get("spans")).iter().filter(|span| !is_refused(span.get("answer")));
     let mut marks = Marks { spans: accepted.map(mark).collect(), ..Marks::default() };
-    let mut keys: std::collections::HashSet<_> =
-        marks.spans.iter().map(|mark| mark.key.clone()).collect();
+    let mut keys: HashSet<_> = marks.spans.iter().map(|mark| mark.key.clone()).collect();
     for relation in items(fields.get("relations")) {
         let (head, child) = (mark(&relation["head_span"]), mark(&relation["child_span"]));
         let kind = name(&relation["label"]);

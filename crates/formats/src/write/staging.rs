@@ -40,6 +40,9 @@ impl Staging {
             return Err(Error::Exists(out));
         }
         let home = if out.is_dir() { &out } else { parent(&out) };
+        if !home.is_dir() {
+            return refuse("the folder that it would be in does not exist; make that first");
+        }
         let mut builder = tempfile::Builder::new();
         let folder = builder.prefix(".clausa-unfinished-").tempdir_in(home);
         let folder = folder.map_err(|cause| Error::writing(&out)(cause.kind().into()))?;

@@ -8,8 +8,8 @@ fn a_text_file_divides_as_it_was_laid_out() {
     let cases: [(&str, &[&str]); 6] = [
         ("Good bed.\r\nCold tea. \r\n\r\n", &["Good bed.", "Cold tea."]),
         (
-            "Nice room, bad food\nGood bed, loud street\n",
-            &["Nice room, bad food", "Good bed, loud street"],
+            "Nice room, bad feedback\nGood bed, loud street\n",
+            &["Nice room, bad feedback", "Good bed, loud street"],
         ),
         ("Wow\nGood bed.\n\n\nHm\nCold tea.\n", &["Wow\nGood bed.", "Hm\nCold tea."]),
         (wrapped, &[wrapped]),

@@ -7,8 +7,11 @@ use crate::fixture::{import, refusal, try_import, zip};
 #[test]
 fn each_limit_is_named() {
     let deep = format!("{}a.txt", "d/".repeat(20));
+    let repeated = r#"<table:table-row table:number-rows-repeated="1000000">
+        <table:table-cell table:number-columns-repeated="99" office:value-type="string">"#;
     let zeros = vec![0; 65 << 20];
-    let cases: [(&str, Vec<u8>, &str); 6] = [
+    let cases: [(&str, Vec<u8>, &str); 7] = [
+        ("a.ods", zip(&[("content.xml", repeated.as_bytes())]), "limit of 20000000 cells"),
         (
             "a.csv",
             format!("text\n{}\n", "é".repeat(100_001)).into(),

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use clausa_formats::{Divide, Error, Format, ReadOptions, match_name, preview, read};
+use clausa_formats::{Divide, Error, Format, ReadOptions, match_name, preview, read, read_watched};
 
 use crate::fixture::{Desk, Imported, import_with};
 
@@ -86,6 +86,16 @@ fn progress_rises_and_an_import_can_be_cancelled() {
         });
     assert!(matches!(outcome, Err(Error::Cancelled)));
     assert!(shares.len() == 8000 && shares.is_sorted() && shares[0] < 0.3 && shares[7999] > 0.6);
+}
+
+#[test]
+fn drawing_a_sample_can_be_cancelled() {
+    let (desk, options) = (Desk::new(), ReadOptions { sample: Some(1), ..ReadOptions::default() });
+    let mut sink = |_| panic!("a sample is delivered only at the end");
+    let outcome = read_watched(&desk.put("a.csv", many(3)), &options, &mut sink, &mut |_| {
+        ControlFlow::Break(())
+    });
+    assert!(matches!(outcome, Err(Error::Cancelled)));
 }
 
 #[test]

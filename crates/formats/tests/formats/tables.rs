@@ -70,6 +70,8 @@ fn the_header_and_the_text_column_are_found() {
     let cases = [
         "4,FIRST\n2,SECOND\n",
         "FIRST\nSECOND\n",
+        "Details,,Values\nguest,story,stars\nAda,FIRST,4\nBen,SECOND,2\n",
+        "text,stars\nFIRST,4\nSECOND,2\nTotal,6\n",
         "review\nFIRST\nSECOND\n",
         "review,description\ngood,FIRST\nbad,SECOND\n",
         "review_title,review_text\nA fine week by the sea,FIRST\nNever again in this life,SECOND\n",
@@ -83,6 +85,16 @@ fn the_header_and_the_text_column_are_found() {
         let imported =
             try_import("a.csv", contents).unwrap_or_else(|error| panic!("{case}: {error}"));
         assert_eq!(imported.texts(), [first, second], "{case}");
+    }
+}
+
+#[test]
+fn a_first_review_is_not_taken_for_a_header() {
+    for (second, third) in [("positive", "negative"), ("review", "review")] {
+        let contents = format!(
+            "A very soft bed,{second}\nThe tea was cold,{third}\nThe lift was slow,{third}\n"
+        );
+        assert_eq!(import("a.csv", contents).texts()[0], "A very soft bed");
     }
 }
 

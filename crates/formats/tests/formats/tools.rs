@@ -61,6 +61,7 @@ fn what_cannot_be_held_is_reported_by_place() {
         "a.ann, by a, from T2 to T1",
     ];
     assert_eq!(places, expected);
+    assert_eq!(import_path(&desk.put("a.ann", "")).texts(), ["Soft wide bed. Cold tea."]);
     let error = import_with(&desk.put("a.ann", "T1\tClaim zero 4\tSoft"), &ReadOptions::default())
         .unwrap_err();
     assert!(error.to_string().starts_with("a.ann, line 1: it is not brat's format"), "{error}");

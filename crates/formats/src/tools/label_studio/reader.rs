@@ -132,9 +132,12 @@ fn text(data: &mut Meta, intake: &mut Intake) -> Result<String, Error> {
 }
 
 fn author(annotation: &Value, predicted: bool) -> Option<String> {
+    if predicted {
+        let version = name(&annotation["model_version"]).filter(|version| version != "undefined");
+        return Some(version.unwrap_or_else(|| "model".to_owned()));
+    }
     let by = &annotation["completed_by"];
-    let names = [&by["email"], &by["id"], by, &annotation["created_username"]];
-    if predicted { name(&annotation["model_version"]) } else { names.into_iter().find_map(name) }
+    [&by["email"], &by["id"], by, &annotation["created_username"]].into_iter().find_map(name)
 }
 
 /// Takes the round that this annotation was exported from, if it was.
