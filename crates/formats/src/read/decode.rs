@@ -9,7 +9,10 @@ use std::{
 };
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{
+    Encoding, ISO_8859_2, MACINTOSH, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1250, WINDOWS_1252,
+    WINDOWS_1257,
+};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::intake::Intake;
@@ -175,7 +178,22 @@ fn guess(evidence: &[u8]) -> &'static Encoding {
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(evidence, false);
-    detector.guess(None, Utf8Detection::Deny)
+    let guess = detector.guess(None, Utf8Detection::Deny);
+    if ![WINDOWS_1250, WINDOWS_1252, WINDOWS_1257, ISO_8859_2].contains(&guess) {
+        return guess;
+    }
+    // The detector weighs letters, and knows nothing of old Macs. English has few such bytes, so
+    // one pound sign before a price, or a Mac's é, è or apostrophe after a letter, says more.
+    let count = |test: fn(&[u8]) -> bool| evidence.windows(2).filter(|pair| test(pair)).count();
+    if count(|pair| pair[0].is_ascii_lowercase() && [0x8e, 0x8f, 0xd5].contains(&pair[1])) * 3
+        > broken
+    {
+        MACINTOSH
+    } else if count(|pair| pair[0] == 0xa3 && pair[1].is_ascii_digit()) > 0 {
+        WINDOWS_1252
+    } else {
+        guess
+    }
 }
 
 struct Metered {

@@ -53,8 +53,7 @@ fn declared(line: &str) -> Option<char> {
 /// of rows that have the usual width, and that width.
 fn fit(rows: &[Row], separator: char) -> Option<(bool, usize, usize)> {
     let count = |width: usize| rows.iter().filter(|row| row.cells.len() == width).count();
-    // In prose, a space follows a comma or a semicolon.
-    let spaced = |row: &&Row| row.cells.iter().skip(1).all(|cell| cell.starts_with(' '));
+    let spaced = |row: &&Row| row.cells.windows(2).all(|pair| reads_on(&pair[0], &pair[1]));
     let is_header = |row: &Row| {
         row.cells.len() > 1 && (header::names_text(row) || !spaced(&row) && header::is_named(row))
     };
@@ -73,6 +72,13 @@ fn fit(rows: &[Row], separator: char) -> Option<(bool, usize, usize)> {
     let regular =
         width > 1 && first < header::REACH && share >= 70 && !prose && rows.len() - first > 1;
     (named.is_some() || regular).then_some((named.is_some(), share, width))
+}
+
+/// In prose, a space follows a comma or a semicolon, unless it is inside a number such as 1,200.
+fn reads_on(before: &str, after: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let in_number = before.ends_with(is_digit) && after.starts_with(is_digit);
+    after.starts_with(' ') || in_number && before.contains(' ') && after.contains(' ')
 }
 
 /// The rows that have anything in them, numbered as a spreadsheet would show them.

@@ -8,7 +8,7 @@ use super::{
     corpus,
     decode::TextFile,
     header,
-    intake::{Among, Intake},
+    intake::{Among, Intake, NO_TEXT},
     json::{Piece, Pieces},
     table::trim,
     wrapper,
@@ -55,7 +55,8 @@ pub fn read(text: &TextFile, intake: &mut Intake) -> Result<(), Error> {
     };
     intake.found(format);
     let is_corpus = format == own && corpus::recognise(&head, is_lines, intake.options);
-    let sample = (format == own && !head.is_empty()).then(|| sample(&head));
+    let has_fields = head.iter().any(|record| !record.fields.is_empty());
+    let sample = (format == own && has_fields).then(|| sample(&head));
     let rest = pieces.flat_map(|piece| match piece.and_then(|piece| records_of(&piece, &file)) {
         Ok(records) => records.into_iter().map(Ok).collect(),
         Err(error) => vec![Err(error)],
@@ -64,7 +65,15 @@ pub fn read(text: &TextFile, intake: &mut Intake) -> Result<(), Error> {
     match sample {
         Some(sample) if is_corpus => corpus::read(&mut records, &sample, intake),
         Some(sample) => read_as_table(&mut records, &sample, intake),
-        None if format == own => Ok(()),
+        None if format == own => records.try_for_each(|record| match record? {
+            Record { fields, place } if fields.is_empty() => {
+                intake.skip(NO_TEXT, &place);
+                Ok(())
+            }
+            Record { place, .. } => {
+                Err(intake.invalid(&place, "the records before it are all empty; remove them"))
+            }
+        }),
         None => tools::read(format, &mut records, intake),
     }
 }

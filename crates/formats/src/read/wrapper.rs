@@ -29,6 +29,8 @@ pub fn unwrap(mut piece: Piece, file: &str) -> Result<Vec<Piece>, Error> {
     }
     let records: Vec<String> = if let Some(rows) = by_column(&fields, &piece, file)? {
         rows
+    } else if let Some(rows) = by_row(&fields) {
+        rows
     } else if let Some((_, array)) = likeliest_array(&fields, DEPTH) {
         let items: Vec<&RawValue> = serde_json::from_str(array.get()).unwrap_or_default();
         items.iter().map(|item| item.get().to_owned()).collect()
@@ -93,6 +95,17 @@ fn by_column(fields: &Fields, piece: &Piece, file: &str) -> Result<Option<Vec<St
         }
     }
     Ok(Some(rows.into_iter().map(|row| Value::Object(row).to_string()).collect()))
+}
+
+/// Names apart from rows, as pandas also writes: `{"columns": ["text"], "data": [["…"]]}`.
+fn by_row(fields: &Fields) -> Option<Vec<String>> {
+    let names: Vec<String> = serde_json::from_str(fields.get("columns")?.get()).ok()?;
+    let rows: Vec<&RawValue> = serde_json::from_str(fields.get("data")?.get()).ok()?;
+    let record = |row: &RawValue| {
+        let cells: Vec<Value> = serde_json::from_str(row.get()).ok()?;
+        Some(Value::Object(names.iter().cloned().zip(cells).collect()).to_string())
+    };
+    rows.into_iter().map(record).collect()
 }
 
 /// Records under their ids: `{"r1": {…}, "r2": {…}}`.

@@ -64,6 +64,7 @@ fn a_bad_line_is_named_with_its_cause() {
         );
         assert!(message.starts_with("a.jsonl, line 3: ") && message.contains(cause), "{message}");
     }
+    assert!(refusal("a.json", "{}").contains("gives no reviews"));
     assert!(refusal("a.json", r#"[{"text": "Good."},"#).contains("cut short"));
 }
 
@@ -93,6 +94,7 @@ fn records_are_found_in_every_shape_of_json() {
         r#"[{"id": 1, "body": A}, {"id": 1, "body": B}]"#,
         "{\"id\": 1, \"review\": A}\r{\"id\": 1, \"review\": B}",
         r#"[A, B]"#,
+        r#"{"columns": ["n", "text"], "data": [[1, A], [2, B]]}"#,
         r#"{"count": 2, "tags": ["x"], "data": {"reviews": [{"text": A}, {"text": B}]}}"#,
         r#"[{"name": "Alder", "reviews": [{"text": A}]}, {"name": "Birch", "reviews": [{"text": B}]}]"#,
         r#"[{"review": {"body": A}, "stars": NaN}, {"review": {"body": B}, "stars": 2},]"#,

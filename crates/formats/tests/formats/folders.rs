@@ -5,7 +5,11 @@ use crate::fixture::{Desk, import, import_path, zip};
 #[test]
 fn a_text_file_divides_as_it_was_laid_out() {
     let wrapped = "The room looked out on the harbour and we left the window open all\nnight to hear the boats.";
-    let cases: [(&str, &[&str]); 6] = [
+    let cases: [(&str, &[&str]); 7] = [
+        (
+            "We paid 1,200 in all.\nAt 2,500 it is dear.",
+            &["We paid 1,200 in all.", "At 2,500 it is dear."],
+        ),
         ("Good bed.\r\nCold tea. \r\n\r\n", &["Good bed.", "Cold tea."]),
         (
             "Nice room, bad feedback\nGood bed, loud street\n",

@@ -152,6 +152,15 @@ fn encodings_are_found_late_and_broken_bytes_are_reported() {
     let broken = import("a.csv", ["text\nA café 🙂\nA bad ".as_bytes(), b"\xff byte\n"].concat());
     assert_eq!(broken.texts(), ["A café 🙂", "A bad \u{fffd} byte"]);
     assert_eq!(broken.summary.problems[0].places, ["row 3"]);
+    for (encoding, text) in [
+        (encoding_rs::WINDOWS_1252, "It cost £90."),
+        (encoding_rs::MACINTOSH, "The café didn’t open."),
+    ] {
+        assert_eq!(
+            import("a.csv", encoding.encode(&format!("n,text\n1,{text}\n")).0).texts(),
+            [text]
+        );
+    }
     let russian = "Номер был чистый, а завтрак очень вкусный";
     let imported =
         import("a.csv", encoding_rs::WINDOWS_1251.encode(&format!("n;отзыв\n1;{russian}\n")).0);
