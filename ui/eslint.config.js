@@ -30,5 +30,7 @@ export default defineConfig(
     files: ['**/*.svelte', '**/*.svelte.ts'],
     languageOptions: { parserOptions: { parser: ts.parser, svelteConfig } },
   },
+  // Input methods are still recognised by `keyCode`.
+  { files: ['tests/**'], rules: { '@typescript-eslint/no-deprecated': 'off' } },
   { files: ['*.js', '*.ts'], extends: [ts.configs.disableTypeChecked] },
 );

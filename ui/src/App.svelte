@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Controls from './desk/Controls.svelte';
   import DeskScreen from './desk/DeskScreen.svelte';
   import { routeKey } from './keys/router';
   import ListScreen from './list/ListScreen.svelte';
@@ -27,7 +28,7 @@
 </script>
 
 <svelte:window
-  onkeydown={(event) => routeKey(workspace, event)}
+  onkeydown={(event: KeyboardEvent) => routeKey(workspace, event)}
   onmousedown={keepFocus}
   onpointermove={() => document.hasFocus() && workspace.clock.touch()}
   onblur={() => workspace.clock.pause()}
@@ -62,6 +63,7 @@
     </main>
     {#if workspace.panel}<SidePanel panel={workspace.panel} />{/if}
   </div>
+  {#if desk}<Controls {desk} />{/if}
   {#if project?.annotator != null}<StatusLine {project} />{/if}
 </div>
 {#if workspace.palette}<Palette palette={workspace.palette} />{/if}

@@ -46,6 +46,17 @@ export class FakeBackend implements Backend {
     last_round: null,
     default_targets: CLAUSES.map(() => null),
     suggestions: { clauses: [], pending: false },
+    brief: {
+      stage: null,
+      guidelines: null,
+      cuts_locked: false,
+      blind: false,
+      round: 1,
+      comment: '',
+      is_practice: false,
+      practice_answer: null,
+      answers: [],
+    },
   }));
   readonly decisions: Commands['edit']['args'][] = [];
   readonly bookmarks: Commands['bookmark']['args'][] = [];
@@ -107,7 +118,19 @@ export class FakeBackend implements Backend {
     people: ['Ada'],
     suggestions_on: true,
     bookmark: { review: 'r1', clause: { start: 0, end: 1 } },
-    counts: { all: 2, new: 2, draft: 0, finished: 0, skipped: 0, flagged: 0, breached: 0 },
+    counts: {
+      all: 2,
+      new: 2,
+      draft: 0,
+      finished: 0,
+      skipped: 0,
+      flagged: 0,
+      breached: 0,
+      returned: 0,
+      practice: 0,
+    },
+    is_packet: false,
+    guidelines: [],
   };
 
   readonly #replies: {

@@ -5,21 +5,17 @@
   import Key from '../shell/Key.svelte';
   import { counted } from '../shell/wording';
   import { likeliestAim } from './linking';
-  import { labelOf, linkTypeName } from './scheme';
+  import { inUse } from './scheme';
   import type { DeskState } from './state.svelte';
 
   const { desk }: { desk: DeskState } = $props();
   const { workspace, mode, round, scheme } = $derived(desk);
   const hinted = $derived(
-    workspace.commands.filter(({ hint, scopes }) => hint && scopes.includes(mode.kind)),
+    workspace.commands.filter(({ hint, scopes }) => hint && scopes[0] === mode.kind),
   );
   const overriding = $derived(desk.checking && round.breaches.length > 0);
 
-  const offered = $derived.by(() => {
-    const { label, link } = desk.offer();
-    if (label) return `Take ${labelOf(scheme, label.value)?.name ?? label.value}`;
-    return link && `Take ${linkTypeName(scheme, link.value)} ${desk.indexOf(link.target) + 1}`;
-  });
+  const offered = $derived((desk.offer().label ?? desk.offer().link) !== null);
   const target = $derived(
     mode.kind === 'label' ? likeliestAim(desk, desk.offer())?.target : undefined,
   );
@@ -38,7 +34,7 @@
 <section aria-label="Actions">
   <div class="main">
     {#if mode.kind === 'label'}
-      {#each scheme.labels as label (label.id)}
+      {#each inUse(scheme.labels) as label (label.id)}
         <button
           class="button label"
           title={label.definition}
@@ -55,7 +51,7 @@
         <CommandButton id="new-round" caption="Start round {round.number + 1}" look="primary" />
       {:else}
         {#if desk.view.last_round}<CommandButton id="keep" caption="Keep" look="raised" />{/if}
-        {#if offered}<CommandButton id="take" caption={offered} look="raised" />{/if}
+        <CommandButton id="take" caption="Take suggestion" look="raised" />
         <CommandButton
           id="finish"
           caption={overriding ? 'Next problem' : 'Finish'}
@@ -82,6 +78,11 @@
         caption={id.startsWith('link-as:') && target !== undefined ? `${hint} ${target + 1}` : hint}
       />
     {/each}
+    {#if mode.kind === 'link'}<CommandButton id="unlink" caption="No link" />{/if}
+    {#if ['link', 'split', 'write'].includes(mode.kind)}<CommandButton
+        id="cancel"
+        caption="Cancel"
+      />{/if}
     <span class="spacer"></span>
     {#if mode.kind === 'label' && overriding}
       <span class="warning" role="alert">
@@ -143,6 +144,6 @@
 
   /* A target's number comes and goes without moving the buttons after it. */
   .hints :global([data-command^='link-as:']) {
-    min-width: 7.25rem;
+    min-width: 6.875rem;
   }
 </style>

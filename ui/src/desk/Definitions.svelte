@@ -2,7 +2,7 @@
   import type { Label } from '../api/types';
   import Key from '../shell/Key.svelte';
   import LabelChip from './LabelChip.svelte';
-  import { labelOf } from './scheme';
+  import { inUse, labelOf } from './scheme';
   import type { DeskState } from './state.svelte';
 
   const { desk }: { desk: DeskState } = $props();
@@ -16,7 +16,7 @@
   }
 </script>
 
-{#each scheme.labels as label (label.id)}
+{#each inUse(scheme.labels) as label (label.id)}
   <section>
     <h3 class="cluster">
       {#if label.key}<Key chord={label.key} />{/if}
@@ -29,7 +29,7 @@
     {#each label.examples as example, index (index)}<q dir="auto">{example}</q>{/each}
   </section>
 {/each}
-{#each scheme.link_types as type (type.id)}
+{#each inUse(scheme.link_types) as type (type.id)}
   <section>
     <h3>{type.name}</h3>
     <p>{type.definition || 'The scheme gives no definition.'}</p>

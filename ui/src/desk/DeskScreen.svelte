@@ -1,7 +1,6 @@
 <script lang="ts">
   import CommandButton from '../shell/CommandButton.svelte';
   import Placeholder from '../shell/Placeholder.svelte';
-  import Controls from './Controls.svelte';
   import RoundBar from './RoundBar.svelte';
   import Sheet from './Sheet.svelte';
   import type { DeskState } from './state.svelte';
@@ -18,4 +17,3 @@
     <CommandButton id="skip" caption="Skip the review" look="raised" />
   </Placeholder>
 {/if}
-<Controls {desk} />

@@ -7,6 +7,7 @@
 
   const { desk }: { desk: DeskState } = $props();
   const { mode, shownRound: round } = $derived(desk);
+  const { suggestions } = $derived(desk.view);
   const note = $derived(round.notes.find(({ clause }) => clause === null));
   const labelled = $derived(round.labels.filter((label) => label !== null).length);
 </script>
@@ -43,6 +44,9 @@
     </span>
   {/if}
   <span class="spacer"></span>
+  {#if suggestions.pending && (suggestions.clauses.length === 0 || labelled === round.labels.length)}
+    <span class="quiet">Suggestions are on their way…</span>
+  {/if}
   {#if desk.view.rounds.length > 1 && mode.kind !== 'compare'}
     <CommandButton id="compare" caption="Compare rounds" />
   {/if}

@@ -22,7 +22,7 @@
   // Measuring forces a layout, so it waits for a change of size or of cuts.
   const cuts = $derived(shownRound.clauses.map(spanKey).join());
   $effect(() => {
-    void cuts;
+    if (cuts === '') return;
     const observer = new ResizeObserver(() => {
       const cells = list.querySelectorAll<HTMLElement>('[data-anchor]');
       anchors = Array.from(cells, (cell) => cell.offsetTop + cell.offsetHeight / 2);
@@ -93,6 +93,7 @@
 <style>
   .scroller {
     flex: 1;
+    padding: 0 var(--space-2);
     overflow: hidden auto;
     outline: 0;
     container-type: inline-size;
@@ -126,6 +127,7 @@
   @container (width < 64rem) {
     .sheet {
       --arcs: 5rem;
+      --label: 10.75rem;
     }
 
     .two-rounds {

@@ -19,9 +19,11 @@ function awaitsLink(desk: DeskState, index: number): boolean {
   if (round.status === 'finished' || declined.has(spanKey(desk.span(index)))) return false;
   if (round.links.some((link) => link.source === index)) return false;
   const label = labelOf(desk.scheme, round.labels[index]);
-  // With no model to say which clauses link, stop at each for which the rules name a target.
-  const byRule = view.suggestions.clauses.length === 0 && label?.targets != null;
-  return label?.needs_link === true || (byRule && view.default_targets[index] != null);
+  // Until a model has said which clauses link, stop at each for which the rules name a target.
+  const target = round.labels[view.default_targets[index] ?? -1];
+  const { clauses, pending } = view.suggestions;
+  const byRule = (pending || clauses.length === 0) && label?.targets?.includes(target ?? '');
+  return label?.needs_link === true || byRule === true;
 }
 
 export function nextUndecided(desk: DeskState, start: number): number | undefined {

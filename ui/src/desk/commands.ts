@@ -7,17 +7,20 @@ import { clearLabel, keep, label, takeSuggestion } from './labelling';
 import * as linking from './linking';
 import { commitDraft, startNote, toggleFlag } from './noting';
 import { finish, finishAnyway, skip, startRound, stepReview } from './rounds';
+import { inUse } from './scheme';
 import type { DeskState } from './state.svelte';
 
 type Entry = Omit<Command<DeskState>, 'scopes' | 'group'> & Partial<Pick<Command, 'scopes'>>;
 
 /** The commands of the annotation screen. */
 export function deskCommands(scheme: Scheme): Command[] {
-  const types = scheme.link_types.slice(0, 2).map((type, index) => ({
-    ...type,
-    key: index === 0 ? 's' : 'a',
-  }));
-  const labels = scheme.labels.map(({ id, name, key }): Entry => ({
+  const types = inUse(scheme.link_types)
+    .slice(0, 2)
+    .map((type, index) => ({
+      ...type,
+      key: index === 0 ? 's' : 'a',
+    }));
+  const labels = inUse(scheme.labels).map(({ id, name, key }): Entry => ({
     id: `label:${id}`,
     title: `Label as ${name}`,
     keys: key ? [key] : [],
@@ -162,6 +165,6 @@ const MOVING: Entry[] = [
 // prettier-ignore
 const LEAVING: Entry[] = [
   { id: 'commit-draft', title: 'Save', keys: ['enter', 'mod+enter'], hint: 'Save', run: commitDraft },
-  { id: 'cancel', title: 'Cancel', keys: ['escape'], hint: 'Cancel', scopes: ['link', 'split', 'write'],
+  { id: 'cancel', title: 'Cancel', keys: ['escape'], scopes: ['link', 'split', 'write'],
     run: (desk) => (desk.mode = { kind: 'label' }) },
 ];

@@ -1,7 +1,7 @@
 import type { Edit, Shown, Via } from '../api/types';
 import { advanceFromLink } from './advance';
 import type { Moment, Offer } from './offers';
-import { mayLink } from './scheme';
+import { inUse, mayLink } from './scheme';
 import type { DeskState } from './state.svelte';
 
 interface Aim {
@@ -22,8 +22,9 @@ function aimOf(desk: DeskState, link: Shown | null | undefined): Aim | undefined
 /** The focused clause's link, else the suggestion, else the rules' default. */
 export function likeliestAim(desk: DeskState, offer: Offer): Aim | undefined {
   const target = desk.view.default_targets[desk.focus];
-  const type = desk.scheme.link_types[0]?.id;
-  const byRule = target == null || type === undefined ? undefined : { target, type };
+  const type = inUse(desk.scheme.link_types)[0]?.id;
+  const isUsable = target != null && type !== undefined && isAllowedTarget(desk, target);
+  const byRule = isUsable ? { target, type } : undefined;
   return desk.link ?? aimOf(desk, offer.link) ?? aimOf(desk, offer.shortlist[0]) ?? byRule;
 }
 
@@ -51,7 +52,7 @@ export function startLink(desk: DeskState, moment: Moment, type?: string): void 
   const aim = likeliestAim(desk, offer);
   const choices = targets(desk);
   const target = aim?.target ?? choices.findLast((index) => index < desk.focus) ?? choices[0];
-  type ??= aim?.type ?? desk.scheme.link_types[0]?.id;
+  type ??= aim?.type ?? inUse(desk.scheme.link_types)[0]?.id;
   if (type === undefined) return desk.workspace.status.say('This scheme has no link types.');
   if (target === undefined) return desk.workspace.status.say('There is no clause to link to.');
   desk.mode = { kind: 'link', target, type, shortlist: offer.shortlist };
@@ -77,7 +78,7 @@ export function cycleShortlist(desk: DeskState, step: 1 | -1): void {
 export function cycleType(desk: DeskState, step: 1 | -1): void {
   const { mode } = desk;
   if (mode.kind !== 'link') return;
-  const type = cycle(desk.scheme.link_types, ({ id }) => id === mode.type, step);
+  const type = cycle(inUse(desk.scheme.link_types), ({ id }) => id === mode.type, step);
   if (type) desk.mode = { ...mode, type: type.id };
 }
 

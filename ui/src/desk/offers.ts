@@ -14,6 +14,7 @@ export interface Offer {
 /** By `spanKey`. A map is never changed, so a key press can keep the one that it saw. */
 export type Offers = ReadonlyMap<string, Offer>;
 
+export const NO_OFFERS: Offers = new Map();
 export const NO_OFFER: Offer = { label: null, link: null, shortlist: [] };
 
 /** How things stood when a key went down, which may be well before its turn in the queue. */

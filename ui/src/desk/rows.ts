@@ -1,5 +1,6 @@
 import type { Link, Note, Shown } from '../api/types';
 import { NO_OFFER } from './offers';
+import { mayLink } from './scheme';
 import type { DeskState } from './state.svelte';
 import { spanKey } from './text';
 
@@ -77,6 +78,7 @@ export function rowsOf(desk: DeskState): Row[] {
       const isDecided =
         link !== null ||
         comparing ||
+        !mayLink(desk.scheme, row.label, null) ||
         round.status === 'finished' ||
         desk.declined.has(spanKey(desk.span(index)));
       row.labelChanged = (row.label !== null || comparing) && row.label !== row.lastLabel;

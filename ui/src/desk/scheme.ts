@@ -1,5 +1,10 @@
 import type { Label, Scheme } from '../api/types';
 
+/** Those that may still be given. Annotations keep the retired ones that they have. */
+export function inUse<T extends { retired: boolean }>(entries: T[]): T[] {
+  return entries.filter(({ retired }) => !retired);
+}
+
 export function labelOf(scheme: Scheme, id: string | null | undefined): Label | undefined {
   return scheme.labels.find((label) => label.id === id);
 }
@@ -12,8 +17,9 @@ export function linkTypeName(scheme: Scheme, id: string): string {
 export type Stance = 'support' | 'attack' | 'neutral';
 
 export function stanceOf(scheme: Scheme, id: string): Stance {
-  if (id === scheme.link_types[0]?.id) return 'support';
-  return id === scheme.link_types[1]?.id ? 'attack' : 'neutral';
+  const [first, second] = inUse(scheme.link_types);
+  if (id === first?.id) return 'support';
+  return id === second?.id ? 'attack' : 'neutral';
 }
 
 /** Guides the choice of a target. A clause with no label yet may turn out to be anything. */

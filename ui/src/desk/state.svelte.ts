@@ -1,7 +1,7 @@
 import { failureOf } from '../api/backend';
 import type { Aligned, Desk, Edit, RoundView, Scheme, Shown, Span } from '../api/types';
 import type { Workspace } from '../shell/workspace.svelte';
-import { NO_OFFER, offersFor, type Moment, type Offer, type Offers } from './offers';
+import { NO_OFFER, NO_OFFERS, offersFor, type Moment, type Offer } from './offers';
 import { clauseAt, indexOfSpan, ReviewText, spanKey, type Word } from './text';
 
 export type Mode =
@@ -21,7 +21,7 @@ export class DeskState {
   mode = $state.raw<Mode>({ kind: 'label' });
   /** The note or reason being written. */
   readonly draft = $state({ text: '' });
-  offers = $state.raw<Offers>(new Map());
+  offers = $state.raw(NO_OFFERS);
   /** Edits that are sent, and not yet committed. */
   pending = $state.raw<Edit[]>([]);
   /** Set by a finish that met breaches. Until then a draft's breaches are only unfinished work. */

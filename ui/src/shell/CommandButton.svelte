@@ -13,7 +13,7 @@
   const workspace = useWorkspace();
   const command = $derived(workspace.command(id));
   const enabled = $derived(
-    command?.scopes.includes(workspace.scope) && (command.available?.(workspace) ?? true),
+    command && workspace.reaches(command) && (command.available?.(workspace) ?? true),
   );
 </script>
 

@@ -22,7 +22,8 @@
     flex-direction: column;
     gap: var(--space-4);
     align-items: center;
-    width: min(100%, var(--measure));
+    width: min(100%, 40rem);
+    overflow-y: auto;
     margin: auto;
     padding: var(--space-5);
     text-align: center;

@@ -9,11 +9,11 @@ export class PaletteState {
 
   constructor(workspace: Workspace) {
     this.#commands = workspace.commands.filter(
-      ({ id, group, scopes, available }) =>
-        group !== undefined &&
-        id !== 'palette' &&
-        scopes.includes(workspace.scope) &&
-        (available?.(workspace) ?? true),
+      (command) =>
+        command.group !== undefined &&
+        command.id !== 'palette' &&
+        workspace.reaches(command) &&
+        (command.available?.(workspace) ?? true),
     );
   }
 

@@ -4,7 +4,7 @@ import { Job } from '../api/job.svelte';
 import type { Desk, ModelStatus, Notice, ProjectView, Recent } from '../api/types';
 import { Bookmarker } from '../desk/bookmarker';
 import { ActiveClock } from '../desk/clock';
-import type { Moment } from '../desk/offers';
+import { NO_OFFERS, type Moment } from '../desk/offers';
 import { DeskState } from '../desk/state.svelte';
 import type { Command, Scope } from '../keys/command';
 import { SerialQueue } from '../keys/queue.svelte';
@@ -68,8 +68,7 @@ export class Workspace {
     const { desk } = this;
     const moment: Moment = {
       review: desk?.view.review ?? null,
-      // eslint-disable-next-line svelte/prefer-svelte-reactivity -- a snapshot
-      offers: desk?.offers ?? new Map(),
+      offers: desk?.offers ?? NO_OFFERS,
       linking: desk?.mode.kind === 'link' ? desk.focus : null,
       activeMs: this.clock.touch(),
     };
@@ -83,11 +82,16 @@ export class Workspace {
     return this.commands.find((command) => command.id === id);
   }
 
+  /** Whether a click can run it. The search field takes the list's keys, but not its buttons. */
+  reaches({ scopes }: Command): boolean {
+    return scopes.includes(this.scope) || (this.scope === 'search' && scopes.includes('list'));
+  }
+
   /** Runs a command for a click, if it still applies when its turn comes. */
   run(id: string): void {
     this.act((moment) => {
       const command = this.command(id);
-      return command?.scopes.includes(this.scope) && command.run(this, moment);
+      return command && this.reaches(command) && command.run(this, moment);
     });
   }
 

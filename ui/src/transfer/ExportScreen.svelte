@@ -1,11 +1,11 @@
 <script lang="ts">
   import { failureOf } from '../api/backend';
-  import type { ExportSummary, ProjectView } from '../api/types';
+  import type { ExportSummary, Format, ProjectView } from '../api/types';
   import { takeFocus } from '../shell/focus';
   import Placeholder from '../shell/Placeholder.svelte';
   import { counted, sentence } from '../shell/wording';
   import { useWorkspace } from '../shell/workspace.svelte';
-  import { WRITABLE } from './formats';
+  import { endingOf, WRITABLE } from './formats';
   import JobProgress from './JobProgress.svelte';
   import Outcome from './Outcome.svelte';
 
@@ -13,19 +13,19 @@
   const workspace = useWorkspace();
   const { backend, transfer } = workspace;
 
-  let chosen = $state.raw(WRITABLE[0]);
+  let format = $state<Format>('jsonl');
   let done = $state.raw<{ path: string; summary: ExportSummary } | null>(null);
   let problem = $state<string | null>(null);
 
   async function choose() {
-    const path = await backend.pick({ pick: 'export', file_name: project.name + chosen.ending });
+    const path = await backend.pick({ pick: 'export', file_name: project.name + endingOf(format) });
     // Outside the queue, which must be free to hear a cancel.
     if (path !== null) void write(path);
   }
 
   async function write(path: string) {
     // The dialog has already asked about a file that exists.
-    const options = { format: chosen.format, overwrite: true };
+    const options = { format, overwrite: true };
     problem = null;
     try {
       const summary = await transfer.run((job) => backend.call('export', { job, path, options }));
@@ -50,10 +50,10 @@
     <p class="quiet">
       The project has {counted(project.counts.all, 'review')}. Exporting changes nothing in it.
     </p>
-    <div class="stack" role="radiogroup" aria-label="Format">
+    <div class="formats" role="radiogroup" aria-label="Format">
       {#each WRITABLE as writable (writable.format)}
         <label class="choice">
-          <input type="radio" name="format" value={writable} bind:group={chosen} />
+          <input type="radio" name="format" value={writable.format} bind:group={format} />
           {writable.name}
           <small>{writable.about}</small>
         </label>
@@ -74,7 +74,10 @@
 {/if}
 
 <style>
-  .stack {
+  .formats {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+    gap: var(--space-2);
     width: 100%;
     text-align: start;
   }

@@ -4,7 +4,7 @@
   import Placeholder from '../shell/Placeholder.svelte';
   import { counted, fileName } from '../shell/wording';
   import { useWorkspace } from '../shell/workspace.svelte';
-  import { READABLE } from './formats';
+  import { formatName } from './formats';
   import { ImportState } from './import.svelte';
   import JobProgress from './JobProgress.svelte';
   import NameMapping from './NameMapping.svelte';
@@ -62,10 +62,9 @@
       <header>
         <h1 class="clipped" title={path}>{fileName(path)}</h1>
         {#if preview}
-          {const name = $derived(
-            READABLE.find(([format]) => format === preview.format)?.[1] ?? preview.format,
-          )}
-          <p class="quiet">{[name, preview.encoding].filter(Boolean).join(', ')}</p>
+          <p class="quiet">
+            {[formatName(preview.format), preview.encoding].filter(Boolean).join(', ')}
+          </p>
         {/if}
       </header>
       {#if preview}

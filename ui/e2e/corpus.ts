@@ -1,0 +1,39 @@
+// The files that the journey imports and exports.
+
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Link, Note, Shown, Span, Status, Via } from '../src/api/types';
+import { ROOT } from './programs';
+
+/** A line of the corpus format. */
+export interface Review {
+  text: string;
+  meta: Record<string, unknown>;
+  clauses: Span[];
+  annotations: {
+    annotator: string;
+    round: number;
+    status: Status;
+    labels: (string | null)[];
+    links: Link[];
+    provenance: ({ via: Via; shown: Shown | null; active_ms: number } | null)[];
+    notes?: Note[];
+    override_reason?: string;
+  }[];
+}
+
+export function readCorpus(path: string): Review[] {
+  const lines = readFileSync(path, 'utf8').trimEnd().split('\n');
+  return lines.map((line) => JSON.parse(line) as Review);
+}
+
+/** Enough invented reviews for several pages of the list. */
+export function writeInventedCsv(path: string): string {
+  const reviews = readCorpus(join(ROOT, 'assets/starter/invented-reviews.jsonl'));
+  const rows = reviews
+    .filter(({ clauses }) => clauses.length >= 7 && clauses.length <= 11)
+    .slice(0, 150)
+    .map(({ text }, row) => `Hotel ${row % 7},${1 + (row % 5)},"${text.replaceAll('"', '""')}"\n`);
+  writeFileSync(path, `hotel,stars,review\n${rows.join('')}`);
+  return path;
+}

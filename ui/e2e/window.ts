@@ -1,0 +1,167 @@
+// The real window, driven through tauri-driver and the X server.
+
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync } from 'node:fs';
+import { createServer, type AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { vi } from 'vitest';
+import { remote } from 'webdriverio';
+import { built, environment, tauriDriver, windowTitled, xdotool } from './programs';
+import { look, type Sight } from './sight';
+
+export function until<T>(condition: () => Promise<T>, interval = 50) {
+  return vi.waitUntil(condition, { timeout: +(process.env.TMO ?? 120_000), interval });
+}
+
+export class ClausaWindow {
+  private constructor(
+    readonly browser: WebdriverIO.Browser,
+    private readonly driver: ChildProcess,
+  ) {}
+
+  static async launch(home: string, env: NodeJS.ProcessEnv = {}): Promise<ClausaWindow> {
+    const application = built('clausa-desktop');
+    const [port = 0, nativePort = 0] = await freePorts(2);
+    const driver = spawn(tauriDriver(), ['--port', `${port}`, '--native-port', `${nativePort}`], {
+      env: { ...environment(home), ...env },
+      stdio: 'ignore',
+    });
+    try {
+      const isUp = (port: number) =>
+        fetch(`http://127.0.0.1:${port}/status`).then(
+          ({ ok }) => ok,
+          () => false,
+        );
+      await until(async () => (await isUp(nativePort)) && isUp(port));
+      const capabilities = {
+        'tauri:options': { application },
+        'wdio:enforceWebDriverClassic': true,
+      };
+      const browser = await remote({
+        hostname: '127.0.0.1',
+        port,
+        capabilities,
+        logLevel: 'silent',
+        waitforTimeout: 120_000,
+      });
+      const window = new ClausaWindow(browser, driver);
+      await browser.$('.window').waitForExist();
+      await xdotool('windowsize', await until(() => windowTitled('Clausa')), '1280', '720');
+      // Out of the way, so that nothing is drawn as hovered.
+      await xdotool('mousemove', '1919', '1079');
+      await window.focus();
+      await window.settled();
+      return window;
+    } catch (error) {
+      await end(driver);
+      throw error;
+    }
+  }
+
+  async quit(): Promise<void> {
+    const pid = await xdotool('getwindowpid', await windowTitled('Clausa'));
+    await this.browser.deleteSession().finally(() => end(this.driver));
+    // The driver closes only the page. Ended like this, the program has no last chance to save.
+    if (await windowTitled('Clausa')) process.kill(Number(pid));
+    await until(async () => !(await windowTitled('Clausa')));
+  }
+
+  /** There is no window manager to do it. */
+  async focus(): Promise<void> {
+    await xdotool('windowfocus', '--sync', await until(() => windowTitled('Clausa')));
+    await until(() => this.browser.execute(() => document.hasFocus()));
+  }
+
+  /** What is on screen, once every key so far has been applied. */
+  settled(): Promise<Sight> {
+    return until(async () => {
+      const sight = await this.browser.execute(look);
+      return !sight.busy && sight;
+    });
+  }
+
+  /** Presses each key or chord, such as `Control+k`, and waits for it to take effect. */
+  async press(...chords: string[]): Promise<Sight> {
+    for (const chord of chords) {
+      await this.browser.keys(chord.split('+'));
+      await this.settled();
+    }
+    return this.settled();
+  }
+
+  /** Sends X keys with no pause. Their end is known by a last key, which the window ignores. */
+  async burst(...keys: string[]): Promise<Sight> {
+    await this.browser.execute(() => {
+      const { dataset } = document.body;
+      dataset.burst = 'on';
+      addEventListener('keyup', ({ key }) => key === 'F9' && delete dataset.burst);
+    });
+    await xdotool('key', '--delay', '0', ...keys, 'F9');
+    await until(() => this.browser.execute(() => !document.body.dataset.burst));
+    return this.settled();
+  }
+
+  /** Types text as a burst. */
+  type(text: string): Promise<Sight> {
+    return this.burst(
+      ...Array.from(text, (character) => (character === ' ' ? 'space' : character)),
+    );
+  }
+
+  async click(selector: string): Promise<Sight> {
+    await this.browser.$(selector).click();
+    return this.settled();
+  }
+
+  /** Presses the key that opens a file dialog, and gives that dialog a path. */
+  async chooseFile(title: string, path: string, chord = 'Enter'): Promise<Sight> {
+    await this.browser.keys(chord.split('+'));
+    const dialog = await until(() => windowTitled(title));
+    await xdotool('windowfocus', '--sync', dialog);
+    // Nothing tells when GTK's field is ready. It can miss the keys that follow the slash that
+    // opens it, and an Enter while it completes the path, so both are repeated until it closes.
+    let tries = 0;
+    await until(async () => {
+      if (!(await windowTitled(title))) return true;
+      if (tries++ % 8 === 0) {
+        await xdotool('key', '--delay', '300', 'slash', 'ctrl+a');
+        await xdotool('type', '--delay', '30', path);
+      }
+      await xdotool('key', 'Return');
+      return false;
+    }, 500);
+    await this.focus();
+    return this.settled();
+  }
+
+  text(selector: string): Promise<string> {
+    return this.browser.execute(
+      (query) => document.querySelector(query)?.textContent.replace(/\s+/g, ' ').trim() ?? '',
+      selector,
+    );
+  }
+
+  /** Saves a picture, if CLAUSA_SHOTS names a folder for them. */
+  async shoot(name: string, folder = process.env.CLAUSA_SHOTS): Promise<void> {
+    if (!folder) return;
+    mkdirSync(folder, { recursive: true });
+    // Under Xvfb, the picture lags a few frames behind the page.
+    await this.browser.execute(async () => {
+      for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+    });
+    await this.browser.saveScreenshot(join(folder, `${name}.png`));
+  }
+}
+
+async function end(driver: ChildProcess): Promise<void> {
+  if (driver.kill()) await once(driver, 'exit');
+}
+
+async function freePorts(count: number): Promise<number[]> {
+  const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
+  await Promise.all(servers.map((server) => once(server, 'listening')));
+  const ports = servers.map((server) => (server.address() as AddressInfo).port);
+  await Promise.all(servers.map((server) => once(server.close(), 'close')));
+  return ports;
+}
