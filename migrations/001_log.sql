@@ -28,7 +28,8 @@ CREATE TABLE project (
 
 CREATE TABLE people (
     id TEXT PRIMARY KEY,
-    name TEXT NOT NULL
+    name TEXT NOT NULL,
+    excluded INTEGER NOT NULL
 ) STRICT;
 
 CREATE TABLE reviews (
@@ -36,13 +37,15 @@ CREATE TABLE reviews (
     key TEXT NOT NULL UNIQUE,
     id TEXT NOT NULL,
     position TEXT NOT NULL UNIQUE, -- sorts as the (clock, id) of the event that added it
+    excluded INTEGER NOT NULL,
+    is_check INTEGER NOT NULL,
     clause_count INTEGER NOT NULL,
     clauses TEXT NOT NULL,
     meta TEXT NOT NULL,
     text TEXT NOT NULL
 ) STRICT;
 CREATE INDEX reviews_by_id ON reviews (id);
-CREATE INDEX reviews_in_order ON reviews (position, key);
+CREATE INDEX reviews_in_order ON reviews (position, key, excluded);
 
 CREATE VIRTUAL TABLE review_search USING fts5 (
     text, id, content = 'reviews', content_rowid = 'row', tokenize = 'unicode61 remove_diacritics 2'
@@ -66,6 +69,17 @@ CREATE INDEX rounds_by_review ON rounds (review, person, kind, number);
 CREATE INDEX last_rounds ON rounds (person, review, status, flagged, breached)
 WHERE is_last AND kind = 'annotation';
 
+CREATE TABLE assignments (
+    person TEXT NOT NULL,
+    review TEXT NOT NULL REFERENCES reviews (key),
+    active INTEGER NOT NULL,
+    round INTEGER NOT NULL,
+    practice INTEGER NOT NULL,
+    state TEXT NOT NULL,
+    PRIMARY KEY (person, review)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX assignments_by_review ON assignments (review);
+
 CREATE TABLE undone (
     action TEXT PRIMARY KEY REFERENCES events (id),
     review TEXT NOT NULL,
@@ -76,6 +90,11 @@ CREATE INDEX undone_by_review ON undone (review);
 CREATE INDEX undone_by_author ON undone (author, clock);
 
 -- Outside the log: no person's decision is here.
+
+-- One row in a packet, and none in a lead's file.
+CREATE TABLE packet (
+    owner TEXT NOT NULL
+) STRICT;
 
 CREATE TABLE models (
     serial INTEGER PRIMARY KEY AUTOINCREMENT,

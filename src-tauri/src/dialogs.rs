@@ -22,9 +22,17 @@ pub fn show(window: &WebviewWindow, pick: Pick) -> Option<PathBuf> {
         }
         Pick::ImportFile => dialog("Import a file").blocking_pick_file(),
         Pick::ImportFolder => dialog("Import a folder").blocking_pick_folder(),
+        Pick::PacketFolder => dialog("Choose a folder for the packets").blocking_pick_folder(),
         Pick::Export { file_name } => {
             dialog("Export").set_file_name(file_name).blocking_save_file()
         }
     };
     chosen?.into_path().ok()
+}
+
+/// Several packets at once. Empty if the person cancels.
+pub fn show_packets(window: &WebviewWindow) -> Vec<PathBuf> {
+    let dialog = window.dialog().file().set_parent(window).set_title("Merge packets");
+    let chosen = dialog.add_filter("Clausa packets", &["clausa"]).blocking_pick_files();
+    chosen.into_iter().flatten().filter_map(|file| file.into_path().ok()).collect()
 }

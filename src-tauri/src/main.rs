@@ -23,6 +23,11 @@ async fn pick(window: WebviewWindow, pick: Pick) -> Result<Option<PathBuf>, Erro
     off_the_main_thread(move || Ok(dialogs::show(&window, pick))).await
 }
 
+#[tauri::command]
+async fn pick_packets(window: WebviewWindow) -> Result<Vec<PathBuf>, Error> {
+    off_the_main_thread(move || Ok(dialogs::show_packets(&window))).await
+}
+
 async fn off_the_main_thread<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Error> + Send + 'static,
 ) -> Result<T, Error> {
@@ -59,7 +64,7 @@ fn has_display() -> bool {
 fn open_window(project: Option<PathBuf>) -> tauri::Result<()> {
     let shell = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
-        .invoke_handler(tauri::generate_handler![call, pick])
+        .invoke_handler(tauri::generate_handler![call, pick, pick_packets])
         .build(tauri::generate_context!())?;
     let handle = shell.handle().clone();
     // A notice fails only when the window has gone, and then nobody is waiting for it.

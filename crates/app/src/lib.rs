@@ -10,6 +10,7 @@ mod export;
 mod home;
 mod import;
 mod job;
+mod lead;
 mod models;
 pub mod neural;
 mod project;
@@ -19,10 +20,11 @@ pub use api::*;
 #[cfg(feature = "candle")]
 pub use candle::Candle;
 pub use error::{Code, Error};
-pub use export::{ExportOptions, ExportSummary, export};
+pub use export::{Export, ExportOptions, ExportSummary, Selection, Splits, Whose};
 pub use home::Home;
 pub use import::{ImportOptions, ImportSummary, import};
 pub use job::{Job, Progress};
+pub use lead::*;
 pub use models::{
     Contest, Evaluation, PartReport, Predictor, TrainReport, evaluate, project_encoder, train,
     train_starter,

@@ -1,4 +1,4 @@
-//! Makes projects.
+//! Makes and names projects.
 
 use std::path::Path;
 
@@ -34,6 +34,24 @@ pub(crate) fn ensure_sample(path: &Path, actor: &Actor) -> Result<(), Error> {
         let file = folder.path().join("sample.jsonl");
         std::fs::write(&file, SAMPLE_REVIEWS).map_err(Error::file(&file))?;
         import(&mut project, actor, &file, &ImportOptions::default(), &Job::quiet())?;
+    }
+    Ok(())
+}
+
+pub(crate) fn project_name(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// No export or report replaces a project, even when asked to overwrite.
+pub(crate) fn refuse_project_name(project: &Project, out: &Path) -> Result<(), Error> {
+    let is_this_project = out
+        .canonicalize()
+        .is_ok_and(|out| project.path().canonicalize().is_ok_and(|own| own == out));
+    if is_this_project || out.extension().is_some_and(|extension| extension == "clausa") {
+        return Err(Error::bad_input(format!(
+            "{} is a project's name; write to another",
+            out.display()
+        )));
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use crate::{corpus, models};
+use crate::{corpus, export, figures, gold, models, setup, team};
 
 /// Builds argument corpora from hotel reviews.
 #[derive(Parser)]
@@ -23,7 +23,7 @@ pub enum Command {
     Import(corpus::Import),
     /// Write the corpus: every review, annotator and round
     #[command(after_help = "Example:\n  clausa export hotels.clausa corpus.jsonl")]
-    Export(corpus::Export),
+    Export(export::Export),
     /// Train the project's models on its finished annotations
     #[command(after_help = "Example:\n  clausa train hotels.clausa")]
     Train(models::Train),
@@ -38,6 +38,78 @@ pub enum Command {
     /// Check a project file, changing nothing; exits 0 when it is sound
     #[command(after_help = "Example:\n  clausa doctor hotels.clausa")]
     Doctor(corpus::Doctor),
+    /// Print the scheme, or change it
+    #[command(
+        after_help = "Example:\n  clausa scheme hotels.clausa > scheme.json\n  clausa scheme hotels.clausa --set scheme.json"
+    )]
+    Scheme(setup::SchemeArgs),
+    /// Print the guidelines, or save a new version
+    #[command(after_help = "Example:\n  clausa guidelines hotels.clausa --set guide.txt")]
+    Guidelines(setup::Guidelines),
+    /// Make or change a stage
+    #[command(
+        after_help = "Example:\n  clausa stage hotels.clausa production --guidelines 2 --lock-cuts true"
+    )]
+    Stage(setup::Stage),
+    /// Share out the reviews
+    #[command(
+        after_help = "Example:\n  clausa assign hotels.clausa --annotators a,b,c --per-review 2 --stage pilot --limit 30"
+    )]
+    Assign(team::Assign),
+    /// Move an annotator's unfinished reviews to others
+    #[command(after_help = "Example:\n  clausa reassign hotels.clausa --from a --to b,c")]
+    Reassign(team::Reassign),
+    /// Ask for another round of some reviews
+    #[command(
+        after_help = "Example:\n  clausa return hotels.clausa --below 0.6 --comment 'See version 2'"
+    )]
+    Return(team::Return),
+    /// Set reviews or an annotator's work aside, reversibly
+    #[command(after_help = "Example:\n  clausa exclude hotels.clausa --annotator c")]
+    Exclude(team::Exclude),
+    /// Write an annotator's share, itself a project file
+    #[command(after_help = "Example:\n  clausa packet hotels.clausa a.clausa --annotator a")]
+    Packet(team::Packet),
+    /// Take packets back; or, into a packet, take a newer one
+    #[command(after_help = "Example:\n  clausa merge hotels.clausa a.clausa b.clausa")]
+    Merge(team::Merge),
+    /// List the annotators' flags
+    #[command(after_help = "Example:\n  clausa inbox hotels.clausa")]
+    Inbox(team::Inbox),
+    /// Answer a flag
+    #[command(
+        after_help = "Example:\n  clausa answer hotels.clausa r12 'A tip is other.' --annotator a --clause 3"
+    )]
+    Answer(team::Answer),
+    /// Print how far the annotators agree
+    #[command(after_help = "Example:\n  clausa agreement hotels.clausa --stage pilot --json")]
+    Agreement(figures::Agreement),
+    /// Print progress, pace, accuracy and what suggestions did
+    #[command(after_help = "Example:\n  clausa team hotels.clausa")]
+    Team(figures::Team),
+    /// Settle gold from the annotators' votes
+    #[command(after_help = "Example:\n  clausa gold hotels.clausa --method dawid-skene")]
+    Gold(gold::Gold),
+    /// List the clauses that the votes leave open
+    #[command(after_help = "Example:\n  clausa disputes hotels.clausa --anonymous")]
+    Disputes(gold::Disputes),
+    /// Decide one clause of gold
+    #[command(after_help = "Example:\n  clausa rule hotels.clausa r12 3 premise --target 2")]
+    Rule(gold::Rule),
+    /// Explain a review's gold, for practice
+    #[command(
+        after_help = "Example:\n  clausa explain hotels.clausa r12 'The title is the major claim.'"
+    )]
+    Explain(gold::Explain),
+    /// List the gold labels that a cross-validated model doubts
+    #[command(after_help = "Example:\n  clausa doubts hotels.clausa")]
+    Doubts(gold::Doubts),
+    /// Write the corpus's statistics and charts as one HTML file
+    #[command(after_help = "Example:\n  clausa report hotels.clausa report.html")]
+    Report(export::Report),
+    /// Save a copy with no trace of some reviews
+    #[command(after_help = "Example:\n  clausa copy hotels.clausa clean.clausa --without r12 r40")]
+    Copy(export::Copy),
     /// Train the starter models that ship with Clausa
     #[command(
         after_help = "Example:\n  clausa train-starter assets/starter/invented-reviews.jsonl --out assets/models/starter"

@@ -1,9 +1,9 @@
-//! The commands that make, fill, export and check a project.
+//! The commands that make, fill and check a project.
 
 use std::path::PathBuf;
 
 use clap::Args;
-use clausa_app::{Code, Error, ExportOptions, Home, ImportOptions};
+use clausa_app::{Code, Error, Home, ImportOptions};
 use clausa_formats::{Divide, Format, Preview, ReadOptions};
 use clausa_store::Project;
 
@@ -73,18 +73,6 @@ pub struct Reading {
     /// Leave out reviews of more words
     #[arg(long, value_name = "N")]
     max_words: Option<usize>,
-}
-
-#[derive(Args)]
-pub struct Export {
-    project: PathBuf,
-    out: PathBuf,
-    /// The format to write
-    #[arg(long, value_name = "F", default_value = "jsonl")]
-    format: Format,
-    /// Replace OUT if it exists
-    #[arg(long, visible_alias = "force")]
-    overwrite: bool,
 }
 
 #[derive(Args)]
@@ -168,24 +156,6 @@ pub fn import(args: Import, terminal: &Terminal) -> Result<(), Error> {
         "Added {} and {}{known}.",
         counted(summary.added, "review"),
         counted(summary.annotations, "annotation")
-    ))
-}
-
-pub fn export(args: &Export, terminal: &Terminal) -> Result<(), Error> {
-    let options = ExportOptions { format: args.format, overwrite: args.overwrite };
-    let summary =
-        clausa_app::export(&Project::open(&args.project)?, &args.out, &options, &terminal.job)
-            .map_err(|error| match error.code {
-                Code::Exists => Error::new(error.code, format!("{error} with --overwrite")),
-                _ => error,
-            })?;
-    summary.messages.iter().for_each(|message| terminal.warn(message));
-    let (reviews, annotations) =
-        (counted(summary.reviews, "review"), counted(summary.annotations, "annotation"));
-    terminal.print(format_args!(
-        "Wrote {reviews} and {annotations} to {}, as {}.",
-        args.out.display(),
-        args.format
     ))
 }
 

@@ -3,7 +3,12 @@
 mod args;
 mod corpus;
 mod encoder;
+mod export;
+mod figures;
+mod gold;
 mod models;
+mod setup;
+mod team;
 mod terminal;
 
 use std::process::ExitCode;
@@ -40,11 +45,31 @@ fn run(command: Command, terminal: &Terminal) -> Result<(), Error> {
     match command {
         Command::Init(args) => corpus::init(&args, terminal),
         Command::Import(args) => corpus::import(args, terminal),
-        Command::Export(args) => corpus::export(&args, terminal),
+        Command::Export(args) => export::export(args, terminal),
         Command::Doctor(args) => corpus::doctor(&args, terminal),
         Command::Train(args) => models::train(&args, terminal),
         Command::Predict(args) => models::predict(args, terminal),
         Command::Evaluate(args) => models::evaluate(&args, terminal),
+        Command::Scheme(args) => setup::scheme(&args, terminal),
+        Command::Guidelines(args) => setup::guidelines(&args, terminal),
+        Command::Stage(args) => setup::stage(args, terminal),
+        Command::Assign(args) => team::assign(args, terminal),
+        Command::Reassign(args) => team::reassign(args, terminal),
+        Command::Return(args) => team::send_back(args, terminal),
+        Command::Exclude(args) => team::exclude(args, terminal),
+        Command::Packet(args) => team::packet(args, terminal),
+        Command::Merge(args) => team::merge(args, terminal),
+        Command::Inbox(args) => team::inbox(&args, terminal),
+        Command::Answer(args) => team::answer(args, terminal),
+        Command::Agreement(args) => figures::agreement(args, terminal),
+        Command::Team(args) => figures::team(&args, terminal),
+        Command::Gold(args) => gold::gold(&args, terminal),
+        Command::Disputes(args) => gold::disputes(&args, terminal),
+        Command::Rule(args) => gold::rule(args, terminal),
+        Command::Explain(args) => gold::explain(args, terminal),
+        Command::Doubts(args) => gold::doubts(&args, terminal),
+        Command::Report(args) => export::report(args, terminal),
+        Command::Copy(args) => export::copy(args, terminal),
         Command::TrainStarter(args) => models::train_starter(&args, terminal),
     }
 }

@@ -4,6 +4,7 @@ mod argument;
 mod digest;
 mod offsets;
 mod review;
+mod revision;
 mod rules;
 mod scheme;
 pub mod score;
@@ -12,8 +13,8 @@ pub use argument::{Argument, Link};
 pub use digest::{digest, digest_bytes, text_hash};
 pub use offsets::{ByteOffset, Span, TextIndex, Utf16Offset, best_overlap};
 pub use review::{
-    Annotation, AnnotationKind, Meta, Note, Provenance, Review, ReviewError, Shown, Status, Via,
-    validate_clauses,
+    Annotation, AnnotationKind, Conditions, Meta, Note, Provenance, Review, ReviewError, Shown,
+    Status, Via, validate_clauses,
 };
 pub use rules::{Breach, BreachKind};
 pub use scheme::{Label, LinkType, Scheme, SchemeError};

@@ -51,6 +51,34 @@ pub struct Annotation {
     /// Why the round was finished although it breaks a rule.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub override_reason: Option<String>,
+    #[serde(
+        default,
+        deserialize_with = "ours_or_default",
+        skip_serializing_if = "Conditions::is_empty"
+    )]
+    pub conditions: Conditions,
+}
+
+/// The conditions under which a round was made.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Conditions {
+    /// The name of the stage that it was assigned in.
+    pub stage: Option<String>,
+    /// The number of the guidelines' version, from 1.
+    pub guidelines: Option<u32>,
+    /// It was in the random share that is shown with no suggestions.
+    pub blind: bool,
+    /// It was practice: the annotator could see the gold answer afterwards.
+    pub practice: bool,
+    /// The active time spent on it.
+    pub active_ms: u64,
+}
+
+impl Conditions {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 #[derive(
@@ -115,6 +143,8 @@ pub enum Via {
     Kept,
     /// A model said it. Only a prediction has this.
     Predicted,
+    /// The annotators' votes settled it. Only gold has this.
+    Voted,
 }
 
 /// What a model proposed for one decision.
@@ -184,22 +214,34 @@ impl Review {
         })
     }
 
+    /// The latest gold.
+    pub fn gold(&self) -> Option<&Annotation> {
+        let gold = self.annotations.iter().filter(|a| a.kind == AnnotationKind::Gold);
+        gold.filter(|a| a.status() != Status::Skipped).max_by_key(|a| a.round)
+    }
+
+    /// The finished rounds that count as an annotator's own judgement, which practice does not.
+    pub fn finished_rounds(&self) -> impl Iterator<Item = &Annotation> {
+        self.annotations.iter().filter(|a| {
+            a.kind == AnnotationKind::Annotation
+                && a.status() == Status::Finished
+                && !a.conditions.practice
+        })
+    }
+
+    /// Each annotator's last finished round.
+    pub fn last_finished_rounds(&self) -> Vec<&Annotation> {
+        let is_last = |a: &&Annotation| {
+            !self
+                .finished_rounds()
+                .any(|other| other.round > a.round && other.annotator == a.annotator)
+        };
+        self.finished_rounds().filter(is_last).collect()
+    }
+
     /// What a model may learn from: the latest gold, else each annotator's last finished round.
     pub fn settled_annotations(&self) -> Vec<&Annotation> {
-        let finished = |kind| {
-            self.annotations
-                .iter()
-                .filter(move |a| a.kind == kind && a.status() == Status::Finished)
-        };
-        let gold = self.annotations.iter().filter(|a| a.kind == AnnotationKind::Gold);
-        if let Some(gold) = gold.filter(|a| a.status() != Status::Skipped).max_by_key(|a| a.round) {
-            return vec![gold];
-        }
-        let is_last = |a: &&Annotation| {
-            !finished(AnnotationKind::Annotation)
-                .any(|other| other.annotator == a.annotator && other.round > a.round)
-        };
-        finished(AnnotationKind::Annotation).filter(is_last).collect()
+        self.gold().map_or_else(|| self.last_finished_rounds(), |gold| vec![gold])
     }
 }
 
@@ -217,6 +259,7 @@ impl Annotation {
             provenance: Vec::new(),
             notes: Vec::new(),
             override_reason: None,
+            conditions: Conditions::default(),
         }
     }
 

@@ -39,6 +39,11 @@ pub struct Label {
     /// The labels that it may link to; `None` for any.
     pub targets: Option<Vec<String>>,
     pub needs_link: bool,
+    /// No longer offered. Annotations that have it keep it.
+    pub retired: bool,
+    /// The id that annotations with this one are read as. The log keeps the original, so
+    /// clearing this undoes the merge.
+    pub merged_into: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -47,6 +52,11 @@ pub struct LinkType {
     pub id: String,
     pub name: String,
     pub definition: String,
+    /// No longer offered. Annotations that have it keep it.
+    pub retired: bool,
+    /// The id that annotations with this one are read as. The log keeps the original, so
+    /// clearing this undoes the merge.
+    pub merged_into: Option<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -63,6 +73,12 @@ pub enum SchemeError {
     Color { label: String, color: String },
     #[error("the label {label:?} may link to {target:?}, which the scheme does not have")]
     UnknownTarget { label: String, target: String },
+    #[error(
+        "{0:?} can't be removed, since annotations may have it; retire it, or merge it into another"
+    )]
+    Removed(String),
+    #[error("{id:?} is merged into {into:?}, which must be in the scheme and not merged itself")]
+    Merge { id: String, into: String },
 }
 
 impl Scheme {
@@ -83,10 +99,15 @@ impl Scheme {
 
     /// Reads a scheme, and gives a name, key and colour to whatever lacks one.
     pub fn from_json(json: &str) -> Result<Self, SchemeError> {
-        let mut scheme: Self = serde_json::from_str(json.trim_start_matches('\u{feff}'))?;
-        scheme.fill_blanks();
-        scheme.validate()?;
-        Ok(scheme)
+        serde_json::from_str::<Self>(json.trim_start_matches('\u{feff}'))?.completed()
+    }
+
+    /// Fills in what is blank, and checks the rest.
+    pub(crate) fn completed(mut self) -> Result<Self, SchemeError> {
+        self.fill_blanks();
+        self.validate()?;
+        self.validate_merges()?;
+        Ok(self)
     }
 
     pub fn label(&self, id: &str) -> Option<&Label> {
@@ -103,7 +124,8 @@ impl Scheme {
 
     /// Whether the rules let a clause labelled `source` link to one labelled `target`.
     pub fn may_link(&self, source: &str, target: &str) -> bool {
-        let allows = |targets: &Vec<String>| targets.iter().any(|id| id == target);
+        let allows =
+            |targets: &Vec<String>| targets.iter().any(|id| self.current_label(id) == target);
         self.label(source).is_some_and(|label| label.targets.as_ref().is_none_or(allows))
     }
 
@@ -124,14 +146,23 @@ impl Scheme {
     }
 
     fn fill_blanks(&mut self) {
+        for label in &mut self.labels {
+            label.retired |= label.merged_into.is_some();
+            if label.retired {
+                label.key.clear();
+            }
+        }
         let taken: String = self.labels.iter().map(|label| label.key.as_str()).collect();
         let mut free_keys = LABEL_KEYS.chars().filter(|&key| !taken.contains(key));
         for (label, color) in self.labels.iter_mut().zip(PALETTE.iter().cycle()) {
             fill(&mut label.name, || readable(&label.id));
-            fill(&mut label.key, || free_keys.next().map(String::from).unwrap_or_default());
+            if !label.retired {
+                fill(&mut label.key, || free_keys.next().map(String::from).unwrap_or_default());
+            }
             fill(&mut label.color, || (*color).to_owned());
         }
         for link_type in &mut self.link_types {
+            link_type.retired |= link_type.merged_into.is_some();
             fill(&mut link_type.name, || readable(&link_type.id));
         }
     }

@@ -5,7 +5,7 @@ use rusqlite::OptionalExtension;
 
 use crate::event::{Body, RoundRef};
 use crate::log::events_where;
-use crate::{Actor, Edit, Error, Project, Round, StoredReview, Viewer, read, seat};
+use crate::{Actor, Edit, Error, Project, Round, Setup, StoredReview, Viewer, read, seat};
 
 /// The decision that an undo or a redo was about.
 #[derive(Debug)]
@@ -26,9 +26,15 @@ impl Project {
         active_ms: u32,
     ) -> Result<(), Error> {
         self.transact(|log| {
-            let (scheme, scheme_version) = read::scheme(&log.transaction)?;
-            let stored =
-                read::review(&log.transaction, &Viewer::Annotator(actor.person.clone()), review)?;
+            let setup = Setup::read(&log.transaction)?;
+            if setup.packet_owner.as_ref().is_some_and(|owner| *owner != actor.person) {
+                return Err(Error::InPacket("other people annotate"));
+            }
+            let (stored, _) = read::as_written(
+                &log.transaction,
+                &Viewer::Annotator(actor.person.clone()),
+                review,
+            )?;
             let text = TextIndex::new(&stored.text);
             let round = RoundRef {
                 person: actor.person.clone(),
@@ -37,8 +43,13 @@ impl Project {
             };
             let mut state = round_to_edit(&stored, &round, &mut edits, &text)?;
             let settles = settled_conflicts(&state, &edits);
+            let assignment = stored.assignments.first();
+            let is_recut = |edit: &Edit| matches!(edit, Edit::Split { .. } | Edit::Merge { .. });
+            if setup.locks_cuts(assignment) && edits.iter().any(is_recut) {
+                return Err(Error::Refused("the lead has locked the cuts in this stage".into()));
+            }
             for edit in &mut edits {
-                check_scheme(&scheme, &state, edit)?;
+                check_scheme(&setup.scheme, &state, edit)?;
                 state.note_replaced(edit);
                 state.apply(edit, active_ms, &text).map_err(|misfit| {
                     Error::Refused(format!("the {} was not made: {misfit}", edit.name()))
@@ -49,7 +60,9 @@ impl Project {
                 seat::write_bookmark(&log.transaction, &actor.person, review, clause)?;
             }
             let audience = round.audience();
-            let body = Body::RoundEdited { round, edits, active_ms, scheme_version, settles };
+            let (terms, scheme_version) = (setup.terms(assignment), setup.scheme_version);
+            let body =
+                Body::RoundEdited { round, edits, active_ms, scheme_version, terms, settles };
             log.append(actor, audience, Some(review), &body)
         })
     }
@@ -146,7 +159,7 @@ fn check_scheme(scheme: &Scheme, round: &Round, edit: &mut Edit) -> Result<(), E
             Err(Error::Refused(format!("the scheme has no link type {:?}", end.kind)))
         }
         Edit::Finish { override_reason } => {
-            let breaches = scheme.breaches(round.argument());
+            let breaches = round.breaches(scheme);
             override_reason.take_if(|reason| reason.trim().is_empty() || breaches.is_empty());
             if breaches.is_empty() || override_reason.is_some() {
                 Ok(())

@@ -5,7 +5,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 
 use crate::log::events_where;
 use crate::replay::{self, ReviewState};
-use crate::{Error, Round};
+use crate::{Assignment, Error, Round};
 
 pub(crate) fn project(connection: &Connection) -> Result<(), Error> {
     let state = replay::project(&events_where(connection, "review IS NULL", [])?);
@@ -22,10 +22,14 @@ pub(crate) fn project(connection: &Connection) -> Result<(), Error> {
             recheck_rules(connection, scheme)?;
         }
     }
+    set.execute(["guidelines", &serde_json::to_string(&state.guidelines)?])?;
+    set.execute(["stages", &serde_json::to_string(&state.stages)?])?;
     for (person, name) in &state.people {
-        connection
-            .prepare_cached("INSERT INTO people VALUES (?, ?)")?
-            .execute([&person.0, name])?;
+        connection.prepare_cached("INSERT INTO people VALUES (?, ?, ?)")?.execute(params![
+            person.0,
+            name,
+            state.excluded_people.contains(person)
+        ])?;
     }
     Ok(())
 }
@@ -65,6 +69,7 @@ pub(crate) fn review(
     let Some(state) = replay::review(key, &events) else { return Ok(()) };
     write_review(connection, key, &state)?;
     write_rounds(connection, key, &state, scheme)?;
+    write_assignments(connection, key, &state)?;
     connection.prepare_cached("DELETE FROM undone WHERE review = ?")?.execute([key])?;
     let mut insert = connection.prepare_cached("INSERT INTO undone VALUES (?, ?, ?, ?)")?;
     for (action, undo) in &state.undone {
@@ -74,29 +79,52 @@ pub(crate) fn review(
 }
 
 fn write_review(connection: &Connection, key: &str, state: &ReviewState<'_>) -> Result<(), Error> {
-    let ReviewState { added_by, review, .. } = state;
+    let ReviewState { added_by, review, excluded, is_check, .. } = state;
     let position = format!("{:019}{}", added_by.clock, added_by.id);
-    let stored: Option<String> = connection
-        .prepare_cached("SELECT position FROM reviews WHERE key = ?")?
-        .query_row([key], |row| row.get(0))
+    let stored: Option<(String, bool, bool)> = connection
+        .prepare_cached("SELECT position, excluded, is_check FROM reviews WHERE key = ?")?
+        .query_row([key], |row| row.try_into())
         .optional()?;
-    if stored.as_ref() == Some(&position) {
+    if stored == Some((position.clone(), *excluded, *is_check)) {
         return Ok(());
     }
     let (clauses, meta) =
         (serde_json::to_string(&review.clauses)?, serde_json::to_string(&review.meta)?);
     connection
         .prepare_cached(
-            "INSERT INTO reviews (key, id, position, clause_count, clauses, meta, text)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
-             ON CONFLICT (key) DO UPDATE SET position = ?3, clause_count = ?4, clauses = ?5, meta = ?6",
+            "INSERT INTO reviews (key, id, position, clause_count, clauses, meta, text, excluded, is_check)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+             ON CONFLICT (key) DO UPDATE
+             SET position = ?3, clause_count = ?4, clauses = ?5, meta = ?6, excluded = ?8, is_check = ?9",
         )?
-        .execute(params![key, review.id, position, review.clauses.len() as i64, clauses, meta, review.text])?;
+        .execute(params![key, review.id, position, review.clauses.len() as i64, clauses, meta, review.text, excluded, is_check])?;
     // The key fixes the id and the text, so a known review's search entry is already right.
     if stored.is_none() {
         connection
             .prepare_cached("INSERT INTO review_search (rowid, text, id) VALUES (?, ?, ?)")?
             .execute(params![connection.last_insert_rowid(), review.text, review.id])?;
+    }
+    Ok(())
+}
+
+fn write_assignments(
+    connection: &Connection,
+    key: &str,
+    state: &ReviewState<'_>,
+) -> Result<(), Error> {
+    // No event takes an assignment's row away: a withdrawn one is only inactive.
+    let mut replace =
+        connection.prepare_cached("REPLACE INTO assignments VALUES (?, ?, ?, ?, ?, ?)")?;
+    for assignment in state.assignments.values() {
+        let Assignment { person, active, round, practice, .. } = assignment;
+        replace.execute(params![
+            person.0,
+            key,
+            active,
+            round,
+            practice.is_some(),
+            serde_json::to_string(assignment)?
+        ])?;
     }
     Ok(())
 }

@@ -10,11 +10,12 @@ use crate::log::{EVENT_COLUMNS, event_from};
 use crate::{Error, Project};
 
 /// Each derived table, with the columns that a replay must reproduce.
-const DERIVED: [(&str, &str); 5] = [
+const DERIVED: [(&str, &str); 6] = [
     ("project", "*"),
     ("people", "*"),
-    ("reviews", "key, id, position, clause_count, clauses, meta, text"),
+    ("reviews", "key, id, position, excluded, is_check, clause_count, clauses, meta, text"),
     ("rounds", "*"),
+    ("assignments", "*"),
     ("undone", "*"),
 ];
 

@@ -38,6 +38,14 @@ pub enum Error {
     OtherContents { id: String, annotator: String, round: u32 },
     #[error("two different events have the id {0}; one of the copies was altered outside Clausa")]
     AlteredEvent(String),
+    #[error("this is a packet, which holds one annotator's own work; {0} in the lead's file")]
+    InPacket(&'static str),
+    #[error("{} belongs to another project, so nothing was taken from it", .0.display())]
+    OtherProject(PathBuf),
+    #[error("{} is not this annotator's packet; a packet takes only a newer packet for the same person", .0.display())]
+    OtherPacket(PathBuf),
+    #[error("the scheme was not changed: {0}")]
+    Scheme(#[from] clausa_corpus::SchemeError),
 }
 
 impl From<serde_json::Error> for Error {

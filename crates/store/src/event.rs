@@ -5,7 +5,8 @@ use std::fmt;
 use clausa_corpus::{Annotation, AnnotationKind, Meta, Scheme, Span, digest};
 use serde::{Deserialize, Serialize};
 
-use crate::Edit;
+use crate::team::Terms;
+use crate::{Answer, Assignment, Edit, Guidelines, Stage};
 
 /// One decision, as it is stored and as it travels between copies of a project.
 ///
@@ -53,6 +54,16 @@ pub enum Viewer {
     Lead,
     /// Sees their own rounds and no one else's.
     Annotator(PersonId),
+}
+
+impl Viewer {
+    /// `None` for the lead.
+    pub fn person(&self) -> Option<&PersonId> {
+        match self {
+            Self::Lead => None,
+            Self::Annotator(person) => Some(person),
+        }
+    }
 }
 
 /// Who may see an event, besides the lead.
@@ -114,6 +125,35 @@ pub(crate) enum Body {
         person: PersonId,
         name: String,
     },
+    PersonExcluded {
+        person: PersonId,
+        excluded: bool,
+    },
+    GuidelinesSet {
+        guidelines: Guidelines,
+    },
+    StageSet {
+        stage: Stage,
+    },
+    ReviewExcluded {
+        excluded: bool,
+    },
+    /// The review's gold now serves as a hidden check.
+    CheckSet {},
+    /// Replaces the person's assignment to the review.
+    Assigned {
+        assignment: Assignment,
+    },
+    FlagAnswered {
+        round: RoundRef,
+        answer: Answer,
+    },
+    /// Replaces a gold round. The annotation carries its clauses.
+    GoldSet {
+        round: RoundRef,
+        annotation: Annotation,
+        scheme_version: String,
+    },
     ReviewAdded {
         id: String,
         text: String,
@@ -132,6 +172,8 @@ pub(crate) enum Body {
         active_ms: u32,
         /// The id of the event that set the scheme.
         scheme_version: String,
+        #[serde(default)]
+        terms: Terms,
         /// The conflicts that the author saw and decided, by the id of the event behind each.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         settles: Vec<String>,
@@ -162,4 +204,9 @@ impl Event {
         }
         serde_json::from_str(&format!("{{\"{}\":{}}}", self.kind, self.body)).ok()
     }
+}
+
+/// An id that no other copy will ever draw.
+pub(crate) fn new_id() -> String {
+    uuid::Uuid::new_v4().simple().to_string()
 }

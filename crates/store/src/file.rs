@@ -7,7 +7,7 @@ use clausa_corpus::Scheme;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
-use crate::event::Body;
+use crate::event::{Body, new_id};
 use crate::{Actor, Audience, Error};
 
 /// Frozen once released: a change to the tables is a new file at the end.
@@ -32,7 +32,7 @@ impl Project {
     pub fn create(path: &Path, scheme: &Scheme, actor: &Actor) -> Result<Self, Error> {
         Self::create_with(path, |project| {
             project.transact(|log| {
-                let project = uuid::Uuid::new_v4().simple().to_string();
+                let project = new_id();
                 log.append(actor, Audience::Everyone, None, &Body::ProjectCreated { project })?;
                 log.set_scheme(actor, scheme)
             })

@@ -1,11 +1,11 @@
 //! Adds reviews and annotations that were made elsewhere, all or nothing.
 
-use clausa_corpus::{Annotation, Review, Scheme, Span};
+use clausa_corpus::{Annotation, AnnotationKind, Review, Scheme, Span};
 
 use crate::event::{Body, RoundRef};
 use crate::log::Log;
 use crate::replay::review_key;
-use crate::{Actor, Audience, Error, Project, Round, Viewer, read};
+use crate::{Actor, Audience, Error, PersonId, Project, Round, Setup, Viewer, read};
 
 /// What an import changed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -23,8 +23,7 @@ pub struct Imported {
 pub struct Importer<'a, 'b> {
     log: &'a mut Log<'b>,
     actor: &'a Actor,
-    scheme: Scheme,
-    scheme_version: String,
+    setup: Setup,
     imported: Imported,
 }
 
@@ -36,9 +35,8 @@ impl Project {
         fill: impl FnOnce(&mut Importer<'_, '_>) -> Result<(), E>,
     ) -> Result<Imported, E> {
         self.transact(|log| {
-            let (scheme, scheme_version) = read::scheme(&log.transaction)?;
-            let mut importer =
-                Importer { log, actor, scheme, scheme_version, imported: Imported::default() };
+            let setup = Setup::read(&log.transaction)?;
+            let mut importer = Importer { log, actor, setup, imported: Imported::default() };
             fill(&mut importer)?;
             Ok(importer.imported)
         })
@@ -47,13 +45,14 @@ impl Project {
 
 impl Importer<'_, '_> {
     pub fn scheme(&self) -> &Scheme {
-        &self.scheme
+        &self.setup.scheme
     }
 
     pub fn set_scheme(&mut self, scheme: &Scheme) -> Result<(), Error> {
-        if *scheme != self.scheme {
+        if *scheme != self.setup.scheme {
+            self.setup.require_lead("the scheme is changed")?;
             self.log.set_scheme(self.actor, scheme)?;
-            (self.scheme, self.scheme_version) = read::scheme(&self.log.transaction)?;
+            self.setup = Setup::read(&self.log.transaction)?;
         }
         Ok(())
     }
@@ -71,9 +70,10 @@ impl Importer<'_, '_> {
             .collect::<Result<_, _>>()?;
         let mut rounds = Vec::new();
         if namesakes.contains(&key) {
-            rounds = read::review(&self.log.transaction, &Viewer::Lead, &key)?.rounds;
+            rounds = read::review(&self.log.transaction, &self.setup, &Viewer::Lead, &key)?.rounds;
             self.imported.known += 1;
         } else if namesakes.is_empty() {
+            self.setup.require_lead("new reviews are imported")?;
             let body = Body::ReviewAdded { id: id.clone(), text, meta, clauses: clauses.clone() };
             self.log.append(self.actor, Audience::Review, Some(&key), &body)?;
             self.imported.added += 1;
@@ -94,7 +94,17 @@ impl Importer<'_, '_> {
         clauses: &[Span],
         known: &mut Vec<Round>,
     ) -> Result<(), Error> {
-        let person = self.log.add_person(self.actor, &annotation.annotator)?;
+        let person = PersonId::named(&annotation.annotator);
+        let is_a_persons = annotation.kind == AnnotationKind::Annotation;
+        if !is_a_persons || self.setup.packet_owner.as_ref() != Some(&person) {
+            self.setup.require_lead(
+                "annotations under any other name, gold and predictions are imported",
+            )?;
+        }
+        if is_a_persons && self.setup.person(&person).is_none() {
+            self.log.add_person(self.actor, &annotation.annotator)?;
+            self.setup = Setup::read(&self.log.transaction)?;
+        }
         let which = RoundRef { person, kind: annotation.kind, number: annotation.round };
         let round = Round::imported(&which, annotation, clauses);
         let Annotation { annotator, kind, round: number, .. } = &round.annotation;
@@ -102,8 +112,10 @@ impl Importer<'_, '_> {
             let other = &other.annotation;
             (&other.annotator, &other.kind, &other.round) == (annotator, kind, number)
         };
+        let mut as_read = round.clone();
+        self.setup.scheme.apply_merges(&mut as_read.annotation);
         match known.iter().find(is_same_round) {
-            Some(other) if other.says_the_same_as(&round) => return Ok(()),
+            Some(other) if other.says_the_same_as(&as_read) => return Ok(()),
             Some(_) => {
                 return Err(Error::OtherContents {
                     id: id.to_owned(),
@@ -114,12 +126,12 @@ impl Importer<'_, '_> {
             None => {}
         }
         self.imported.annotations += 1;
-        self.imported.breached += usize::from(round.is_breached(Some(&self.scheme)));
+        self.imported.breached += usize::from(round.is_breached(Some(&self.setup.scheme)));
         let annotation =
             Annotation { clauses: Some(round.clauses.clone()), ..round.annotation.clone() };
-        let (audience, scheme_version) = (which.audience(), self.scheme_version.clone());
+        let (audience, scheme_version) = (which.audience(), self.setup.scheme_version.clone());
         let body = Body::RoundImported { round: which, annotation, scheme_version };
-        known.push(round);
+        known.push(as_read);
         self.log.append(self.actor, audience, Some(key), &body)
     }
 }

@@ -2,6 +2,7 @@
 
 mod annotate;
 mod derive;
+mod direct;
 mod doctor;
 mod edit;
 mod error;
@@ -11,13 +12,16 @@ mod import;
 mod list;
 mod log;
 mod models;
+mod packet;
 mod query;
 mod read;
 mod replay;
 mod round;
 mod seat;
+mod team;
 
 pub use annotate::Reverted;
+pub use direct::Directive;
 pub use doctor::{Diagnosis, doctor};
 pub use edit::{Edit, LinkEnd};
 pub use error::Error;
@@ -25,7 +29,12 @@ pub use event::{Actor, Audience, Event, PersonId, Viewer};
 pub use file::{FORMAT_VERSION, Project};
 pub use import::{Imported, Importer};
 pub use models::{Lesson, ModelRecord, Teacher};
+pub use packet::Merged;
 pub use query::{Filter, Piece, ReviewCounts, ReviewPage, ReviewQuery, ReviewRow, Step};
 pub use read::{Reviews, StoredReview};
 pub use round::{Conflict, Round};
 pub use seat::{Bookmark, Seat};
+pub use team::{
+    Answer, Assignment, GuidelineExample, Guidelines, GuidelinesVersion, Person, Practice, Setup,
+    Stage,
+};

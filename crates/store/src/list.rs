@@ -12,9 +12,19 @@ const MATCH_END: char = '\u{fdd1}';
 
 const EXCERPT_LENGTH: usize = 240;
 
-/// Reviews beside the last round of the person `?1`.
-const WITH_LAST_ROUND: &str = "reviews LEFT JOIN rounds
-    ON rounds.review = reviews.key AND person = ?1 AND is_last AND kind = 'annotation'";
+/// The reviews of the person `?1`, beside their last round. Someone who was never given a
+/// share has them all. A returned review is new again until its next round is begun.
+const WITH_LAST_ROUND: &str = "(
+    SELECT row, key, position, reviews.id, text, number, labelled, flagged, breached, practice,
+        coalesce(rounds.clause_count, reviews.clause_count) AS clause_count,
+        iif(assignments.round > number, NULL, status) AS status,
+        assignments.round > 1 AND assignments.round >= coalesce(number, 0) AS was_returned
+    FROM reviews
+    LEFT JOIN rounds ON rounds.review = key AND rounds.person = ?1 AND is_last AND kind = 'annotation'
+    LEFT JOIN assignments ON assignments.review = key AND assignments.person = ?1
+    WHERE NOT excluded
+      AND coalesce(active, NOT EXISTS (SELECT 1 FROM assignments WHERE person = ?1 AND round = 1))
+)";
 
 impl Project {
     pub fn list(
@@ -83,6 +93,8 @@ impl Project {
             Filter::Skipped,
             Filter::Flagged,
             Filter::Breached,
+            Filter::Returned,
+            Filter::Practice,
         ];
         let columns =
             filters.map(|filter| format!("count(*) FILTER (WHERE {})", condition(filter)));
@@ -98,6 +110,8 @@ impl Project {
                     skipped: count(row, 4)?,
                     flagged: count(row, 5)?,
                     breached: count(row, 6)?,
+                    returned: count(row, 7)?,
+                    practice: count(row, 8)?,
                 })
             },
         )?)
@@ -122,10 +136,9 @@ impl Project {
         terms: Option<&str>,
     ) -> Result<ReviewRow, Error> {
         let mut statement = self.connection.prepare_cached(&format!(
-            "SELECT reviews.id, row, text, coalesce(number, 0), status,
-                coalesce(rounds.clause_count, reviews.clause_count), coalesce(labelled, 0),
-                coalesce(flagged, 0), coalesce(breached, 0)
-             FROM {WITH_LAST_ROUND} WHERE key = ?2"
+            "SELECT id, row, text, coalesce(number, 0), status, clause_count, coalesce(labelled, 0),
+                coalesce(flagged, 0), coalesce(breached, 0), coalesce({}, 0), coalesce(practice, 0)
+             FROM {WITH_LAST_ROUND} WHERE key = ?2", condition(Filter::Returned)
         ))?;
         let mut rows = statement.query([&person.0, &key])?;
         let row = rows.next()?.ok_or(Error::NoSuchReview)?;
@@ -144,6 +157,8 @@ impl Project {
             labelled: count(row, 6)?,
             flagged: row.get(7)?,
             breached: row.get(8)?,
+            returned: row.get(9)?,
+            practice: row.get(10)?,
         })
     }
 
@@ -180,6 +195,8 @@ fn condition(filter: Filter) -> &'static str {
         Filter::Skipped => "status = 'skipped'",
         Filter::Flagged => "flagged",
         Filter::Breached => "breached",
+        Filter::Returned => "was_returned AND coalesce(status, 'draft') = 'draft'",
+        Filter::Practice => "practice AND coalesce(status, 'draft') = 'draft'",
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use clausa_corpus::Scheme;
 use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior, params};
 
-use crate::event::{BODY_VERSION, Body};
+use crate::event::{BODY_VERSION, Body, new_id};
 use crate::{Actor, Audience, Error, Event, PersonId, Project, Viewer, derive};
 
 pub(crate) const EVENT_COLUMNS: &str =
@@ -79,7 +79,7 @@ impl Log<'_> {
         let (kind, body) = body.encode()?;
         let since_1970 = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         self.insert(&Event {
-            id: uuid::Uuid::new_v4().simple().to_string(),
+            id: new_id(),
             kind,
             version: BODY_VERSION,
             clock: newest.unwrap_or(0).saturating_add(1),
@@ -136,7 +136,7 @@ impl Log<'_> {
             .exists([&person.0])?;
         if !known {
             let body = Body::PersonAdded { person: person.clone(), name: name.to_owned() };
-            self.append(actor, Audience::Everyone, None, &body)?;
+            self.append(actor, Audience::Person(person.clone()), None, &body)?;
             self.derive()?;
         }
         Ok(person)

@@ -67,10 +67,7 @@ impl Project {
         viewer: &Viewer,
         text_hash: Option<u64>,
     ) -> Result<Option<ModelRecord>, Error> {
-        let person = match viewer {
-            Viewer::Lead => None,
-            Viewer::Annotator(person) => Some(&person.0),
-        };
+        let person = viewer.person().map(|person| &person.0);
         // A null person or hash matches no lesson.
         let mut statement = self.connection.prepare_cached(
             "SELECT id, part, card FROM models WHERE part = ? AND NOT EXISTS

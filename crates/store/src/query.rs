@@ -27,6 +27,10 @@ pub enum Filter {
     Flagged,
     /// Finished with a rule broken, or holding a conflict.
     Breached,
+    /// Sent back by the lead, and the new round is not finished.
+    Returned,
+    /// Practice that is not finished.
+    Practice,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
@@ -57,6 +61,8 @@ pub struct ReviewRow {
     pub labelled: usize,
     pub flagged: bool,
     pub breached: bool,
+    pub returned: bool,
+    pub practice: bool,
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize, TS)]
@@ -75,4 +81,6 @@ pub struct ReviewCounts {
     pub skipped: usize,
     pub flagged: usize,
     pub breached: usize,
+    pub returned: usize,
+    pub practice: usize,
 }

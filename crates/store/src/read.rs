@@ -1,11 +1,11 @@
-//! Reads the scheme, the people, and whole reviews with the rounds that a viewer may see.
+//! Reads whole reviews with the rounds that a viewer may see.
 
 use std::collections::VecDeque;
 
-use clausa_corpus::{Annotation, Meta, Review, Scheme, Span};
+use clausa_corpus::{Annotation, AnnotationKind, Meta, Review, Scheme, Span};
 use rusqlite::{Connection, OptionalExtension, params};
 
-use crate::{Error, PersonId, Project, Round, Viewer, derive};
+use crate::{Assignment, Error, PersonId, Project, Round, Setup, Viewer, derive};
 
 /// A review, with the rounds that one viewer may see.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +18,31 @@ pub struct StoredReview {
     pub clauses: Vec<Span>,
     /// By kind, annotator and number.
     pub rounds: Vec<Round>,
+    /// The withdrawn ones too.
+    pub assignments: Vec<Assignment>,
+    /// The lead has set the review aside.
+    pub excluded: bool,
+    /// Its gold is a hidden check. An annotator is never told.
+    pub is_check: bool,
+}
+
+impl StoredReview {
+    /// The review as it counts in agreement, training and export: without what the lead set aside.
+    pub fn counted(mut self) -> Option<Review> {
+        self.rounds.retain(|round| !round.excluded);
+        (!self.excluded).then(|| self.into())
+    }
+
+    pub fn active_assignment(&self, person: &PersonId) -> Option<&Assignment> {
+        self.assignments.iter().find(|assignment| assignment.active && assignment.person == *person)
+    }
+
+    /// An annotator's last round.
+    pub fn last_round(&self, name: &str) -> Option<&Round> {
+        let is_theirs =
+            |a: &Annotation| a.kind == AnnotationKind::Annotation && a.annotator == name;
+        self.rounds.iter().rfind(|round| is_theirs(&round.annotation))
+    }
 }
 
 impl From<StoredReview> for Review {
@@ -37,17 +62,15 @@ impl Project {
         scheme(&self.connection).map(|(scheme, _)| scheme)
     }
 
-    /// Everyone's id and name, by name.
-    pub fn people(&self) -> Result<Vec<(PersonId, String)>, Error> {
-        let mut statement =
-            self.connection.prepare_cached("SELECT id, name FROM people ORDER BY name")?;
-        let people = statement.query_map([], |row| Ok((PersonId(row.get(0)?), row.get(1)?)))?;
-        Ok(people.collect::<Result<_, _>>()?)
-    }
-
     pub fn review(&self, viewer: &Viewer, key: &str) -> Result<StoredReview, Error> {
         let snapshot = self.connection.unchecked_transaction()?;
-        review(&snapshot, viewer, key)
+        review(&snapshot, &Setup::read(&snapshot)?, viewer, key)
+    }
+
+    /// The key of the review that files call `id`.
+    pub fn key_of(&self, id: &str) -> Result<Option<String>, Error> {
+        let sql = "SELECT key FROM reviews WHERE id = ? ORDER BY position";
+        Ok(self.connection.query_row(sql, [id], |row| row.get(0)).optional()?)
     }
 
     /// Every review, in the order of import.
@@ -85,7 +108,8 @@ impl<'a> Reviews<'a> {
         ))?;
         let page = statement.query_map([after], |row| Ok((row.get(0)?, row.get(1)?)))?;
         let mut page: Vec<(String, String)> = page.collect::<Result<_, _>>()?;
-        let reviews = page.iter().map(|(_, key)| review(&snapshot, &self.viewer, key));
+        let setup = Setup::read(&snapshot)?;
+        let reviews = page.iter().map(|(_, key)| review(&snapshot, &setup, &self.viewer, key));
         self.ready = reviews.collect::<Result<_, _>>()?;
         self.after = page.pop().map(|(position, _)| position);
         Ok(())
@@ -112,37 +136,74 @@ pub(crate) fn scheme(connection: &Connection) -> Result<(Scheme, String), Error>
     scheme.ok_or_else(|| Error::Damaged("it has no scheme".into()))
 }
 
+/// A review as people read it: with names, and with merged labels read as what they went into.
 pub(crate) fn review(
     connection: &Connection,
+    setup: &Setup,
     viewer: &Viewer,
     key: &str,
 ) -> Result<StoredReview, Error> {
-    let (id, text, meta, clauses): (String, String, String, String) = connection
-        .prepare_cached("SELECT id, text, meta, clauses FROM reviews WHERE key = ?")?
+    let (mut stored, people) = as_written(connection, viewer, key)?;
+    for (round, person) in stored.rounds.iter_mut().zip(people) {
+        let annotation = &mut round.annotation;
+        if annotation.kind == AnnotationKind::Annotation {
+            let known = setup.person(&person);
+            annotation.annotator = known.map_or(person.0.clone(), |person| person.name.clone());
+            round.excluded = *viewer == Viewer::Lead && known.is_some_and(|person| person.excluded);
+        }
+        setup.scheme.apply_merges(annotation);
+        setup.name_terms(&round.terms, &mut annotation.conditions);
+    }
+    let order = |round: &Round| {
+        (round.annotation.kind, round.annotation.annotator.clone(), round.annotation.round)
+    };
+    stored.rounds.sort_by_cached_key(order);
+    Ok(stored)
+}
+
+/// A review as its events left it, and whose each round is.
+pub(crate) fn as_written(
+    connection: &Connection,
+    viewer: &Viewer,
+    key: &str,
+) -> Result<(StoredReview, Vec<PersonId>), Error> {
+    let (id, text, meta, clauses, excluded, is_check): (_, _, String, String, _, bool) = connection
+        .prepare_cached(
+            "SELECT id, text, meta, clauses, excluded, is_check FROM reviews WHERE key = ?",
+        )?
         .query_row([key], |row| row.try_into())
         .optional()?
         .ok_or(Error::NoSuchReview)?;
-    let only = match viewer {
-        Viewer::Lead => None,
-        Viewer::Annotator(person) => Some(&person.0),
-    };
-    let mut statement = connection.prepare_cached(
-        "SELECT coalesce(people.name, person) AS name, state
-         FROM rounds LEFT JOIN people ON people.id = person
+    let only = viewer.person().map(|person| &person.0);
+    let mut rounds = connection.prepare_cached(
+        "SELECT state, person FROM rounds
          WHERE review = ?1 AND (?2 IS NULL OR person = ?2 AND kind = 'annotation')
-         ORDER BY kind, name, number",
+         ORDER BY person, kind, number",
     )?;
-    let rounds = statement.query_and_then(params![key, only], |row| {
-        let mut round: Round = serde_json::from_str(&row.get::<_, String>(1)?)?;
-        round.annotation.annotator = row.get(0)?;
-        Ok::<_, Error>(round)
+    let rounds = rounds.query_and_then(params![key, only], |row| {
+        Ok((json::<Round>(row)?, PersonId(row.get(1)?)))
     })?;
-    Ok(StoredReview {
+    let (rounds, people) = rounds.collect::<Result<_, Error>>()?;
+    let mut assignments = connection
+        .prepare_cached("SELECT state FROM assignments WHERE review = ?1 AND (?2 IS NULL OR person = ?2) ORDER BY person")?;
+    let stored = StoredReview {
         key: key.to_owned(),
         id,
         text,
         meta: serde_json::from_str(&meta)?,
         clauses: serde_json::from_str(&clauses)?,
-        rounds: rounds.collect::<Result<_, _>>()?,
-    })
+        rounds,
+        assignments: assignments
+            .query_and_then(params![key, only], json)?
+            .collect::<Result<_, _>>()?,
+        excluded,
+        is_check: is_check && only.is_none(),
+    };
+    Ok((stored, people))
+}
+
+/// The JSON in a row's first column.
+fn json<T: serde::de::DeserializeOwned>(row: &rusqlite::Row<'_>) -> Result<T, Error> {
+    let text = row.get_ref(0)?.as_str().map_err(|cause| Error::Damaged(cause.to_string()))?;
+    Ok(serde_json::from_str(text)?)
 }

@@ -1,11 +1,11 @@
 //! State as a pure function of events. Each function takes them in (clock, id) order.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use clausa_corpus::{Review, Scheme, TextIndex, digest};
+use clausa_corpus::{Annotation, AnnotationKind, Review, Scheme, TextIndex, digest};
 
 use crate::event::{Body, RoundRef};
-use crate::{Event, PersonId, Round};
+use crate::{Assignment, Event, GuidelinesVersion, PersonId, Round, Stage};
 
 #[derive(Default)]
 pub(crate) struct ProjectState {
@@ -13,6 +13,9 @@ pub(crate) struct ProjectState {
     /// With the id of the event that set it.
     pub scheme: Option<(Scheme, String)>,
     pub people: BTreeMap<PersonId, String>,
+    pub excluded_people: BTreeSet<PersonId>,
+    pub guidelines: Vec<GuidelinesVersion>,
+    pub stages: Vec<Stage>,
 }
 
 pub(crate) struct ReviewState<'a> {
@@ -20,6 +23,9 @@ pub(crate) struct ReviewState<'a> {
     /// With no annotations: they are in `rounds`.
     pub review: Review,
     pub rounds: BTreeMap<RoundRef, Round>,
+    pub assignments: BTreeMap<PersonId, Assignment>,
+    pub excluded: bool,
+    pub is_check: bool,
     /// The undo that stands against each action, by the action's id.
     pub undone: BTreeMap<String, &'a Event>,
 }
@@ -40,6 +46,26 @@ pub(crate) fn project(events: &[Event]) -> ProjectState {
             Some(Body::PersonAdded { person, name }) => {
                 state.people.entry(person).or_insert(name);
             }
+            Some(Body::PersonExcluded { person, excluded: true }) => {
+                state.excluded_people.insert(person);
+            }
+            Some(Body::PersonExcluded { person, excluded: false }) => {
+                state.excluded_people.remove(&person);
+            }
+            Some(Body::GuidelinesSet { guidelines }) => {
+                let number = state.guidelines.len() as u32 + 1;
+                state.guidelines.push(GuidelinesVersion {
+                    id: event.id.clone(),
+                    number,
+                    guidelines,
+                });
+            }
+            Some(Body::StageSet { stage }) => {
+                match state.stages.iter_mut().find(|known| known.id == stage.id) {
+                    Some(known) => *known = stage,
+                    None => state.stages.push(stage),
+                }
+            }
             _ => {}
         }
     }
@@ -55,13 +81,28 @@ pub(crate) fn review<'a>(key: &str, events: &'a [Event]) -> Option<ReviewState<'
     let (added_by, review) = additions.next()?;
     let undone = undone(&decoded);
     let text = TextIndex::new(&review.text);
+    let fits = |annotation: &Annotation| annotation.validate(&review.clauses, text.len()).is_ok();
     let mut rounds: BTreeMap<RoundRef, Round> = BTreeMap::new();
+    let (mut assignments, mut excluded, mut is_check) = (BTreeMap::new(), false, false);
     for (event, body) in decoded.into_iter().filter(|(event, _)| !undone.contains_key(&event.id)) {
         match body {
-            Body::RoundImported { round, annotation, .. } => {
-                if annotation.validate(&review.clauses, text.len()).is_err() {
-                    continue;
+            Body::ReviewExcluded { excluded: now } => excluded = now,
+            Body::CheckSet {} => is_check = true,
+            Body::Assigned { assignment } => {
+                drop(assignments.insert(assignment.person.clone(), assignment))
+            }
+            Body::FlagAnswered { round, answer } => {
+                if let Some(round) = rounds.get_mut(&round) {
+                    round.answers.push(answer);
                 }
+            }
+            Body::GoldSet { round, annotation, .. }
+                if round.kind == AnnotationKind::Gold && fits(&annotation) =>
+            {
+                let gold = Round::imported(&round, annotation, &review.clauses);
+                rounds.insert(round, gold);
+            }
+            Body::RoundImported { round, annotation, .. } if fits(&annotation) => {
                 let imported = Round::imported(&round, annotation, &review.clauses);
                 match rounds.get_mut(&round) {
                     Some(known) => known.meet_import(&imported, &event.id),
@@ -69,19 +110,20 @@ pub(crate) fn review<'a>(key: &str, events: &'a [Event]) -> Option<ReviewState<'
                 }
             }
             // Nobody edits an annotation but its own annotator.
-            Body::RoundEdited { round, edits, active_ms, settles, .. }
-                if round.person == event.author =>
+            Body::RoundEdited { round, edits, active_ms, settles, terms, .. }
+                if round.person == event.author && round.kind == AnnotationKind::Annotation =>
             {
                 let state = rounds.entry(round).or_insert_with_key(|round| {
                     Round::begun(round, &edits, &review.clauses, &text)
                 });
+                state.work_under(terms, active_ms);
                 state.replay(&event.id, &edits, active_ms, &settles, &text);
             }
             _ => {}
         }
     }
     drop(text);
-    Some(ReviewState { added_by, review, rounds, undone })
+    Some(ReviewState { added_by, review, rounds, assignments, excluded, is_check, undone })
 }
 
 fn added(key: &str, body: &Body) -> Option<Review> {

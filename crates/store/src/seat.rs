@@ -26,7 +26,9 @@ impl Project {
         let seat = |row: &rusqlite::Row<'_>| {
             Ok(Seat { person: PersonId(row.get(0)?), suggestions_on: row.get(1)? })
         };
-        Ok(self.connection.query_row(sql, [device], seat).optional()?)
+        let seat = self.connection.query_row(sql, [device], seat).optional()?;
+        // A packet knows whose it is, on any device.
+        Ok(seat.or(self.setup()?.packet_owner.map(|person| Seat { person, suggestions_on: true })))
     }
 
     pub fn set_seat(&mut self, device: &str, seat: &Seat) -> Result<(), Error> {

@@ -1,9 +1,178 @@
 // Generated from crates/app/src/api. To refresh it, run the app's tests with CLAUSA_UPDATE=1.
 
 /**
+ * Agreement pooled over the clauses that two or more annotators labelled.
+ */
+export type Agreement = { 
+/**
+ * Reviews with a compared clause.
+ */
+reviews: number, 
+/**
+ * Clauses with two or more ratings.
+ */
+clauses: number, 
+/**
+ * Ratings of those clauses.
+ */
+ratings: number, 
+/**
+ * Clauses left out because they have only one rating.
+ */
+single_clauses: number, 
+/**
+ * Everyone with a finished round in the scope, by name.
+ */
+annotators: Array<string>, 
+/**
+ * The chance that two ratings of one clause agree.
+ */
+observed: Figure, fleiss_kappa: Figure, krippendorff_alpha: Figure, 
+/**
+ * In the scheme's order, which is also that of each confusion matrix's rows and columns.
+ */
+labels: Array<LabelAgreement>, 
+/**
+ * `[row][column]`: how often one annotator gave the row's label and a colleague the column's.
+ * Each pair counts from both sides, so it is symmetric, and a row's shares say what
+ * colleagues made of that label.
+ */
+confusion: Array<Array<number>>, 
+/**
+ * The pairs who share a clause. Any other pair has no figure.
+ */
+pairs: Array<PairAgreement>, links: LinkAgreement, splitting: SplittingAgreement, };
+
+/**
  * A round's labels and links, on the clauses of another round.
  */
 export type Aligned = { number: number, labels: Array<string | null>, links: Array<Link>, };
+
+export type Allotment = { 
+/**
+ * Reviews shared out as plain work.
+ */
+reviews: number, blind: number, 
+/**
+ * Each annotator's new assignments, checks and practice too.
+ */
+shares: Array<[string, number]>, 
+/**
+ * What could not be done as asked.
+ */
+messages: Array<string>, };
+
+export type AnnotationKind = "annotation" | "gold" | "prediction";
+
+export type AnnotatorStats = { annotator: string, 
+/**
+ * Reviews with a finished round.
+ */
+finished: number, 
+/**
+ * Reviews whose latest round is a draft.
+ */
+drafts: number, 
+/**
+ * Reviews whose latest round was skipped.
+ */
+skipped: number, 
+/**
+ * Reviews whose last finished round breaks a rule.
+ */
+rule_breaking: number, 
+/**
+ * Over all rounds, drafts too.
+ */
+active_seconds: number, 
+/**
+ * Pace, in first finished rounds that were timed.
+ */
+seconds_per_clause: Figure, 
+/**
+ * In last finished rounds, in the scheme's order. These have no intervals.
+ */
+labels: Array<LabelShare>, 
+/**
+ * Clauses that a colleague also labelled.
+ */
+shared_clauses: number, 
+/**
+ * Cohen's kappa against all colleagues pooled, in last finished rounds.
+ */
+colleague_kappa: Figure, 
+/**
+ * Hidden checks finished.
+ */
+checks: number, 
+/**
+ * The share of their clauses that the first finished round labelled as gold does.
+ */
+check_accuracy: Figure, 
+/**
+ * Their own assisted and blind work, and what they did with suggestions.
+ */
+bias: Bias, };
+
+/**
+ * The lead's answer to a flag.
+ */
+export type Answer = { 
+/**
+ * `None` for a flag on the whole review.
+ */
+clause: Span | null, 
+/**
+ * The flag's note when it was answered. A changed note is a new question.
+ */
+question: string, text: string, };
+
+/**
+ * One file of a merge. Exactly one of `merged` and `failure` is set.
+ */
+export type Arrival = { path: string, merged: Merged | null, failure: Failure | null, 
+/**
+ * What arrived or went wrong, in words.
+ */
+summary: string, };
+
+/**
+ * Work with suggestions against work without, in each annotator's first finished round.
+ *
+ * Each difference is assisted less blind. An interval that leaves out 0 is evidence of an effect.
+ */
+export type Bias = { 
+/**
+ * A suggestion was on screen for at least one clause.
+ */
+assisted: BiasGroup, 
+/**
+ * The random share that was shown with no suggestions.
+ */
+blind: BiasGroup, 
+/**
+ * No suggestion for another reason: turned off, no model, or imported. This was not drawn at
+ * random, so it enters no difference.
+ */
+unassisted: BiasGroup, 
+/**
+ * In the scheme's order.
+ */
+label_differences: Array<LabelDifference>, kappa_difference: Figure, seconds_difference: Figure, suggestions: SuggestionFates, };
+
+export type BiasGroup = { reviews: number, rounds: number, 
+/**
+ * Labels given.
+ */
+ratings: number, 
+/**
+ * In the scheme's order.
+ */
+labels: Array<LabelShare>, 
+/**
+ * Within the group: Fleiss' kappa for the team, and Cohen's against colleagues for one person.
+ */
+kappa: Figure, seconds_per_clause: Figure, };
 
 export type Bookmark = { review: string, 
 /**
@@ -17,6 +186,49 @@ clause: Span, };
 export type Breach = { kind: BreachKind, clause: number, message: string, };
 
 export type BreachKind = "unlabelled" | "too_many" | "unlinked" | "wrong_target" | "several_links" | "cycle";
+
+/**
+ * What the lead has asked and said about a review.
+ */
+export type Brief = { stage: string | null, 
+/**
+ * The number of the guidelines' version that applies.
+ */
+guidelines: number | null, cuts_locked: boolean, 
+/**
+ * The review is in the random share that gets no suggestions.
+ */
+blind: boolean, 
+/**
+ * The round that the lead wants. Past the last round, the review has been returned.
+ */
+round: number, 
+/**
+ * Why it was returned.
+ */
+comment: string, is_practice: boolean, 
+/**
+ * Null until a round of the practice review is finished.
+ */
+practice_answer: Practice | null, answers: Array<Answer>, };
+
+/**
+ * One dispute, in its review.
+ */
+export type Case = { review: string, id: string, text: string, clauses: Array<Span>, 
+/**
+ * What gold would have as things stand.
+ */
+labels: Array<string | null>, links: Array<Link>, dispute: Dispute, };
+
+/**
+ * The clauses behind one cell of a confusion matrix.
+ */
+export type Cell = { total: number, 
+/**
+ * The first 500.
+ */
+clauses: Array<RatedClause>, };
 
 export type ClauseSuggestion = { 
 /**
@@ -47,6 +259,58 @@ export type Conflict = {
  * The id of the event that disagreed.
  */
 event: string, clause: number | null, message: string, };
+
+export type CorpusStatistics = { reviews: number, 
+/**
+ * Reviews with a finished round.
+ */
+annotated_reviews: number, gold_reviews: number, 
+/**
+ * The reviews' own clauses.
+ */
+clauses: number, 
+/**
+ * Runs of text between white space.
+ */
+words: number, 
+/**
+ * People with a finished round.
+ */
+annotators: number, 
+/**
+ * Finished rounds.
+ */
+rounds: number, 
+/**
+ * Over all annotators' rounds, drafts too.
+ */
+active_seconds: number, 
+/**
+ * `[n]` is the number of reviews that `n` annotators finished.
+ */
+reviews_by_annotators: Array<number>, 
+/**
+ * `[n]` is the number of reviews with `n` clauses.
+ */
+reviews_by_clauses: Array<number>, 
+/**
+ * In the scheme's order.
+ */
+labels: Array<LabelTotal>, 
+/**
+ * The kinds of link that occur, the most frequent first.
+ */
+links: Array<LinkTotal>, 
+/**
+ * The versions of the guidelines that finished rounds were made under.
+ */
+guidelines: Array<number>, };
+
+export type Dashboard = { team: Team, 
+/**
+ * Within the scope that was asked for. The rest cover all the work.
+ */
+agreement: Agreement, trend: Trend, annotators: Array<AnnotatorStats>, bias: Bias, corpus: CorpusStatistics, };
 
 /**
  * One review with the annotator's own rounds: all that the annotation screen shows.
@@ -80,12 +344,60 @@ last_round: Aligned | null,
  * For each clause, where a new link points when no model has a proposal: the nearest
  * earlier clause that the rules allow.
  */
-default_targets: Array<number | null>, suggestions: Suggestions, };
+default_targets: Array<number | null>, suggestions: Suggestions, brief: Brief, };
+
+/**
+ * A clause that the votes leave open.
+ */
+export type Dispute = { clause: number, 
+/**
+ * One less the probability of the answer that gold would take.
+ */
+doubt: number, 
+/**
+ * The likeliest first.
+ */
+options: Array<DisputeOption>, };
+
+export type DisputeLink = { target: number, type: string, };
+
+export type DisputeOption = { label: string, link: DisputeLink | null, 
+/**
+ * Who gave it. Empty for an answer that only the rules call for.
+ */
+annotators: Array<string>, 
+/**
+ * By this clause's votes alone, so 0 where nobody gave it.
+ */
+probability: number, 
+/**
+ * Gold takes this one unless the lead rules otherwise. The rules can make it not the first.
+ */
+decoded: boolean, };
+
+export type Disputes = { total: number, 
+/**
+ * The most doubtful first.
+ */
+cases: Array<Case>, };
 
 /**
  * What makes one review in a text file.
  */
 export type Divide = "lines" | "paragraphs" | "whole";
+
+/**
+ * A gold label that a model, trained without that review, would not give.
+ */
+export type Doubt = { review: string, id: string, 
+/**
+ * Counts the review's own clauses.
+ */
+clause: number, text: string, gold: string, suggested: string, 
+/**
+ * The model's probability for its label less that for gold's.
+ */
+margin: number, };
 
 /**
  * One step of a decision. The steps of one event are undone together.
@@ -97,13 +409,21 @@ export type Edit = { "edit": "start", } | { "edit": "label", clause: Span, label
 
 export type EncoderStatus = { "state": "loading" } | { "state": "missing", name: string, } | { "state": "failed", name: string, message: string, } | { "state": "ready", name: string, device: string, };
 
-export type ExportOptions = { format: Format, overwrite: boolean, };
+export type ExportOptions = { format: Format, overwrite: boolean, 
+/**
+ * By default, every review, annotator and round that the lead has not excluded.
+ */
+selection?: Selection, };
 
 export type ExportSummary = { reviews: number, annotations: number, 
 /**
- * What the format could not hold.
+ * What the format can't hold, and what was left out as excluded.
  */
-messages: Array<string>, };
+messages: Array<string>, 
+/**
+ * Empty until the export is written.
+ */
+paths: Array<string>, };
 
 export type Failure = { code: Code, 
 /**
@@ -112,14 +432,46 @@ export type Failure = { code: Code,
 message: string, };
 
 /**
+ * A statistic. Exactly one of `value` and `undefined` is set.
+ */
+export type Figure = { value: number | null, 
+/**
+ * A 95% bootstrap interval over reviews, where there are enough reviews and they vary.
+ */
+interval: [number, number] | null, 
+/**
+ * Why there is no value, as a sentence for a lead.
+ */
+undefined: string | null, };
+
+/**
  * Chooses reviews by the viewer's own last round.
  */
-export type Filter = "all" | "open" | "new" | "draft" | "finished" | "skipped" | "flagged" | "breached";
+export type Filter = "all" | "open" | "new" | "draft" | "finished" | "skipped" | "flagged" | "breached" | "returned" | "practice";
 
 /**
  * A kind of file or folder. `Display` and `FromStr` use the command line's names.
  */
 export type Format = "jsonl" | "csv" | "xlsx" | "ods" | "json" | "text" | "brat" | "label_studio" | "doccano" | "cas_json" | "prodigy" | "conll" | "aif" | "huggingface";
+
+export type GuidelineExample = { text: string, label: string, why: string, };
+
+export type Guidelines = { 
+/**
+ * Plain text.
+ */
+text: string, examples: Array<GuidelineExample>, };
+
+/**
+ * From each annotator's last finished round under one version of the guidelines.
+ */
+export type GuidelinesTrend = { version: number, point: TrendPoint, };
+
+export type GuidelinesVersion = { id: string, 
+/**
+ * From 1.
+ */
+number: number, guidelines: Guidelines, };
 
 export type ImportOptions = { read: ReadOptions, 
 /**
@@ -148,6 +500,17 @@ breached: number,
  * What was read, skipped, renamed or added to the scheme.
  */
 messages: Array<string>, };
+
+export type InspectedRound = { annotator: string, kind: AnnotationKind, number: number, status: Status, excluded: boolean, labels: Array<string | null>, links: Array<Link>, 
+/**
+ * On gold, a clause's note is the reason for a ruling, and the review's is its explanation.
+ */
+notes: Array<Note>, override_reason: string | null, };
+
+/**
+ * A review with everyone's rounds, each carried by overlap onto the review's own clauses.
+ */
+export type Inspection = { review: string, id: string, text: string, clauses: Array<Span>, excluded: boolean, rounds: Array<InspectedRound>, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
@@ -187,7 +550,44 @@ at_most: number | null,
 /**
  * The labels that it may link to; `None` for any.
  */
-targets: Array<string> | null, needs_link: boolean, };
+targets: Array<string> | null, needs_link: boolean, 
+/**
+ * No longer offered. Annotations that have it keep it.
+ */
+retired: boolean, 
+/**
+ * The id that annotations with this one are read as. The log keeps the original, so
+ * clearing this undoes the merge.
+ */
+merged_into: string | null, };
+
+export type LabelAgreement = { label: string, 
+/**
+ * How often it was given to a compared clause.
+ */
+ratings: number, 
+/**
+ * Fleiss' kappa of this label against all the others.
+ */
+kappa: Figure, };
+
+export type LabelDifference = { label: string, 
+/**
+ * Of the label's share.
+ */
+difference: Figure, };
+
+export type LabelShare = { label: string, count: number, share: Figure, };
+
+export type LabelTotal = { label: string, 
+/**
+ * In gold.
+ */
+gold: number, 
+/**
+ * In each annotator's last finished round.
+ */
+annotated: number, };
 
 /**
  * A link between two clauses of one review, which are counted from 0.
@@ -199,11 +599,98 @@ export type Link = { source: number, target: number,
 type: string, };
 
 /**
+ * Pooled over every pair of annotators of a review.
+ */
+export type LinkAgreement = { 
+/**
+ * Links drawn in reviews that have two or more annotators.
+ */
+links: number, 
+/**
+ * The share of one annotator's links that a colleague also drew, whatever the type.
+ */
+f1: Figure, 
+/**
+ * Where both linked a clause, how often to the same target.
+ */
+same_target: Figure, 
+/**
+ * Where both drew a link, kappa on its type.
+ */
+type_kappa: Figure, };
+
+/**
  * Where a link points, and how.
  */
 export type LinkEnd = { target: Span, type: string, };
 
-export type LinkType = { id: string, name: string, definition: string, };
+/**
+ * The links of one type from one label to another.
+ */
+export type LinkTotal = { 
+/**
+ * `None` where the clause has no label.
+ */
+source: string | null, target: string | null, type: string, 
+/**
+ * In gold.
+ */
+gold: number, 
+/**
+ * In each annotator's last finished round.
+ */
+annotated: number, };
+
+export type LinkType = { id: string, name: string, definition: string, 
+/**
+ * No longer offered. Annotations that have it keep it.
+ */
+retired: boolean, 
+/**
+ * The id that annotations with this one are read as. The log keeps the original, so
+ * clearing this undoes the merge.
+ */
+merged_into: string | null, };
+
+export type Member = { name: string, excluded: boolean, progress: Workload, };
+
+/**
+ * What a merge brought.
+ */
+export type Merged = { 
+/**
+ * Whose packet it was; `None` for another copy of the lead's file.
+ */
+annotator: string | null, 
+/**
+ * New events. 0 for a packet that was merged before, or is older than one that was.
+ */
+events: number, new_reviews: number, 
+/**
+ * Reviews that any new event is about.
+ */
+changed_reviews: number, 
+/**
+ * Rounds that were not finished before.
+ */
+finished_rounds: number, new_flags: number, new_guidelines: number, 
+/**
+ * Changed reviews with a round that two copies edited apart.
+ */
+conflicts: number, 
+/**
+ * Changed reviews that already have gold, which a merge never alters.
+ */
+after_gold: number, 
+/**
+ * Events in a packet that were not its annotator's own work.
+ */
+left_out: number, };
+
+/**
+ * How votes become gold.
+ */
+export type Method = "majority" | "dawid_skene";
 
 export type ModelStatus = { encoder: EncoderStatus, 
 /**
@@ -229,13 +716,69 @@ export type Note = { clause: number | null, flagged: boolean, text: string, };
  */
 export type Notice = { "notice": "suggestions", review: string, } | { "notice": "models", status: ModelStatus, } | { "notice": "progress", job: string, progress: Progress, };
 
+export type PairAgreement = { 
+/**
+ * In order of name.
+ */
+annotators: [string, string], reviews: number, 
+/**
+ * Clauses that both labelled.
+ */
+clauses: number, 
+/**
+ * The share of those with the same label.
+ */
+observed: Figure, cohen_kappa: Figure, 
+/**
+ * Clauses, by `[the first annotator's label][the second's]`.
+ */
+confusion: Array<Array<number>>, };
+
 /**
  * The argument of the shell's `pick` command, which shows the system's file dialog and
  * returns the path, or null.
  */
-export type Pick = { "pick": "new_project" } | { "pick": "project" } | { "pick": "scheme" } | { "pick": "import_file" } | { "pick": "import_folder" } | { "pick": "export", file_name: string, };
+export type Pick = { "pick": "new_project" } | { "pick": "project" } | { "pick": "scheme" } | { "pick": "import_file" } | { "pick": "import_folder" } | { "pick": "export", file_name: string, } | { "pick": "packet_folder" };
 
 export type Piece = { text: string, matched: boolean, };
+
+/**
+ * How to share out reviews.
+ */
+export type Plan = { 
+/**
+ * Names that the project does not know yet are added.
+ */
+annotators: Array<string>, 
+/**
+ * Each review is topped up to this many annotators, so a plan can be run twice.
+ */
+per_review: number, 
+/**
+ * A stage's name. A new name makes the stage.
+ */
+stage: string | null, 
+/**
+ * Shares out only this many reviews, drawn at random.
+ */
+limit: number | null, 
+/**
+ * Hidden gold checks for each annotator, from gold that nobody was assigned as plain work.
+ */
+checks: number, 
+/**
+ * Practice reviews for each annotator, from gold that they have not seen.
+ */
+practice: number, 
+/**
+ * The share of the reviews to show with no suggestions, from 0 to 1.
+ */
+blind_share: number, seed: number, };
+
+/**
+ * The gold answer to a practice review. Its notes explain it.
+ */
+export type Practice = { clauses: Array<Span>, labels: Array<string | null>, links: Array<Link>, notes: Array<Note>, };
 
 /**
  * The start of a file, as it would be imported.
@@ -300,7 +843,30 @@ annotator: string | null,
 /**
  * Everyone whom the project knows by name.
  */
-people: Array<string>, suggestions_on: boolean, bookmark: Bookmark | null, counts: ReviewCounts, };
+people: Array<string>, suggestions_on: boolean, bookmark: Bookmark | null, counts: ReviewCounts, 
+/**
+ * A packet belongs to one annotator, and has no lead's desk.
+ */
+is_packet: boolean, 
+/**
+ * The oldest first.
+ */
+guidelines: Array<GuidelinesVersion>, };
+
+/**
+ * A flag in an annotator's last round of a review.
+ */
+export type RaisedFlag = { review: string, id: string, annotator: string, 
+/**
+ * Counts the annotator's own clauses. Null for a flag on the whole review.
+ */
+clause: number | null, 
+/**
+ * The clause, or the whole review.
+ */
+text: string, note: string, answer: string | null, };
+
+export type RatedClause = { review: string, id: string, clause: number, text: string, votes: Array<Vote>, };
 
 /**
  * Whatever is left unset is detected.
@@ -340,7 +906,7 @@ export type Recent = { path: string, name: string, exists: boolean, };
 /**
  * How many reviews each filter finds.
  */
-export type ReviewCounts = { all: number, new: number, draft: number, finished: number, skipped: number, flagged: number, breached: number, };
+export type ReviewCounts = { all: number, new: number, draft: number, finished: number, skipped: number, flagged: number, breached: number, returned: number, practice: number, };
 
 export type ReviewPage = { 
 /**
@@ -362,7 +928,31 @@ excerpt: Array<Piece>,
 /**
  * The number of the viewer's last round; 0 where there is none.
  */
-round: number, status: Status | null, clauses: number, labelled: number, flagged: boolean, breached: boolean, };
+round: number, status: Status | null, clauses: number, labelled: number, flagged: boolean, breached: boolean, returned: boolean, practice: boolean, };
+
+/**
+ * One line of the lead's list of reviews.
+ */
+export type ReviewSummary = { review: string, id: string, number: number, opening: string, stages: Array<string>, assigned: Array<string>, finished: Array<string>, 
+/**
+ * The share of pairs of ratings that agree; null with fewer than two annotators.
+ */
+agreement: number | null, has_gold: boolean, is_check: boolean, excluded: boolean, };
+
+/**
+ * Two rounds, on just the reviews and annotators that have both.
+ */
+export type RoundStep = { 
+/**
+ * The later round.
+ */
+round: number, before: TrendPoint, after: TrendPoint, 
+/**
+ * Kappa after less kappa before. An interval above 0 says that the round helped.
+ */
+kappa_change: Figure, };
+
+export type RoundTrend = { round: number, point: TrendPoint, };
 
 export type RoundView = { number: number, 
 /**
@@ -370,7 +960,56 @@ export type RoundView = { number: number,
  */
 status: Status | null, clauses: Array<Span>, labels: Array<string | null>, links: Array<Link>, notes: Array<Note>, breaches: Array<Breach>, override_reason: string | null, conflicts: Array<Conflict>, };
 
+/**
+ * The lead's decision on one of a review's own clauses, label and link together.
+ */
+export type Ruling = { clause: number, label: string, 
+/**
+ * The target clause and the link's type.
+ */
+link: [number, string] | null, };
+
 export type Scheme = { name: string, labels: Array<Label>, link_types: Array<LinkType>, };
+
+/**
+ * Which rounds are compared.
+ */
+export type Scope = { 
+/**
+ * `None` for each annotator's last finished round.
+ */
+round: number | null, 
+/**
+ * `None` for every stage.
+ */
+stage: string | null, };
+
+/**
+ * With any filter, a review that is left with no annotation is left out.
+ */
+export type Selection = { whose: Whose, 
+/**
+ * A stage's name: the rounds made in it, and the gold of its reviews.
+ */
+stage: string | null, status: Status | null, 
+/**
+ * The least share of pairs of ratings that agree, from 0 to 1. A review with one annotator has none.
+ */
+min_agreement: number | null, splits: Splits | null, 
+/**
+ * Replaces annotators' names with codes that stay the same from one export to the next.
+ */
+pseudonyms: boolean, include_excluded: boolean, no_card: boolean, };
+
+export type Settled = { 
+/**
+ * Reviews whose gold is new or changed.
+ */
+changed: number, with_gold: number, 
+/**
+ * Clauses that the votes leave open, and the lead has not ruled on.
+ */
+disputes: number, };
 
 /**
  * What a model proposed for one decision.
@@ -389,6 +1028,65 @@ target?: Span, confidence: number, model: string, };
  * A stretch of a text in Unicode code points. `end` is excluded.
  */
 export type Span = { start: number, end: number, };
+
+export type Splits = { 
+/**
+ * For train, dev and test, in any unit.
+ */
+shares: [number, number, number], 
+/**
+ * A metadata field, such as `hotel`, whose reviews stay on one side. Identical texts always do.
+ */
+by: string | null, seed: number, };
+
+/**
+ * Pooled over every pair of annotators of a review.
+ */
+export type SplittingAgreement = { 
+/**
+ * Reviews with two or more annotators, in which someone changed the review's own cuts.
+ */
+recut_reviews: number, 
+/**
+ * The share of one annotator's cuts that a colleague also has.
+ */
+f1: Figure, 
+/**
+ * The share of pairs whose clauses are all the same.
+ */
+identical: Figure, };
+
+/**
+ * A phase of the team's work.
+ */
+export type Stage = { 
+/**
+ * Empty asks for a new stage.
+ */
+id: string, name: string, 
+/**
+ * The id of a version; `None` follows the newest.
+ */
+guidelines: string | null, 
+/**
+ * Annotators can't split or merge clauses.
+ */
+cuts_locked: boolean, };
+
+export type StageProgress = { stage: Stage, progress: Workload, };
+
+/**
+ * From each annotator's last finished round in the stage.
+ */
+export type StageTrend = { 
+/**
+ * `None` for work outside any stage.
+ */
+stage: string | null, 
+/**
+ * The versions of the guidelines that its rounds were made under.
+ */
+guidelines: Array<number>, point: TrendPoint, };
 
 export type Start = { 
 /**
@@ -412,6 +1110,27 @@ export type Status = "draft" | "finished" | "skipped";
 
 export type Step = "next" | "previous";
 
+/**
+ * A suggestion counts as accepted when the label given is the one on screen, by whichever key.
+ */
+export type SuggestionFates = { shown: number, accepted: number, 
+/**
+ * `accepted` out of `shown`.
+ */
+acceptance: Figure, 
+/**
+ * Suggestions shown where gold has another label.
+ */
+overturned: number, overturned_accepted: number, 
+/**
+ * `overturned_accepted` out of `overturned`: how often a wrong suggestion was followed.
+ */
+overturned_acceptance: Figure, 
+/**
+ * To compare with: how often a suggestion was followed where gold has the same label.
+ */
+upheld_acceptance: Figure, };
+
 export type Suggestions = { 
 /**
  * One entry a clause of the last round, labelled or not. Empty while suggestions are off,
@@ -423,7 +1142,50 @@ clauses: Array<ClauseSuggestion>,
  */
 pending: boolean, };
 
-export type Via = "chosen" | "accepted" | "kept" | "predicted";
+/**
+ * How the work is set up, and how far it has come.
+ */
+export type Team = { scheme: Scheme, guidelines: Array<GuidelinesVersion>, stages: Array<StageProgress>, members: Array<Member>, 
+/**
+ * The counts from here on leave out excluded reviews.
+ */
+reviews: number, unassigned: number, with_gold: number, open_flags: number, excluded: number, };
+
+export type Trend = { 
+/**
+ * In order. Later rounds often hold only the hard reviews, so compare them by `steps`.
+ */
+rounds: Array<RoundTrend>, 
+/**
+ * Each round against the one before it, like for like.
+ */
+steps: Array<RoundStep>, 
+/**
+ * By earliest guidelines, and then by first review.
+ */
+stages: Array<StageTrend>, 
+/**
+ * In order of version.
+ */
+guidelines: Array<GuidelinesTrend>, };
+
+/**
+ * Agreement on one part of the work.
+ */
+export type TrendPoint = { reviews: number, clauses: number, fleiss_kappa: Figure, krippendorff_alpha: Figure, };
+
+export type Via = "chosen" | "accepted" | "kept" | "predicted" | "voted";
+
+export type Vote = { annotator: string, label: string, };
+
+export type Whose = { "whose": "everyone" } | { "whose": "gold" } | { "whose": "annotator", name: string, };
+
+/**
+ * Assignments. Those that are neither finished nor skipped are still to do.
+ */
+export type Workload = { assigned: number, finished: number, skipped: number, };
+
+export type WrittenPacket = { annotator: string, path: string, reviews: number, };
 
 export interface Commands {
   /** What the window starts with. Reopens the project that was open when it last quit. */
@@ -454,12 +1216,65 @@ export interface Commands {
   suggestions: { args: { review: string }; reply: Suggestions };
   /** One of the annotator's rounds, carried by overlap onto the clauses of another. */
   align: { args: { review: string; round: number; onto: number }; reply: Aligned };
+  /** Keeps pasted text as a file, until the next paste, and returns its path for an import. */
+  hold_pasted: { args: { text: string }; reply: string };
   preview_import: { args: { path: string; options: ImportOptions }; reply: Preview };
   /** All or nothing. `job` is any id of the caller's: it marks the `progress` notices. */
   import: { args: { job: string; path: string; options: ImportOptions }; reply: ImportSummary };
   export: { args: { job: string; path: string; options: ExportOptions }; reply: ExportSummary };
+  /** What an export would hold and lose. Writes nothing. */
+  preview_export: { args: { options: ExportOptions }; reply: ExportSummary };
+  /** In the lead's file, takes packets back. In a packet, takes in a newer one. */
+  merge: { args: { paths: Array<string> }; reply: Array<Arrival> };
+  /** What the project records about the annotator's own work. Null before they have done any. */
+  my_record: { args: Record<string, never>; reply: AnnotatorStats | null };
+  /** The gold labels that a cross-validated model doubts, the most doubted first. */
+  doubts: { args: { job: string }; reply: Array<Doubt> };
   download_encoder: { args: { job: string }; reply: null };
   /** Makes the job's own call fail with the code `cancelled`. */
   cancel: { args: { job: string }; reply: null };
   models: { args: Record<string, never>; reply: ModelStatus };
+  team: { args: Record<string, never>; reply: Team };
+  dashboard: { args: { scope: Scope }; reply: Dashboard };
+  /** The clauses behind a cell of the pooled confusion matrix, or of one pair's. */
+  cell: { args: { scope: Scope; pair: [string, string] | null; row: string; column: string }; reply: Cell };
+  /** Every review, the excluded ones too, in the order of import. */
+  review_summaries: { args: Record<string, never>; reply: Array<ReviewSummary> };
+  inspect: { args: { review: string }; reply: Inspection };
+  /** No label or link type can be removed: retire it, or merge it into another. Blank names, keys and colours are filled in. */
+  set_scheme: { args: { scheme: Scheme }; reply: null };
+  /** Saves a new version, unless nothing changed, and returns its number. */
+  set_guidelines: { args: { guidelines: Guidelines }; reply: number };
+  set_stage: { args: { stage: Stage }; reply: null };
+  assign: { args: { plan: Plan }; reply: Allotment };
+  /** Moves what one annotator has not finished to others. Their drafts are kept. */
+  reassign: { args: { from: string; to: Array<string> }; reply: Allotment };
+  /** Asks for another round from those of `annotators` who finished or skipped each review; from all who did, where it is empty. Returns how many rounds were asked for. */
+  return_reviews: { args: { reviews: Array<string>; annotators: Array<string>; comment: string; stage: string | null }; reply: number };
+  /** What is excluded stays in the file, and counts in no figure, model, gold or export. */
+  exclude_reviews: { args: { reviews: Array<string>; excluded: boolean }; reply: null };
+  exclude_annotator: { args: { annotator: string; excluded: boolean }; reply: null };
+  /** The unanswered first. */
+  inbox: { args: Record<string, never>; reply: Array<RaisedFlag> };
+  /** The answer reaches the annotator with their next packet. */
+  answer: { args: { review: string; annotator: string; clause: number | null; text: string }; reply: null };
+  /** A file that is already that annotator's packet is updated, and keeps their work. */
+  write_packet: { args: { annotator: string; path: string }; reply: WrittenPacket };
+  /** One packet for everyone who has a share. */
+  write_packets: { args: { folder: string }; reply: Array<WrittenPacket> };
+  /** Writes gold for every review that has a finished round. Rulings and imported gold stand. */
+  settle: { args: { method: Method }; reply: Settled };
+  disputes: { args: { method: Method; anonymous: boolean; limit: number }; reply: Disputes };
+  /** One review's open disputes. A ruling can change the others in its review. */
+  cases: { args: { review: string; method: Method; anonymous: boolean }; reply: Array<Case> };
+  /** Decides one clause, and writes the review's gold. `reason` may be empty. */
+  rule: { args: { review: string; method: Method; ruling: Ruling; reason: string }; reply: null };
+  /** Takes a ruling back, and leaves the clause to the votes. */
+  reopen: { args: { review: string; method: Method; clause: number }; reply: null };
+  /** Sets the explanation that goes with the review's gold when it is next given as practice. */
+  explain: { args: { review: string; text: string }; reply: null };
+  /** One HTML file. Unless `named`, annotators are called A, B and so on. */
+  write_report: { args: { path: string; named: boolean; overwrite: boolean }; reply: null };
+  /** A new project file with no trace of the given reviews. */
+  write_clean_copy: { args: { path: string; without: Array<string> }; reply: null };
 }

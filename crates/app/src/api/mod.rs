@@ -5,23 +5,32 @@ mod views;
 
 use std::path::PathBuf;
 
-use clausa_corpus::Span;
+use clausa_agreement::{AnnotatorStats, Method, Ruling, Scope};
+use clausa_corpus::{Scheme, Span};
 use clausa_formats::Preview;
-use clausa_store::{Edit, ReviewPage, ReviewQuery, Step};
+use clausa_store::{Edit, Guidelines, ReviewPage, ReviewQuery, Stage, Step};
 use serde::Deserialize;
 
 pub use self::typescript::typescript;
 pub use self::views::*;
-use crate::{App, Error, ExportOptions, ExportSummary, ImportOptions, ImportSummary};
+use crate::{
+    Allotment, App, Arrival, Case, Cell, Dashboard, Disputes, Doubt, Error, ExportOptions,
+    ExportSummary, ImportOptions, ImportSummary, Inspection, Plan, RaisedFlag, ReviewSummary,
+    Settled, Team, WrittenPacket,
+};
 
 macro_rules! commands {
-    ($($(#[doc = $doc:literal])* $name:ident($($arg:ident: $type:ty),*) -> $reply:ty;)*) => {
-        /// A call of the [`App`] method of the same name.
+    (
+        app { $($(#[doc = $doc:literal])* $name:ident($($arg:ident: $type:ty),*) -> $reply:ty;)* }
+        lead { $($(#[doc = $l_doc:literal])* $l_name:ident($($l_arg:ident: $l_type:ty),*) -> $l_reply:ty;)* }
+    ) => {
+        /// A call of the method of the same name, on [`App`] or on [`crate::Lead`].
         #[derive(Debug, Deserialize)]
         #[serde(tag = "command", content = "args")]
         #[allow(non_camel_case_types)]
         pub enum Request {
             $($(#[doc = $doc])* $name { $($arg: $type),* },)*
+            $($(#[doc = $l_doc])* $l_name { $($l_arg: $l_type),* },)*
         }
 
         impl App {
@@ -29,62 +38,131 @@ macro_rules! commands {
             pub fn call(&self, request: Request) -> Result<serde_json::Value, Error> {
                 match request {
                     $(Request::$name { $($arg),* } => {
-                        let reply: $reply = self.$name($($arg),*)?;
-                        serde_json::to_value(reply).map_err(Error::internal)
+                        serde_json::to_value::<$reply>(self.$name($($arg),*)?)
+                    })*
+                    $(Request::$l_name { $($l_arg),* } => {
+                        serde_json::to_value::<$l_reply>(self.as_lead(|lead| lead.$l_name($($l_arg),*))?)
                     })*
                 }
+                .map_err(Error::internal)
             }
         }
 
         fn declare_commands(out: &mut typescript::Declarations) {
             $(
                 let args = [$((stringify!($arg), out.name::<$type>())),*];
-                let reply = out.name::<$reply>();
-                out.command(stringify!($name), concat!($($doc),*), &args, &reply);
+                out.command::<$reply>(stringify!($name), concat!($($doc),*), &args);
+            )*
+            $(
+                let args = [$((stringify!($l_arg), out.name::<$l_type>())),*];
+                out.command::<$l_reply>(stringify!($l_name), concat!($($l_doc),*), &args);
             )*
         }
     };
 }
 
 commands! {
-    /// What the window starts with. Reopens the project that was open when it last quit.
-    start() -> Start;
-    /// Makes a project and opens it. `scheme` is `hotel`, `essay` or a file's path.
-    create_project(path: PathBuf, scheme: String) -> ProjectView;
-    open_project(path: PathBuf) -> ProjectView;
-    /// Opens the sample project of invented reviews, making it the first time.
-    open_sample() -> ProjectView;
-    close_project() -> ();
-    /// The open project as it is now. Another program may have changed it.
-    project() -> ProjectView;
-    /// Says who is annotating. A name that the project knows resumes that person's work.
-    set_annotator(name: String) -> ProjectView;
-    set_suggestions(on: bool) -> ProjectView;
+    app {
+        /// What the window starts with. Reopens the project that was open when it last quit.
+        start() -> Start;
+        /// Makes a project and opens it. `scheme` is `hotel`, `essay` or a file's path.
+        create_project(path: PathBuf, scheme: String) -> ProjectView;
+        open_project(path: PathBuf) -> ProjectView;
+        /// Opens the sample project of invented reviews, making it the first time.
+        open_sample() -> ProjectView;
+        close_project() -> ();
+        /// The open project as it is now. Another program may have changed it.
+        project() -> ProjectView;
+        /// Says who is annotating. A name that the project knows resumes that person's work.
+        set_annotator(name: String) -> ProjectView;
+        set_suggestions(on: bool) -> ProjectView;
 
-    list_reviews(query: ReviewQuery, offset: usize, limit: usize) -> ReviewPage;
-    /// The key of the review after or before `from` among those that match; with `from` null,
-    /// of the first or last. Null where there is none.
-    step_review(from: Option<String>, step: Step, query: ReviewQuery) -> Option<String>;
-    open_review(review: String) -> Desk;
-    /// Commits one decision, which is one step of undo. `round` is the last round's number, or
-    /// with a `start` edit the next. `active_ms` is the active time since the last decision.
-    edit(review: String, round: u32, edits: Vec<Edit>, active_ms: u32) -> Desk;
-    /// Takes back the annotator's last decision, in whichever review. Null where there is none.
-    undo() -> Option<Jump>;
-    redo() -> Option<Jump>;
-    /// Remembers where the annotator is, for the next launch.
-    bookmark(review: String, clause: Span) -> ();
-    /// The suggestions that are ready now. Never waits for a model.
-    suggestions(review: String) -> Suggestions;
-    /// One of the annotator's rounds, carried by overlap onto the clauses of another.
-    align(review: String, round: u32, onto: u32) -> Aligned;
+        list_reviews(query: ReviewQuery, offset: usize, limit: usize) -> ReviewPage;
+        /// The key of the review after or before `from` among those that match; with `from` null,
+        /// of the first or last. Null where there is none.
+        step_review(from: Option<String>, step: Step, query: ReviewQuery) -> Option<String>;
+        open_review(review: String) -> Desk;
+        /// Commits one decision, which is one step of undo. `round` is the last round's number, or
+        /// with a `start` edit the next. `active_ms` is the active time since the last decision.
+        edit(review: String, round: u32, edits: Vec<Edit>, active_ms: u32) -> Desk;
+        /// Takes back the annotator's last decision, in whichever review. Null where there is none.
+        undo() -> Option<Jump>;
+        redo() -> Option<Jump>;
+        /// Remembers where the annotator is, for the next launch.
+        bookmark(review: String, clause: Span) -> ();
+        /// The suggestions that are ready now. Never waits for a model.
+        suggestions(review: String) -> Suggestions;
+        /// One of the annotator's rounds, carried by overlap onto the clauses of another.
+        align(review: String, round: u32, onto: u32) -> Aligned;
 
-    preview_import(path: PathBuf, options: ImportOptions) -> Preview;
-    /// All or nothing. `job` is any id of the caller's: it marks the `progress` notices.
-    import(job: String, path: PathBuf, options: ImportOptions) -> ImportSummary;
-    export(job: String, path: PathBuf, options: ExportOptions) -> ExportSummary;
-    download_encoder(job: String) -> ();
-    /// Makes the job's own call fail with the code `cancelled`.
-    cancel(job: String) -> ();
-    models() -> ModelStatus;
+        /// Keeps pasted text as a file, until the next paste, and returns its path for an import.
+        hold_pasted(text: String) -> PathBuf;
+        preview_import(path: PathBuf, options: ImportOptions) -> Preview;
+        /// All or nothing. `job` is any id of the caller's: it marks the `progress` notices.
+        import(job: String, path: PathBuf, options: ImportOptions) -> ImportSummary;
+        export(job: String, path: PathBuf, options: ExportOptions) -> ExportSummary;
+        /// What an export would hold and lose. Writes nothing.
+        preview_export(options: ExportOptions) -> ExportSummary;
+        /// In the lead's file, takes packets back. In a packet, takes in a newer one.
+        merge(paths: Vec<PathBuf>) -> Vec<Arrival>;
+        /// What the project records about the annotator's own work. Null before they have done any.
+        my_record() -> Option<AnnotatorStats>;
+        /// The gold labels that a cross-validated model doubts, the most doubted first.
+        doubts(job: String) -> Vec<Doubt>;
+        download_encoder(job: String) -> ();
+        /// Makes the job's own call fail with the code `cancelled`.
+        cancel(job: String) -> ();
+        models() -> ModelStatus;
+    }
+    lead {
+        team() -> Team;
+        dashboard(scope: Scope) -> Dashboard;
+        /// The clauses behind a cell of the pooled confusion matrix, or of one pair's.
+        cell(scope: Scope, pair: Option<[String; 2]>, row: String, column: String) -> Cell;
+        /// Every review, the excluded ones too, in the order of import.
+        review_summaries() -> Vec<ReviewSummary>;
+        inspect(review: String) -> Inspection;
+
+        /// No label or link type can be removed: retire it, or merge it into another. Blank names,
+        /// keys and colours are filled in.
+        set_scheme(scheme: Scheme) -> ();
+        /// Saves a new version, unless nothing changed, and returns its number.
+        set_guidelines(guidelines: Guidelines) -> u32;
+        set_stage(stage: Stage) -> ();
+
+        assign(plan: Plan) -> Allotment;
+        /// Moves what one annotator has not finished to others. Their drafts are kept.
+        reassign(from: String, to: Vec<String>) -> Allotment;
+        /// Asks for another round from those of `annotators` who finished or skipped each review;
+        /// from all who did, where it is empty. Returns how many rounds were asked for.
+        return_reviews(reviews: Vec<String>, annotators: Vec<String>, comment: String, stage: Option<String>) -> usize;
+        /// What is excluded stays in the file, and counts in no figure, model, gold or export.
+        exclude_reviews(reviews: Vec<String>, excluded: bool) -> ();
+        exclude_annotator(annotator: String, excluded: bool) -> ();
+        /// The unanswered first.
+        inbox() -> Vec<RaisedFlag>;
+        /// The answer reaches the annotator with their next packet.
+        answer(review: String, annotator: String, clause: Option<usize>, text: String) -> ();
+        /// A file that is already that annotator's packet is updated, and keeps their work.
+        write_packet(annotator: String, path: PathBuf) -> WrittenPacket;
+        /// One packet for everyone who has a share.
+        write_packets(folder: PathBuf) -> Vec<WrittenPacket>;
+
+        /// Writes gold for every review that has a finished round. Rulings and imported gold stand.
+        settle(method: Method) -> Settled;
+        disputes(method: Method, anonymous: bool, limit: usize) -> Disputes;
+        /// One review's open disputes. A ruling can change the others in its review.
+        cases(review: String, method: Method, anonymous: bool) -> Vec<Case>;
+        /// Decides one clause, and writes the review's gold. `reason` may be empty.
+        rule(review: String, method: Method, ruling: Ruling, reason: String) -> ();
+        /// Takes a ruling back, and leaves the clause to the votes.
+        reopen(review: String, method: Method, clause: usize) -> ();
+        /// Sets the explanation that goes with the review's gold when it is next given as practice.
+        explain(review: String, text: String) -> ();
+
+        /// One HTML file. Unless `named`, annotators are called A, B and so on.
+        write_report(path: PathBuf, named: bool, overwrite: bool) -> ();
+        /// A new project file with no trace of the given reviews.
+        write_clean_copy(path: PathBuf, without: Vec<String>) -> ();
+    }
 }

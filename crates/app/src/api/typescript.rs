@@ -37,7 +37,8 @@ impl Declarations {
         T::name(&self.config)
     }
 
-    pub fn command(&mut self, name: &str, doc: &str, args: &[(&str, String)], reply: &str) {
+    pub fn command<Reply: TS + 'static>(&mut self, name: &str, doc: &str, args: &[(&str, String)]) {
+        let reply = self.name::<Reply>();
         let fields: Vec<_> = args.iter().map(|(name, kind)| format!("{name}: {kind}")).collect();
         let args = if args.is_empty() {
             "Record<string, never>".into()

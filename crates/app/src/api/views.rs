@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clausa_corpus::{Breach, Link, Meta, Note, Scheme, Shown, Span, Status};
-use clausa_store::{Bookmark, Conflict, ReviewCounts};
+use clausa_store::{Answer, Bookmark, Conflict, GuidelinesVersion, Practice, ReviewCounts};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -40,6 +40,10 @@ pub struct ProjectView {
     pub suggestions_on: bool,
     pub bookmark: Option<Bookmark>,
     pub counts: ReviewCounts,
+    /// A packet belongs to one annotator, and has no lead's desk.
+    pub is_packet: bool,
+    /// The oldest first.
+    pub guidelines: Vec<GuidelinesVersion>,
 }
 
 /// One review with the annotator's own rounds: all that the annotation screen shows.
@@ -62,6 +66,26 @@ pub struct Desk {
     /// earlier clause that the rules allow.
     pub default_targets: Vec<Option<usize>>,
     pub suggestions: Suggestions,
+    pub brief: Brief,
+}
+
+/// What the lead has asked and said about a review.
+#[derive(Debug, Serialize, TS)]
+pub struct Brief {
+    pub stage: Option<String>,
+    /// The number of the guidelines' version that applies.
+    pub guidelines: Option<u32>,
+    pub cuts_locked: bool,
+    /// The review is in the random share that gets no suggestions.
+    pub blind: bool,
+    /// The round that the lead wants. Past the last round, the review has been returned.
+    pub round: u32,
+    /// Why it was returned.
+    pub comment: String,
+    pub is_practice: bool,
+    /// Null until a round of the practice review is finished.
+    pub practice_answer: Option<Practice>,
+    pub answers: Vec<Answer>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -178,4 +202,6 @@ pub enum Pick {
     Export {
         file_name: String,
     },
+    /// A folder to write packets into.
+    PacketFolder,
 }

@@ -131,8 +131,20 @@ impl Advisor {
                 .collect()
         };
         let current = indices(current);
-        let suggestions = self.prepared.suggest(&current, last_round.map(indices).as_deref());
-        let limits = ids.iter().map(|id| scheme.label(id).map_or(Some(0), |label| label.at_most));
+        let mut suggestions = self.prepared.suggest(&current, last_round.map(indices).as_deref());
+        // A model from before two labels were merged still tells them apart.
+        let merged = ids
+            .iter()
+            .map(|id| ids.iter().position(|into| into != id && into == scheme.current_label(id)));
+        for (from, into) in merged.enumerate().filter_map(|(from, into)| Some((from, into?))) {
+            for Suggestion { label, probabilities } in &mut suggestions {
+                probabilities[into] += std::mem::take(&mut probabilities[from]);
+                *label = if probabilities[into] > probabilities[*label] { into } else { *label };
+            }
+        }
+        let limits = ids.iter().map(|id| {
+            scheme.label(id).filter(|label| !label.retired).map_or(Some(0), |label| label.at_most)
+        });
         let chosen = within_limits(&suggestions, &current, limits.collect());
         let shown = |(suggestion, label): (&Suggestion, usize)| Shown {
             value: ids[label].clone(),
@@ -182,7 +194,7 @@ impl Advisor {
         let is_proposed = !is_waiting && mass > ranking.no_link;
         let shortlist = weighed.into_iter().map(|(target, weight, verdict)| {
             let shown = Shown {
-                value: verdict.kind.to_owned(),
+                value: scheme.current_link_type(verdict.kind).to_owned(),
                 target: Some(argument.clauses[target]),
                 confidence: rounded(weight * scale * verdict.kind_probability),
                 model: model.clone(),

@@ -41,7 +41,7 @@ impl Curriculum {
     pub fn of(project: &Project) -> Result<Self, Error> {
         let mut curriculum = Self::new(project.scheme()?);
         for review in project.annotated_reviews(&Viewer::Lead) {
-            curriculum.add(&review?.into());
+            review?.counted().inspect(|review| curriculum.add(review));
         }
         Ok(curriculum)
     }
@@ -57,6 +57,10 @@ impl Curriculum {
                 self.entries.push((review.text.clone(), clauses, annotation.clone()));
             }
         }
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -101,6 +105,11 @@ impl Curriculum {
 impl Sample {
     pub fn argument(&self) -> Argument<'_> {
         self.annotation.argument(&self.reading.clauses)
+    }
+
+    /// Each label's place in the scheme.
+    pub fn label_indices(&self, scheme: &Scheme) -> Vec<Option<usize>> {
+        self.annotation.labels.iter().map(|label| scheme.label_index(label.as_ref()?)).collect()
     }
 
     pub fn lesson(&self) -> Lesson {

@@ -43,12 +43,7 @@ impl Labeller {
         let labels: Vec<_> = scheme.labels.iter().map(|label| label.id.clone()).collect();
         let for_policy = samples.iter().map(|sample| clausa_lspi::Example {
             features: &sample.reading.features,
-            labels: sample
-                .annotation
-                .labels
-                .iter()
-                .map(|label| scheme.label_index(label.as_ref()?))
-                .collect(),
+            labels: sample.label_indices(scheme),
         });
         let policy = Policy::train(
             &labels,

@@ -2,6 +2,7 @@
 
 mod advice;
 mod curriculum;
+mod doubt;
 mod evaluate;
 mod labeller;
 mod library;
@@ -14,6 +15,7 @@ mod train;
 
 pub(crate) use advice::Advisor;
 pub(crate) use curriculum::Curriculum;
+pub(crate) use doubt::doubted_labels;
 pub use evaluate::{Evaluation, evaluate};
 pub use library::project_encoder;
 pub(crate) use library::{Library, Part};

@@ -10,7 +10,7 @@ use parking_lot::{Condvar, Mutex};
 use super::suggester::{self, Queue, Subject};
 use super::{Notify, trainer};
 use crate::models::Library;
-use crate::neural::Neural;
+use crate::neural::{Encoder, Neural};
 use crate::{EncoderStatus, Error, Job, ModelStatus, Notice, Suggestions, project_encoder};
 
 /// Dropping it stops the threads, without waiting for them.
@@ -101,6 +101,10 @@ impl Assistant {
     /// Tells the trainer that the finished annotations may have changed.
     pub fn learn(&self) {
         self.0.change(|state| state.has_news = true);
+    }
+
+    pub fn encoder(&self) -> Option<Arc<dyn Encoder>> {
+        self.0.state.lock().library.as_ref()?.encoder.clone()
     }
 
     pub fn encoder_name(&self) -> &str {

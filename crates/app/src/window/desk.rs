@@ -1,13 +1,14 @@
 //! Lays a stored review out for the annotation screen.
 
-use clausa_corpus::{Annotation, Argument, Scheme};
+use clausa_corpus::{Annotation, Argument, Scheme, Status};
 use clausa_ranker::nearest_target;
-use clausa_store::{Round, StoredReview};
+use clausa_store::{Round, Setup, StoredReview};
 
-use crate::{Aligned, Desk, RoundView, Suggestions};
+use crate::{Aligned, Brief, Desk, RoundView, Suggestions};
 
 /// The desk, with no suggestions yet.
-pub(super) fn lay_out(scheme: &Scheme, stored: StoredReview, number: usize) -> Desk {
+pub(super) fn lay_out(setup: &Setup, stored: StoredReview, number: usize) -> Desk {
+    let scheme = &setup.scheme;
     let rounds = rounds(scheme, &stored);
     let (current, earlier) = rounds.split_last().expect("there is always a round");
     // A round that was skipped, or left untouched, has nothing to stand beside this one.
@@ -17,6 +18,7 @@ pub(super) fn lay_out(scheme: &Scheme, stored: StoredReview, number: usize) -> D
         nearest_target(scheme, current.argument(), source).or(neighbour)
     };
     Desk {
+        brief: brief(setup, &stored),
         review: stored.key,
         id: stored.id,
         number,
@@ -26,6 +28,24 @@ pub(super) fn lay_out(scheme: &Scheme, stored: StoredReview, number: usize) -> D
         default_targets: (0..current.clauses.len()).map(default_target).collect(),
         rounds,
         suggestions: Suggestions::default(),
+    }
+}
+
+fn brief(setup: &Setup, stored: &StoredReview) -> Brief {
+    let assignment = stored.assignments.first();
+    let has_finished =
+        stored.rounds.iter().any(|round| round.annotation.status() == Status::Finished);
+    let practice = assignment.and_then(|assignment| assignment.practice.as_ref());
+    Brief {
+        stage: setup.stage_of(assignment).map(|stage| stage.name.clone()),
+        guidelines: setup.guidelines_for(assignment).map(|version| version.number),
+        cuts_locked: setup.locks_cuts(assignment),
+        blind: assignment.is_some_and(|assignment| assignment.blind),
+        round: assignment.map_or(1, |assignment| assignment.round),
+        comment: assignment.map(|assignment| assignment.comment.clone()).unwrap_or_default(),
+        is_practice: practice.is_some(),
+        practice_answer: practice.filter(|_| has_finished).cloned(),
+        answers: stored.rounds.iter().flat_map(|round| round.answers.clone()).collect(),
     }
 }
 
@@ -44,11 +64,7 @@ pub(super) fn rounds(scheme: &Scheme, stored: &StoredReview) -> Vec<RoundView> {
     };
     if stored.rounds.is_empty() {
         let annotation = Annotation::new("", vec![None; stored.clauses.len()], Vec::new());
-        return vec![view(&Round {
-            clauses: stored.clauses.clone(),
-            annotation,
-            conflicts: Vec::new(),
-        })];
+        return vec![view(&Round::new(stored.clauses.clone(), annotation))];
     }
     stored.rounds.iter().map(view).collect()
 }

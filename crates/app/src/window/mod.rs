@@ -7,9 +7,10 @@ mod suggester;
 mod trainer;
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use clausa_agreement::AnnotatorStats;
 use clausa_corpus::Span;
 use clausa_formats::Preview;
 use clausa_store::{Actor, Edit, PersonId, Project, ReviewPage, ReviewQuery, Step};
@@ -18,10 +19,11 @@ use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use self::assistant::Assistant;
 use self::session::Session;
 use crate::neural::Neural;
+use crate::project::project_name;
 use crate::{
-    Aligned, Desk, Error, ExportOptions, ExportSummary, Home, ImportOptions, ImportSummary, Job,
-    Jump, ModelStatus, Notice, ProjectView, Recent, Start, Suggestions, create_project, export,
-    import,
+    Aligned, Arrival, Desk, Doubt, Error, Export, ExportOptions, ExportSummary, Home,
+    ImportOptions, ImportSummary, Job, Jump, Lead, ModelStatus, Notice, ProjectView, Recent, Start,
+    Suggestions, create_project, import, merge,
 };
 
 const RECENT_KEPT: usize = 10;
@@ -37,7 +39,10 @@ pub struct App {
     /// The project to open at the start.
     launch: Mutex<Option<PathBuf>>,
     session: Mutex<Option<Session>>,
+    /// Has its own connection, so that a dashboard never holds up a key press.
+    lead: Mutex<Option<Lead>>,
     jobs: Mutex<HashMap<String, Job>>,
+    pasted: Mutex<Option<tempfile::TempDir>>,
 }
 
 impl App {
@@ -56,7 +61,9 @@ impl App {
             notify: Arc::new(notify),
             launch: Mutex::new(project.or(settings.open)),
             session: Mutex::default(),
+            lead: Mutex::default(),
             jobs: Mutex::default(),
+            pasted: Mutex::default(),
         }
     }
 
@@ -89,6 +96,7 @@ impl App {
         let session = Session::new(project, self.device.clone(), assistant)?;
         let view = session.view()?;
         *self.session.lock() = Some(session);
+        *self.lead.lock() = None;
         self.home.remember(|settings| {
             settings.recent.retain(|recent| *recent != path);
             settings.recent.insert(0, path.clone());
@@ -106,6 +114,7 @@ impl App {
 
     pub fn close_project(&self) -> Result<(), Error> {
         *self.session.lock() = None;
+        *self.lead.lock() = None;
         self.home.remember(|settings| settings.open = None);
         Ok(())
     }
@@ -113,6 +122,7 @@ impl App {
     /// Waits for a write under way, and closes the project. It reopens at the next launch.
     pub fn quit(&self) {
         self.jobs.lock().values().for_each(Job::cancel);
+        *self.pasted.lock() = None;
         *self.session.lock() = None;
     }
 
@@ -186,6 +196,14 @@ impl App {
         self.session()?.align(&review, round, onto)
     }
 
+    pub fn hold_pasted(&self, text: String) -> Result<PathBuf, Error> {
+        let folder = tempfile::tempdir().map_err(Error::file(&std::env::temp_dir()))?;
+        let path = folder.path().join("pasted.txt");
+        std::fs::write(&path, text).map_err(Error::file(&path))?;
+        *self.pasted.lock() = Some(folder);
+        Ok(path)
+    }
+
     pub fn preview_import(&self, path: PathBuf, options: ImportOptions) -> Result<Preview, Error> {
         Ok(clausa_formats::preview(&path, &options.read)?)
     }
@@ -196,12 +214,10 @@ impl App {
         path: PathBuf,
         options: ImportOptions,
     ) -> Result<ImportSummary, Error> {
-        let actor = self.session()?.actor().unwrap_or_else(|_| self.nobody());
+        let actor = self.author()?;
         let summary =
             self.run(job, |job| import(&mut self.own_connection()?, &actor, &path, &options, job))?;
-        if let Ok(session) = self.session() {
-            session.assistant.learn();
-        }
+        self.learn();
         Ok(summary)
     }
 
@@ -211,7 +227,38 @@ impl App {
         path: PathBuf,
         options: ExportOptions,
     ) -> Result<ExportSummary, Error> {
-        self.run(job, |job| export(&self.own_connection()?, &path, &options, job))
+        self.run(job, |job| {
+            Export::gather(&self.own_connection()?, &options, job)?.write(&path, job)
+        })
+    }
+
+    pub fn preview_export(&self, options: ExportOptions) -> Result<ExportSummary, Error> {
+        Ok(Export::gather(&self.own_connection()?, &options, &Job::quiet())?.summary().clone())
+    }
+
+    pub fn merge(&self, paths: Vec<PathBuf>) -> Result<Vec<Arrival>, Error> {
+        let arrivals = merge(&mut self.own_connection()?, paths);
+        self.learn();
+        Ok(arrivals)
+    }
+
+    pub fn my_record(&self) -> Result<Option<AnnotatorStats>, Error> {
+        self.session()?.record()
+    }
+
+    pub fn doubts(&self, job: String) -> Result<Vec<Doubt>, Error> {
+        let encoder = self.session()?.assistant.encoder();
+        self.run(job, |job| self.new_lead()?.doubts(encoder, job))
+    }
+
+    /// Runs one of the lead's commands. Fails in a packet.
+    pub fn as_lead<T>(
+        &self,
+        command: impl FnOnce(&mut Lead) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut slot = self.lead.lock();
+        let lead = slot.take().map_or_else(|| self.new_lead(), Ok)?;
+        command(slot.insert(lead))
     }
 
     pub fn download_encoder(&self, job: String) -> Result<(), Error> {
@@ -237,6 +284,21 @@ impl App {
             .map_err(|_| Error::bad_input("no project is open"))
     }
 
+    fn new_lead(&self) -> Result<Lead, Error> {
+        let path = self.session()?.project.path().to_owned();
+        Lead::open(&path, self.author()?)
+    }
+
+    fn author(&self) -> Result<Actor, Error> {
+        Ok(self.session()?.actor().unwrap_or_else(|_| self.nobody()))
+    }
+
+    fn learn(&self) {
+        if let Ok(session) = self.session() {
+            session.assistant.learn();
+        }
+    }
+
     /// For a job, which must not keep key presses waiting for the session.
     fn own_connection(&self) -> Result<Project, Error> {
         let path = self.session()?.project.path().to_owned();
@@ -257,8 +319,4 @@ impl App {
     fn nobody(&self) -> Actor {
         Actor { person: PersonId("window".into()), device: self.device.clone() }
     }
-}
-
-fn project_name(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -1,16 +1,17 @@
 //! One annotator at one open project. Every read here is through their eyes alone.
 
-use clausa_corpus::{Span, best_overlap};
+use clausa_agreement::AnnotatorStats;
+use clausa_corpus::{Review, Span, best_overlap};
 use clausa_store::{
     Actor, Edit, Filter, PersonId, Project, Reverted, ReviewQuery, Seat, Step, StoredReview, Viewer,
 };
 
 use super::assistant::Assistant;
+use super::desk;
 use super::suggester::Subject;
-use super::{desk, project_name};
+use crate::lead::spelled_name;
+use crate::project::project_name;
 use crate::{Aligned, Desk, Error, Jump, ProjectView};
-
-const LONGEST_NAME: usize = 80;
 
 pub(super) struct Session {
     pub project: Project,
@@ -27,16 +28,15 @@ impl Session {
 
     pub fn view(&self) -> Result<ProjectView, Error> {
         let person = self.seat.as_ref().map(|seat| &seat.person);
-        let people = self.project.people()?;
+        let setup = self.project.setup()?;
         Ok(ProjectView {
             name: project_name(self.project.path()),
             path: self.project.path().to_owned(),
-            scheme: self.project.scheme()?,
-            annotator: people
-                .iter()
-                .find(|(id, _)| Some(id) == person)
-                .map(|(_, name)| name.clone()),
-            people: people.into_iter().map(|(_, name)| name).collect(),
+            annotator: person.and_then(|id| Some(setup.person(id)?.name.clone())),
+            people: setup.people.into_iter().map(|person| person.name).collect(),
+            scheme: setup.scheme,
+            is_packet: setup.packet_owner.is_some(),
+            guidelines: setup.guidelines,
             suggestions_on: self.suggestions_on(),
             bookmark: person.map(|person| self.project.bookmark(person)).transpose()?.flatten(),
             counts: self.project.counts(person)?,
@@ -49,14 +49,12 @@ impl Session {
     }
 
     pub fn set_annotator(&mut self, name: &str) -> Result<ProjectView, Error> {
-        let name = name.trim();
-        if name.is_empty() || name.chars().count() > LONGEST_NAME {
-            return Err(Error::bad_input(format!("give a name of 1 to {LONGEST_NAME} characters")));
+        let setup = self.project.setup()?;
+        let name = &spelled_name(&setup, name)?;
+        if Some(PersonId::named(name)) != setup.packet_owner {
+            setup.require_lead("other people annotate")?;
         }
-        // Someone who types "ann" today and "Ann" tomorrow is one person.
-        let known: Vec<_> = self.project.people()?.into_iter().map(|(_, name)| name).collect();
-        let alike = known.iter().filter(|known| known.to_lowercase() == name.to_lowercase());
-        let name = alike.max_by_key(|known| *known == name).map_or(name, String::as_str);
+
         let actor = Actor { person: PersonId::named(name), device: self.device.clone() };
         let person = self.project.add_person(&actor, name)?;
         self.take_seat(Seat { person, suggestions_on: self.suggestions_on() })
@@ -84,13 +82,15 @@ impl Session {
     }
 
     pub fn desk(&self, key: &str) -> Result<Desk, Error> {
-        let (stored, scheme) = (self.stored(key)?, self.project.scheme()?);
+        let (stored, setup) = (self.stored(key)?, self.project.setup()?);
         let subject = self.subject(&stored)?;
-        let mut desk = desk::lay_out(&scheme, stored, self.project.number(key)?);
-        if let Some(round) = desk.rounds.last().filter(|_| self.suggestions_on()) {
+        let mut desk = desk::lay_out(&setup, stored, self.project.number(key)?);
+        if let Some(round) =
+            desk.rounds.last().filter(|_| self.suggestions_on() && !desk.brief.blind)
+        {
             let last_round = desk.last_round.as_ref().map(|last| last.labels.as_slice());
             desk.suggestions =
-                self.assistant.suggest(subject, &scheme, round.argument(), last_round);
+                self.assistant.suggest(subject, &setup.scheme, round.argument(), last_round);
         }
         Ok(desk)
     }
@@ -137,6 +137,15 @@ impl Session {
             })
         };
         Ok(desk::align(find(round)?, find(onto)?))
+    }
+
+    /// From their own rounds alone, so it has nothing about colleagues or gold.
+    pub fn record(&self) -> Result<Option<AnnotatorStats>, Error> {
+        let own = self.project.annotated_reviews(&Viewer::Annotator(self.actor()?.person));
+        let own: Vec<Review> =
+            own.map(|stored| stored.map(Review::from)).collect::<Result<_, _>>()?;
+        Ok(clausa_agreement::annotators(&self.project.scheme()?, &own, &vec![false; own.len()])
+            .pop())
     }
 
     fn suggestions_on(&self) -> bool {

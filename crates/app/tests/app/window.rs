@@ -75,7 +75,7 @@ fn the_sample_opens_through_the_windows_own_wire_format() {
 #[test]
 fn an_export_never_replaces_a_project() {
     let window = Window::new("hotel", &invented(1));
-    let options = ExportOptions { format: Format::Jsonl, overwrite: true };
+    let options = ExportOptions { format: Format::Jsonl, overwrite: true, selection: None };
     let error = window.app.export("job".into(), window.path("p.clausa"), options).unwrap_err();
     assert_eq!((error.code, window.app.project().unwrap().counts.all), (Code::BadInput, 1));
 }

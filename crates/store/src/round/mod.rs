@@ -3,14 +3,15 @@
 mod recut;
 
 use clausa_corpus::{
-    Annotation, Argument, Link, Note, Provenance, Scheme, Span, Status, TextIndex, best_overlap,
-    validate_clauses,
+    Annotation, Argument, Breach, Link, Note, Provenance, Scheme, Span, Status, TextIndex,
+    best_overlap, validate_clauses,
 };
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::event::RoundRef;
-use crate::{Edit, LinkEnd};
+use crate::team::Terms;
+use crate::{Answer, Edit, LinkEnd};
 
 /// One person's pass over one review.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +20,15 @@ pub struct Round {
     /// Its own `clauses` field is always `None`.
     pub annotation: Annotation,
     pub conflicts: Vec<Conflict>,
+    /// The lead's answers to the annotator's flags.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<Answer>,
+    /// Of the newest edit. A read turns its ids into the annotation's `conditions`.
+    #[serde(default)]
+    pub(crate) terms: Terms,
+    /// The lead has set this annotator's work aside.
+    #[serde(skip)]
+    pub excluded: bool,
 }
 
 /// Two copies of a round were edited apart. Deciding the clause again settles it.
@@ -59,7 +69,33 @@ impl Round {
         annotation.kind = round.kind;
         annotation.status = Some(annotation.status());
         let clauses = annotation.clauses.take().unwrap_or_else(|| clauses.to_vec());
-        Self { clauses, annotation, conflicts: Vec::new() }
+        Self::new(clauses, annotation)
+    }
+
+    pub fn new(clauses: Vec<Span>, annotation: Annotation) -> Self {
+        Self {
+            clauses,
+            annotation,
+            conflicts: Vec::new(),
+            answers: Vec::new(),
+            terms: Terms::default(),
+            excluded: false,
+        }
+    }
+
+    /// Records the terms of an edit, and the time that it took.
+    pub(crate) fn work_under(&mut self, terms: Terms, active_ms: u32) {
+        let conditions = &mut self.annotation.conditions;
+        conditions.active_ms = conditions.active_ms.saturating_add(active_ms.into());
+        (conditions.blind, conditions.practice) = (terms.blind, terms.practice);
+        self.terms = terms;
+    }
+
+    /// The scheme's rules, checked with merged labels read as what they were merged into.
+    pub(crate) fn breaches(&self, scheme: &Scheme) -> Vec<Breach> {
+        let mut annotation = self.annotation.clone();
+        scheme.apply_merges(&mut annotation);
+        scheme.breaches(annotation.argument(&self.clauses))
     }
 
     pub fn argument(&self) -> Argument<'_> {
@@ -68,7 +104,7 @@ impl Round {
 
     /// Whether the round is finished with a rule broken, or holds a conflict.
     pub(crate) fn is_breached(&self, scheme: Option<&Scheme>) -> bool {
-        let breaks_rules = |scheme: &Scheme| !scheme.breaches(self.argument()).is_empty();
+        let breaks_rules = |scheme: &Scheme| !self.breaches(scheme).is_empty();
         !self.conflicts.is_empty()
             || self.annotation.status() == Status::Finished && scheme.is_some_and(breaks_rules)
     }

@@ -54,8 +54,16 @@ fn filters_follow_each_annotators_own_progress() {
     assert_eq!(numbers(&desk, "ann", Filter::Open, ""), [1, 3]);
     assert_eq!(numbers(&desk, "ann", Filter::Breached, "room"), [2]);
     assert_eq!(numbers(&desk, "bo", Filter::New, ""), [1, 2, 3]);
-    let counts =
-        ReviewCounts { all: 3, new: 1, draft: 1, finished: 1, skipped: 0, flagged: 1, breached: 1 };
+    let counts = ReviewCounts {
+        all: 3,
+        new: 1,
+        draft: 1,
+        finished: 1,
+        skipped: 0,
+        flagged: 1,
+        breached: 1,
+        ..ReviewCounts::default()
+    };
     assert_eq!(desk.project.counts(Some(&ann.person)).unwrap(), counts);
     let open = ReviewQuery { filter: Filter::Open, ..ReviewQuery::default() };
     let step = |from: Option<usize>, step| {

@@ -1,0 +1,145 @@
+//! Chooses what goes into an export.
+
+use clausa_corpus::{Annotation, AnnotationKind, Review, Status, digest};
+use clausa_store::{Project, Setup, StoredReview, Viewer};
+use serde::Deserialize;
+use ts_rs::TS;
+
+use super::Splits;
+use crate::lead::known_person;
+use crate::{Error, Job};
+
+/// With any filter, a review that is left with no annotation is left out.
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[serde(default)]
+pub struct Selection {
+    pub whose: Whose,
+    /// A stage's name: the rounds made in it, and the gold of its reviews.
+    pub stage: Option<String>,
+    pub status: Option<Status>,
+    /// The least share of pairs of ratings that agree, from 0 to 1. A review with one annotator has none.
+    pub min_agreement: Option<f64>,
+    pub splits: Option<Splits>,
+    /// Replaces annotators' names with codes that stay the same from one export to the next.
+    pub pseudonyms: bool,
+    pub include_excluded: bool,
+    pub no_card: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, TS)]
+#[serde(tag = "whose", rename_all = "snake_case")]
+pub enum Whose {
+    #[default]
+    Everyone,
+    Gold,
+    /// Their last round that passes the filters.
+    Annotator {
+        name: String,
+    },
+}
+
+pub(super) struct Selected {
+    pub reviews: Vec<Review>,
+    /// The same reviews with every annotator's work, for the card's agreement.
+    pub team: Vec<Review>,
+    pub messages: Vec<String>,
+}
+
+impl Selection {
+    pub(super) fn apply(&self, project: &Project, job: &Job) -> Result<Selected, Error> {
+        if self.min_agreement.is_some_and(|least| !(0.0..=1.0).contains(&least)) {
+            return Err(Error::bad_input("the least agreement must be from 0 to 1"));
+        }
+        let setup = project.setup()?;
+        let name = match &self.whose {
+            Whose::Annotator { name } => Some(&known_person(&setup, name)?.name),
+            _ => None,
+        };
+        let is_filtered =
+            self.whose != Whose::Everyone || self.stage.is_some() || self.status.is_some();
+        let (total, mut excluded_reviews, mut excluded_rounds) = (project.counts(None)?.all, 0, 0);
+        let mut selected = Selected { reviews: Vec::new(), team: Vec::new(), messages: Vec::new() };
+        for (index, stored) in project.reviews(&Viewer::Lead).enumerate() {
+            job.count("Reading", index.min(total), total)?;
+            let stored = stored?;
+            let is_in_stage = self.has_stage(&setup, &stored);
+            if !self.include_excluded {
+                excluded_reviews += usize::from(stored.excluded);
+                excluded_rounds +=
+                    stored.rounds.iter().filter(|round| round.excluded && !stored.excluded).count();
+            }
+            let Some(mut team) =
+                (if self.include_excluded { Some(stored.into()) } else { stored.counted() })
+            else {
+                continue;
+            };
+            let mut review = Review { annotations: self.choose(&team, name), ..team.clone() };
+            let agrees = |least| clausa_agreement::review_agreement(&team) >= Some(least);
+            if !is_in_stage
+                || is_filtered && review.annotations.is_empty()
+                || !self.min_agreement.is_none_or(agrees)
+            {
+                continue;
+            }
+            if self.pseudonyms {
+                review
+                    .annotations
+                    .iter_mut()
+                    .chain(&mut team.annotations)
+                    .for_each(|annotation| disguise(&setup, annotation));
+            }
+            selected.reviews.push(review);
+            selected.team.push(team);
+        }
+        if selected.reviews.is_empty() && (is_filtered || self.min_agreement.is_some()) {
+            let hint = if self.whose == Whose::Gold {
+                "settle gold first (`clausa gold`), or loosen the filters"
+            } else {
+                "loosen the filters"
+            };
+            return Err(Error::bad_input(format!("no review matches this selection; {hint}")));
+        }
+        if excluded_reviews + excluded_rounds > 0 {
+            selected.messages.push(format!(
+                "Left out as excluded: {excluded_reviews} of the reviews, and {excluded_rounds} of the rounds on other reviews."
+            ));
+        }
+        Ok(selected)
+    }
+
+    fn has_stage(&self, setup: &Setup, stored: &StoredReview) -> bool {
+        let assigned = stored
+            .assignments
+            .iter()
+            .map(|assignment| setup.stage_of(Some(assignment)).map(|stage| &stage.name));
+        let worked = stored.rounds.iter().map(|round| round.annotation.conditions.stage.as_ref());
+        self.stage.is_none() || assigned.chain(worked).any(|stage| stage == self.stage.as_ref())
+    }
+
+    fn choose(&self, review: &Review, name: Option<&String>) -> Vec<Annotation> {
+        let passes = |annotation: &&Annotation| {
+            let is_in_stage = self.stage.is_none()
+                || annotation.kind != AnnotationKind::Annotation
+                || annotation.conditions.stage == self.stage;
+            is_in_stage && self.status.is_none_or(|status| annotation.status() == status)
+        };
+        let all = review.annotations.iter().filter(passes);
+        match self.whose {
+            Whose::Everyone => all.cloned().collect(),
+            Whose::Gold => review.gold().filter(passes).into_iter().cloned().collect(),
+            Whose::Annotator { .. } => {
+                let theirs = all
+                    .filter(|a| a.kind == AnnotationKind::Annotation && Some(&a.annotator) == name);
+                theirs.max_by_key(|annotation| annotation.round).into_iter().cloned().collect()
+            }
+        }
+    }
+}
+
+/// Salted with the project's id, which no export holds, so that a name can't be guessed back.
+fn disguise(setup: &Setup, annotation: &mut Annotation) {
+    if annotation.kind != AnnotationKind::Prediction && annotation.annotator != "gold" {
+        annotation.annotator =
+            format!("annotator-{}", &digest(&[&setup.project, &annotation.annotator])[..8]);
+    }
+}

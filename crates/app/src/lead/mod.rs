@@ -1,0 +1,143 @@
+//! The lead's desk. It sees everyone's work, so it opens only on the lead's file, never a packet.
+
+mod gold;
+mod inbox;
+mod overview;
+mod packets;
+mod sharing;
+mod views;
+
+use std::path::{Path, PathBuf};
+
+use clausa_agreement::{Method, Voters};
+use clausa_corpus::{Review, Scheme};
+use clausa_store::{
+    Actor, Directive, Guidelines, Person, Project, Setup, Stage, StoredReview, Viewer,
+};
+
+pub use self::overview::agreement;
+pub use self::packets::merge;
+pub use self::views::*;
+use crate::Error;
+
+const LONGEST_NAME: usize = 80;
+
+/// Reviews are named by key, and people and stages by name. [`crate::Request`] documents each
+/// command.
+pub struct Lead {
+    project: Project,
+    actor: Actor,
+    /// Fitted when the disputes are listed, so that each ruling is quick.
+    voters: Option<(Method, Voters)>,
+}
+
+/// The reviews as they count, with what each is called in commands.
+#[derive(Default)]
+struct Counted {
+    reviews: Vec<Review>,
+    keys: Vec<String>,
+    checks: Vec<bool>,
+}
+
+impl Lead {
+    pub fn open(path: &Path, actor: Actor) -> Result<Self, Error> {
+        let project = Project::open(path)?;
+        project.setup()?.require_lead("the team is run")?;
+        Ok(Self { project, actor, voters: None })
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// The key of the review that files call `id`.
+    pub fn key_of(&self, id: &str) -> Result<String, Error> {
+        let missing = || Error::bad_input(format!("the project has no review with the id {id:?}"));
+        self.project.key_of(id)?.ok_or_else(missing)
+    }
+
+    pub fn set_scheme(&mut self, scheme: Scheme) -> Result<(), Error> {
+        self.voters = None;
+        self.direct([Directive::Scheme(scheme)])
+    }
+
+    pub fn set_guidelines(&mut self, guidelines: Guidelines) -> Result<u32, Error> {
+        let setup = self.project.setup()?;
+        if let Some(example) =
+            guidelines.examples.iter().find(|example| setup.scheme.label(&example.label).is_none())
+        {
+            return Err(Error::bad_input(format!(
+                "an example has the label {:?}, which the scheme lacks",
+                example.label
+            )));
+        }
+        match setup.guidelines.last() {
+            Some(newest) if newest.guidelines == guidelines => Ok(newest.number),
+            newest => {
+                self.direct([Directive::Guidelines(guidelines)])?;
+                Ok(newest.map_or(1, |newest| newest.number + 1))
+            }
+        }
+    }
+
+    pub fn set_stage(&mut self, stage: Stage) -> Result<(), Error> {
+        self.direct([Directive::Stage(stage)])
+    }
+
+    pub fn exclude_reviews(&mut self, reviews: Vec<String>, excluded: bool) -> Result<(), Error> {
+        self.direct(reviews.into_iter().map(|review| Directive::ExcludeReview { review, excluded }))
+    }
+
+    pub fn exclude_annotator(&mut self, annotator: String, excluded: bool) -> Result<(), Error> {
+        let person = known_person(&self.project.setup()?, &annotator)?.id.clone();
+        self.direct([Directive::ExcludePerson { person, excluded }])
+    }
+
+    pub fn write_clean_copy(&mut self, path: PathBuf, without: Vec<String>) -> Result<(), Error> {
+        self.project.write_clean_copy(&path, &without.into_iter().collect())?;
+        Ok(())
+    }
+
+    fn direct(&mut self, directives: impl IntoIterator<Item = Directive>) -> Result<(), Error> {
+        Ok(self.project.direct(&self.actor, directives)?)
+    }
+
+    fn stored(&self) -> Result<Vec<StoredReview>, Error> {
+        Ok(self.project.reviews(&Viewer::Lead).collect::<Result<_, _>>()?)
+    }
+
+    fn counted(&self) -> Result<Counted, Error> {
+        Ok(self.stored()?.into_iter().collect())
+    }
+}
+
+impl FromIterator<StoredReview> for Counted {
+    fn from_iter<I: IntoIterator<Item = StoredReview>>(stored: I) -> Self {
+        let mut counted = Self::default();
+        for stored in stored {
+            let (key, is_check) = (stored.key.clone(), stored.is_check);
+            if let Some(review) = stored.counted() {
+                counted.reviews.push(review);
+                counted.keys.push(key);
+                counted.checks.push(is_check);
+            }
+        }
+        counted
+    }
+}
+
+/// A name as the project spells it, if it knows it in any case.
+pub(crate) fn spelled_name(setup: &Setup, name: &str) -> Result<String, Error> {
+    let name = name.trim();
+    if name.is_empty() || name.chars().count() > LONGEST_NAME {
+        return Err(Error::bad_input(format!("give a name of 1 to {LONGEST_NAME} characters")));
+    }
+    Ok(setup.person_named(name).map_or(name, |person| &person.name).to_owned())
+}
+
+pub(crate) fn known_person<'a>(setup: &'a Setup, name: &str) -> Result<&'a Person, Error> {
+    setup.person_named(name).ok_or_else(|| {
+        let names: Vec<_> = setup.people.iter().map(|person| &person.name).collect();
+        Error::bad_input(format!("the project has no annotator {name:?}; it has {names:?}"))
+    })
+}

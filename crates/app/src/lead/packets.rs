@@ -1,0 +1,93 @@
+//! Sends packets out, and takes them back.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use clausa_store::{Merged, Project};
+
+use super::{Arrival, Lead, WrittenPacket, known_person};
+use crate::Error;
+
+impl Lead {
+    pub fn write_packet(
+        &mut self,
+        annotator: String,
+        path: PathBuf,
+    ) -> Result<WrittenPacket, Error> {
+        let setup = self.project.setup()?;
+        let person = known_person(&setup, &annotator)
+            .ok()
+            .filter(|person| self.project.has_share(&person.id).unwrap_or(true));
+        let person = person.ok_or_else(|| {
+            Error::bad_input(format!("{annotator:?} has no share of the reviews; assign them some first (`clausa assign`)"))
+        })?;
+        let reviews = self.project.write_packet(&path, &person.id)?.counts(Some(&person.id))?.all;
+        Ok(WrittenPacket { annotator: person.name.clone(), path, reviews })
+    }
+
+    pub fn write_packets(&mut self, folder: PathBuf) -> Result<Vec<WrittenPacket>, Error> {
+        let project = crate::project::project_name(self.project.path());
+        let (mut written, mut taken) = (Vec::new(), BTreeSet::new());
+        for person in self.project.setup()?.people {
+            if person.excluded || !self.project.has_share(&person.id)? {
+                continue;
+            }
+            // A name is the user's text, and must not become a path.
+            let mut stem = person.name.replace(|c: char| !c.is_alphanumeric(), "-");
+            if !taken.insert(stem.to_lowercase()) {
+                stem = format!("{stem}-{}", &person.id.0[..6]);
+            }
+            written.push(
+                self.write_packet(person.name, folder.join(format!("{project}-{stem}.clausa")))?,
+            );
+        }
+        if written.is_empty() {
+            return Err(Error::bad_input("nobody has a share of the reviews; assign some first"));
+        }
+        Ok(written)
+    }
+}
+
+/// Takes in each file whole or not at all. One that is refused does not hold up the others.
+///
+/// A lead's file takes packets and other copies of itself, and a packet takes a newer packet.
+pub fn merge(project: &mut Project, paths: Vec<PathBuf>) -> Vec<Arrival> {
+    let arrive = |path: PathBuf| match project.merge(&path).map_err(Error::from) {
+        Ok(merged) => {
+            Arrival { path, summary: describe(&merged), merged: Some(merged), failure: None }
+        }
+        Err(failure) => {
+            Arrival { path, summary: failure.message.clone(), merged: None, failure: Some(failure) }
+        }
+    };
+    paths.into_iter().map(arrive).collect()
+}
+
+fn describe(merged: &Merged) -> String {
+    let counts = [
+        (merged.events, "new event", "new events"),
+        (merged.changed_reviews, "review changed", "reviews changed"),
+        (merged.new_reviews, "review added", "reviews added"),
+        (merged.finished_rounds, "round finished", "rounds finished"),
+        (merged.new_flags, "round flagged", "rounds flagged"),
+        (merged.new_guidelines, "new version of the guidelines", "new versions of the guidelines"),
+        (merged.conflicts, "review with edits that conflict", "reviews with edits that conflict"),
+        (
+            merged.after_gold,
+            "review whose gold came first and is unchanged",
+            "reviews whose gold came first and is unchanged",
+        ),
+        (
+            merged.left_out,
+            "event left out as not the annotator's own work",
+            "events left out as not the annotator's own work",
+        ),
+    ];
+    let parts = counts.iter().filter(|(count, ..)| *count > 0);
+    let parts: Vec<_> = parts
+        .map(|&(count, one, many)| format!("{count} {}", if count == 1 { one } else { many }))
+        .collect();
+    let from =
+        merged.annotator.as_ref().map_or("Another copy".into(), |name| format!("{name}'s packet"));
+    format!("{from}: {}.", if parts.is_empty() { "nothing new".into() } else { parts.join(", ") })
+}

@@ -1,0 +1,222 @@
+//! What the lead asks for, and is given.
+
+use std::path::PathBuf;
+
+use clausa_agreement::{Agreement, AnnotatorStats, Bias, CorpusStatistics, Dispute, Trend, Vote};
+use clausa_corpus::{AnnotationKind, Link, Note, Scheme, Span, Status};
+use clausa_store::{GuidelinesVersion, Merged, Stage};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::Error;
+
+/// How the work is set up, and how far it has come.
+#[derive(Debug, Serialize, TS)]
+pub struct Team {
+    pub scheme: Scheme,
+    pub guidelines: Vec<GuidelinesVersion>,
+    pub stages: Vec<StageProgress>,
+    pub members: Vec<Member>,
+    /// The counts from here on leave out excluded reviews.
+    pub reviews: usize,
+    pub unassigned: usize,
+    pub with_gold: usize,
+    pub open_flags: usize,
+    pub excluded: usize,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct StageProgress {
+    pub stage: Stage,
+    pub progress: Workload,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Member {
+    pub name: String,
+    pub excluded: bool,
+    pub progress: Workload,
+}
+
+/// Assignments. Those that are neither finished nor skipped are still to do.
+#[derive(Debug, Default, PartialEq, Eq, Serialize, TS)]
+pub struct Workload {
+    pub assigned: usize,
+    pub finished: usize,
+    pub skipped: usize,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Dashboard {
+    pub team: Team,
+    /// Within the scope that was asked for. The rest cover all the work.
+    pub agreement: Agreement,
+    pub trend: Trend,
+    pub annotators: Vec<AnnotatorStats>,
+    pub bias: Bias,
+    pub corpus: CorpusStatistics,
+}
+
+/// How to share out reviews.
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct Plan {
+    /// Names that the project does not know yet are added.
+    pub annotators: Vec<String>,
+    /// Each review is topped up to this many annotators, so a plan can be run twice.
+    pub per_review: usize,
+    /// A stage's name. A new name makes the stage.
+    pub stage: Option<String>,
+    /// Shares out only this many reviews, drawn at random.
+    pub limit: Option<usize>,
+    /// Hidden gold checks for each annotator, from gold that nobody was assigned as plain work.
+    pub checks: usize,
+    /// Practice reviews for each annotator, from gold that they have not seen.
+    pub practice: usize,
+    /// The share of the reviews to show with no suggestions, from 0 to 1.
+    pub blind_share: f64,
+    pub seed: u32,
+}
+
+#[derive(Debug, Default, PartialEq, Eq, Serialize, TS)]
+pub struct Allotment {
+    /// Reviews shared out as plain work.
+    pub reviews: usize,
+    pub blind: usize,
+    /// Each annotator's new assignments, checks and practice too.
+    pub shares: Vec<(String, usize)>,
+    /// What could not be done as asked.
+    pub messages: Vec<String>,
+}
+
+/// One line of the lead's list of reviews.
+#[derive(Debug, Serialize, TS)]
+pub struct ReviewSummary {
+    pub review: String,
+    pub id: String,
+    pub number: usize,
+    pub opening: String,
+    pub stages: Vec<String>,
+    pub assigned: Vec<String>,
+    pub finished: Vec<String>,
+    /// The share of pairs of ratings that agree; null with fewer than two annotators.
+    pub agreement: Option<f64>,
+    pub has_gold: bool,
+    pub is_check: bool,
+    pub excluded: bool,
+}
+
+/// A review with everyone's rounds, each carried by overlap onto the review's own clauses.
+#[derive(Debug, Serialize, TS)]
+pub struct Inspection {
+    pub review: String,
+    pub id: String,
+    pub text: String,
+    pub clauses: Vec<Span>,
+    pub excluded: bool,
+    pub rounds: Vec<InspectedRound>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct InspectedRound {
+    pub annotator: String,
+    pub kind: AnnotationKind,
+    pub number: u32,
+    pub status: Status,
+    pub excluded: bool,
+    pub labels: Vec<Option<String>>,
+    pub links: Vec<Link>,
+    /// On gold, a clause's note is the reason for a ruling, and the review's is its explanation.
+    pub notes: Vec<Note>,
+    pub override_reason: Option<String>,
+}
+
+/// The clauses behind one cell of a confusion matrix.
+#[derive(Debug, Serialize, TS)]
+pub struct Cell {
+    pub total: usize,
+    /// The first 500.
+    pub clauses: Vec<RatedClause>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct RatedClause {
+    pub review: String,
+    pub id: String,
+    pub clause: usize,
+    pub text: String,
+    pub votes: Vec<Vote>,
+}
+
+/// A flag in an annotator's last round of a review.
+#[derive(Debug, Serialize, TS)]
+pub struct RaisedFlag {
+    pub review: String,
+    pub id: String,
+    pub annotator: String,
+    /// Counts the annotator's own clauses. Null for a flag on the whole review.
+    pub clause: Option<usize>,
+    /// The clause, or the whole review.
+    pub text: String,
+    pub note: String,
+    pub answer: Option<String>,
+}
+
+/// One file of a merge. Exactly one of `merged` and `failure` is set.
+#[derive(Debug, Serialize, TS)]
+pub struct Arrival {
+    pub path: PathBuf,
+    pub merged: Option<Merged>,
+    pub failure: Option<Error>,
+    /// What arrived or went wrong, in words.
+    pub summary: String,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct WrittenPacket {
+    pub annotator: String,
+    pub path: PathBuf,
+    pub reviews: usize,
+}
+
+#[derive(Debug, Default, PartialEq, Eq, Serialize, TS)]
+pub struct Settled {
+    /// Reviews whose gold is new or changed.
+    pub changed: usize,
+    pub with_gold: usize,
+    /// Clauses that the votes leave open, and the lead has not ruled on.
+    pub disputes: usize,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Disputes {
+    pub total: usize,
+    /// The most doubtful first.
+    pub cases: Vec<Case>,
+}
+
+/// One dispute, in its review.
+#[derive(Debug, Serialize, TS)]
+pub struct Case {
+    pub review: String,
+    pub id: String,
+    pub text: String,
+    pub clauses: Vec<Span>,
+    /// What gold would have as things stand.
+    pub labels: Vec<Option<String>>,
+    pub links: Vec<Link>,
+    pub dispute: Dispute,
+}
+
+/// A gold label that a model, trained without that review, would not give.
+#[derive(Debug, Serialize, TS)]
+pub struct Doubt {
+    pub review: String,
+    pub id: String,
+    /// Counts the review's own clauses.
+    pub clause: usize,
+    pub text: String,
+    pub gold: String,
+    pub suggested: String,
+    /// The model's probability for its label less that for gold's.
+    pub margin: f64,
+}

@@ -1,0 +1,177 @@
+//! The commands that write a corpus, a report or a copy out of a project.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use clausa_app::{Code, Error, ExportOptions, Selection, Splits, Whose};
+use clausa_corpus::Status;
+use clausa_formats::Format;
+use clausa_store::Project;
+
+use crate::team::{Desk, keys};
+use crate::terminal::{Terminal, counted};
+
+#[derive(Args)]
+pub struct Export {
+    project: PathBuf,
+    out: PathBuf,
+    /// The format to write
+    #[arg(long, value_name = "F", default_value = "jsonl")]
+    format: Format,
+    /// Replace OUT if it exists
+    #[arg(long, visible_alias = "force")]
+    overwrite: bool,
+    /// Only gold
+    #[arg(long, conflicts_with = "annotator")]
+    gold: bool,
+    /// Only this annotator's last round
+    #[arg(long, value_name = "NAME")]
+    annotator: Option<String>,
+    /// Only this stage's rounds, and the gold of its reviews
+    #[arg(long, value_name = "NAME")]
+    stage: Option<String>,
+    /// Only rounds that are draft, finished or skipped
+    #[arg(long, value_parser = status)]
+    status: Option<Status>,
+    /// Only reviews where at least this share of pairs of ratings agree, from 0 to 1
+    #[arg(long, value_name = "SHARE")]
+    min_agreement: Option<f64>,
+    /// Write train, dev and test splits with these shares, such as 80,10,10
+    #[arg(long, value_name = "TRAIN,DEV,TEST", value_parser = shares)]
+    split: Option<[f64; 3]>,
+    /// Keep the reviews that share this metadata field, such as hotel, in one split
+    #[arg(long, value_name = "FIELD", requires = "split")]
+    split_by: Option<String>,
+    /// The seed of the splits
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u32,
+    /// Replace annotators' names with codes
+    #[arg(long)]
+    pseudonyms: bool,
+    /// Also write the reviews and annotators that the lead excluded
+    #[arg(long)]
+    include_excluded: bool,
+    /// Write no dataset card
+    #[arg(long)]
+    no_card: bool,
+    /// Say what would be written and lost, and write nothing
+    #[arg(long)]
+    preview: bool,
+}
+
+#[derive(Args)]
+pub struct Report {
+    #[command(flatten)]
+    desk: Desk,
+    out: PathBuf,
+    /// Show annotators' names, not letters
+    #[arg(long)]
+    named: bool,
+    /// Replace OUT if it exists
+    #[arg(long)]
+    overwrite: bool,
+}
+
+#[derive(Args)]
+pub struct Copy {
+    #[command(flatten)]
+    desk: Desk,
+    out: PathBuf,
+    /// The ids of the reviews to leave out
+    #[arg(long, value_name = "ID", num_args = 1..)]
+    without: Vec<String>,
+    /// Also leave out every excluded review
+    #[arg(long)]
+    without_excluded: bool,
+}
+
+pub fn export(args: Export, terminal: &Terminal) -> Result<(), Error> {
+    let Export {
+        stage,
+        status,
+        min_agreement,
+        pseudonyms,
+        include_excluded,
+        no_card,
+        format,
+        overwrite,
+        ..
+    } = args;
+    let whose = match args.annotator {
+        Some(name) => Whose::Annotator { name },
+        None if args.gold => Whose::Gold,
+        None => Whose::Everyone,
+    };
+    let splits = args.split.map(|shares| Splits { shares, by: args.split_by, seed: args.seed });
+    let selection = Selection {
+        whose,
+        stage,
+        status,
+        min_agreement,
+        splits,
+        pseudonyms,
+        include_excluded,
+        no_card,
+    };
+    let (project, options) = (
+        Project::open(&args.project)?,
+        ExportOptions { format, overwrite, selection: Some(selection) },
+    );
+    let export = clausa_app::Export::gather(&project, &options, &terminal.job)?;
+    let summary = export.summary();
+    summary.messages.iter().for_each(|message| terminal.warn(message));
+    let what = format!(
+        "{} and {} as {format}",
+        counted(summary.reviews, "review"),
+        counted(summary.annotations, "annotation")
+    );
+    if args.preview {
+        return terminal.print(format_args!("Would write {what}."));
+    }
+    let written = export.write(&args.out, &terminal.job).map_err(name_the_flag)?;
+    let paths: Vec<_> = written.paths.iter().map(|path| path.display().to_string()).collect();
+    terminal.print(format_args!("Wrote {what}: {}", paths.join(", ")))
+}
+
+pub fn report(args: Report, terminal: &Terminal) -> Result<(), Error> {
+    args.desk
+        .open()?
+        .write_report(args.out.clone(), args.named, args.overwrite)
+        .map_err(name_the_flag)?;
+    terminal.print(format_args!("Wrote {}.", args.out.display()))
+}
+
+pub fn copy(args: Copy, terminal: &Terminal) -> Result<(), Error> {
+    let mut lead = args.desk.open()?;
+    let mut without = keys(&lead, &args.without)?;
+    if args.without_excluded {
+        without.extend(
+            lead.review_summaries()?.into_iter().filter(|row| row.excluded).map(|row| row.review),
+        );
+    }
+    without.sort();
+    without.dedup();
+    let count = counted(without.len(), "review");
+    lead.write_clean_copy(args.out.clone(), without)?;
+    terminal.print(format_args!(
+        "Wrote {}, without {count} and without the trained models.",
+        args.out.display()
+    ))
+}
+
+fn name_the_flag(error: Error) -> Error {
+    if error.code == Code::Exists {
+        Error::new(error.code, format!("{error} with --overwrite"))
+    } else {
+        error
+    }
+}
+
+fn status(name: &str) -> Result<Status, &'static str> {
+    serde_json::from_value(name.into()).map_err(|_| "choose draft, finished or skipped")
+}
+
+fn shares(list: &str) -> Result<[f64; 3], &'static str> {
+    let shares: Option<Vec<f64>> = list.split(',').map(|share| share.trim().parse().ok()).collect();
+    shares.and_then(|shares| shares.try_into().ok()).ok_or("give three numbers, such as 80,10,10")
+}

@@ -1,0 +1,143 @@
+//! The commands that print agreement, progress and bias.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use clausa_agreement::{Figure, Scope};
+use clausa_app::{Error, Workload};
+use clausa_store::Project;
+
+use crate::team::Desk;
+use crate::terminal::{Terminal, counted};
+
+#[derive(Args)]
+pub struct Agreement {
+    project: PathBuf,
+    /// Compare this round, not each annotator's last finished one
+    #[arg(long, value_name = "N")]
+    round: Option<u32>,
+    /// Compare only this stage's rounds
+    #[arg(long, value_name = "NAME")]
+    stage: Option<String>,
+    /// List the clauses that one annotator gave the first label and another the second
+    #[arg(long, num_args = 2, value_names = ["LABEL", "LABEL"])]
+    cell: Vec<String>,
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Args)]
+pub struct Team {
+    #[command(flatten)]
+    desk: Desk,
+    /// Print the whole dashboard as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn agreement(args: Agreement, terminal: &Terminal) -> Result<(), Error> {
+    let (project, scope) =
+        (Project::open(&args.project)?, Scope { round: args.round, stage: args.stage });
+    if let Ok([row, column]) = <[String; 2]>::try_from(args.cell) {
+        let cell = clausa_app::Lead::open(&args.project, clausa_app::Home::find().command_line())?
+            .cell(scope, None, row, column)?;
+        return cell.clauses.iter().try_for_each(|clause| terminal.print_json(clause));
+    }
+    let (agreement, trend) = clausa_app::agreement(&project, &scope)?;
+    if args.json {
+        return terminal.print_json(&serde_json::json!({
+            "fleiss_kappa": agreement.fleiss_kappa.value,
+            "krippendorff_alpha": agreement.krippendorff_alpha.value,
+            "details": agreement,
+            "trend": trend,
+        }));
+    }
+    let row =
+        |name: &str, figure: &Figure| terminal.print(format_args!("{name:<36}{}", shown(figure)));
+    let (clauses, reviews) =
+        (counted(agreement.clauses, "clause"), counted(agreement.reviews, "review"));
+    terminal.print(format_args!(
+        "{clauses} with two or more ratings, in {reviews}. Intervals are 95%."
+    ))?;
+    row("Fleiss' kappa", &agreement.fleiss_kappa)?;
+    agreement
+        .labels
+        .iter()
+        .try_for_each(|label| row(&format!("  {}", label.label), &label.kappa))?;
+    row("Krippendorff's alpha", &agreement.krippendorff_alpha)?;
+    agreement.pairs.iter().try_for_each(|pair| {
+        row(&format!("Cohen's kappa, {}", pair.annotators.join(" and ")), &pair.cohen_kappa)
+    })?;
+    row("Links, F1", &agreement.links.f1)?;
+    row("Link types, kappa", &agreement.links.type_kappa)?;
+    row("Cuts, F1", &agreement.splitting.f1)?;
+    trend.rounds.iter().try_for_each(|round| {
+        row(&format!("Kappa in round {}", round.round), &round.point.fleiss_kappa)
+    })?;
+    trend.steps.iter().try_for_each(|step| {
+        row(&format!("Change in round {}, same reviews", step.round), &step.kappa_change)
+    })?;
+    let mut stages = trend
+        .stages
+        .iter()
+        .filter_map(|stage| Some((stage.stage.as_ref()?, &stage.point.fleiss_kappa)));
+    stages.try_for_each(|(name, kappa)| row(&format!("Kappa in {name}"), kappa))
+}
+
+pub fn team(args: &Team, terminal: &Terminal) -> Result<(), Error> {
+    let dashboard = args.desk.open()?.dashboard(Scope::default())?;
+    if args.json {
+        return terminal.print_json(&dashboard);
+    }
+    let (team, bias) = (&dashboard.team, &dashboard.bias);
+    let progress = |Workload { assigned, finished, skipped }: &Workload| {
+        format!("{finished} of {assigned} finished, {skipped} skipped")
+    };
+    let row =
+        |name: &str, figure: &Figure| terminal.print(format_args!("  {name:<42}{}", shown(figure)));
+    terminal.print(format_args!(
+        "{}: {} unassigned, {} with gold; {} more excluded. {}.",
+        counted(team.reviews, "review"),
+        team.unassigned,
+        team.with_gold,
+        team.excluded,
+        counted(team.open_flags, "open flag"),
+    ))?;
+    team.stages.iter().try_for_each(|stage| {
+        terminal.print(format_args!("Stage {}: {}", stage.stage.name, progress(&stage.progress)))
+    })?;
+    for member in &team.members {
+        let excluded = if member.excluded { " (excluded)" } else { "" };
+        terminal.print(format_args!(
+            "{}{excluded}: {}",
+            member.name,
+            progress(&member.progress)
+        ))?;
+        if let Some(stats) =
+            dashboard.annotators.iter().find(|stats| stats.annotator == member.name)
+        {
+            row("seconds a clause", &stats.seconds_per_clause)?;
+            row("kappa with colleagues", &stats.colleague_kappa)?;
+            row("accuracy on hidden gold", &stats.check_accuracy)?;
+            row("suggestions accepted", &stats.bias.suggestions.acceptance)?;
+        }
+    }
+    terminal.print(format_args!(
+        "Assisted ({} rounds) less blind ({} rounds):",
+        bias.assisted.rounds, bias.blind.rounds
+    ))?;
+    row("kappa", &bias.kappa_difference)?;
+    row("seconds a clause", &bias.seconds_difference)?;
+    bias.label_differences
+        .iter()
+        .try_for_each(|label| row(&format!("share of {}", label.label), &label.difference))?;
+    row("accepted, of suggestions gold overturned", &bias.suggestions.overturned_acceptance)
+}
+
+fn shown(figure: &Figure) -> String {
+    match (figure.value, figure.interval) {
+        (Some(value), Some([low, high])) => format!("{value:.4}  [{low:.3}, {high:.3}]"),
+        (Some(value), None) => format!("{value:.4}"),
+        (None, _) => format!("undefined: {}", figure.undefined.as_deref().unwrap_or_default()),
+    }
+}

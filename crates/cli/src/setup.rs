@@ -1,0 +1,120 @@
+//! The commands that show and change the scheme, the guidelines and the stages.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use clausa_app::{Error, Home, Lead};
+use clausa_corpus::Scheme;
+use clausa_store::Project;
+
+use crate::team::Desk;
+use crate::terminal::Terminal;
+
+#[derive(Args)]
+pub struct SchemeArgs {
+    project: PathBuf,
+    /// Replace the scheme with this edited copy of what the command prints
+    #[arg(long, value_name = "FILE")]
+    set: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Guidelines {
+    project: PathBuf,
+    /// Save a new version from a text file, or with examples from a .json file
+    #[arg(long, value_name = "FILE")]
+    set: Option<PathBuf>,
+    /// Print this version, not the newest
+    #[arg(long, value_name = "N", conflicts_with = "set")]
+    number: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct Stage {
+    #[command(flatten)]
+    desk: Desk,
+    /// A new name makes the stage
+    name: String,
+    /// Hold the stage to this version of the guidelines; 0 follows the newest
+    #[arg(long, value_name = "N")]
+    guidelines: Option<u32>,
+    /// Whether annotators are kept from splitting and merging clauses
+    #[arg(long, value_name = "true|false")]
+    lock_cuts: Option<bool>,
+    #[arg(long, value_name = "NAME")]
+    rename: Option<String>,
+}
+
+pub fn scheme(args: &SchemeArgs, terminal: &Terminal) -> Result<(), Error> {
+    let Some(file) = &args.set else {
+        return print_pretty(&Project::open(&args.project)?.scheme()?, terminal);
+    };
+    let scheme = Scheme::from_json(&read(file)?)
+        .map_err(|cause| Error::bad_input(format!("{}: {cause}", file.display())))?;
+    Lead::open(&args.project, Home::find().command_line())?.set_scheme(scheme)?;
+    terminal.print("Saved the scheme.")
+}
+
+pub fn guidelines(args: &Guidelines, terminal: &Terminal) -> Result<(), Error> {
+    let Some(file) = &args.set else {
+        let versions = Project::open(&args.project)?.setup()?.guidelines;
+        let found = versions
+            .iter()
+            .rfind(|version| args.number.is_none_or(|number| number == version.number));
+        let missing = || {
+            Error::bad_input(format!(
+                "the guidelines have {} versions; save one with --set",
+                versions.len()
+            ))
+        };
+        return print_pretty(&found.ok_or_else(missing)?.guidelines, terminal);
+    };
+    let text = read(file)?;
+    let guidelines = if file.extension().is_some_and(|extension| extension == "json") {
+        serde_json::from_str(&text)
+            .map_err(|cause| Error::bad_input(format!("{}: {cause}", file.display())))?
+    } else {
+        clausa_store::Guidelines { text, examples: Vec::new() }
+    };
+    let number =
+        Lead::open(&args.project, Home::find().command_line())?.set_guidelines(guidelines)?;
+    terminal.print(format_args!("The guidelines are at version {number}."))
+}
+
+pub fn stage(args: Stage, terminal: &Terminal) -> Result<(), Error> {
+    let mut lead = args.desk.open()?;
+    let setup = lead.project().setup()?;
+    let known = setup.stages.into_iter().find(|stage| stage.name == args.name);
+    let mut stage = known.unwrap_or(clausa_store::Stage {
+        id: String::new(),
+        name: args.name,
+        guidelines: None,
+        cuts_locked: false,
+    });
+    if let Some(number) = args.guidelines {
+        stage.guidelines = setup
+            .guidelines
+            .into_iter()
+            .find(|version| version.number == number)
+            .map(|version| version.id);
+        if number != 0 && stage.guidelines.is_none() {
+            return Err(Error::bad_input(format!("the guidelines have no version {number}")));
+        }
+    }
+    stage.cuts_locked = args.lock_cuts.unwrap_or(stage.cuts_locked);
+    stage.name = args.rename.unwrap_or(stage.name);
+    let message = format!("Saved the stage {:?}.", stage.name);
+    lead.set_stage(stage)?;
+    terminal.print(message)
+}
+
+fn read(file: &Path) -> Result<String, Error> {
+    Ok(std::fs::read_to_string(file)
+        .map_err(Error::file(file))?
+        .trim_start_matches('\u{feff}')
+        .to_owned())
+}
+
+fn print_pretty(value: &impl serde::Serialize, terminal: &Terminal) -> Result<(), Error> {
+    terminal.print(serde_json::to_string_pretty(value).map_err(Error::internal)?)
+}

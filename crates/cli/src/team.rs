@@ -1,0 +1,250 @@
+//! The commands that share out the work and take it back.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use clausa_app::{Allotment, Error, Home, Lead, Plan};
+use clausa_store::Project;
+
+use crate::terminal::{Terminal, counted};
+
+/// The lead's file, which each of the lead's commands names first.
+#[derive(Args)]
+pub struct Desk {
+    project: PathBuf,
+}
+
+impl Desk {
+    pub fn open(&self) -> Result<Lead, Error> {
+        Lead::open(&self.project, Home::find().command_line())
+    }
+}
+
+pub fn keys(lead: &Lead, ids: &[String]) -> Result<Vec<String>, Error> {
+    ids.iter().map(|id| lead.key_of(id)).collect()
+}
+
+#[derive(Args)]
+pub struct Assign {
+    #[command(flatten)]
+    desk: Desk,
+    #[arg(long, value_name = "A,B", value_delimiter = ',', required = true)]
+    annotators: Vec<String>,
+    /// Top each review up to this many annotators
+    #[arg(long, value_name = "N")]
+    per_review: usize,
+    /// The stage that this work belongs to; a new name makes one
+    #[arg(long, value_name = "NAME")]
+    stage: Option<String>,
+    /// Share out only N reviews, drawn at random
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// Hidden gold checks for each annotator
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    checks: usize,
+    /// Practice reviews for each annotator
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    practice: usize,
+    /// The share of reviews to show with no suggestions
+    #[arg(long, value_name = "SHARE", default_value_t = 0.1)]
+    blind_share: f64,
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u32,
+}
+
+#[derive(Args)]
+pub struct Reassign {
+    #[command(flatten)]
+    desk: Desk,
+    #[arg(long, value_name = "NAME")]
+    from: String,
+    #[arg(long, value_name = "A,B", value_delimiter = ',', required = true)]
+    to: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Return {
+    #[command(flatten)]
+    desk: Desk,
+    /// The reviews' ids
+    #[arg(required_unless_present = "below")]
+    reviews: Vec<String>,
+    /// Also every review where less than this share of pairs of ratings agree
+    #[arg(long, value_name = "SHARE")]
+    below: Option<f64>,
+    /// Whom to ask [default: everyone who finished or skipped it]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    annotators: Vec<String>,
+    #[arg(long, value_name = "TEXT", default_value = "")]
+    comment: String,
+    /// The stage of the new round [default: the old round's]
+    #[arg(long, value_name = "NAME")]
+    stage: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Exclude {
+    #[command(flatten)]
+    desk: Desk,
+    /// The reviews' ids
+    #[arg(required_unless_present = "annotator", conflicts_with = "annotator")]
+    reviews: Vec<String>,
+    /// All of this annotator's work
+    #[arg(long, value_name = "NAME")]
+    annotator: Option<String>,
+    /// Bring it back
+    #[arg(long)]
+    restore: bool,
+}
+
+#[derive(Args)]
+pub struct Packet {
+    #[command(flatten)]
+    desk: Desk,
+    /// The packet; with --all, a folder
+    out: PathBuf,
+    #[arg(long, value_name = "NAME", required_unless_present = "all")]
+    annotator: Option<String>,
+    /// One packet for everyone who has a share
+    #[arg(long, conflicts_with = "annotator")]
+    all: bool,
+}
+
+#[derive(Args)]
+pub struct Merge {
+    project: PathBuf,
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Inbox {
+    #[command(flatten)]
+    desk: Desk,
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Args)]
+pub struct Answer {
+    #[command(flatten)]
+    desk: Desk,
+    /// The review's id
+    review: String,
+    text: String,
+    #[arg(long, value_name = "NAME")]
+    annotator: String,
+    /// The flagged clause, as the inbox numbers it [default: the flag on the whole review]
+    #[arg(long, value_name = "N")]
+    clause: Option<usize>,
+}
+
+pub fn assign(args: Assign, terminal: &Terminal) -> Result<(), Error> {
+    let Assign { desk, annotators, per_review, stage, limit, checks, practice, blind_share, seed } =
+        args;
+    let plan = Plan { annotators, per_review, stage, limit, checks, practice, blind_share, seed };
+    show_allotment(&desk.open()?.assign(plan)?, terminal)
+}
+
+pub fn reassign(args: Reassign, terminal: &Terminal) -> Result<(), Error> {
+    show_allotment(&args.desk.open()?.reassign(args.from, args.to)?, terminal)
+}
+
+fn show_allotment(allotment: &Allotment, terminal: &Terminal) -> Result<(), Error> {
+    allotment.messages.iter().for_each(|message| terminal.warn(message));
+    terminal.print(format_args!(
+        "Shared out {}, {} of them with no suggestions.",
+        counted(allotment.reviews, "review"),
+        allotment.blind
+    ))?;
+    allotment
+        .shares
+        .iter()
+        .try_for_each(|(name, count)| terminal.print(format_args!("{name}: {count} new")))
+}
+
+pub fn send_back(args: Return, terminal: &Terminal) -> Result<(), Error> {
+    let mut lead = args.desk.open()?;
+    let mut reviews = keys(&lead, &args.reviews)?;
+    if let Some(below) = args.below {
+        let rows = lead.review_summaries()?.into_iter().filter(|row| !row.excluded);
+        reviews.extend(
+            rows.filter(|row| row.agreement.is_some_and(|share| share < below))
+                .map(|row| row.review),
+        );
+    }
+    let rounds = lead.return_reviews(reviews, args.annotators, args.comment, args.stage)?;
+    terminal.print(format_args!(
+        "Asked for {}. Send new packets to pass this on.",
+        counted(rounds, "more round")
+    ))
+}
+
+pub fn exclude(args: Exclude, terminal: &Terminal) -> Result<(), Error> {
+    let mut lead = args.desk.open()?;
+    let what = match args.annotator {
+        Some(name) => lead
+            .exclude_annotator(name.clone(), !args.restore)
+            .map(|()| format!("the work of {name}"))?,
+        None => lead
+            .exclude_reviews(keys(&lead, &args.reviews)?, !args.restore)
+            .map(|()| counted(args.reviews.len(), "review"))?,
+    };
+    terminal.print(format_args!("{} {what}.", if args.restore { "Restored" } else { "Excluded" }))
+}
+
+pub fn packet(args: Packet, terminal: &Terminal) -> Result<(), Error> {
+    let mut lead = args.desk.open()?;
+    let packets = match args.annotator {
+        Some(name) => vec![lead.write_packet(name, args.out)?],
+        None => lead.write_packets(args.out)?,
+    };
+    packets.iter().try_for_each(|packet| {
+        terminal.print(format_args!(
+            "Wrote {}: {} for {}.",
+            packet.path.display(),
+            counted(packet.reviews, "review"),
+            packet.annotator
+        ))
+    })
+}
+
+pub fn merge(args: Merge, terminal: &Terminal) -> Result<(), Error> {
+    let mut failures = Vec::new();
+    for arrival in clausa_app::merge(&mut Project::open(&args.project)?, args.files) {
+        match arrival.failure {
+            Some(failure) => failures.push(failure),
+            None => {
+                terminal.print(format_args!("{}: {}", arrival.path.display(), arrival.summary))?
+            }
+        }
+    }
+    let last = failures.pop();
+    failures.iter().for_each(|failure| terminal.say(format_args!("error: {failure}")));
+    last.map_or(Ok(()), Err)
+}
+
+pub fn inbox(args: &Inbox, terminal: &Terminal) -> Result<(), Error> {
+    let flags = args.desk.open()?.inbox()?;
+    if args.json {
+        return terminal.print_json(&flags);
+    }
+    if flags.is_empty() {
+        terminal.say("Nobody has flagged anything.");
+    }
+    for flag in flags {
+        let place = flag.clause.map_or(String::new(), |clause| format!(", clause {clause}"));
+        let answer = flag.answer.map_or("none yet".into(), |answer| format!("{answer:?}"));
+        terminal.print(format_args!(
+            "{}{place}, by {}: {:?}\n  note: {:?}\n  answer: {answer}",
+            flag.id, flag.annotator, flag.text, flag.note
+        ))?;
+    }
+    Ok(())
+}
+
+pub fn answer(args: Answer, terminal: &Terminal) -> Result<(), Error> {
+    let mut lead = args.desk.open()?;
+    lead.answer(lead.key_of(&args.review)?, args.annotator, args.clause, args.text)?;
+    terminal.print("Answered. It reaches the annotator with their next packet.")
+}

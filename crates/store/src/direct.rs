@@ -1,0 +1,126 @@
+//! The lead's decisions.
+
+use clausa_corpus::{Annotation, AnnotationKind, Scheme};
+
+use crate::event::{Body, RoundRef, new_id};
+use crate::log::Log;
+use crate::{
+    Actor, Answer, Assignment, Audience, Error, Guidelines, PersonId, Project, Setup, Stage,
+};
+
+/// Reviews are named by key. Each directive is taken back by a later one, never erased.
+#[derive(Clone, Debug)]
+pub enum Directive {
+    /// It must still have every label and link type.
+    Scheme(Scheme),
+    /// A new version.
+    Guidelines(Guidelines),
+    Stage(Stage),
+    AddPerson(String),
+    ExcludePerson {
+        person: PersonId,
+        excluded: bool,
+    },
+    ExcludeReview {
+        review: String,
+        excluded: bool,
+    },
+    Check {
+        review: String,
+    },
+    Assign {
+        review: String,
+        assignment: Assignment,
+    },
+    Answer {
+        review: String,
+        person: PersonId,
+        round: u32,
+        answer: Answer,
+    },
+    /// Sets the gold round with this annotator and number. The annotation carries its clauses.
+    Gold {
+        review: String,
+        annotation: Box<Annotation>,
+    },
+}
+
+impl Project {
+    /// Commits all of the directives, or none.
+    pub fn direct(
+        &mut self,
+        actor: &Actor,
+        directives: impl IntoIterator<Item = Directive>,
+    ) -> Result<(), Error> {
+        self.transact(|log| {
+            let setup = Setup::read(&log.transaction)?;
+            setup.require_lead("the team is run")?;
+            directives.into_iter().try_for_each(|directive| write(log, actor, &setup, directive))
+        })
+    }
+}
+
+fn write(
+    log: &mut Log<'_>,
+    actor: &Actor,
+    setup: &Setup,
+    directive: Directive,
+) -> Result<(), Error> {
+    let (audience, review, body) = match directive {
+        Directive::Scheme(scheme) => {
+            return log.set_scheme(actor, &setup.scheme.revised_to(scheme)?);
+        }
+        Directive::AddPerson(name) => return log.add_person(actor, &name).map(drop),
+        Directive::Guidelines(guidelines) => {
+            (Audience::Everyone, None, Body::GuidelinesSet { guidelines })
+        }
+        Directive::Stage(stage) => {
+            (Audience::Everyone, None, Body::StageSet { stage: checked(setup, stage)? })
+        }
+        Directive::ExcludePerson { person, excluded } => {
+            (Audience::Lead, None, Body::PersonExcluded { person, excluded })
+        }
+        Directive::ExcludeReview { review, excluded } => {
+            (Audience::Review, Some(review), Body::ReviewExcluded { excluded })
+        }
+        Directive::Check { review } => (Audience::Lead, Some(review), Body::CheckSet {}),
+        Directive::Assign { review, assignment } => (
+            Audience::Person(assignment.person.clone()),
+            Some(review),
+            Body::Assigned { assignment },
+        ),
+        Directive::Answer { review, person, round, answer } => {
+            let round = RoundRef { person, kind: AnnotationKind::Annotation, number: round };
+            (round.audience(), Some(review), Body::FlagAnswered { round, answer })
+        }
+        Directive::Gold { review, annotation } => {
+            let person = PersonId::named(&annotation.annotator);
+            let round = RoundRef { person, kind: AnnotationKind::Gold, number: annotation.round };
+            let (annotation, scheme_version) = (*annotation, setup.scheme_version.clone());
+            (Audience::Lead, Some(review), Body::GoldSet { round, annotation, scheme_version })
+        }
+    };
+    if let Some(key) = &review
+        && !log.transaction.prepare_cached("SELECT 1 FROM reviews WHERE key = ?")?.exists([key])?
+    {
+        return Err(Error::NoSuchReview);
+    }
+    log.append(actor, audience, review.as_deref(), &body)
+}
+
+fn checked(setup: &Setup, mut stage: Stage) -> Result<Stage, Error> {
+    stage.name = stage.name.trim().to_owned();
+    if stage.name.is_empty() {
+        return Err(Error::Refused("a stage needs a name".into()));
+    }
+    if setup.stages.iter().any(|other| other.name == stage.name && other.id != stage.id) {
+        return Err(Error::Refused(format!("there is already a stage called {:?}", stage.name)));
+    }
+    if stage.guidelines.as_ref().is_some_and(|id| setup.version(id).is_none()) {
+        return Err(Error::Refused("the guidelines have no such version".into()));
+    }
+    if stage.id.is_empty() {
+        stage.id = new_id();
+    }
+    Ok(stage)
+}
