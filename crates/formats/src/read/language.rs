@@ -42,9 +42,12 @@ fn foreign(text: &str) -> Option<Lang> {
     if words.clone().filter(|word| common.contains(word)).count() * 15 > count_words(text) {
         return None;
     }
-    let found = whatlang::detect(text)?;
-    let sure = found.script() != Script::Latin || (found.is_reliable() && words.count() >= 5);
-    (sure && found.lang() != Lang::Eng).then(|| found.lang())
+    let is_latin = whatlang::detect_script(text)? == Script::Latin;
+    if is_latin && words.count() < 5 {
+        return None;
+    }
+    let found = whatlang::detect(text).filter(|found| !is_latin || found.is_reliable())?;
+    Some(found.lang()).filter(|&language| language != Lang::Eng)
 }
 
 /// Words lie between white space. In scripts written without any, two characters make one.
