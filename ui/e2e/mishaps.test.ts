@@ -94,7 +94,10 @@ test('keeps the current clause in sight in a review of 500, with suggestions', a
   await window.press('End', 'Enter');
   await until(async () => (await window.settled()).current?.suggestion);
   const sight = await window.burst(...Array<string>(30).fill('2'));
-  expect([sight.focus, sight.labels.filter(Boolean).length]).toEqual([30, 30]);
+  expect([sight.focus, await window.text('[data-round]')]).toEqual([
+    30,
+    expect.stringContaining('30 of 500'),
+  ]);
   expect(await window.browser.$('[aria-current=true]').isDisplayed({ withinViewport: true })).toBe(
     true,
   );

@@ -25,5 +25,6 @@ test('pictures a review of the sample project, half done', async () => {
   }
   const sight = await window.press('3');
   expect(sight.current?.suggestion).not.toBeNull();
+  await until(async () => (await window.settled()).clauses[5]?.proposal);
   await window.shoot('annotating', join(ROOT, 'docs/images'));
 });

@@ -11,7 +11,7 @@ import { built, environment, tauriDriver, windowTitled, xdotool } from './progra
 import { look, type Sight } from './sight';
 
 export function until<T>(condition: () => Promise<T>, interval = 50) {
-  return vi.waitUntil(condition, { timeout: +(process.env.TMO ?? 120_000), interval });
+  return vi.waitUntil(condition, { timeout: 120_000, interval });
 }
 
 export class ClausaWindow {

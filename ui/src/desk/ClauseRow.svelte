@@ -15,12 +15,15 @@
     desk: DeskState;
     index: number;
     row: Row;
+    /** Whether it is near enough to the screen for its margins to be drawn. */
+    near: boolean;
+    twoRounds: boolean;
     text: string;
     /** Whatever lies between this clause and the next. */
     gap: string;
   }
 
-  const { desk, index, row, text, gap }: Props = $props();
+  const { desk, index, row, near, twoRounds, text, gap }: Props = $props();
   const { mode, scheme } = $derived(desk);
   const current = $derived(desk.focus === index);
   const aimed = $derived(mode.kind === 'link' && mode.target === index);
@@ -51,22 +54,24 @@
     class={['row', { current, aimed, barred, aiming: mode.kind === 'link' }]}
     onclick={on(clickClause)}
   >
-    {#if desk.beside}
+    {#if near && twoRounds}
       <span class={['last-label', 'cell', { changed: row.labelChanged }]}>
         <span class="clipped">{labelOf(scheme, row.lastLabel)?.name ?? row.lastLabel ?? '–'}</span>
         {#if row.labelChanged}<b title="Changed" aria-label="changed to">→</b>{/if}
       </span>
     {/if}
-    <span class="label cell">
-      {#if row.label !== null}
-        <LabelChip {scheme} id={row.label} pending={row.labelPending} />
-      {:else if row.suggestion}
-        <button tabindex="-1" title="Take this suggestion" onclick={on(clickLabel)}>
-          <LabelChip {scheme} id={row.suggestion.value} confidence={row.suggestion.confidence} />
-        </button>
-      {/if}
-    </span>
-    <span class="number cell" data-anchor>{index + 1}</span>
+    {#if near}
+      <span class="label cell">
+        {#if row.label !== null}
+          <LabelChip {scheme} id={row.label} pending={row.labelPending} />
+        {:else if row.suggestion}
+          <button tabindex="-1" title="Take this suggestion" onclick={on(clickLabel)}>
+            <LabelChip {scheme} id={row.suggestion.value} confidence={row.suggestion.confidence} />
+          </button>
+        {/if}
+      </span>
+    {/if}
+    <span class="number cell">{index + 1}</span>
 
     <div class="text">
       <!-- prettier-ignore -->
@@ -82,7 +87,7 @@
       {/each}
     </div>
 
-    {#if desk.beside}
+    {#if near && twoRounds}
       <span class={['last-link', 'cell', { changed: row.linkChanged }]}>
         <span class="clipped">
           {row.lastLink
@@ -92,24 +97,26 @@
         {#if row.linkChanged}<b title="Changed" aria-label="changed to">→</b>{/if}
       </span>
     {/if}
-    <span class="link cell">
-      {#if aimed || likely}
-        <span class="candidate">
-          {aimed ? 'Target' : 'Likely'}
-          {likely ? confidence(likely.confidence) : ''}
-        </span>
-      {:else if row.link}
-        <button
-          tabindex="-1"
-          title={row.link.state === 'proposed' ? 'Take this link' : 'Change this link'}
-          onclick={on(clickLink)}
-        >
-          <LinkChip {scheme} link={row.link} />
-        </button>
-      {:else if mode.kind === 'label'}
-        <button class="add" tabindex="-1" onclick={on(clickLink)}>Link…</button>
-      {/if}
-    </span>
+    {#if near}
+      <span class="link cell">
+        {#if aimed || likely}
+          <span class="candidate">
+            {aimed ? 'Target' : 'Likely'}
+            {likely ? confidence(likely.confidence) : ''}
+          </span>
+        {:else if row.link}
+          <button
+            tabindex="-1"
+            title={row.link.state === 'proposed' ? 'Take this link' : 'Change this link'}
+            onclick={on(clickLink)}
+          >
+            <LinkChip {scheme} link={row.link} />
+          </button>
+        {:else if mode.kind === 'label'}
+          <button class="add" tabindex="-1" onclick={on(clickLink)}>Link…</button>
+        {/if}
+      </span>
+    {/if}
   </div>
   {#if !gapIsInline}
     <div class="between">
@@ -126,7 +133,7 @@
   }
 
   .row {
-    padding: 0.3125rem 0;
+    padding: var(--row-padding) 0;
     border-radius: var(--radius);
   }
 

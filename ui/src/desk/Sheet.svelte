@@ -1,31 +1,35 @@
 <!-- The review, a clause to a line, with labels in the left margin and links in the right. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { confidence } from '../shell/wording';
   import Arcs from './Arcs.svelte';
   import ClauseRow from './ClauseRow.svelte';
-  import { rowsOf } from './rows';
+  import { rowsOf, withoutMargins } from './rows';
   import { labelOf, linkTypeName } from './scheme';
   import type { DeskState } from './state.svelte';
   import { spanKey } from './text';
 
   const { desk }: { desk: DeskState } = $props();
   const { mode, beside, scheme, shownRound } = $derived(desk);
+  const twoRounds = $derived(beside !== null);
   const rows = $derived(rowsOf(desk));
-  const links = $derived(rows.flatMap((row) => row.link ?? []));
+  // Every reply brings new objects. The lines are made anew only when the cuts have changed.
+  const cuts = $derived(shownRound.clauses.map(spanKey).join());
+  const lines = $derived(cuts === '' ? [] : untrack(() => desk.text.lines(shownRound.clauses)));
   const lead = $derived(desk.text.slice(0, shownRound.clauses[0]?.start));
 
   let scroller: HTMLElement;
   let list: HTMLElement;
+  let ruler: HTMLElement;
   /** The middle of each clause's first line. */
   let anchors = $state.raw<number[]>([]);
 
   // Measuring forces a layout, so it waits for a change of size or of cuts.
-  const cuts = $derived(shownRound.clauses.map(spanKey).join());
   $effect(() => {
-    if (cuts === '') return;
+    if (lines.length === 0) return;
     const observer = new ResizeObserver(() => {
-      const cells = list.querySelectorAll<HTMLElement>('[data-anchor]');
-      anchors = Array.from(cells, (cell) => cell.offsetTop + cell.offsetHeight / 2);
+      const offset = ruler.offsetHeight;
+      anchors = Array.from(list.children, (line) => (line as HTMLElement).offsetTop + offset);
     });
     observer.observe(list);
     return () => observer.disconnect();
@@ -37,6 +41,27 @@
     // Takes the focus back from a button that was tabbed to, or a field that has closed.
     if (desk.workspace.field === null) scroller.focus({ preventScroll: true });
   });
+
+  // A key can change every suggestion, so the margins are drawn only near what is in sight.
+  // They never set a line's height, and the text is always all there.
+  const [SPARE, LEAST_HEIGHT] = [20, 32];
+  let height = $state(0);
+  let scrolled = $state(0);
+  const firstInSight = $derived(
+    Math.max(
+      0,
+      anchors.findIndex((anchor) => anchor >= scrolled),
+    ),
+  );
+  const top = $derived(firstInSight - SPARE);
+  const bottom = $derived(firstInSight + height / LEAST_HEIGHT + SPARE);
+  const links = $derived(
+    rows
+      .flatMap((row) => row.link ?? [])
+      .filter(
+        ({ source, target }) => Math.max(source, target) > top && Math.min(source, target) < bottom,
+      ),
+  );
 
   const announcement = $derived.by(() => {
     const index = mode.kind === 'link' ? mode.target : desk.focus;
@@ -60,7 +85,14 @@
   });
 </script>
 
-<section class="scroller" tabindex="-1" aria-label="The review" bind:this={scroller}>
+<section
+  class="scroller"
+  tabindex="-1"
+  aria-label="The review"
+  bind:this={scroller}
+  bind:clientHeight={height}
+  onscroll={() => (scrolled = scroller.scrollTop)}
+>
   <div class={['sheet', { 'two-rounds': beside }]}>
     {#if beside}
       <div class="headings" aria-hidden="true">
@@ -71,18 +103,12 @@
       </div>
     {/if}
     {#if lead}<div class="lead"><p class="gap" dir="auto" data-text>{lead}</p></div>{/if}
+    <div class="ruler" bind:this={ruler}></div>
     <ol bind:this={list}>
-      {#each shownRound.clauses as span, index (span.start)}
-        {const row = $derived(rows[index])}
-        {#if row}
-          <ClauseRow
-            {desk}
-            {index}
-            {row}
-            text={desk.text.slice(span.start, span.end)}
-            gap={desk.text.slice(span.end, shownRound.clauses[index + 1]?.start)}
-          />
-        {/if}
+      {#each lines as { start, text, gap }, index (start)}
+        {const near = $derived(index > top && index < bottom)}
+        {const row = $derived(near ? rows[index] : withoutMargins(rows[index]))}
+        {#if row}<ClauseRow {desk} {index} {row} {near} {twoRounds} {text} {gap} />{/if}
       {/each}
     </ol>
     <Arcs {links} {anchors} {scheme} focus={desk.focus} />
@@ -102,6 +128,7 @@
   }
 
   .sheet {
+    --row-padding: 0.3125rem;
     --last-label: 0px;
     --label: 11.25rem;
     --last-link: 0px;
@@ -133,6 +160,12 @@
     .two-rounds {
       --last-label: 6rem;
     }
+  }
+
+  /* As tall as the way from a clause's top to the middle of its first line. */
+  .ruler {
+    position: absolute;
+    height: calc(var(--row-padding) + var(--prose-line) / 2);
   }
 
   .headings,

@@ -24,6 +24,24 @@ export interface Row {
   problems: string[];
 }
 
+const BLANK: Row = {
+  label: null,
+  labelPending: false,
+  suggestion: null,
+  link: null,
+  lastLabel: null,
+  lastLink: null,
+  labelChanged: false,
+  linkChanged: false,
+  note: null,
+  problems: [],
+};
+
+/** For a line far out of sight: one constant row, unless a note or a problem adds to its height. */
+export function withoutMargins(row: Row | undefined): Row | undefined {
+  return row?.note === null && row.problems.length === 0 ? BLANK : row;
+}
+
 /** The committed round, with the pending edits and the offers laid over it. */
 export function rowsOf(desk: DeskState): Row[] {
   const { shownRound: round, beside, mode } = desk;
@@ -35,15 +53,11 @@ export function rowsOf(desk: DeskState): Row[] {
     const target = offer.link?.target && indexes.get(spanKey(offer.link.target));
     const { value: type = '', confidence } = offer.link ?? {};
     return {
+      ...BLANK,
       label: round.labels[source] ?? null,
-      labelPending: false,
       suggestion: offer.label,
       link: target === undefined ? null : { source, target, type, confidence, state: 'proposed' },
       lastLabel: beside?.labels[source] ?? null,
-      lastLink: null,
-      labelChanged: false,
-      linkChanged: false,
-      note: null,
       problems: [],
     };
   });

@@ -12,6 +12,15 @@ export class ReviewText {
     return this.#points.slice(start, end).join('');
   }
 
+  /** Each clause's text, and the gap between it and the next. */
+  lines(clauses: Span[]) {
+    return clauses.map(({ start, end }, index) => ({
+      start,
+      text: this.slice(start, end),
+      gap: this.slice(end, clauses[index + 1]?.start),
+    }));
+  }
+
   /** The clause in pieces. It can be split before any but the first. */
   words(clause: Span): Word[] {
     const words: Word[] = [];
