@@ -153,9 +153,10 @@ test('jumps to each breach, and finishes with a reason', async () => {
 });
 
 test('suggests from what it has learned', async () => {
+  // The review in hand keeps the model that it has, so wait on another.
+  await window.press('ArrowLeft');
   await until(async () => (await window.settled()).learned >= 4);
-  // The focused clause keeps the suggestion that it has, so come to it afresh.
-  await window.press('ArrowLeft', 'ArrowRight');
+  await window.press('ArrowRight');
   const { clauses } = await until(async () => {
     const sight = await window.settled();
     return sight.clauses.every(({ suggestion }) => suggestion) && sight;
