@@ -1,1 +1,10 @@
+//! The coefficients themselves are checked against other libraries in `tests/statistics`.
 
+mod coefficients;
+mod gold;
+mod notation;
+mod report;
+mod rules;
+#[path = "../../examples/simulation/mod.rs"]
+mod simulation;
+mod team;

@@ -1,0 +1,48 @@
+//! Times each statistic on a corpus file in the hotel scheme, and can save its report and card.
+
+use std::hint::black_box;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clausa_agreement::{
+    Method, Scope, Voters, agreement, annotators, bias, dataset_card, html_report, trend,
+};
+use clausa_corpus::{Review, Scheme};
+
+fn time<T>(name: &str, work: impl Fn() -> T) {
+    let once = |_| {
+        let start = Instant::now();
+        black_box(work());
+        start.elapsed()
+    };
+    println!("{name}: {} ms, best of 3", (0..3).map(once).min().unwrap_or_default().as_millis());
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let mut arguments = std::env::args_os().skip(1).map(PathBuf::from);
+    let file = arguments.next().ok_or("usage: agreement-benchmark CORPUS.jsonl [OUT_FOLDER]")?;
+    let lines = std::fs::read_to_string(file)?;
+    let reviews: Vec<Review> = lines.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
+    let (scheme, reviews) = (&Scheme::hotel(), reviews.as_slice());
+    let checks: Vec<bool> = (0..reviews.len()).map(|index| index % 10 == 0).collect();
+    time("agreement", || agreement(scheme, reviews, &Scope::default()));
+    time("trend", || trend(scheme, reviews));
+    time("annotators", || annotators(scheme, reviews, &checks));
+    time("bias", || bias(scheme, reviews));
+    time("fitting Dawid-Skene", || Voters::fit(scheme, reviews, Method::DawidSkene));
+    let voters = Voters::fit(scheme, reviews, Method::DawidSkene);
+    time("every dispute", || {
+        reviews.iter().map(|r| voters.disputes(scheme, r, &[]).len()).sum::<usize>()
+    });
+    if let Some(folder) = arguments.next() {
+        std::fs::write(
+            folder.join("report.html"),
+            html_report("Benchmark", scheme, reviews, &checks, false),
+        )?;
+        std::fs::write(
+            folder.join("card.md"),
+            dataset_card("Benchmark", scheme, reviews, reviews),
+        )?;
+    }
+    Ok(())
+}

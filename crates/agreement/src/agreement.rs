@@ -1,0 +1,134 @@
+//! Agreement on labels, and the clauses behind it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use clausa_corpus::{Annotation, Review, Scheme};
+
+use crate::bootstrap::Bootstrap;
+use crate::coefficients::{Pool, Sides};
+use crate::ratings::{Panel, Ratings, Round, last_rounds, pairs};
+use crate::{Agreement, CellClause, LabelAgreement, PairAgreement, Scope, Vote, structure};
+
+/// Agreement on labels, links and cuts.
+///
+/// An annotator who split a review differently gives each of the review's own clauses the label of
+/// their clause that overlaps it most. Where none overlaps it, the rating is missing.
+pub fn agreement(scheme: &Scheme, reviews: &[Review], scope: &Scope) -> Agreement {
+    let ratings = Ratings::new(scheme, reviews);
+    let bootstrap = Bootstrap::new(ratings.reviews.len());
+    let panels = ratings.panels(|rated| rated.in_scope(scope));
+    let pool = Pool::of_clauses(ratings.labels.len(), &panels);
+    let sums = pool.resample(&bootstrap);
+    let label = |(label, &id): (usize, &&str)| LabelAgreement {
+        label: id.to_owned(),
+        ratings: pool.ratings(label),
+        kappa: sums.label_kappa(label).figure(),
+    };
+    let labels: Vec<_> = ratings.labels.ids.iter().enumerate().map(label).collect();
+    let present: BTreeSet<usize> = panels.iter().flatten().map(|round| round.annotator).collect();
+    let pairs = pair_agreements(&ratings, &panels, &bootstrap);
+    let cell = |row: usize, column: usize| {
+        pairs.iter().map(|pair| pair.confusion[row][column] + pair.confusion[column][row]).sum()
+    };
+    let row = |row| (0..labels.len()).map(|column| cell(row, column)).collect();
+    Agreement {
+        reviews: pool.reviews(),
+        clauses: pool.units,
+        ratings: labels.iter().map(|label| label.ratings).sum(),
+        single_clauses: pool.single_units,
+        annotators: present.into_iter().map(|index| ratings.annotators[index].to_owned()).collect(),
+        observed: sums.observed().figure(),
+        fleiss_kappa: sums.fleiss_kappa().figure(),
+        krippendorff_alpha: sums.krippendorff_alpha().figure(),
+        confusion: (0..labels.len()).map(row).collect(),
+        labels,
+        pairs,
+        links: structure::links(scheme, &ratings, &panels, &bootstrap),
+        splitting: structure::splitting(&ratings, &panels, &bootstrap),
+    }
+}
+
+fn pair_agreements(
+    ratings: &Ratings,
+    panels: &[Panel],
+    bootstrap: &Bootstrap,
+) -> Vec<PairAgreement> {
+    let labels = ratings.labels.len();
+    let mut met = BTreeMap::new();
+    for (review, panel) in panels.iter().enumerate() {
+        for (first, second) in pairs(panel) {
+            let (sides, confusion) = met
+                .entry([first.annotator, second.annotator])
+                .or_insert_with(|| (Sides::new(labels), vec![vec![0; labels]; labels]));
+            sides.add(review, first, second);
+            first.beside(second).for_each(|(row, column)| confusion[row][column] += 1);
+        }
+    }
+    let sharing = met.into_iter().filter(|(_, (sides, _))| sides.reviews() > 0);
+    sharing
+        .map(|(pair, (sides, confusion))| {
+            let (observed, kappa) = sides.estimates(bootstrap);
+            PairAgreement {
+                annotators: pair.map(|index| ratings.annotators[index].to_owned()),
+                reviews: sides.reviews(),
+                clauses: confusion.iter().flatten().sum(),
+                observed: observed.figure(),
+                cohen_kappa: kappa.figure(),
+                confusion,
+            }
+        })
+        .collect()
+}
+
+/// The clauses that one annotator labelled `row` and another `column`, in the corpus's order.
+///
+/// With a `pair`, its first member gave `row` and its second `column`.
+pub fn confusion_cell(
+    scheme: &Scheme,
+    reviews: &[Review],
+    scope: &Scope,
+    pair: Option<[&str; 2]>,
+    row: &str,
+    column: &str,
+) -> Vec<CellClause> {
+    let ratings = Ratings::new(scheme, reviews);
+    let (Some(row), Some(column)) = (ratings.labels.index(row), ratings.labels.index(column))
+    else {
+        return Vec::new();
+    };
+    let mut found = Vec::new();
+    for rated in &ratings.reviews {
+        let panel = rated.in_scope(scope);
+        for clause in 0..rated.review.clauses.len() {
+            let gave = |round: &Round, side: usize| {
+                round.labels[clause] == Some([row, column][side])
+                    && pair.is_none_or(|pair| pair[side] == round.annotation.annotator)
+            };
+            let vote = |round: &&Round| {
+                let label = ratings.labels.ids[round.labels[clause]?].to_owned();
+                Some(Vote { annotator: round.annotation.annotator.clone(), label })
+            };
+            if pairs(&panel).any(|(a, b)| gave(a, 0) && gave(b, 1) || gave(b, 0) && gave(a, 1)) {
+                let votes = panel.iter().filter_map(vote).collect();
+                found.push(CellClause { review: rated.index, clause, votes });
+            }
+        }
+    }
+    found
+}
+
+/// The share of pairs of ratings that agree, in last finished rounds. `None` with no such pair.
+///
+/// Kappa would be unstable on one review. Labels are compared as given, so apply merges first.
+pub fn review_agreement(review: &Review) -> Option<f64> {
+    let aligned = |round: &Annotation| round.argument(&review.clauses).labels_on(&review.clauses);
+    let rounds: Vec<_> = last_rounds(review).into_iter().map(aligned).collect();
+    let (mut agreeing, mut compared) = (0u64, 0u64);
+    for (first, second) in pairs(&rounds).flat_map(|(first, second)| first.iter().zip(second)) {
+        if first.is_some() && second.is_some() {
+            compared += 1;
+            agreeing += u64::from(first == second);
+        }
+    }
+    (compared > 0).then(|| agreeing as f64 / compared as f64)
+}

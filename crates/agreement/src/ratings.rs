@@ -1,0 +1,187 @@
+//! The finished rounds of a corpus, as numbered labels on each review's own clauses.
+
+use std::collections::BTreeSet;
+
+use clausa_corpus::{Annotation, AnnotationKind, Link, Review, Scheme, Span, best_overlap};
+
+use crate::Scope;
+
+/// The labels that figures are given for: those on offer, and any other that someone used.
+pub struct LabelSet<'a> {
+    scheme: &'a Scheme,
+    pub ids: Vec<&'a str>,
+}
+
+impl<'a> LabelSet<'a> {
+    pub fn new(scheme: &'a Scheme, annotations: impl Iterator<Item = &'a Annotation>) -> Self {
+        let offered = scheme.labels.iter().filter(|l| !l.retired && l.merged_into.is_none());
+        let mut set = Self { scheme, ids: offered.map(|label| label.id.as_str()).collect() };
+        for id in annotations.flat_map(|annotation| annotation.labels.iter().flatten()) {
+            set.add(id);
+        }
+        set
+    }
+
+    pub fn of_corpus(scheme: &'a Scheme, reviews: &'a [Review]) -> Self {
+        Self::new(scheme, reviews.iter().flat_map(|r| r.finished_rounds().chain(r.gold())))
+    }
+
+    pub fn add(&mut self, id: &'a str) {
+        if self.index(id).is_none() {
+            self.ids.push(self.scheme.current_label(id));
+            self.ids.sort_by_key(|&id| (self.scheme.label_index(id).unwrap_or(usize::MAX), id));
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// A merged label has the number of the one that it went into.
+    pub fn index(&self, id: &str) -> Option<usize> {
+        let position = |id: &str| self.ids.iter().position(|known| *known == id);
+        position(id).or_else(|| position(self.scheme.current_label(id)))
+    }
+
+    /// As [`clausa_corpus::Argument::labels_on`], without copying the ids.
+    pub fn on(
+        &self,
+        annotation: &Annotation,
+        review: &Review,
+        clauses: &[Span],
+    ) -> Vec<Option<usize>> {
+        let argument = annotation.argument(&review.clauses);
+        let same_cuts = argument.clauses == clauses;
+        let label = |(index, &span)| {
+            let own = if same_cuts { index } else { best_overlap(span, argument.clauses)? };
+            self.index(argument.label(own)?)
+        };
+        clauses.iter().enumerate().map(label).collect()
+    }
+}
+
+/// The link that leaves each of the review's own clauses.
+pub fn outgoing_links(
+    scheme: &Scheme,
+    annotation: &Annotation,
+    review: &Review,
+) -> Vec<Option<Link>> {
+    let mut outgoing = vec![None; review.clauses.len()];
+    for mut link in annotation.argument(&review.clauses).links_on(&review.clauses) {
+        let current = scheme.current_link_type(&link.kind);
+        if current != link.kind {
+            link.kind = current.to_owned();
+        }
+        let source = link.source;
+        outgoing[source] = Some(link);
+    }
+    outgoing
+}
+
+/// Each annotator's last finished round, by name. A round that a file repeats counts once.
+pub fn last_rounds(review: &Review) -> Vec<&Annotation> {
+    let mut rounds = review.last_finished_rounds();
+    rounds.sort_by_key(|round| &round.annotator);
+    rounds.dedup_by_key(|round| &round.annotator);
+    rounds
+}
+
+/// An annotator's own work, finished or not.
+pub fn own_work(review: &Review) -> impl Iterator<Item = &Annotation> {
+    let counts = |a: &&Annotation| a.kind == AnnotationKind::Annotation && !a.conditions.practice;
+    review.annotations.iter().filter(counts)
+}
+
+pub struct Ratings<'a> {
+    pub labels: LabelSet<'a>,
+    /// In order of name.
+    pub annotators: Vec<&'a str>,
+    /// Only those with a finished round. The bootstrap draws from these.
+    pub reviews: Vec<Rated<'a>>,
+}
+
+pub struct Rated<'a> {
+    /// Its place among the reviews that were passed in.
+    pub index: usize,
+    pub review: &'a Review,
+    /// By annotator, and then by round.
+    pub rounds: Vec<Round<'a>>,
+}
+
+pub struct Round<'a> {
+    pub annotation: &'a Annotation,
+    pub annotator: usize,
+    /// One entry for each of the review's own clauses.
+    pub labels: Vec<Option<usize>>,
+}
+
+/// The rounds of one review that are compared: at most one an annotator, in order of name.
+pub type Panel<'a> = Vec<&'a Round<'a>>;
+
+impl<'a> Ratings<'a> {
+    pub fn new(scheme: &'a Scheme, reviews: &'a [Review]) -> Self {
+        let labels = LabelSet::of_corpus(scheme, reviews);
+        let mut names = BTreeSet::new();
+        names
+            .extend(reviews.iter().flat_map(Review::finished_rounds).map(|a| a.annotator.as_str()));
+        let annotators: Vec<&str> = names.into_iter().collect();
+        let rated = |(index, review): (usize, &'a Review)| {
+            let round = |annotation: &'a Annotation| Round {
+                annotation,
+                annotator: annotators.partition_point(|&name| name < annotation.annotator.as_str()),
+                labels: labels.on(annotation, review, &review.clauses),
+            };
+            let mut rounds: Vec<Round> = review.finished_rounds().map(round).collect();
+            rounds.sort_by_key(|round| (round.annotator, round.annotation.round));
+            rounds.dedup_by_key(|round| (round.annotator, round.annotation.round));
+            (!rounds.is_empty()).then_some(Rated { index, review, rounds })
+        };
+        let reviews = reviews.iter().enumerate().filter_map(rated).collect();
+        Self { labels, annotators, reviews }
+    }
+
+    /// One panel for each of `self.reviews`.
+    pub fn panels<'s>(&'s self, choose: impl Fn(&'s Rated<'a>) -> Panel<'s>) -> Vec<Panel<'s>> {
+        self.reviews.iter().map(choose).collect()
+    }
+}
+
+impl Rated<'_> {
+    /// Each annotator's rounds.
+    pub fn histories(&self) -> impl Iterator<Item = &[Round<'_>]> {
+        self.rounds.chunk_by(|first, second| first.annotator == second.annotator)
+    }
+
+    pub fn first(&self) -> Panel<'_> {
+        self.histories().filter_map(<[Round]>::first).collect()
+    }
+
+    pub fn last(&self) -> Panel<'_> {
+        self.last_where(|_| true)
+    }
+
+    pub fn last_where(&self, keep: impl Fn(&Annotation) -> bool) -> Panel<'_> {
+        let histories = self.histories();
+        histories.filter_map(|rounds| rounds.iter().rfind(|round| keep(round.annotation))).collect()
+    }
+
+    pub fn in_scope(&self, scope: &Scope) -> Panel<'_> {
+        self.last_where(|annotation| {
+            scope.round.is_none_or(|round| annotation.round == round)
+                && (scope.stage.is_none() || annotation.conditions.stage == scope.stage)
+        })
+    }
+}
+
+impl Round<'_> {
+    /// The two labels of each clause that both rounds labelled.
+    pub fn beside(&self, other: &Round) -> impl Iterator<Item = (usize, usize)> {
+        self.labels.iter().zip(&other.labels).filter_map(|(&own, &theirs)| own.zip(theirs))
+    }
+}
+
+/// Each unordered pair, once.
+pub fn pairs<T>(items: &[T]) -> impl Iterator<Item = (&T, &T)> {
+    let after = move |(index, first)| items[index + 1..].iter().map(move |second| (first, second));
+    items.iter().enumerate().flat_map(after)
+}

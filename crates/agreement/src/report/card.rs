@@ -1,0 +1,246 @@
+//! The dataset card that goes out with an export.
+
+use std::collections::BTreeMap;
+
+use clausa_corpus::{Annotation, Provenance, Review, Scheme, Via};
+use serde_json::Value;
+
+use super::wording::{
+    Unit, basis, counted, label_figures, label_name, link_type_name, number, structure_figures,
+    versions,
+};
+use crate::ratings::last_rounds;
+use crate::{Agreement, CorpusStatistics, Figure, Scope, agreement, corpus_statistics};
+
+/// A card in Markdown. It names nobody.
+///
+/// `reviews` is exactly what is exported. `team` is the same reviews with every annotator's rounds,
+/// from which come agreement, guideline versions and the share of accepted suggestions.
+pub fn dataset_card(title: &str, scheme: &Scheme, reviews: &[Review], team: &[Review]) -> String {
+    let counts = corpus_statistics(scheme, reviews);
+    let agreement = agreement(scheme, team, &Scope::default());
+    let mut blocks = vec![
+        format!("# {}", escape(title)),
+        format!(
+            "{} split into {}, under the scheme “{}”. Exported from Clausa.",
+            counted(counts.reviews, "review"),
+            counted(counts.clauses, "clause"),
+            escape(&scheme.name),
+        ),
+    ];
+    blocks.extend(contents(reviews, &counts));
+    blocks.extend(labels(scheme, &counts));
+    blocks.extend(agreement_section(scheme, &agreement));
+    blocks.extend(making(reviews, team, &corpus_statistics(scheme, team)));
+    blocks.join("\n\n") + "\n"
+}
+
+fn contents(reviews: &[Review], counts: &CorpusStatistics) -> Vec<String> {
+    let row = |name: &str, count| vec![name.to_owned(), number(count)];
+    let rows = [
+        row("Reviews", counts.reviews),
+        row("Clauses", counts.clauses),
+        row("Words", counts.words),
+        row("Reviews with gold", counts.gold_reviews),
+        row("Reviews with an annotator’s finished round", counts.annotated_reviews),
+        row("Annotators’ finished rounds", counts.rounds),
+    ];
+    let mut blocks = vec!["## Contents".to_owned(), table(&["In this export", "Count"], rows)];
+    let mut splits = BTreeMap::<_, [usize; 3]>::new();
+    for review in reviews {
+        let name = match review.meta.get("split") {
+            None | Some(Value::Null) => None,
+            Some(Value::String(name)) => Some(name.clone()),
+            Some(other) => Some(other.to_string()),
+        };
+        let usual =
+            ["train", "dev", "validation", "test"].iter().position(|s| name.as_deref() == Some(s));
+        let [reviews, clauses, gold] =
+            splits.entry((usual.unwrap_or(usize::MAX), name)).or_default();
+        *reviews += 1;
+        *clauses += review.clauses.len();
+        *gold += usize::from(review.gold().is_some());
+    }
+    if splits.keys().any(|(_, name)| name.is_some()) {
+        let rows = splits.into_iter().map(|((_, name), counts)| {
+            let name = name.map_or("(none)".to_owned(), |name| escape(&name));
+            [name].into_iter().chain(counts.map(number)).collect()
+        });
+        blocks.push(table(&["Split", "Reviews", "Clauses", "Reviews with gold"], rows));
+    }
+    blocks
+}
+
+fn labels(scheme: &Scheme, counts: &CorpusStatistics) -> Vec<String> {
+    // A column for each kind of annotation that the export has.
+    let shown = [counts.gold_reviews > 0, counts.annotated_reviews > 0];
+    let kept =
+        |both: [String; 2]| both.into_iter().zip(shown).filter_map(|(c, is)| is.then_some(c));
+    let row = |names: [&str; 3], both: [String; 2]| -> Vec<String> {
+        names.into_iter().map(escape).chain(kept(both)).collect()
+    };
+    let head = |names| row(names, ["In gold".into(), "In annotators’ last rounds".into()]);
+    let rows = counts.labels.iter().map(|total| {
+        let definition = scheme.label(&total.label).map_or("", |label| &label.definition);
+        let names = [label_name(scheme, &total.label), &total.label, definition];
+        row(names, [total.gold, total.annotated].map(number))
+    });
+    let mut blocks =
+        vec!["## Labels".to_owned(), table(&head(["Label", "Id", "Definition"]), rows)];
+    if !counts.links.is_empty() {
+        let rows = counts.links.iter().map(|total| {
+            let [source, target] = [&total.source, &total.target]
+                .map(|id| id.as_ref().map_or("(no label)", |id| label_name(scheme, id)));
+            let names = [source, link_type_name(scheme, &total.kind), target];
+            row(names, [total.gold, total.annotated].map(number))
+        });
+        blocks.extend(["## Links".to_owned(), table(&head(["From", "Type", "To"]), rows)]);
+    }
+    blocks
+}
+
+fn agreement_section(scheme: &Scheme, agreement: &Agreement) -> Vec<String> {
+    let heading = "## Agreement".to_owned();
+    if agreement.clauses == 0 {
+        return vec![heading, "Not measured: no clause was labelled by two annotators.".to_owned()];
+    }
+    let row = |(name, figure, unit): (&str, &Figure, Unit)| {
+        let why = || format!("Undefined. {}", figure.undefined.as_deref().unwrap_or_default());
+        vec![escape(name), figure.value.map_or_else(why, |v| unit.write(v)), unit.interval(figure)]
+    };
+    let overall = label_figures(agreement).into_iter().chain(structure_figures(agreement));
+    let by_label = agreement
+        .labels
+        .iter()
+        .map(|l| (label_name(scheme, &l.label), &l.kappa, Unit::Coefficient));
+    vec![
+        heading,
+        basis(agreement),
+        table(&["Measure", "Value", "Interval"], overall.map(row)),
+        table(&["Label", "Fleiss’ kappa", "Interval"], by_label.map(row)),
+    ]
+}
+
+fn making(reviews: &[Review], team: &[Review], counts: &CorpusStatistics) -> Vec<String> {
+    let mut facts = vec![
+        format!(
+            "The project records {} for these reviews. An annotator is a name in the data, and this \
+             card makes no claim about who or what it stands for.",
+            counted(counts.annotators, "annotator"),
+        ),
+        match counts.guidelines.as_slice() {
+            [] => "No version of the guidelines is recorded.".to_owned(),
+            used => format!("The rounds were made under {} of the guidelines.", versions(used)),
+        },
+    ];
+    facts.extend(suggestions(team));
+    let mut ways = BTreeMap::<&str, usize>::new();
+    let gold = reviews.iter().filter_map(Review::gold);
+    for entry in gold.flat_map(|gold| gold.provenance.iter().flatten()) {
+        if let Provenance { via: Via::Voted, shown, .. } = entry {
+            *ways.entry(shown.as_ref().map_or("vote", |shown| &shown.model)).or_default() += 1;
+        }
+    }
+    let labels =
+        reviews.iter().filter_map(Review::gold).flat_map(|g| g.labels.iter().flatten()).count();
+    for (method, count) in ways {
+        let (count, labels, method) =
+            (number(count), counted(labels, "gold label"), escape(method));
+        facts.push(format!(
+            "{count} of the {labels} were settled by the annotators’ votes ({method})."
+        ));
+    }
+    vec!["## How the labels were made".to_owned(), format!("- {}", facts.join("\n- "))]
+}
+
+fn suggestions(team: &[Review]) -> Vec<String> {
+    let (mut labels, mut recorded, mut accepted, mut same, mut blind) = (0, 0, 0, 0, 0);
+    for review in team {
+        for round in last_rounds(review) {
+            for (clause, label) in round.labels.iter().enumerate() {
+                let Some(label) = label else { continue };
+                labels += 1;
+                blind += usize::from(round.conditions.blind);
+                let Some(Provenance { via, shown, .. }) = origin(review, round, clause) else {
+                    continue;
+                };
+                recorded += 1;
+                accepted += usize::from(*via == Via::Accepted);
+                same += usize::from(
+                    *via == Via::Chosen && shown.as_ref().is_some_and(|s| s.value == *label),
+                );
+            }
+        }
+    }
+    if recorded == 0 {
+        return vec!["Whether suggestions were shown is not recorded.".to_owned()];
+    }
+    let share = |count: usize, of: usize| Unit::Percent.write(count as f64 / of as f64);
+    let mut facts = vec![format!(
+        "{} of the annotators’ labels were accepted suggestions ({} of {}). Another {} were picked \
+         with the label’s own key, but equal the suggestion that was on screen.",
+        share(accepted, recorded),
+        number(accepted),
+        number(recorded),
+        share(same, recorded),
+    )];
+    if labels > recorded {
+        let others = counted(labels - recorded, "label");
+        facts.push(format!(
+            "That leaves out {others} with no record of whether a suggestion was shown."
+        ));
+    }
+    if blind > 0 {
+        let blind = share(blind, labels);
+        facts.push(format!(
+            "{blind} of the labels are in the random share shown with no suggestions."
+        ));
+    }
+    facts
+}
+
+/// How a label first came about. Keeping an accepted suggestion in a later round does not make it
+/// the annotator's own.
+fn origin<'a>(
+    review: &'a Review,
+    mut round: &'a Annotation,
+    mut clause: usize,
+) -> Option<&'a Provenance> {
+    loop {
+        let provenance = round.provenance.get(clause)?.as_ref()?;
+        if provenance.via != Via::Kept {
+            return Some(provenance);
+        }
+        let own = review
+            .finished_rounds()
+            .filter(|a| a.annotator == round.annotator && a.round < round.round);
+        let earlier = own.max_by_key(|earlier| earlier.round)?;
+        let span = *round.argument(&review.clauses).clauses.get(clause)?;
+        clause = clausa_corpus::best_overlap(span, earlier.argument(&review.clauses).clauses)?;
+        round = earlier;
+    }
+}
+
+fn table(head: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let head: Vec<String> = head.iter().map(|name| name.as_ref().to_owned()).collect();
+    let rule = vec!["---".to_owned(); head.len()];
+    let lines = [head, rule].into_iter().chain(rows).map(|row| format!("| {} |", row.join(" | ")));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// Text on one line, that no Markdown reader takes for markup.
+fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.trim().chars() {
+        match character {
+            '<' => escaped.push_str("&lt;"),
+            '&' => escaped.push_str("&amp;"),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' => {
+                escaped.extend(['\\', character])
+            }
+            _ if character.is_control() => escaped.push(' '),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}

@@ -1,0 +1,354 @@
+//! The report: one HTML file, with no script and nothing to fetch.
+
+use std::collections::BTreeMap;
+
+use clausa_corpus::{Review, Scheme, digest};
+
+use super::charts::{
+    Dot, INK, bars, coefficients, differences, escape, exhibit, heat_map, histogram, table, tag,
+};
+use super::wording::{
+    Unit, basis, counted, label_figures, label_name, link_type_name, number, structure_figures,
+    versions,
+};
+use crate::{
+    Agreement, AnnotatorStats, Bias, BiasGroup, CorpusStatistics, Figure, Scope, Trend, agreement,
+    annotators, bias, corpus_statistics, trend,
+};
+
+const METHOD: [&str; 3] = [
+    "Kappa and alpha are 1 where annotators always agree, and 0 where they agree as often as chance \
+     would have it. Every clause weighs the same in Fleiss’ kappa, however many labelled it. A \
+     clause with one rating is left out, as are drafts, practice and models’ predictions.",
+    "Where an annotator split a review differently, each of the review’s own clauses takes the \
+     label of their clause that overlaps it most. Everyone starts from the same cuts, so agreement \
+     on cuts is higher than it would be from scratch.",
+    "A line through a dot is a 95% interval, from 1,000 resamples of whole reviews. There is none \
+     for fewer than five reviews, or where the reviews don’t vary.",
+];
+
+/// The corpus's statistics and charts. It quotes no review.
+///
+/// `checks` is as for [`annotators`]. Unless `named`, people appear as "Annotator A" and so on.
+pub fn html_report(
+    title: &str,
+    scheme: &Scheme,
+    reviews: &[Review],
+    checks: &[bool],
+    named: bool,
+) -> String {
+    let counts = corpus_statistics(scheme, reviews);
+    let agreement = agreement(scheme, reviews, &Scope::default());
+    let mut team = annotators(scheme, reviews, checks);
+    if !named {
+        // In order of name, the letters would give the names away to anyone who knows the team.
+        team.sort_by_cached_key(|stats| {
+            digest(&[&stats.annotator, &stats.active_seconds.to_string()])
+        });
+    }
+    let shown = |index, name: &str| {
+        if named { name.to_owned() } else { format!("Annotator {}", letters(index)) }
+    };
+    let names =
+        team.iter().enumerate().map(|(i, s)| (s.annotator.as_str(), (i, shown(i, &s.annotator))));
+    let page = Page { scheme, names: names.collect() };
+    let body = [
+        tag("h1", title),
+        page.headline(&counts, &agreement),
+        page.contents(&counts),
+        page.agreement(&agreement),
+        changes(&trend(scheme, reviews)),
+        page.suggestions(&bias(scheme, reviews)),
+        page.team(&team),
+        tag("h2", "How to read the figures"),
+        METHOD.map(|paragraph| tag("p", paragraph)).concat(),
+    ];
+    format!(
+        "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
+         {}<style>\n{}</style>\n</head>\n<body>\n{}</body>\n</html>\n",
+        tag("title", title),
+        include_str!("style.css"),
+        body.concat(),
+    )
+}
+
+/// A to Z, and then AA.
+fn letters(index: usize) -> String {
+    let before = if index < 26 { String::new() } else { letters(index / 26 - 1) };
+    format!("{before}{}", char::from(b'A' + (index % 26) as u8))
+}
+
+fn brief(figure: &Figure, unit: Unit) -> String {
+    figure.value.map_or("–".to_owned(), |value| unit.write(value))
+}
+
+fn in_full(figure: &Figure, unit: Unit) -> String {
+    match figure.interval {
+        Some(_) => format!("{} ({})", brief(figure, unit), unit.interval(figure)),
+        None => brief(figure, unit),
+    }
+}
+
+struct Page<'a> {
+    scheme: &'a Scheme,
+    /// Each annotator's place in the report, and what it calls them.
+    names: BTreeMap<&'a str, (usize, String)>,
+}
+
+impl<'a> Page<'a> {
+    fn color(&self, id: &str) -> &'a str {
+        self.scheme.label(id).map_or(INK, |label| &label.color)
+    }
+
+    fn label_dot(&self, id: &str, figure: &'a Figure, unit: Unit) -> Dot<'a> {
+        Dot { color: self.color(id), ..Dot::new((label_name(self.scheme, id), figure, unit)) }
+    }
+
+    fn headline(&self, counts: &CorpusStatistics, agreement: &Agreement) -> String {
+        let mut about = format!("Corpus report. Scheme: {}.", self.scheme.name);
+        if !counts.guidelines.is_empty() {
+            about += &format!(" Guidelines: {}.", versions(&counts.guidelines));
+        }
+        let tiles = [
+            (number(counts.reviews), "Reviews"),
+            (number(counts.annotated_reviews), "Annotated"),
+            (number(counts.gold_reviews), "With gold"),
+            (number(counts.annotators), "Annotators"),
+            (brief(&agreement.fleiss_kappa, Unit::Coefficient), "Fleiss’ kappa"),
+        ];
+        let tiles = tiles.map(|(value, name)| format!("<td><b>{}</b>{name}</td>", escape(&value)));
+        format!(
+            "{}<table class=\"headline\"><tr>{}</tr></table>\n",
+            tag("p", &about),
+            tiles.concat()
+        )
+    }
+
+    fn contents(&self, counts: &CorpusStatistics) -> String {
+        let mut summary = format!(
+            "{} in {}, with {}",
+            counted(counts.words, "word"),
+            counted(counts.clauses, "clause"),
+            counted(counts.rounds, "finished round"),
+        );
+        if counts.active_seconds >= 180.0 {
+            summary += &format!(" and {:.1} hours of active work", counts.active_seconds / 3600.0);
+        }
+        let mut html = tag("h2", "What the corpus holds") + &tag("p", &(summary + "."));
+        // A few gold reviews, such as the hidden checks, would not describe the corpus.
+        let from_gold =
+            counts.gold_reviews > 0 && 2 * counts.gold_reviews >= counts.annotated_reviews;
+        let pick = |gold, annotated| if from_gold { gold } else { annotated };
+        let source = match from_gold {
+            true => format!("In the gold of {}.", counted(counts.gold_reviews, "review")),
+            false => "In each annotator’s last finished round.".to_owned(),
+        };
+        let labels = counts.labels.iter().map(|total| {
+            let name = label_name(self.scheme, &total.label).to_owned();
+            (name, self.color(&total.label), pick(total.gold, total.annotated))
+        });
+        if counts.gold_reviews + counts.annotated_reviews > 0 {
+            html += &exhibit("Labels", &source, &bars(&labels.collect::<Vec<_>>()));
+        }
+        let links = counts.links.iter().map(|total| {
+            let [from, to] = [&total.source, &total.target]
+                .map(|id| id.as_ref().map_or("No label", |id| label_name(self.scheme, id)));
+            let name = format!("{from} → {to}: {}", link_type_name(self.scheme, &total.kind));
+            (name, INK, pick(total.gold, total.annotated))
+        });
+        let mut links: Vec<_> = links.filter(|link| link.2 > 0).collect();
+        links.sort_by_key(|link| std::cmp::Reverse(link.2));
+        if !links.is_empty() {
+            html += &exhibit("Links", &source, &bars(&links));
+        }
+        if counts.reviews > 0 {
+            let about = "Reviews, by their number of clauses.";
+            html += &exhibit("Length", about, &histogram(&counts.reviews_by_clauses, about));
+            let coverage = counts.reviews_by_annotators.iter().enumerate().filter(|(_, n)| **n > 0);
+            let coverage: Vec<_> =
+                coverage.map(|(by, &n)| (counted(by, "annotator"), INK, n)).collect();
+            html += &exhibit("Coverage", "Reviews, by how many finished them.", &bars(&coverage));
+        }
+        html
+    }
+
+    fn agreement(&self, agreement: &'a Agreement) -> String {
+        let heading = tag("h2", "Agreement");
+        if agreement.clauses == 0 {
+            return heading
+                + &tag("p", agreement.fleiss_kappa.undefined.as_deref().unwrap_or_default());
+        }
+        let labels = &agreement.labels;
+        let by_label = labels.iter().map(|l| self.label_dot(&l.label, &l.kappa, Unit::Coefficient));
+        let names: Vec<_> = labels.iter().map(|l| label_name(self.scheme, &l.label)).collect();
+        let mut pairs = Vec::new();
+        for pair in &agreement.pairs {
+            let mut both = pair.annotators.each_ref().map(|name| &self.names[name.as_str()]);
+            both.sort();
+            pairs.push((both, &pair.cohen_kappa));
+        }
+        pairs.sort_by_key(|pair| pair.0);
+        let pairs = pairs.into_iter().map(|([first, second], kappa)| {
+            Dot::new((format!("{} and {}", first.1, second.1), kappa, Unit::Coefficient))
+        });
+        [
+            heading,
+            tag("p", &basis(agreement)),
+            exhibit("Overall", "", &coefficients(&label_figures(agreement).map(Dot::new))),
+            exhibit(
+                "By label",
+                "Fleiss’ kappa of each label against the rest.",
+                &coefficients(&by_label.collect::<Vec<_>>()),
+            ),
+            exhibit(
+                "Which labels are confused",
+                "When one annotator gave the row’s label, what a colleague gave the same clause.",
+                &heat_map(&names, &agreement.confusion),
+            ),
+            exhibit(
+                "Links and cuts",
+                "",
+                &coefficients(&structure_figures(agreement).map(Dot::new)),
+            ),
+            exhibit(
+                "By pair",
+                "Cohen’s kappa on the clauses that both labelled.",
+                &coefficients(&pairs.collect::<Vec<_>>()),
+            ),
+        ]
+        .concat()
+    }
+
+    fn suggestions(&self, bias: &'a Bias) -> String {
+        let Bias { assisted, blind, suggestions, .. } = bias;
+        if assisted.rounds == 0 {
+            return String::new();
+        }
+        let about = if blind.rounds > 0 {
+            "A random share of the work was shown with no suggestions. Where an interval of a \
+             difference leaves out 0, the suggestions probably had an effect. Only first rounds count."
+        } else {
+            "No review was finished in the random share that has no suggestions, so their effect \
+             can’t be measured."
+        };
+        let mut html = tag("h2", "Did the suggestions bias the corpus?") + &tag("p", about);
+        if blind.rounds > 0 {
+            let row = |name: &str, cell: &dyn Fn(&BiasGroup) -> String, difference| {
+                vec![name.to_owned(), cell(assisted), cell(blind), difference]
+            };
+            let rows = [
+                row("Rounds", &|group| number(group.rounds), String::new()),
+                row(
+                    "Fleiss’ kappa",
+                    &|group| in_full(&group.kappa, Unit::Coefficient),
+                    in_full(&bias.kappa_difference, Unit::Change),
+                ),
+                row(
+                    "Time a clause",
+                    &|group| in_full(&group.seconds_per_clause, Unit::Seconds),
+                    in_full(&bias.seconds_difference, Unit::Seconds),
+                ),
+            ];
+            html += &exhibit(
+                "Agreement and time",
+                "Annotators who see the same suggestion can agree more without being more right.",
+                &table(&["", "Assisted", "Blind", "Difference"], 1, rows),
+            );
+            let shifts = bias.label_differences.iter();
+            let shifts: Vec<_> =
+                shifts.map(|l| self.label_dot(&l.label, &l.difference, Unit::Points)).collect();
+            html += &exhibit(
+                "Label shares",
+                "Assisted less blind, in percentage points.",
+                &differences(&shifts),
+            );
+        }
+        let fates = [
+            ("All suggestions", &suggestions.acceptance, Unit::Percent),
+            ("Those that gold upheld", &suggestions.upheld_acceptance, Unit::Percent),
+            ("Those that gold overturned", &suggestions.overturned_acceptance, Unit::Percent),
+        ];
+        let about = format!(
+            "Of {} shown, gold overturned {}. Gold that was voted on by the same annotators misses a \
+             wrong suggestion that most of them took.",
+            counted(suggestions.shown, "suggestion"),
+            number(suggestions.overturned),
+        );
+        html + &exhibit(
+            "How often a suggestion was accepted",
+            &about,
+            &coefficients(&fates.map(Dot::new)),
+        )
+    }
+
+    fn team(&self, team: &[AnnotatorStats]) -> String {
+        if team.is_empty() {
+            return String::new();
+        }
+        let head = [
+            "Annotator",
+            "Reviews finished",
+            "Time a clause",
+            "Kappa with colleagues",
+            "Hidden checks",
+            "Accuracy on them",
+            "Suggestions accepted",
+        ];
+        let rows = team.iter().map(|stats| {
+            vec![
+                self.names[stats.annotator.as_str()].1.clone(),
+                number(stats.finished),
+                brief(&stats.seconds_per_clause, Unit::Seconds),
+                brief(&stats.colleague_kappa, Unit::Coefficient),
+                number(stats.checks),
+                brief(&stats.check_accuracy, Unit::Percent),
+                brief(&stats.bias.suggestions.acceptance, Unit::Percent),
+            ]
+        });
+        tag("h2", "Annotators") + &table(&head, 1, rows)
+    }
+}
+
+/// Only the comparisons that have two sides.
+fn changes(trend: &Trend) -> String {
+    let dot = |name: String, figure| Dot::new((name, figure, Unit::Coefficient));
+    let mut html = String::new();
+    if trend.stages.len() > 1 {
+        let stages = trend.stages.iter().map(|stage| {
+            let name = stage.stage.as_deref().unwrap_or("No stage");
+            dot(
+                format!("{name}, {}", counted(stage.point.reviews, "review")),
+                &stage.point.fleiss_kappa,
+            )
+        });
+        let about = "Fleiss’ kappa. Stages hold different reviews.";
+        html += &exhibit("By stage", about, &coefficients(&stages.collect::<Vec<_>>()));
+    }
+    if trend.guidelines.len() > 1 {
+        let versions = trend.guidelines.iter().map(|under| {
+            let name =
+                format!("Version {}, {}", under.version, counted(under.point.reviews, "review"));
+            dot(name, &under.point.fleiss_kappa)
+        });
+        html += &exhibit(
+            "By guidelines",
+            "Fleiss’ kappa.",
+            &coefficients(&versions.collect::<Vec<_>>()),
+        );
+    }
+    for step in trend.steps.iter().filter(|step| step.kappa_change.value.is_some()) {
+        let about = format!(
+            "On the {} that the same annotators finished in both rounds, Fleiss’ kappa changed by {}.",
+            counted(step.after.reviews, "review"),
+            in_full(&step.kappa_change, Unit::Change),
+        );
+        let dots = [
+            dot(format!("Round {}", step.round - 1), &step.before.fleiss_kappa),
+            dot(format!("Round {}", step.round), &step.after.fleiss_kappa),
+        ];
+        html += &exhibit(&format!("Did round {} help?", step.round), &about, &coefficients(&dots));
+    }
+    if html.is_empty() { html } else { tag("h2", "How agreement changed") + &html }
+}

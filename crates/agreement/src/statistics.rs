@@ -1,0 +1,64 @@
+//! Counts what a corpus holds.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use clausa_corpus::{Review, Scheme};
+
+use crate::ratings::{LabelSet, last_rounds, own_work};
+use crate::{CorpusStatistics, LabelTotal, LinkTotal};
+
+/// Labels and links are counted as their authors gave them, on their own clauses.
+pub fn corpus_statistics(scheme: &Scheme, reviews: &[Review]) -> CorpusStatistics {
+    let labels = LabelSet::of_corpus(scheme, reviews);
+    let mut counts = CorpusStatistics { reviews: reviews.len(), ..CorpusStatistics::default() };
+    let mut label_counts = vec![[0; 2]; labels.len()];
+    let mut link_counts = BTreeMap::<_, [usize; 2]>::new();
+    let (mut annotators, mut guidelines) = (BTreeSet::new(), BTreeSet::new());
+    for review in reviews {
+        let last = last_rounds(review);
+        counts.annotated_reviews += usize::from(!last.is_empty());
+        counts.gold_reviews += usize::from(review.gold().is_some());
+        counts.clauses += review.clauses.len();
+        counts.words += review.text.split_whitespace().count();
+        for round in own_work(review) {
+            counts.active_seconds += round.conditions.active_ms as f64 / 1000.0;
+        }
+        for round in review.finished_rounds() {
+            counts.rounds += 1;
+            annotators.insert(&round.annotator);
+            guidelines.extend(round.conditions.guidelines);
+        }
+        count_in(&mut counts.reviews_by_annotators, last.len());
+        count_in(&mut counts.reviews_by_clauses, review.clauses.len());
+        let gold = review.gold().map(|gold| (0, gold));
+        for (side, annotation) in last.into_iter().map(|round| (1, round)).chain(gold) {
+            let label = |clause: usize| labels.index(annotation.labels.get(clause)?.as_ref()?);
+            (0..annotation.labels.len()).filter_map(label).for_each(|l| label_counts[l][side] += 1);
+            for link in &annotation.links {
+                let kind = scheme.current_link_type(&link.kind);
+                link_counts.entry((label(link.source), label(link.target), kind)).or_default()
+                    [side] += 1;
+            }
+        }
+    }
+    let id = |label: usize| labels.ids[label].to_owned();
+    for (label, [gold, annotated]) in label_counts.into_iter().enumerate() {
+        counts.labels.push(LabelTotal { label: id(label), gold, annotated });
+    }
+    for ((source, target, kind), [gold, annotated]) in link_counts {
+        let (source, target) = (source.map(id), target.map(id));
+        counts.links.push(LinkTotal { source, target, kind: kind.to_owned(), gold, annotated });
+    }
+    counts.links.sort_by_key(|link| Reverse(link.gold + link.annotated));
+    counts.annotators = annotators.len();
+    counts.guidelines = guidelines.into_iter().collect();
+    counts
+}
+
+fn count_in(histogram: &mut Vec<usize>, value: usize) {
+    if histogram.len() <= value {
+        histogram.resize(value + 1, 0);
+    }
+    histogram[value] += 1;
+}

@@ -1,0 +1,81 @@
+//! Agreement by round, by stage and by version of the guidelines.
+
+use std::collections::BTreeSet;
+
+use clausa_corpus::{Annotation, Review, Scheme};
+
+use crate::bootstrap::{Bootstrap, Estimate};
+use crate::coefficients::Pool;
+use crate::ratings::{Panel, Rated, Ratings, Round};
+use crate::{GuidelinesTrend, RoundStep, RoundTrend, StageTrend, Trend, TrendPoint};
+
+const NO_STEP: &str =
+    "Kappa is undefined on the reviews that two annotators finished in both rounds.";
+
+/// Whether a later round, a later stage or new guidelines raised agreement.
+pub fn trend(scheme: &Scheme, reviews: &[Review]) -> Trend {
+    let ratings = Ratings::new(scheme, reviews);
+    let bootstrap = Bootstrap::new(ratings.reviews.len());
+    let measure = |panels: &[Panel]| measure(ratings.labels.len(), panels, &bootstrap);
+    let point =
+        |keep: &dyn Fn(&Annotation) -> bool| measure(&ratings.panels(|r| r.last_where(keep))).0;
+
+    let (mut rounds, mut versions) = (BTreeSet::new(), BTreeSet::new());
+    let mut stages: Vec<(&Option<String>, BTreeSet<u32>)> = Vec::new();
+    for Annotation { round, conditions, .. } in reviews.iter().flat_map(Review::finished_rounds) {
+        rounds.insert(*round);
+        versions.extend(conditions.guidelines);
+        match stages.iter_mut().find(|(stage, _)| **stage == conditions.stage) {
+            Some((_, versions)) => versions.extend(conditions.guidelines),
+            None => stages.push((&conditions.stage, conditions.guidelines.into_iter().collect())),
+        }
+    }
+    stages.sort_by_key(|(_, versions)| versions.first().copied());
+
+    let step = |round: u32| {
+        let side = |side| measure(&ratings.panels(|rated| with_both(rated, round, side)));
+        let [(before, earlier), (after, later)] = [0, 1].map(side);
+        RoundStep {
+            round,
+            before,
+            after,
+            kappa_change: later.less(&earlier, [NO_STEP; 2]).figure(),
+        }
+    };
+    let follows = |round: &u32| round.checked_sub(1).is_some_and(|last| rounds.contains(&last));
+    let by_round = |&round: &u32| RoundTrend { round, point: point(&|a| a.round == round) };
+    let by_stage = |(stage, versions): (&Option<String>, BTreeSet<u32>)| StageTrend {
+        stage: stage.clone(),
+        guidelines: versions.into_iter().collect(),
+        point: point(&|a| a.conditions.stage == *stage),
+    };
+    let by_version = |version| GuidelinesTrend {
+        version,
+        point: point(&|a| a.conditions.guidelines == Some(version)),
+    };
+    Trend {
+        rounds: rounds.iter().map(by_round).collect(),
+        steps: rounds.iter().copied().filter(follows).map(step).collect(),
+        stages: stages.into_iter().map(by_stage).collect(),
+        guidelines: versions.into_iter().map(by_version).collect(),
+    }
+}
+
+/// Of those who finished both `round` and the one before it, the earlier (0) or the later (1).
+fn with_both<'a>(rated: &'a Rated, round: u32, side: usize) -> Panel<'a> {
+    let is_step = |two: &&[Round]| two.iter().map(|r| r.annotation.round).eq([round - 1, round]);
+    rated.histories().filter_map(|rounds| Some(&rounds.windows(2).find(is_step)?[side])).collect()
+}
+
+fn measure(labels: usize, panels: &[Panel], bootstrap: &Bootstrap) -> (TrendPoint, Estimate) {
+    let pool = Pool::of_clauses(labels, panels);
+    let sums = pool.resample(bootstrap);
+    let kappa = sums.fleiss_kappa();
+    let point = TrendPoint {
+        reviews: pool.reviews(),
+        clauses: pool.units,
+        fleiss_kappa: kappa.figure(),
+        krippendorff_alpha: sums.krippendorff_alpha().figure(),
+    };
+    (point, kappa)
+}

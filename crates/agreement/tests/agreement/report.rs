@@ -1,0 +1,79 @@
+use clausa_agreement::{dataset_card, html_report};
+use clausa_corpus::{Provenance, Review, Scheme, Via};
+
+use crate::notation::*;
+use crate::simulation::{Team, simulate};
+
+const MARKUP: &str = "<script>\"|[a](b)\n# x";
+
+fn corpus() -> Vec<Review> {
+    simulate(Team { skills: &[0.9, 0.8, 0.7], per_review: 2, deference: 0.2 }, 60, 0)
+}
+
+#[test]
+fn peoples_text_stays_text() {
+    let (mut scheme, mut reviews) = (Scheme::hotel(), corpus());
+    scheme.name = MARKUP.into();
+    scheme.link_types[0].name = MARKUP.into();
+    let label = &mut scheme.labels[1];
+    [label.name, label.color, label.definition] = [MARKUP; 3].map(String::from);
+    reviews[0].meta.insert("split".into(), MARKUP.into());
+    let round = &mut reviews[0].annotations[1];
+    (round.annotator, round.conditions.stage) = (MARKUP.into(), Some(MARKUP.into()));
+    round.labels[0] = Some(MARKUP.into());
+
+    let html = html_report(MARKUP, &scheme, &reviews, &[], true);
+    assert!(
+        html.contains("&lt;script&gt;&quot;") && !html.contains("<script") && !html.contains("\"|")
+    );
+    assert!(!html.contains("src=") && !html.contains("href=") && html.contains("<svg"));
+    let card = dataset_card(MARKUP, &scheme, &reviews, &reviews);
+    assert!(
+        !card.contains('<')
+            && !card.contains("[a](")
+            && !card.contains("\"|")
+            && !card.contains("\n# x")
+    );
+}
+
+#[test]
+fn an_unnamed_report_and_the_card_name_nobody() {
+    let (scheme, reviews) = (Scheme::hotel(), corpus());
+    assert!(html_report("T", &scheme, &reviews, &[], true).contains("simulated-2"));
+    let unnamed = html_report("T", &scheme, &reviews, &[], false);
+    assert!(unnamed.contains("Annotator A and Annotator C") && !unnamed.contains("simulated"));
+    assert!(!dataset_card("T", &scheme, &reviews, &reviews).contains("simulated"));
+}
+
+#[test]
+fn too_little_work_is_said_in_words() {
+    let no_labels = Scheme { labels: Vec::new(), ..Scheme::hotel() };
+    for scheme in [Scheme::hotel(), no_labels] {
+        for reviews in [vec![], vec![Review::default()], vec![votes(&["c b"])]] {
+            let html = html_report("T", &scheme, &reviews, &[], false);
+            assert!(html.contains("No clause has been labelled by two") && !html.contains("NaN"));
+            assert!(dataset_card("T", &scheme, &reviews, &reviews).contains("Not measured"));
+        }
+    }
+}
+
+#[test]
+fn a_gold_exports_card_describes_the_team_behind_it() {
+    let mut kept = second("a", "c c b o");
+    kept.provenance = vec![Some(Provenance { via: Via::Kept, shown: None, active_ms: 0 }); 4];
+    kept.conditions.guidelines = Some(3);
+    let team = [review([assisted("a", "c c b o", "c o o -"), kept, round("b", "c c b o")])];
+    let mut exported = [review([gold("c c b o")]), review([gold("c")])];
+    exported[0].meta.insert("split".into(), "test".into());
+    exported[1].meta.insert("split".into(), "train".into());
+    let card = dataset_card("T", &Scheme::hotel(), &exported, &team);
+    for expected in [
+        "| train | 1 | 1 | 1 |\n| test | 1 | 4 | 1 |",
+        "| Fleiss’ kappa | 1.00 |",
+        "version 3 of the guidelines",
+        "25.0% of the annotators’ labels were accepted suggestions (1 of 4)",
+        "leaves out 4 labels",
+    ] {
+        assert!(card.contains(expected), "{expected} is not in {card}");
+    }
+}
