@@ -121,6 +121,8 @@ fn round_to_edit(
     let starts = matches!(first, Edit::Start { .. });
     let last = stored.rounds.last();
     let last_number = last.map_or(0, |last| last.annotation.round);
+    // The first decision begins a first round, and one that the lead has asked for.
+    let is_due = last.is_none() || stored.assignments.iter().any(|a| a.round >= round.number);
     match last {
         Some(last) if round.number == last_number && !starts => return Ok(last.clone()),
         Some(_) if round.number <= last_number => {
@@ -128,7 +130,7 @@ fn round_to_edit(
                 "this review is in round {last_number}, and earlier rounds are kept as they were"
             ));
         }
-        _ if round.number.checked_sub(1) != Some(last_number) || last.is_some() && !starts => {
+        _ if round.number.checked_sub(1) != Some(last_number) || !(starts || is_due) => {
             return refuse(format!("round {} of this review has not been started", round.number));
         }
         _ => {}

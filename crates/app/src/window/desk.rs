@@ -31,6 +31,15 @@ pub(super) fn lay_out(setup: &Setup, stored: StoredReview, number: usize) -> Des
     }
 }
 
+/// A model may have learned a link type before it was retired.
+pub(super) fn withhold_retired_links(scheme: &Scheme, suggestions: &mut Suggestions) {
+    let is_retired = |id: &str| scheme.link_types.iter().any(|kind| kind.retired && kind.id == id);
+    for clause in &mut suggestions.clauses {
+        clause.link_proposed &= clause.links.first().is_some_and(|link| !is_retired(&link.value));
+        clause.links.retain(|link| !is_retired(&link.value));
+    }
+}
+
 fn brief(setup: &Setup, stored: &StoredReview) -> Brief {
     let assignment = stored.assignments.first();
     let has_finished =
@@ -49,7 +58,7 @@ fn brief(setup: &Setup, stored: &StoredReview) -> Brief {
     }
 }
 
-/// The viewer's rounds, or where there is none a blank first one.
+/// The viewer's rounds, and then a blank one where there is none or the lead wants another.
 pub(super) fn rounds(scheme: &Scheme, stored: &StoredReview) -> Vec<RoundView> {
     let view = |round: &Round| RoundView {
         number: round.annotation.round,
@@ -62,11 +71,15 @@ pub(super) fn rounds(scheme: &Scheme, stored: &StoredReview) -> Vec<RoundView> {
         override_reason: round.annotation.override_reason.clone(),
         conflicts: round.conflicts.clone(),
     };
-    if stored.rounds.is_empty() {
-        let annotation = Annotation::new("", vec![None; stored.clauses.len()], Vec::new());
-        return vec![view(&Round::new(stored.clauses.clone(), annotation))];
+    let mut rounds: Vec<_> = stored.rounds.iter().map(view).collect();
+    let (last, clauses) =
+        rounds.last().map_or((0, &stored.clauses), |last| (last.number, &last.clauses));
+    if last < stored.assignments.first().map_or(1, |assignment| assignment.round) {
+        let mut annotation = Annotation::new("", vec![None; clauses.len()], Vec::new());
+        annotation.round = last + 1;
+        rounds.push(view(&Round::new(clauses.clone(), annotation)));
     }
-    stored.rounds.iter().map(view).collect()
+    rounds
 }
 
 pub(super) fn align(round: &RoundView, onto: &RoundView) -> Aligned {

@@ -91,6 +91,7 @@ impl Session {
             let last_round = desk.last_round.as_ref().map(|last| last.labels.as_slice());
             desk.suggestions =
                 self.assistant.suggest(subject, &setup.scheme, round.argument(), last_round);
+            desk::withhold_retired_links(&setup.scheme, &mut desk.suggestions);
         }
         Ok(desk)
     }
