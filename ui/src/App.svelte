@@ -2,7 +2,9 @@
   import Controls from './desk/Controls.svelte';
   import DeskScreen from './desk/DeskScreen.svelte';
   import { routeKey } from './keys/router';
+  import LeadScreen from './lead/LeadScreen.svelte';
   import ListScreen from './list/ListScreen.svelte';
+  import RecordScreen from './packet/RecordScreen.svelte';
   import FailureBanner from './shell/FailureBanner.svelte';
   import Palette from './shell/Palette.svelte';
   import Placeholder from './shell/Placeholder.svelte';
@@ -19,7 +21,7 @@
   // svelte-ignore state_referenced_locally
   provideWorkspace(workspace);
 
-  const { project, screen, desk } = $derived(workspace);
+  const { project, screen, desk, lead } = $derived(workspace);
 
   /** A clicked button must not keep the focus, or it would take the next Enter for itself. */
   function keepFocus(event: MouseEvent) {
@@ -54,6 +56,10 @@
         <ImportScreen {project} />
       {:else if screen === 'export'}
         <ExportScreen {project} />
+      {:else if screen === 'lead' && lead}
+        <LeadScreen {project} {lead} />
+      {:else if screen === 'record'}
+        <RecordScreen {project} />
       {:else if desk}
         <DeskScreen {desk} />
       {:else}

@@ -104,6 +104,7 @@ export class FakeBackend implements Backend {
   }
 
   pick = () => Promise.resolve(null);
+  pickPackets = () => Promise.resolve([]);
 
   listen(hear: (notice: Notice) => void) {
     this.hear = hear;

@@ -10,12 +10,15 @@ export interface Backend {
   ): Promise<Commands[C]['reply']>;
   /** Shows the system's file dialog. Null where the user chose nothing. */
   pick(pick: Pick): Promise<string | null>;
+  /** The same, for any number of packets. */
+  pickPackets(): Promise<string[]>;
   listen(hear: (notice: Notice) => void): Promise<unknown>;
 }
 
 export const tauri: Backend = {
   call: (command, args) => invoke('call', { request: { command, args } }),
   pick: (pick) => invoke('pick', { pick }),
+  pickPackets: () => invoke('pick_packets'),
   listen: (hear) => listen<Notice>('notice', (event) => hear(event.payload)),
 };
 

@@ -2,6 +2,7 @@
   import { confidence } from '../shell/wording';
   import Cutter from './Cutter.svelte';
   import LabelChip from './LabelChip.svelte';
+  import LeadAnswer from './LeadAnswer.svelte';
   import LinkChip from './LinkChip.svelte';
   import { isAllowedTarget } from './linking';
   import type { Moment } from './offers';
@@ -82,6 +83,9 @@
           <bdi>{row.note.text}</bdi>
         </div>
       {/if}
+      {#each row.answers as answer, order (order)}
+        <div class="note"><LeadAnswer {answer} note={row.note} /></div>
+      {/each}
       {#each row.problems as problem, order (order)}
         <div class="problem callout">⚠ {problem}</div>
       {/each}

@@ -58,6 +58,10 @@
           look={round.breaches.length === 0 && !offered ? 'primary' : 'raised'}
         />
       {/if}
+    {:else if mode.kind === 'answer'}
+      <p>Your answer is shaded where it differs from gold.</p>
+      <span class="spacer"></span>
+      <CommandButton id="leave-answer" caption="Next review" look="primary" />
     {:else if mode.kind === 'write'}
       <label for="draft">{prompt}</label>
       <input
@@ -91,6 +95,8 @@
       <CommandButton id="override" caption="Finish anyway" />
     {:else if mode.kind === 'label' && round.status === 'finished'}
       <span class="quiet">A change here reopens round {round.number}.</span>
+    {:else if mode.kind === 'label' && desk.view.brief.cuts_locked}
+      <span class="quiet">The lead has locked the cuts in this stage.</span>
     {/if}
   </div>
 </section>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Label } from '../api/types';
   import Key from '../shell/Key.svelte';
+  import GuidelinesText from './GuidelinesText.svelte';
   import LabelChip from './LabelChip.svelte';
   import { inUse, labelOf } from './scheme';
   import type { DeskState } from './state.svelte';
@@ -8,14 +9,28 @@
   const { desk }: { desk: DeskState } = $props();
   const { scheme } = $derived(desk);
 
+  const version = $derived(
+    desk.workspace.project?.guidelines.find(({ number }) => number === desk.view.brief.guidelines),
+  );
+
   function rules({ at_most, targets, needs_link }: Label): string {
-    const names = targets?.map((id) => labelOf(scheme, id)?.name ?? id).join(' or ');
+    const merged = targets?.map((id) => labelOf(scheme, id)?.merged_into ?? id);
+    const allowed = inUse(scheme.labels).filter(({ id }) => merged?.includes(id));
+    const names = allowed.map(({ name }) => name).join(' or ');
     const limit = at_most === null ? '' : `At most ${at_most} a review. `;
     if (names) return `${limit}${needs_link ? 'Must' : 'May'} link to ${names}.`;
     return needs_link ? `${limit}Must have a link.` : limit;
   }
 </script>
 
+{#if version}
+  <section>
+    <details open>
+      <summary>Guidelines, version {version.number}</summary>
+      <GuidelinesText guidelines={version.guidelines} {scheme} />
+    </details>
+  </section>
+{/if}
 {#each inUse(scheme.labels) as label (label.id)}
   <section>
     <h3 class="cluster">
@@ -43,6 +58,11 @@
     padding: var(--space-3) 0;
     border-top: 1px solid var(--line);
     overflow-wrap: anywhere;
+  }
+
+  summary {
+    margin-bottom: var(--space-1);
+    font-weight: 600;
   }
 
   q {

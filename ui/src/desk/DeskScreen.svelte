@@ -1,6 +1,8 @@
 <script lang="ts">
   import CommandButton from '../shell/CommandButton.svelte';
   import Placeholder from '../shell/Placeholder.svelte';
+  import BriefBar from './BriefBar.svelte';
+  import PracticeAnswer from './PracticeAnswer.svelte';
   import RoundBar from './RoundBar.svelte';
   import Sheet from './Sheet.svelte';
   import type { DeskState } from './state.svelte';
@@ -9,7 +11,10 @@
 </script>
 
 <RoundBar {desk} />
-{#if desk.shownRound.clauses.length > 0}
+{#if desk.mode.kind === 'answer' && desk.view.brief.practice_answer}
+  <PracticeAnswer {desk} gold={desk.view.brief.practice_answer} />
+{:else if desk.shownRound.clauses.length > 0}
+  <BriefBar {desk} />
   {#key desk}<Sheet {desk} />{/key}
 {:else}
   <Placeholder title="This round has no clauses">

@@ -7,7 +7,7 @@
 
   const { desk }: { desk: DeskState } = $props();
   const { mode, shownRound: round } = $derived(desk);
-  const { suggestions } = $derived(desk.view);
+  const { suggestions, brief } = $derived(desk.view);
   const note = $derived(round.notes.find(({ clause }) => clause === null));
   const labelled = $derived(round.labels.filter((label) => label !== null).length);
 </script>
@@ -34,6 +34,7 @@
   {:else}
     <strong>Round {round.number}</strong>
     <StatusMark status={round.status} />
+    {#if brief.stage}<bdi class="quiet clipped" title="The stage">{brief.stage}</bdi>{/if}
     <span class="quiet">{labelled} of {round.labels.length} labelled</span>
   {/if}
   {#if note?.flagged}<span class="flag">⚑ Flagged</span>{/if}
@@ -44,7 +45,11 @@
     </span>
   {/if}
   <span class="spacer"></span>
-  {#if suggestions.pending && (suggestions.clauses.length === 0 || labelled === round.labels.length)}
+  {#if brief.blind && !brief.is_practice}
+    <span class="quiet clipped" data-blind>
+      No suggestions: this review was drawn at random, to measure their effect.
+    </span>
+  {:else if suggestions.pending && (suggestions.clauses.length === 0 || labelled === round.labels.length)}
     <span class="quiet">Suggestions are on their way…</span>
   {/if}
   {#if desk.view.rounds.length > 1 && mode.kind !== 'compare'}

@@ -6,7 +6,8 @@ import { commitSplit, merge, moveCut, startSplit } from './cutting';
 import { clearLabel, keep, label, takeSuggestion } from './labelling';
 import * as linking from './linking';
 import { commitDraft, startNote, toggleFlag } from './noting';
-import { finish, finishAnyway, skip, startRound, stepReview } from './rounds';
+import { showAnswer } from './practice';
+import { finish, finishAnyway, leaveAnswer, skip, startRound, stepReview } from './rounds';
 import { inUse } from './scheme';
 import type { DeskState } from './state.svelte';
 
@@ -49,6 +50,7 @@ export function deskCommands(scheme: Scheme): Command[] {
     ...group('While splitting', 'split', SPLITTING),
     ...group('Reviews and rounds', 'label', REVIEWS),
     ...group('While comparing', 'compare', COMPARING),
+    ...group('After practice', 'answer', PRACTICE),
     ...group('Moving', 'label', MOVING),
     ...group(undefined, 'write', LEAVING),
   ];
@@ -64,6 +66,7 @@ function group(group: string | undefined, mode: DeskState['mode']['kind'], entri
   }));
 }
 
+const mayCut = (desk: DeskState) => !desk.view.brief.cuts_locked;
 const isFinished = (desk: DeskState) => desk.round.status === 'finished';
 
 // One command a line or two reads better as a table than as Prettier would set it.
@@ -110,11 +113,11 @@ const LINKING: Entry[] = [
 
 // prettier-ignore
 const CLAUSES: Entry[] = [
-  { id: 'split', title: 'Split the clause', keys: ['x'], hint: 'Split', run: startSplit },
+  { id: 'split', title: 'Split the clause', keys: ['x'], hint: 'Split', run: startSplit, available: mayCut },
   { id: 'merge', title: 'Merge with the next clause', keys: ['m'], hint: 'Merge', run: (desk, moment) => merge(desk, moment, 'next'),
-    available: (desk) => desk.focus < desk.round.clauses.length - 1 },
+    available: (desk) => mayCut(desk) && desk.focus < desk.round.clauses.length - 1 },
   { id: 'merge-previous', title: 'Merge with the previous clause', keys: ['shift+m'], run: (desk, moment) => merge(desk, moment, 'previous'),
-    available: (desk) => desk.focus > 0 },
+    available: (desk) => mayCut(desk) && desk.focus > 0 },
   { id: 'flag', title: 'Flag or unflag the clause', keys: ['g'], hint: 'Flag', run: (desk, moment) => toggleFlag(desk, moment, 'clause') },
   { id: 'note', title: 'Write a note on the clause', keys: ['n'], hint: 'Note', run: (desk) => startNote(desk, 'clause') },
 ];
@@ -146,6 +149,15 @@ const COMPARING: Entry[] = [
   { id: 'shown-later', title: 'Show a later round', keys: ['shift+arrowright'], run: (desk) => stepRound(desk, 'shown', 1) },
   { id: 'next-change', title: 'Go to the next change', keys: ['space'], hint: 'Next change', run: nextChange },
   { id: 'stop-comparing', title: 'Stop comparing', keys: ['escape', 'c'], hint: 'Done', run: stopComparing },
+];
+
+// prettier-ignore
+const PRACTICE: Entry[] = [
+  { id: 'answer', title: 'See the gold answer to a practice review', keys: [], scopes: ['label'], run: showAnswer,
+    available: (desk) => desk.view.brief.practice_answer !== null },
+  { id: 'leave-answer', title: 'Go on to the next review', keys: ['enter', 'f'], run: leaveAnswer },
+  { id: 'close-answer', title: 'Go back to your own answer', keys: ['escape'], hint: 'Back to my answer',
+    run: (desk) => (desk.mode = { kind: 'label' }) },
 ];
 
 const READING: Command['scopes'] = ['label', 'compare'];

@@ -2,7 +2,10 @@ import type { Moment } from './offers';
 import type { DeskState } from './state.svelte';
 import { likeliestCut } from './text';
 
+const LOCKED = 'The lead has locked the cuts in this stage. Flag a clause that is cut wrongly.';
+
 export function startSplit(desk: DeskState): void {
+  if (desk.view.brief.cuts_locked) return desk.workspace.status.say(LOCKED);
   const words = desk.text.words(desk.clause);
   if (words.length < 2) return desk.workspace.status.say('A clause of one word can’t be split.');
   desk.mode = { kind: 'split', words, cut: likeliestCut(words) };
@@ -25,6 +28,7 @@ export async function commitSplit(desk: DeskState, moment: Moment, cut?: number)
 }
 
 export async function merge(desk: DeskState, moment: Moment, side: 'next' | 'previous') {
+  if (desk.view.brief.cuts_locked) return desk.workspace.status.say(LOCKED);
   const index = side === 'next' ? desk.focus : desk.focus - 1;
   const [first, second] = [desk.round.clauses[index], desk.round.clauses[index + 1]];
   if (!first || !second) return desk.workspace.status.say(`There is no ${side} clause.`);

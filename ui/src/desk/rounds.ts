@@ -1,9 +1,13 @@
 // Finishing a round, starting the next, and going from review to review.
 
-import type { ReviewQuery, Step } from '../api/types';
+import type { Filter, ReviewQuery, Step } from '../api/types';
 import { nextBreach } from './advance';
 import type { Moment } from './offers';
+import { showAnswer } from './practice';
 import type { DeskState } from './state.svelte';
+
+/** These lists shrink as the work is done, so going round again comes to an end. */
+const SHRINKING: Filter[] = ['open', 'new', 'draft', 'returned', 'practice'];
 
 export async function finish(desk: DeskState, moment: Moment, reason: string | null = null) {
   if (desk.round.status !== 'finished') {
@@ -13,9 +17,14 @@ export async function finish(desk: DeskState, moment: Moment, reason: string | n
       return;
     }
     await desk.commit([{ edit: 'finish', override_reason: reason }], moment);
+    if (desk.view.brief.practice_answer) return showAnswer(desk);
   }
   desk.mode = { kind: 'label' };
   await goOn(desk, moment, 'Finished');
+}
+
+export function leaveAnswer(desk: DeskState, moment: Moment) {
+  return goOn(desk, moment, 'Finished');
 }
 
 export async function finishAnyway(desk: DeskState, moment: Moment) {
@@ -52,20 +61,24 @@ export async function stepReview({ workspace, view }: DeskState, step: Step) {
 async function goOn(desk: DeskState, moment: Moment, done: string) {
   const { workspace, view, round } = desk;
   const { filter, search } = workspace.list.query;
-  const inRound = round.number > 1 ? 'finished' : 'open';
+  // A round that the lead asked for is work to do, like a first one.
+  const isOwnRound = round.number > view.brief.round;
+  const inRound = isOwnRound ? 'finished' : 'open';
   const query: ReviewQuery = { search, filter: filter === 'all' ? inRound : filter };
-  const after = (from: string | null) =>
-    workspace.backend.call('step_review', { from, step: 'next', query });
+  const after = (from: string | null, filter = query.filter) =>
+    workspace.backend.call('step_review', { from, step: 'next', query: { search, filter } });
 
-  let review = await after(view.review);
-  // These lists shrink as the work is done, so going round again comes to an end.
-  if (['open', 'new', 'draft'].includes(query.filter)) review ??= await after(null);
+  // Practice comes first, so a newcomer stays with it until it is done.
+  const isPractising = view.brief.is_practice && query.filter === 'open';
+  let review = isPractising ? await after(null, 'practice') : null;
+  review ??= await after(isPractising ? null : view.review);
+  if (SHRINKING.includes(query.filter)) review ??= await after(null);
   if (review === null) {
     await workspace.showList();
     return workspace.status.say(`${done} review ${view.number}, the last one to do in this list.`);
   }
   const next = await workspace.openReview(review);
-  if (next.round.status === 'finished' && next.round.number < round.number) {
+  if (isOwnRound && next.round.status === 'finished' && next.round.number < round.number) {
     await startRound(next, moment);
   }
   workspace.status.say(`${done} review ${view.number}.`);

@@ -1,8 +1,8 @@
-import type { Link, Note, Shown } from '../api/types';
+import type { Answer, Link, Note, Shown } from '../api/types';
 import { NO_OFFER } from './offers';
 import { mayLink } from './scheme';
 import type { DeskState } from './state.svelte';
-import { spanKey } from './text';
+import { bestOverlap, spanKey } from './text';
 
 /** A link as it is drawn. `aiming` is the one that the annotator is still choosing. */
 export interface DrawnLink extends Link {
@@ -21,6 +21,7 @@ export interface Row {
   labelChanged: boolean;
   linkChanged: boolean;
   note: Note | null;
+  answers: Answer[];
   problems: string[];
 }
 
@@ -34,12 +35,13 @@ const BLANK: Row = {
   labelChanged: false,
   linkChanged: false,
   note: null,
+  answers: [],
   problems: [],
 };
 
 /** For a line far out of sight: one constant row, unless a note or a problem adds to its height. */
 export function withoutMargins(row: Row | undefined): Row | undefined {
-  return row?.note === null && row.problems.length === 0 ? BLANK : row;
+  return row?.note === null && row.problems.length + row.answers.length === 0 ? BLANK : row;
 }
 
 /** The committed round, with the pending edits and the offers laid over it. */
@@ -58,6 +60,7 @@ export function rowsOf(desk: DeskState): Row[] {
       suggestion: offer.label,
       link: target === undefined ? null : { source, target, type, confidence, state: 'proposed' },
       lastLabel: beside?.labels[source] ?? null,
+      answers: [],
       problems: [],
     };
   });
@@ -69,6 +72,9 @@ export function rowsOf(desk: DeskState): Row[] {
   for (const link of round.links) change(link.source, { link: { ...link, state: 'saved' } });
   for (const link of beside?.links ?? []) change(link.source, { lastLink: link });
   for (const note of round.notes) change(note.clause, { note });
+  for (const answer of desk.view.brief.answers) {
+    if (answer.clause) rows[bestOverlap(answer.clause, round.clauses)]?.answers.push(answer);
+  }
   const breaches = desk.checking || round.status === 'finished' ? round.breaches : [];
   for (const { clause, message } of [...round.conflicts, ...breaches]) {
     rows[clause ?? -1]?.problems.push(message);

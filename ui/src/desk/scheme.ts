@@ -25,5 +25,6 @@ export function stanceOf(scheme: Scheme, id: string): Stance {
 /** Guides the choice of a target. A clause with no label yet may turn out to be anything. */
 export function mayLink(scheme: Scheme, source: string | null, target: string | null): boolean {
   const targets = labelOf(scheme, source)?.targets;
-  return !targets || (target === null ? targets.length > 0 : targets.includes(target));
+  const isTarget = (id: string) => (labelOf(scheme, id)?.merged_into ?? id) === target;
+  return !targets || (target === null ? targets.length > 0 : targets.some(isTarget));
 }

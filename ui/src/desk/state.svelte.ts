@@ -9,7 +9,8 @@ export type Mode =
   | { kind: 'link'; target: number; type: string; shortlist: Shown[] }
   | { kind: 'split'; words: Word[]; cut: number }
   | { kind: 'write'; what: 'clause note' | 'review note' | 'reason' }
-  | { kind: 'compare'; round: RoundView; beside: Aligned };
+  | { kind: 'compare'; round: RoundView; beside: Aligned }
+  | { kind: 'answer' };
 
 /** One open review: what is committed, what is on its way, and where the annotator is. */
 export class DeskState {

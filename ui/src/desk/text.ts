@@ -74,6 +74,12 @@ export function indexOfSpan(clauses: Span[], span: Span | undefined): number {
   return clauses.findIndex(({ start, end }) => start === span?.start && end === span.end);
 }
 
+/** The first clause that shares the most text with a span; -1 where none shares any. */
+export function bestOverlap({ start, end }: Span, clauses: Span[]): number {
+  const shared = clauses.map((clause) => Math.min(end, clause.end) - Math.max(start, clause.start));
+  return shared.indexOf(Math.max(1, ...shared));
+}
+
 /** The clause that holds a code point, else the next one, else the last. */
 export function clauseAt(clauses: Span[], point: number): number {
   const index = clauses.findIndex((clause) => clause.end > point);

@@ -15,6 +15,9 @@ export type Scope =
   | 'split'
   | 'write'
   | 'compare'
+  | 'answer'
+  | 'lead'
+  | 'inspect'
   | 'palette';
 
 /** One row of the table that feeds the key handler, the buttons, the key list and the palette. */

@@ -1,12 +1,20 @@
-import type { Scheme } from '../api/types';
+import type { ProjectView } from '../api/types';
 import { deskCommands } from '../desk/commands';
+import { leadCommands } from '../lead/commands';
 import { listCommands } from '../list/commands';
+import { packetCommands } from '../packet/commands';
 import { shellCommands } from '../shell/commands';
 import type { Command } from './command';
 
+/** A packet is one person's, and its reviews come from the lead. */
+const NOT_IN_PACKETS = ['annotator', 'import'];
+
 /** Every command. Labels take the digits and `q w e y t i o p v b`, so the desk's others don't. */
-export function commandTable(scheme: Scheme | undefined): Command[] {
-  return [...(scheme ? deskCommands(scheme) : []), ...listCommands, ...shellCommands];
+export function commandTable(project: ProjectView | null): Command[] {
+  const desk = project ? deskCommands(project.scheme) : [];
+  const common = [...desk, ...listCommands, ...shellCommands];
+  if (!project?.is_packet) return [...common, ...leadCommands];
+  return [...common.filter(({ id }) => !NOT_IN_PACKETS.includes(id)), ...packetCommands];
 }
 
 /** The commands that have a heading, under it. */

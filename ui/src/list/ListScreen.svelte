@@ -1,11 +1,12 @@
 <script lang="ts">
   import type { ProjectView } from '../api/types';
+  import PacketBar from '../packet/PacketBar.svelte';
   import CommandButton from '../shell/CommandButton.svelte';
   import Key from '../shell/Key.svelte';
   import Placeholder from '../shell/Placeholder.svelte';
   import { counted, number } from '../shell/wording';
   import { useWorkspace } from '../shell/workspace.svelte';
-  import { countOf, FILTERS } from './filters';
+  import { countOf, FILTERS, filtersToShow, keyOf } from './filters';
   import ReviewRows from './ReviewRows.svelte';
 
   const { project }: { project: ProjectView } = $props();
@@ -27,7 +28,12 @@
   });
 </script>
 
-{#if project.counts.all === 0}
+{#if project.is_packet}<PacketBar {project} />{/if}
+{#if project.counts.all === 0 && project.is_packet}
+  <Placeholder title="Your share is empty">
+    <p class="quiet">New reviews come with a newer packet from your lead.</p>
+  </Placeholder>
+{:else if project.counts.all === 0}
   <Placeholder title="No reviews yet">
     <p class="quiet">
       Bring them in from a spreadsheet, a CSV, JSON or text file, or another tool’s export. You will
@@ -39,10 +45,10 @@
   <div class="tools">
     <h1 class="spoken">Reviews</h1>
     <div class="filters" role="group" aria-label="Filter">
-      {#each FILTERS as { filter, name }, index (filter)}
+      {#each filtersToShow(project.counts, list.filter) as { filter, name } (filter)}
         <button
           aria-pressed={list.filter === filter}
-          title="Key {index + 1}"
+          title="Key {keyOf(filter)}"
           data-filter={filter}
           onclick={() => workspace.act(() => list.setFilter(filter))}
         >
@@ -87,9 +93,12 @@
 
   <div class="hints">
     <CommandButton id="open-review" caption="Open" />
-    <CommandButton id="resume" caption="First review to do" />
+    <CommandButton
+      id="resume"
+      caption={project.counts.practice > 0 ? 'Start with the practice' : 'First review to do'}
+    />
     <span class="button plain">
-      <Key chord="1" />–<Key chord={String(FILTERS.length)} /> Filter
+      <Key chord="1" />–<Key chord="0" /> Filter
     </span>
     <span class="spacer"></span>
     <span class="quiet" role="status" data-total={list.total}>

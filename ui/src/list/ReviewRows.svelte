@@ -66,6 +66,8 @@
           <!-- prettier-ignore -->
           <span class="excerpt clipped" dir="auto">{#each row.excerpt as { text, matched }, piece (piece)}{#if matched}<mark>{text}</mark>{:else}{text}{/if}{/each}</span>
           <span class="marks">
+            {#if row.practice}<span class="asked">Practice</span>{/if}
+            {#if row.returned}<span class="asked">↩ Returned</span>{/if}
             {#if row.flagged}<span>⚑ Flagged</span>{/if}
             {#if row.breached}<span>⚠ Problem</span>{/if}
             {#if row.round > 1}<span class="quiet">Round {row.round}</span>{/if}
@@ -127,6 +129,10 @@
     display: flex;
     gap: var(--space-3);
     color: var(--warning);
+  }
+
+  .asked {
+    color: var(--accent);
   }
 
   .blank {

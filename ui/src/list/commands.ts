@@ -1,10 +1,11 @@
+import type { Filter } from '../api/types';
 import type { Command } from '../keys/command';
 import type { Workspace } from '../shell/workspace.svelte';
-import { FILTERS } from './filters';
+import { FILTERS, keyOf } from './filters';
 
 async function openSelected(workspace: Workspace) {
   const { list, project } = workspace;
-  if (project?.counts.all === 0) return workspace.show('import');
+  if (project?.counts.all === 0) return project.is_packet || workspace.show('import');
   await list.need(list.selected, list.selected);
   const row = list.row(list.selected);
   const bookmark = project?.bookmark;
@@ -14,8 +15,10 @@ async function openSelected(workspace: Workspace) {
 }
 
 async function resume(workspace: Workspace) {
-  const query = { filter: 'open' as const, search: workspace.list.query.search };
-  const review = await workspace.backend.call('step_review', { from: null, step: 'next', query });
+  const { search } = workspace.list.query;
+  const first = (filter: Filter) =>
+    workspace.backend.call('step_review', { from: null, step: 'next', query: { filter, search } });
+  const review = (await first('practice')) ?? (await first('open'));
   if (review === null) return workspace.status.say('Nothing is left to do.');
   await workspace.list.setFilter('all');
   await workspace.openReview(review);
@@ -38,8 +41,8 @@ export const listCommands: Command[] = [
   { ...inList, id: 'page-up', title: 'Ten rows up', keys: ['pageup'], repeats: true, run: move(-10) },
   { ...inList, id: 'row-first', title: 'First row', keys: ['home'], run: move(-Infinity) },
   { ...inList, id: 'row-last', title: 'Last row', keys: ['end'], run: move(Infinity) },
-  ...FILTERS.map(({ filter, name }, index): Command => (
-    { ...inList, id: `filter:${filter}`, title: `Filter: ${name}`, keys: [`${index + 1}`],
+  ...FILTERS.map(({ filter, name }): Command => (
+    { ...inList, id: `filter:${filter}`, title: `Filter: ${name}`, keys: [keyOf(filter)],
       run: ({ list }) => list.setFilter(filter) })),
   { id: 'leave-search', title: 'Go to the results', keys: ['enter', 'arrowdown'], scopes: ['search'], run: ({ list }) => list.leaveSearch() },
   { id: 'clear-search', title: 'Clear the search', keys: ['escape'], scopes: ['search'], run: ({ list }) => list.clearSearch() },

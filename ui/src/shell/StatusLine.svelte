@@ -12,6 +12,7 @@
   const saving = $derived(
     status.saving === 'saved' && queue.waiting > 0 ? 'saving' : status.saving,
   );
+  const aboutMe = $derived(project.is_packet ? 'record' : 'annotator');
   const WORDS = { idle: '', saving: 'Saving…', saved: '✓ Saved', failed: 'Not saved' };
 </script>
 
@@ -26,8 +27,8 @@
   </button>
   <button
     class="name clipped"
-    title="Change who is annotating"
-    onclick={() => workspace.run('annotator')}
+    title={workspace.command(aboutMe)?.title}
+    onclick={() => workspace.run(aboutMe)}
   >
     <bdi>{project.annotator}</bdi>
   </button>

@@ -29,6 +29,8 @@
       </h1>
       <CommandButton id="next-review" caption="" />
     </nav>
+  {:else if screen === 'lead'}
+    <h1>Lead’s desk</h1>
   {/if}
   <span class="spacer"></span>
   {#if desk}
@@ -36,9 +38,17 @@
     <CommandButton id="redo" caption="Redo" />
     <CommandButton id="definitions" caption="Definitions" />
   {:else if screen === 'list'}
-    <CommandButton id="import" caption="Import" />
+    {#if project.is_packet}
+      <CommandButton id="record" caption="What is recorded about me" />
+    {:else}
+      <CommandButton id="lead" caption="Lead’s desk" />
+      <CommandButton id="import" caption="Import" />
+    {/if}
     <CommandButton id="export" caption="Export" />
     <CommandButton id="close" caption="Close project" />
+  {:else if screen === 'lead'}
+    <CommandButton id="import" caption="Import" />
+    <CommandButton id="export" caption="Export" />
   {/if}
   <CommandButton id="keys" caption="Keys" />
   <CommandButton id="palette" caption="Commands" />

@@ -36,6 +36,8 @@ async function goBack(workspace: Workspace) {
   if (status.failure !== null) status.failure = null;
   else if (workspace.panel) workspace.panel = null;
   else if (screen === 'list') await workspace.list.clearSearch();
+  // There, Escape is for whatever a tab has open.
+  else if (screen === 'lead') return;
   else if (project?.annotator != null) await workspace.showList();
   else if (project) await workspace.close();
 }
@@ -52,29 +54,31 @@ const toggle = (panel: Panel) => (workspace: Workspace) => {
 };
 
 const WORKING: Scope[] = ['label', 'list'];
-const DESK: Scope[] = ['label', 'link', 'split', 'compare'];
-const ANYWHERE: Scope[] = [...DESK, 'list', 'start', 'transfer'];
+const DESK: Scope[] = ['label', 'link', 'split', 'compare', 'answer'];
+const LEAD: Scope[] = ['lead', 'inspect'];
+const ANYWHERE: Scope[] = [...DESK, ...LEAD, 'list', 'start', 'transfer'];
 const group = 'Window';
 
 // prettier-ignore
 export const shellCommands: Command[] = [
   { id: 'undo', title: 'Undo', group, keys: ['z', 'mod+z'], scopes: WORKING, run: (workspace) => travel(workspace, 'undo') },
   { id: 'redo', title: 'Redo', group, keys: ['shift+z', 'mod+shift+z', 'mod+y'], scopes: WORKING, run: (workspace) => travel(workspace, 'redo') },
-  { id: 'definitions', title: 'Definitions and examples', group, keys: ['d'], scopes: DESK, run: toggle('definitions') },
+  { id: 'definitions', title: 'Definitions and guidelines', group, keys: ['d'], scopes: DESK, run: toggle('definitions') },
   { id: 'details', title: 'The review’s id and metadata', group, keys: ['shift+d'], scopes: DESK, run: toggle('details') },
   { id: 'suggestions', title: 'Turn suggestions off or on', group, keys: ['h'], scopes: WORKING, run: toggleSuggestions },
   { id: 'keys', title: 'All keys', group, keys: ['?'], scopes: ANYWHERE, run: toggle('keys') },
   { id: 'palette', title: 'Command palette', group, keys: ['mod+k'], scopes: [...ANYWHERE, 'search', 'palette'],
     run: (workspace) => workspace.togglePalette() },
   { id: 'back', title: 'Close the panel, or go back to the list', group, keys: ['escape'],
-    scopes: [...WORKING, 'start', 'name', 'transfer'], run: goBack },
-  { id: 'list', title: 'Show the list of reviews', group, keys: ['mod+l'], scopes: [...DESK, 'transfer'], run: (workspace) => workspace.showList() },
+    scopes: [...WORKING, 'start', 'name', 'transfer', 'lead'], run: goBack },
+  { id: 'list', title: 'Show the list of reviews', group, keys: ['mod+l'], scopes: [...DESK, ...LEAD, 'transfer'], run: (workspace) => workspace.showList() },
 
-  { id: 'import', title: 'Import reviews', group: 'Project', keys: ['mod+i'], scopes: WORKING, run: (workspace) => workspace.show('import') },
-  { id: 'export', title: 'Export the corpus', group: 'Project', keys: ['mod+e'], scopes: WORKING, run: (workspace) => workspace.show('export') },
+  { id: 'import', title: 'Import reviews', group: 'Project', keys: ['mod+i'], scopes: [...WORKING, 'lead'], run: (workspace) => workspace.show('import') },
+  { id: 'export', title: 'Export the corpus', group: 'Project', keys: ['mod+e'], scopes: [...WORKING, 'lead'], run: (workspace) => workspace.show('export') },
   { id: 'open', title: 'Open a project', group: 'Project', keys: ['mod+o'], scopes: [...WORKING, 'start'], run: openProject },
   { id: 'close', title: 'Close the project', group: 'Project', keys: [], scopes: [...WORKING, 'name'], run: (workspace) => workspace.close() },
   { id: 'annotator', title: 'Change who is annotating', group: 'Project', keys: [], scopes: WORKING, run: (workspace) => workspace.show('name') },
+  { id: 'record', title: 'What is recorded about me', group: 'Project', keys: [], scopes: WORKING, run: (workspace) => workspace.show('record') },
   { id: 'download', title: 'Download the encoder', group: 'Project', keys: [], scopes: [...DESK, 'list', 'transfer'],
     available: ({ models }) => models?.encoder.state === 'missing' || models?.encoder.state === 'failed',
     run: (workspace) => workspace.downloadEncoder() },

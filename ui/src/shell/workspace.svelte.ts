@@ -9,11 +9,13 @@ import { DeskState } from '../desk/state.svelte';
 import type { Command, Scope } from '../keys/command';
 import { SerialQueue } from '../keys/queue.svelte';
 import { commandTable } from '../keys/table';
+import { LeadState } from '../lead/state.svelte';
 import { ListState } from '../list/state.svelte';
 import { PaletteState } from './palette.svelte';
 import { Status } from './status.svelte';
 
-export type Screen = 'loading' | 'start' | 'name' | 'list' | 'desk' | 'import' | 'export';
+export type Screen =
+  'loading' | 'start' | 'name' | 'list' | 'desk' | 'import' | 'export' | 'lead' | 'record';
 export type Panel = 'definitions' | 'details' | 'keys';
 
 /** The whole window: the open project, the screen, and the queue that every act goes through. */
@@ -32,13 +34,15 @@ export class Workspace {
   palette = $state.raw<PaletteState | null>(null);
   project = $state.raw<ProjectView | null>(null);
   desk = $state.raw<DeskState | null>(null);
+  /** Null in a packet. */
+  lead = $state.raw<LeadState | null>(null);
   models = $state.raw<ModelStatus | null>(null);
   recent = $state.raw<Recent[]>([]);
   lastAnnotator = $state<string | null>(null);
   /** Whether a project is being made or opened. */
   opening = $state(false);
 
-  readonly commands = $derived(commandTable(this.project?.scheme));
+  readonly commands = $derived(commandTable(this.project));
 
   constructor(backend: Backend) {
     this.backend = backend;
@@ -53,6 +57,8 @@ export class Workspace {
     if (this.transfer.running || this.screen === 'loading') return 'job';
     if (this.screen === 'desk') return this.desk?.mode.kind ?? 'label';
     if (this.screen === 'list') return this.list.searching ? 'search' : 'list';
+    if (this.screen === 'lead') return this.lead?.inspection ? 'inspect' : 'lead';
+    if (this.screen === 'record') return 'transfer';
     return this.screen === 'import' || this.screen === 'export' ? 'transfer' : this.screen;
   }
 
@@ -119,6 +125,7 @@ export class Workspace {
   async enter(project: ProjectView): Promise<void> {
     this.show('loading');
     this.project = project;
+    this.lead = project.is_packet ? null : new LeadState(this, project);
     this.status.saving = 'idle';
     this.list.reset();
     this.models = await this.backend.call('models', {});
@@ -131,7 +138,7 @@ export class Workspace {
     await this.bookmarker.settled();
     await this.backend.call('close_project', {});
     this.show('start');
-    this.project = this.models = this.panel = null;
+    this.project = this.lead = this.models = this.panel = null;
     await this.#start();
   }
 
@@ -144,6 +151,7 @@ export class Workspace {
 
   async showList(): Promise<void> {
     const left = this.desk?.view;
+    await this.lead?.closeInspection();
     await Promise.all([this.refreshProject(), this.list.load(left)]);
     this.show('list');
   }

@@ -1,0 +1,153 @@
+<script lang="ts">
+  import type { ProjectView } from '../api/types';
+  import { captionOf } from '../keys/chord';
+  import { routeKey } from '../keys/router';
+  import { number } from '../shell/wording';
+  import { useWorkspace } from '../shell/workspace.svelte';
+  import Await from './Await.svelte';
+  import AgreementTab from './figures/AgreementTab.svelte';
+  import PeopleTab from './figures/PeopleTab.svelte';
+  import GoldTab from './gold/GoldTab.svelte';
+  import InboxTab from './inbox/InboxTab.svelte';
+  import OverviewTab from './overview/OverviewTab.svelte';
+  import PacketsTab from './packets/PacketsTab.svelte';
+  import Inspector from './reviews/Inspector.svelte';
+  import ReviewsTab from './reviews/ReviewsTab.svelte';
+  import SetUpTab from './setup/SetUpTab.svelte';
+  import SharingTab from './sharing/SharingTab.svelte';
+  import type { LeadState } from './state.svelte';
+  import { TABS } from './tabs';
+
+  const { project, lead }: { project: ProjectView; lead: LeadState } = $props();
+  const workspace = useWorkspace();
+  const flags = $derived(lead.team.value?.open_flags ?? 0);
+
+  let opener: Element | null = null;
+
+  function inspect(review: string, clause?: number) {
+    opener = document.activeElement;
+    workspace.act(() => lead.inspect(review, clause));
+  }
+
+  $effect(() => {
+    if (!lead.inspection && opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+  });
+
+  /** A covered tab stays mounted, to keep its place, and must not hear the keys. */
+  function shield(event: KeyboardEvent) {
+    if (workspace.scope !== 'inspect' && workspace.scope !== 'palette') return;
+    event.stopImmediatePropagation();
+    routeKey(workspace, event);
+  }
+</script>
+
+<svelte:window onkeydowncapture={shield} />
+
+<nav aria-label="Lead’s desk" data-tab={lead.tab}>
+  {#each TABS as { tab, name }, index (tab)}
+    <button
+      aria-current={lead.tab === tab ? 'page' : undefined}
+      title={captionOf(`mod+${index + 1}`)}
+      data-command="tab:{tab}"
+      onclick={() => workspace.run(`tab:${tab}`)}
+    >
+      {name}
+      {#if tab === 'inbox' && flags > 0}
+        <small title="Flags with no answer">{number(flags)}</small>
+      {:else if tab === 'setup' && (lead.scheme.changed || lead.guidelines.changed)}
+        <small>unsaved</small>
+      {/if}
+    </button>
+  {/each}
+  <span class="spacer"></span>
+  <span class="quiet clipped">{captionOf('mod+1')} to {TABS.length}</span>
+</nav>
+
+<div class="top">
+  <div class="tab" inert={lead.inspection !== null}>
+    {#if lead.tab === 'agreement'}
+      <AgreementTab {project} {inspect} />
+    {:else if lead.tab === 'people'}
+      <PeopleTab {project} {inspect} />
+    {:else if lead.tab === 'gold'}
+      <GoldTab {project} {inspect} />
+    {:else if lead.tab === 'setup'}
+      <SetUpTab {project} {lead} />
+    {:else if lead.tab === 'reviews'}
+      <ReviewsTab {project} {lead} {inspect} />
+    {:else if lead.tab === 'inbox'}
+      <InboxTab {lead} {inspect} />
+    {:else}
+      <Await fetched={lead.team}>
+        {#snippet children(team)}
+          {#if lead.tab === 'sharing'}
+            <SharingTab {lead} {team} />
+          {:else if lead.tab === 'packets'}
+            <PacketsTab {lead} {team} />
+          {:else}
+            <OverviewTab {team} />
+          {/if}
+        {/snippet}
+      </Await>
+    {/if}
+  </div>
+  {#if lead.inspection}<Inspector
+      {lead}
+      inspection={lead.inspection}
+      scheme={project.scheme}
+    />{/if}
+</div>
+
+<style>
+  nav {
+    display: flex;
+    flex: none;
+    align-items: center;
+    padding: 0 var(--space-4) 0 var(--space-1);
+    border-bottom: 1px solid var(--line);
+    white-space: nowrap;
+  }
+
+  nav span {
+    font-size: var(--text-xs);
+  }
+
+  button {
+    height: 2.5rem;
+    padding: 0 var(--space-3);
+    outline-offset: -2px;
+    color: var(--ink-quiet);
+  }
+
+  button:hover,
+  button[aria-current] {
+    color: var(--ink);
+  }
+
+  button[aria-current] {
+    box-shadow: inset 0 -2px var(--accent);
+  }
+
+  small {
+    padding: 0 0.375rem;
+    border-radius: 1rem;
+    background: var(--warning-wash);
+    color: var(--warning);
+    font-size: var(--text-xs);
+    font-weight: 600;
+  }
+
+  .top {
+    position: relative;
+    flex: 1;
+  }
+
+  .tab {
+    position: absolute;
+    inset: 0;
+    display: flex;
+    flex-direction: column;
+    overflow-y: auto;
+    isolation: isolate;
+  }
+</style>

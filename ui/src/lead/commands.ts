@@ -1,0 +1,18 @@
+import type { Command } from '../keys/command';
+import { mergePackets, writePackets } from './packets/exchange';
+import { TABS } from './tabs';
+
+const group = 'The lead’s desk';
+
+// The bare keys are left to the tabs, such as the digits that rule on a dispute.
+// prettier-ignore
+export const leadCommands: Command[] = [
+  { id: 'lead', title: 'Open the lead’s desk', group, keys: ['mod+d'], scopes: ['list', 'label', 'transfer'], run: ({ lead }) => lead?.show() },
+  ...TABS.map(({ tab, name }, index): Command => (
+    { id: `tab:${tab}`, title: `Lead’s desk: ${name}`, group, keys: [`mod+${index + 1}`], scopes: ['lead', 'inspect', 'list'],
+      run: ({ lead }) => lead?.show(tab) })),
+  { id: 'write-packets', title: 'Write everyone’s packets', group, keys: [], scopes: ['lead', 'list'], run: writePackets },
+  { id: 'merge-packets', title: 'Merge packets', group, keys: [], scopes: ['lead', 'list'], run: mergePackets },
+  { id: 'close-inspection', title: 'Close the inspected review', group, keys: ['escape'], scopes: ['inspect'],
+    run: ({ lead }) => lead?.closeInspection() },
+];

@@ -1,0 +1,148 @@
+<script lang="ts">
+  import { Fetched } from '../../api/fetched.svelte';
+  import type { RaisedFlag } from '../../api/types';
+  import Placeholder from '../../shell/Placeholder.svelte';
+  import { counted, number } from '../../shell/wording';
+  import { useWorkspace } from '../../shell/workspace.svelte';
+  import Await from '../Await.svelte';
+  import Section from '../Section.svelte';
+  import type { LeadState } from '../state.svelte';
+
+  interface Props {
+    lead: LeadState;
+    inspect: (review: string, clause?: number) => void;
+  }
+
+  const { lead, inspect }: Props = $props();
+  const workspace = useWorkspace();
+  const inbox = new Fetched(() => workspace.backend.call('inbox', {}));
+  void inbox.load();
+
+  const PAGE = 50;
+  let shown = $state(PAGE);
+  const typed = $state<Record<string, string | undefined>>({});
+  const keyOf = (flag: RaisedFlag) => JSON.stringify([flag.review, flag.annotator, flag.clause]);
+
+  async function answer({ review, annotator, clause }: RaisedFlag, text: string) {
+    await lead.save(workspace.backend.call('answer', { review, annotator, clause, text }));
+    await inbox.load();
+    workspace.status.say(`${annotator} gets the answer with their next packet.`);
+    document.querySelector<HTMLElement>('[data-answered=false] input')?.focus();
+  }
+</script>
+
+<Await fetched={inbox}>
+  {#snippet children(flags)}
+    {const open = $derived(flags.filter(({ answer }) => answer === null).length)}
+    {#if flags.length === 0}
+      <Placeholder title="No flags">
+        <p class="quiet">
+          When an annotator flags a clause or a review, it arrives here with their packet.
+        </p>
+      </Placeholder>
+    {:else}
+      <div class="page">
+        <Section
+          title={open > 0 ? `${counted(open, 'flag')} to answer` : 'Every flag is answered'}
+          about="An answer reaches the annotator with their next packet, beside their flag."
+        >
+          <ul>
+            {#each flags.slice(0, shown) as flag (keyOf(flag))}
+              {const text = $derived(typed[keyOf(flag)] ?? flag.answer ?? '')}
+              <li class="stack" data-answered={flag.answer !== null}>
+                <div class="cluster">
+                  <b><bdi>{flag.annotator}</bdi></b>
+                  <span class="quiet clipped">
+                    on {flag.clause === null ? 'the whole' : `clause ${flag.clause + 1}`} of {flag.id}
+                  </span>
+                  <span class="spacer"></span>
+                  {#if flag.answer !== null}<span class="answered">✓ Answered</span>{/if}
+                  <button
+                    class="button plain"
+                    onclick={() => inspect(flag.review, flag.clause ?? undefined)}
+                  >
+                    Inspect
+                  </button>
+                </div>
+                <blockquote dir="auto">{flag.text}</blockquote>
+                <p dir="auto"><span class="flag">⚑</span> {flag.note || 'Flagged with no note.'}</p>
+                <form
+                  onsubmit={(event) => {
+                    event.preventDefault();
+                    lead.submit(() => answer(flag, text.trim()));
+                  }}
+                >
+                  <input
+                    type="text"
+                    dir="auto"
+                    aria-label="Your answer"
+                    placeholder="Your answer"
+                    bind:value={() => text, (text) => (typed[keyOf(flag)] = text)}
+                  />
+                  <button
+                    class="button"
+                    disabled={text.trim() === '' || text.trim() === flag.answer}
+                  >
+                    {flag.answer === null ? 'Answer' : 'Change'}
+                  </button>
+                </form>
+              </li>
+            {/each}
+          </ul>
+          {#if flags.length > shown}
+            <div>
+              <button class="button" onclick={() => (shown += PAGE)}>
+                Show more of the other {number(flags.length - shown)}
+              </button>
+            </div>
+          {/if}
+        </Section>
+      </div>
+    {/if}
+  {/snippet}
+</Await>
+
+<style>
+  .page {
+    width: min(100%, 46rem);
+    margin: 0 auto;
+    padding: var(--space-5);
+  }
+
+  li {
+    padding: var(--space-2) 0 var(--space-4);
+    border-top: 1px solid var(--line);
+    overflow-wrap: anywhere;
+  }
+
+  b {
+    font-weight: 600;
+  }
+
+  blockquote {
+    max-height: calc(5 * var(--prose-line));
+    margin: 0;
+    padding-left: var(--space-3);
+    overflow-y: auto;
+    border-left: 3px solid var(--line);
+    font: var(--text-prose) / var(--prose-line) var(--font-prose);
+  }
+
+  .flag {
+    color: var(--warning);
+  }
+
+  .answered {
+    color: var(--support);
+    font-size: var(--text-s);
+  }
+
+  form {
+    display: flex;
+    gap: var(--space-2);
+  }
+
+  input {
+    flex: 1;
+  }
+</style>

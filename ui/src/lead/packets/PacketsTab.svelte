@@ -1,0 +1,89 @@
+<script lang="ts">
+  import type { Team } from '../../api/types';
+  import CommandButton from '../../shell/CommandButton.svelte';
+  import { counted, fileName, sentence } from '../../shell/wording';
+  import { useWorkspace } from '../../shell/workspace.svelte';
+  import Columns from '../Columns.svelte';
+  import Section from '../Section.svelte';
+  import type { LeadState } from '../state.svelte';
+  import WorkloadBar from '../WorkloadBar.svelte';
+  import { writePacket } from './exchange';
+
+  const { lead, team }: { lead: LeadState; team: Team } = $props();
+  const workspace = useWorkspace();
+  const members = $derived(team.members.filter((m) => !m.excluded && m.progress.assigned > 0));
+</script>
+
+<Columns>
+  <Section
+    title="Send out"
+    about="A packet is one annotator’s share, with the scheme and guidelines, and nobody else’s labels. Send it by mail or a shared folder. A newer one updates theirs, and keeps their work."
+  >
+    {#if members.length === 0}
+      <p>Nobody has a share yet.</p>
+      <div><CommandButton id="tab:sharing" caption="Share out reviews" look="raised" /></div>
+    {:else}
+      <div><CommandButton id="write-packets" caption="Write all packets…" look="primary" /></div>
+      <ul>
+        {#each members as { name, progress } (name)}
+          {const written = $derived(lead.written.findLast(({ annotator }) => annotator === name))}
+          <li class="member">
+            <bdi class="clipped">{name}</bdi>
+            <WorkloadBar {progress} />
+            <button
+              class="button plain"
+              aria-label="Write {name}’s packet"
+              onclick={() => lead.submit(() => writePacket(workspace, name))}
+            >
+              Write…
+            </button>
+            {#if written}
+              <small class="quiet" data-written>
+                ✓ {counted(written.reviews, 'review')} in <bdi>{written.path}</bdi>
+              </small>
+            {/if}
+          </li>
+        {/each}
+      </ul>
+    {/if}
+  </Section>
+
+  <Section
+    title="Take back"
+    about="Choose the files that annotators sent back, as many as you like. Merging only adds, so any order is safe, and so is an old packet or the same one twice."
+  >
+    <div><CommandButton id="merge-packets" caption="Merge packets…" look="primary" /></div>
+    <ul aria-live="polite" data-arrivals>
+      {#each lead.arrivals as arrival (arrival)}
+        <li class={{ refused: arrival.failure }}>
+          <h3>{arrival.failure ? '✕ Refused' : '✓ Merged'} <bdi>{fileName(arrival.path)}</bdi></h3>
+          <p class="quiet">{sentence(arrival.summary)}</p>
+        </li>
+      {/each}
+    </ul>
+  </Section>
+</Columns>
+
+<style>
+  li {
+    padding: var(--space-2) 0;
+    border-top: 1px solid var(--line);
+    overflow-wrap: anywhere;
+  }
+
+  .member {
+    display: grid;
+    grid-template-columns: 6.5rem 1fr auto;
+    gap: 0 var(--space-1);
+    align-items: center;
+  }
+
+  small {
+    grid-column: 1 / -1;
+    font-size: var(--text-xs);
+  }
+
+  .refused h3 {
+    color: var(--danger);
+  }
+</style>

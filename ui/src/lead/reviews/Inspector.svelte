@@ -1,0 +1,134 @@
+<!-- One review with everyone's rounds, over whichever tab led to it. -->
+<script lang="ts">
+  import type { Inspection, Scheme } from '../../api/types';
+  import SideBySide from '../../desk/SideBySide.svelte';
+  import CommandButton from '../../shell/CommandButton.svelte';
+  import { takeFocus } from '../../shell/focus';
+  import { useWorkspace } from '../../shell/workspace.svelte';
+  import Field from '../Field.svelte';
+  import type { LeadState } from '../state.svelte';
+  import { columnsOf } from './columns';
+  import ReturnForm from './ReturnForm.svelte';
+
+  interface Props {
+    lead: LeadState;
+    inspection: Inspection;
+    scheme: Scheme;
+  }
+
+  const { lead, inspection, scheme }: Props = $props();
+  const workspace = useWorkspace();
+  const { review, id, text, clauses, excluded } = $derived(inspection);
+  const explanation = $derived(lead.explanation);
+  const columns = $derived(columnsOf(inspection.rounds));
+  const hasGold = $derived(columns.some(({ isGold }) => isGold));
+  const people = $derived(columns.filter(({ kind }) => kind === 'annotation'));
+  const finishers = $derived(people.filter(({ isAside }) => !isAside).map(({ title }) => title));
+  const remarks = $derived(
+    people.flatMap(({ title, detail, notes, override_reason }) => {
+      const note = notes.find(({ clause }) => clause === null);
+      const words = [
+        note?.flagged && '⚑ Flagged.',
+        note?.text,
+        override_reason && `Finished despite a rule: ${override_reason}`,
+      ].filter(Boolean);
+      return words.length > 0 ? [{ who: `${title}, ${detail}`, what: words.join(' ') }] : [];
+    }),
+  );
+  let returning = $state(false);
+
+  async function setExcluded(excluded: boolean) {
+    await lead.save(workspace.backend.call('exclude_reviews', { reviews: [review], excluded }));
+    await lead.inspect(review, lead.inspectedClause);
+  }
+</script>
+
+<section aria-label="Review {id}" data-inspection={id}>
+  <header>
+    <CommandButton id="close-inspection" caption="Back" />
+    <h2 class="clipped">Review <bdi>{id}</bdi></h2>
+    {#if excluded}<span class="excluded">Excluded</span>{/if}
+    <span class="quiet clipped">
+      {#if columns.length === 0}Nobody has labelled it yet.{:else}≠ marks a disagreement.{/if}
+      {#if hasGold}Shaded answers differ from gold.{/if}
+    </span>
+    <span class="spacer"></span>
+    <button class="button" disabled={people.length === 0} onclick={() => (returning = true)}>
+      Return for another round…
+    </button>
+    <button class="button" onclick={() => lead.submit(() => setExcluded(!excluded))}>
+      {excluded ? 'Restore' : 'Exclude'}
+    </button>
+  </header>
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex (what scrolls must be reachable by key) -->
+  <div class="scroller" tabindex="0" {@attach takeFocus}>
+    <SideBySide {scheme} {text} {clauses} {columns} focus={lead.inspectedClause} />
+    <ul>
+      {#each remarks as { who, what }, index (index)}
+        <li><bdi class="quiet">{who}:</bdi> <bdi>{what}</bdi></li>
+      {/each}
+    </ul>
+  </div>
+  {#if returning}
+    <ReturnForm {lead} reviews={[review]} {finishers} close={() => (returning = false)} />
+  {:else if hasGold && !excluded}
+    <div class="explanation">
+      <Field name="Gold’s explanation, for newcomers who get this review as practice from now on">
+        <textarea id="explanation" rows="2" dir="auto" bind:value={explanation.value}></textarea>
+      </Field>
+      <button
+        class="button"
+        disabled={!explanation.changed}
+        onclick={() => lead.submit(() => lead.saveExplanation())}
+      >
+        Save
+      </button>
+    </div>
+  {/if}
+</section>
+
+<style>
+  section {
+    position: absolute;
+    inset: 0;
+    display: flex;
+    flex-direction: column;
+    background: var(--page);
+  }
+
+  header {
+    display: flex;
+    gap: var(--space-3);
+    align-items: center;
+    padding: var(--space-2) var(--space-4) var(--space-2) var(--space-2);
+    font-size: var(--text-s);
+  }
+
+  .excluded {
+    color: var(--warning);
+    font-weight: 600;
+  }
+
+  .scroller {
+    flex: 1;
+    margin-left: var(--space-2);
+    overflow: auto;
+    outline: 0;
+  }
+
+  ul {
+    max-width: 48rem;
+    margin: var(--space-3) auto;
+    overflow-wrap: anywhere;
+  }
+
+  .explanation {
+    display: grid;
+    grid-template-columns: 1fr auto;
+    gap: var(--space-2);
+    align-items: end;
+    padding: var(--space-2) var(--space-4) var(--space-3);
+    border-top: 1px solid var(--line);
+    background: var(--chrome);
+  }
+</style>

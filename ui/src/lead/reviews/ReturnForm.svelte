@@ -1,0 +1,67 @@
+<script lang="ts">
+  import { takeFocus } from '../../shell/focus';
+  import { counted } from '../../shell/wording';
+  import { useWorkspace } from '../../shell/workspace.svelte';
+  import Choices from '../Choices.svelte';
+  import Field from '../Field.svelte';
+  import StageField from '../sharing/StageField.svelte';
+  import type { LeadState } from '../state.svelte';
+
+  interface Props {
+    lead: LeadState;
+    reviews: string[];
+    /** Those who finished any of the reviews. */
+    finishers: string[];
+    close: () => void;
+  }
+
+  const { lead, reviews, finishers, close }: Props = $props();
+  const { backend, status } = useWorkspace();
+  let comment = $state('');
+  let stage = $state('');
+  let chosen = $derived(finishers);
+
+  async function send() {
+    // No names means everyone, which also reaches those who skipped.
+    const annotators = chosen.length === finishers.length ? [] : chosen;
+    const args = { reviews, annotators, comment: comment.trim(), stage: stage.trim() || null };
+    const rounds = await lead.save(backend.call('return_reviews', args));
+    status.say(`Asked for ${counted(rounds, 'new round')}. Write new packets to send them.`);
+    close();
+  }
+</script>
+
+<form
+  onsubmit={(event) => {
+    event.preventDefault();
+    lead.submit(send);
+  }}
+>
+  <Field name="What should they look at again?" hint="Their earlier rounds stay as they are.">
+    <input type="text" name="comment" dir="auto" bind:value={comment} {@attach takeFocus} />
+  </Field>
+  <StageField stages={lead.team.value?.stages ?? []} blank="As before" bind:name={stage} />
+  <div class="cluster">
+    <Choices name="To" options={finishers.map((name) => ({ id: name, name }))} bind:chosen />
+    <span class="spacer"></span>
+    <button class="button" type="button" onclick={close}>Cancel</button>
+    <button class="button primary" disabled={chosen.length === 0 && finishers.length > 0}>
+      Return {counted(reviews.length, 'review')}
+    </button>
+  </div>
+</form>
+
+<style>
+  form {
+    display: grid;
+    grid-template-columns: 1fr 14rem;
+    gap: var(--space-2) var(--space-4);
+    padding: var(--space-3) var(--space-4);
+    border-top: 1px solid var(--line);
+    background: var(--chrome);
+  }
+
+  div {
+    grid-column: 1 / -1;
+  }
+</style>

@@ -1,0 +1,171 @@
+<script lang="ts">
+  import { SvelteSet } from 'svelte/reactivity';
+  import { Fetched } from '../../api/fetched.svelte';
+  import type { ProjectView } from '../../api/types';
+  import CommandButton from '../../shell/CommandButton.svelte';
+  import Key from '../../shell/Key.svelte';
+  import Placeholder from '../../shell/Placeholder.svelte';
+  import { counted, number } from '../../shell/wording';
+  import { useWorkspace } from '../../shell/workspace.svelte';
+  import Await from '../Await.svelte';
+  import type { LeadState } from '../state.svelte';
+  import ReturnForm from './ReturnForm.svelte';
+  import { ANY_REVIEW, sift } from './sifting';
+  import SummaryRows from './SummaryRows.svelte';
+
+  interface Props {
+    project: ProjectView;
+    lead: LeadState;
+    inspect: (review: string) => void;
+  }
+
+  const { project, lead, inspect }: Props = $props();
+  const { backend, status } = useWorkspace();
+  const summaries = new Fetched(() => backend.call('review_summaries', {}));
+  $effect(() => {
+    if (lead.revision >= 0) void summaries.load();
+  });
+
+  const sieve = $derived(lead.sieve);
+  const rows = $derived(sift(summaries.value ?? [], sieve));
+  const ticked = new SvelteSet<string>();
+  // Only what the filters show is acted on.
+  const chosen = $derived(rows.filter(({ review }) => ticked.has(review)));
+  const keys = $derived(chosen.map(({ review }) => review));
+  const finishers = $derived([...new Set(chosen.flatMap(({ finished }) => finished))]);
+  let returning = $state(false);
+
+  async function setExcluded(excluded: boolean) {
+    const reviews = chosen.filter((row) => row.excluded !== excluded).map(({ review }) => review);
+    await lead.save(backend.call('exclude_reviews', { reviews, excluded }));
+    status.say(`${excluded ? 'Excluded' : 'Restored'} ${counted(reviews.length, 'review')}.`);
+  }
+
+  async function saveCleanCopy() {
+    const path = await backend.pick({ pick: 'export', file_name: `${project.name}-clean.clausa` });
+    if (path === null) return;
+    await backend.call('write_clean_copy', { path, without: keys });
+    status.say(`Saved a copy with no trace of ${counted(keys.length, 'review')}: ${path}`);
+  }
+</script>
+
+<Await fetched={summaries}>
+  {#snippet children(all)}
+    {#if all.length === 0}
+      <Placeholder title="No reviews yet">
+        <CommandButton id="import" caption="Import reviews" look="primary" />
+      </Placeholder>
+    {:else}
+      <div class="tools cluster">
+        <select aria-label="Stage" bind:value={sieve.stage}>
+          <option value="">Any stage</option>
+          {#each lead.team.value?.stages ?? [] as { stage } (stage.id)}
+            <option value={stage.name}>{stage.name}</option>
+          {/each}
+        </select>
+        <select aria-label="Annotator" bind:value={sieve.annotator}>
+          <option value="">Any annotator</option>
+          {#each project.people as name (name)}<option value={name}>{name}</option>{/each}
+        </select>
+        <select aria-label="Gold" bind:value={sieve.gold}>
+          <option value="">Gold or not</option>
+          <option value="with">With gold</option>
+          <option value="without">Without gold</option>
+          <option value="checks">Hidden checks</option>
+        </select>
+        <select aria-label="Excluded" bind:value={sieve.excluded}>
+          <option value="">Excluded or not</option>
+          <option value="not">Not excluded</option>
+          <option value="only">Excluded</option>
+        </select>
+        <input
+          type="text"
+          aria-label="Find"
+          placeholder="An id or first words"
+          bind:value={sieve.search}
+        />
+        <span class="spacer"></span>
+        <select aria-label="Order" bind:value={sieve.order}>
+          <option value="worst">Worst agreement first</option>
+          <option value="best">Best agreement first</option>
+          <option value="import">As imported</option>
+        </select>
+      </div>
+
+      {#if rows.length > 0}
+        {#key JSON.stringify(sieve)}<SummaryRows {rows} {ticked} {inspect} />{/key}
+      {:else}
+        <Placeholder title="Nothing matches">
+          <button class="button" onclick={() => Object.assign(sieve, ANY_REVIEW)}>
+            Clear the filters
+          </button>
+        </Placeholder>
+      {/if}
+
+      {#if returning && chosen.length > 0}
+        <ReturnForm {lead} reviews={keys} {finishers} close={() => (returning = false)} />
+      {:else}
+        <div class="actions cluster">
+          {#if chosen.length === 0}
+            <span class="quiet">
+              <Key chord="enter" /> Inspect &ensp;
+              <Key chord="space" /> Select, to return or exclude &ensp;
+              <Key chord="mod+a" /> Select all
+            </span>
+          {:else}
+            <button class="button primary" id="return" onclick={() => (returning = true)}>
+              Return for another round…
+            </button>
+            {#if chosen.some(({ excluded }) => !excluded)}
+              <button
+                class="button"
+                id="exclude"
+                onclick={() => lead.submit(() => setExcluded(true))}
+              >
+                Exclude
+              </button>
+            {/if}
+            {#if chosen.some(({ excluded }) => excluded)}
+              <button
+                class="button"
+                id="restore"
+                onclick={() => lead.submit(() => setExcluded(false))}
+              >
+                Restore
+              </button>
+            {/if}
+            <button class="button" onclick={() => lead.submit(saveCleanCopy)}>
+              Save a clean copy without them…
+            </button>
+            <button class="button plain" onclick={() => ticked.clear()}>Select none</button>
+          {/if}
+          <span class="spacer"></span>
+          <span class="quiet" role="status" data-total={rows.length}>
+            {chosen.length > 0 ? `${number(chosen.length)} selected of ` : ''}{counted(
+              rows.length,
+              'review',
+            )}
+          </span>
+        </div>
+      {/if}
+    {/if}
+  {/snippet}
+</Await>
+
+<style>
+  .tools,
+  .actions {
+    padding: var(--space-2) var(--space-4);
+    font-size: var(--text-s);
+  }
+
+  select {
+    max-width: 13rem;
+  }
+
+  .actions {
+    min-height: 3.0625rem;
+    border-top: 1px solid var(--line);
+    background: var(--chrome);
+  }
+</style>

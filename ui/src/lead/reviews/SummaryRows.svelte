@@ -1,0 +1,220 @@
+<!-- Draws only the rows in sight, so that a list of any length scrolls alike. -->
+<script lang="ts">
+  import type { SvelteSet } from 'svelte/reactivity';
+  import type { ReviewSummary } from '../../api/types';
+  import { chordOf } from '../../keys/chord';
+  import { number } from '../../shell/wording';
+
+  interface Props {
+    rows: ReviewSummary[];
+    ticked: SvelteSet<string>;
+    inspect: (review: string) => void;
+  }
+
+  const { rows, ticked, inspect }: Props = $props();
+  const [ROW, SPARE] = [36, 8];
+  const STEPS: Record<string, number | undefined> = {
+    arrowdown: 1,
+    arrowup: -1,
+    pagedown: 10,
+    pageup: -10,
+    home: -Infinity,
+    end: Infinity,
+  };
+
+  let scroller: HTMLElement;
+  let top = $state(0);
+  let height = $state(0);
+  let current = $state(0);
+  const first = $derived(Math.max(0, Math.floor(top / ROW) - SPARE));
+  const inSight = $derived(rows.slice(first, Math.ceil((top + height) / ROW) + SPARE));
+  const allTicked = $derived(rows.every(({ review }) => ticked.has(review)));
+
+  function tick(from: number, to: number, on: boolean) {
+    for (const { review } of rows.slice(Math.min(from, to), Math.max(from, to) + 1)) {
+      if (on) ticked.add(review);
+      else ticked.delete(review);
+    }
+  }
+
+  function onKey(event: KeyboardEvent) {
+    const chord = chordOf(event) ?? '';
+    const step = STEPS[chord.replace('shift+', '')];
+    const review = rows[current]?.review ?? '';
+    if (step !== undefined) {
+      const next = Math.max(0, Math.min(current + step, rows.length - 1));
+      if (event.shiftKey) tick(current, next, true);
+      current = next;
+      const y = next * ROW;
+      scroller.scrollTop = Math.max(y + 2 * ROW - height, Math.min(scroller.scrollTop, y - ROW));
+    } else if (chord === 'space') tick(current, current, !ticked.has(review));
+    else if (chord === 'mod+a') tick(0, rows.length, !allTicked);
+    else if (chord === 'enter' && review) inspect(review);
+    else return;
+    event.preventDefault();
+  }
+
+  function onClick({ target, shiftKey }: MouseEvent, { review }: ReviewSummary, index: number) {
+    scroller.focus({ preventScroll: true });
+    if (shiftKey) tick(current, index, true);
+    else if (target instanceof Element && target.closest('.tick')) {
+      tick(index, index, !ticked.has(review));
+    } else inspect(review);
+    current = index;
+  }
+
+  /** A filter that is being changed keeps the focus. */
+  function focusIfFree(element: HTMLElement) {
+    if (!document.activeElement?.matches('input, select')) element.focus({ preventScroll: true });
+  }
+</script>
+
+<div class="line headings quiet">
+  <label class="tick">
+    <input
+      type="checkbox"
+      aria-label="Select all"
+      checked={allTicked}
+      onchange={() => tick(0, rows.length, !allTicked)}
+    />
+  </label>
+  <span class="count">No.</span>
+  <span>Review</span>
+  <span>Stage</span>
+  <span>Finished by</span>
+  <span title="The share of pairs of ratings that agree">Agreement</span>
+</div>
+<div
+  class="scroller"
+  role="listbox"
+  tabindex="0"
+  aria-label="Reviews"
+  aria-multiselectable="true"
+  aria-activedescendant="summary-{current}"
+  bind:this={scroller}
+  bind:clientHeight={height}
+  onscroll={() => (top = scroller.scrollTop)}
+  onkeydown={onKey}
+  {@attach focusIfFree}
+>
+  <div style:height="{rows.length * ROW}px" style:padding-top="{first * ROW}px">
+    {#each inSight as row, offset (row.review)}
+      {const index = $derived(first + offset)}
+      {const waiting = $derived(row.assigned.filter((name) => !row.finished.includes(name)))}
+      <button
+        id="summary-{index}"
+        class={['line', { current: index === current, excluded: row.excluded }]}
+        role="option"
+        tabindex="-1"
+        aria-selected={ticked.has(row.review)}
+        aria-posinset={index + 1}
+        aria-setsize={rows.length}
+        style:height="{ROW}px"
+        onclick={(event) => onClick(event, row, index)}
+      >
+        <span class="tick"><input type="checkbox" checked={ticked.has(row.review)} inert /></span>
+        <span class="count quiet">{number(row.number)}</span>
+        <span class="opening clipped" dir="auto" title={row.id}>{row.opening}</span>
+        <bdi class="clipped">{row.stages.join(', ')}</bdi>
+        <span
+          class="clipped"
+          title={waiting.length > 0 ? `Waiting for ${waiting.join(', ')}` : null}
+        >
+          <bdi>{row.finished.join(', ')}</bdi>
+          {#if waiting.length > 0}<span class="quiet">({waiting.length} to come)</span>{/if}
+        </span>
+        <span class="agreement">
+          {#if row.agreement === null}
+            <span class="quiet" title="It needs two annotators">–</span>
+          {:else}
+            <span class="track"><span style:width="{100 * row.agreement}%"></span></span>
+            {Math.floor(100 * row.agreement + 1e-9)}%
+          {/if}
+        </span>
+        <span class="mark">
+          {#if row.excluded}Excluded{:else if row.is_check}Check{:else if row.has_gold}Gold{/if}
+        </span>
+      </button>
+    {/each}
+  </div>
+</div>
+
+<style>
+  .scroller {
+    flex: 1;
+    overflow-y: auto;
+    outline: 0;
+  }
+
+  .line {
+    display: grid;
+    grid-template-columns: 2.25rem 2.75rem minmax(0, 1fr) 6rem 11rem 6.5rem 4.5rem;
+    gap: var(--space-3);
+    align-items: center;
+    width: 100%;
+    border-bottom: 1px solid var(--line);
+    font-size: var(--text-s);
+    font-variant-numeric: tabular-nums;
+  }
+
+  .headings {
+    flex: none;
+    height: 1.75rem;
+    font-size: var(--text-xs);
+  }
+
+  button:hover {
+    background: var(--chrome);
+  }
+
+  button[aria-selected='true'] {
+    background: var(--accent-wash);
+  }
+
+  .current {
+    box-shadow: inset 4px 0 var(--accent);
+  }
+
+  .tick {
+    display: flex;
+    align-items: center;
+    height: 100%;
+    padding-left: var(--space-4);
+  }
+
+  .count {
+    text-align: end;
+  }
+
+  .opening {
+    font: 1rem / 1.5 var(--font-prose);
+  }
+
+  .excluded .opening {
+    color: var(--ink-quiet);
+    text-decoration: line-through;
+  }
+
+  .agreement {
+    display: flex;
+    gap: var(--space-2);
+    align-items: center;
+  }
+
+  .track,
+  .track span {
+    display: block;
+    height: 0.375rem;
+    border-radius: var(--radius);
+    background: var(--accent);
+  }
+
+  .track {
+    width: 3.5rem;
+    background: var(--line);
+  }
+
+  .mark {
+    color: var(--warning);
+  }
+</style>

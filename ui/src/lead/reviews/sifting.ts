@@ -1,0 +1,38 @@
+import type { ReviewSummary } from '../../api/types';
+
+/** Which reviews the lead lists, and in what order. An empty field lets all through. */
+export interface Sieve {
+  stage: string;
+  annotator: string;
+  gold: '' | 'with' | 'without' | 'checks';
+  excluded: '' | 'only' | 'not';
+  search: string;
+  order: 'worst' | 'best' | 'import';
+}
+
+export const ANY_REVIEW: Sieve = {
+  stage: '',
+  annotator: '',
+  gold: '',
+  excluded: '',
+  search: '',
+  order: 'worst',
+};
+
+/** A review with no agreement yet comes last either way, since it is neither good nor bad. */
+export function sift(rows: ReviewSummary[], sieve: Sieve): ReviewSummary[] {
+  const { stage, annotator, gold, excluded, order } = sieve;
+  const search = sieve.search.trim().toLowerCase();
+  const passing = rows.filter(
+    (row) =>
+      (!stage || row.stages.includes(stage)) &&
+      (!annotator || row.assigned.includes(annotator) || row.finished.includes(annotator)) &&
+      (!gold || (gold === 'checks' ? row.is_check : row.has_gold === (gold === 'with'))) &&
+      (!excluded || row.excluded === (excluded === 'only')) &&
+      (!search || `${row.id} ${row.opening}`.toLowerCase().includes(search)),
+  );
+  if (order === 'import') return passing;
+  const rank = ({ agreement }: ReviewSummary) =>
+    agreement === null ? 2 : order === 'worst' ? agreement : -agreement;
+  return passing.sort((a, b) => rank(a) - rank(b));
+}

@@ -1,0 +1,130 @@
+<script lang="ts">
+  import Key from '../../shell/Key.svelte';
+  import { useWorkspace } from '../../shell/workspace.svelte';
+  import AddName from '../AddName.svelte';
+  import type { LeadState } from '../state.svelte';
+  import { addLabel, addLinkType, problemOf, siblingsOf, type Entry } from './editing';
+  import EntryForm from './EntryForm.svelte';
+  import SaveBar from './SaveBar.svelte';
+
+  type Kind = 'labels' | 'link_types';
+
+  const { lead }: { lead: LeadState } = $props();
+  const workspace = useWorkspace();
+  const draft = $derived(lead.scheme);
+  const scheme = $derived(draft.value);
+
+  let chosen = $state<{ kind: Kind; id: string }>({ kind: 'labels', id: '' });
+  const entry = $derived(
+    scheme[chosen.kind].find(({ id }) => id === chosen.id) ?? scheme.labels[0],
+  );
+  const isNew = (entry: Entry) => !siblingsOf(draft.saved, entry).some(({ id }) => id === entry.id);
+
+  async function save() {
+    const edited = $state.snapshot(scheme);
+    for (const label of edited.labels) {
+      label.examples = label.examples.map((text) => text.trim()).filter(Boolean);
+    }
+    await lead.save(workspace.backend.call('set_scheme', { scheme: edited }));
+    draft.reset();
+    workspace.status.say('Saved the scheme. Annotators get it with their next packet.');
+  }
+</script>
+
+{#snippet list(kind: Kind, title: string, hint: string, add: typeof addLabel)}
+  <h2>{title}</h2>
+  <ul>
+    {#each scheme[kind] as listed (listed.id)}
+      <li>
+        <button
+          class={{ quiet: listed.retired }}
+          aria-current={listed === entry}
+          data-entry={listed.id}
+          onclick={() => (chosen = { kind, id: listed.id })}
+        >
+          {#if 'color' in listed}<i style:background={listed.color}></i>{/if}
+          <bdi class="clipped">{listed.name || listed.id}</bdi>
+          <span class="spacer"></span>
+          {#if listed.retired}
+            <small>{listed.merged_into ? 'merged' : 'retired'}</small>
+          {:else if 'key' in listed && listed.key}
+            <Key chord={listed.key} />
+          {/if}
+        </button>
+      </li>
+    {/each}
+  </ul>
+  <AddName
+    id="new-{kind}"
+    {hint}
+    add={(name: string) => (chosen = { kind, id: add(scheme, name) })}
+  />
+{/snippet}
+
+<div class="panes">
+  <div class="entries stack">
+    {@render list('labels', 'Labels', 'New label', addLabel)}
+    {@render list('link_types', 'Link types', 'New link type', addLinkType)}
+  </div>
+  <div class="form">
+    {#if entry}{#key entry}<EntryForm {scheme} {entry} isNew={isNew(entry)} />{/key}{/if}
+  </div>
+</div>
+<SaveBar
+  {draft}
+  about="Renaming, retiring or merging never loses an annotation, and each can be taken back."
+  caption="Save the scheme"
+  problem={problemOf(scheme)}
+  save={() => lead.submit(save)}
+/>
+
+<style>
+  .panes {
+    display: grid;
+    flex: 1;
+    grid-template: minmax(0, 1fr) / 16rem minmax(0, 1fr);
+    min-height: 0;
+  }
+
+  .entries {
+    padding: 0 var(--space-3) var(--space-3);
+    overflow-y: auto;
+    border-right: 1px solid var(--line);
+  }
+
+  .form {
+    padding: var(--space-4) var(--space-5);
+    overflow-y: auto;
+  }
+
+  h2 {
+    margin: var(--space-3) var(--space-2) 0;
+    color: var(--ink-quiet);
+    font-size: var(--text-xs);
+  }
+
+  button {
+    display: flex;
+    gap: var(--space-2);
+    align-items: center;
+    width: 100%;
+    height: 1.875rem;
+    padding: 0 var(--space-2);
+    border-radius: var(--radius);
+  }
+
+  button:hover {
+    background: var(--chrome);
+  }
+
+  button[aria-current='true'] {
+    background: var(--accent-wash);
+  }
+
+  i {
+    flex: none;
+    width: 0.625rem;
+    height: 0.625rem;
+    border-radius: 2px;
+  }
+</style>

@@ -1,0 +1,77 @@
+<script lang="ts">
+  import type { Stage, Team } from '../../api/types';
+  import { useWorkspace } from '../../shell/workspace.svelte';
+  import AddName from '../AddName.svelte';
+  import Columns from '../Columns.svelte';
+  import Section from '../Section.svelte';
+  import type { LeadState } from '../state.svelte';
+  import WorkloadBar from '../WorkloadBar.svelte';
+
+  const { lead, team }: { lead: LeadState; team: Team } = $props();
+  const workspace = useWorkspace();
+  const blank: Stage = { id: '', name: '', guidelines: null, cuts_locked: false };
+
+  /** A change is laid over the stage as it is at its turn, so that it undoes no earlier one. */
+  function set(id: string, change: Partial<Stage>) {
+    workspace.act(async () => {
+      const known = team.stages.find(({ stage }) => stage.id === id)?.stage ?? blank;
+      await lead.save(workspace.backend.call('set_stage', { stage: { ...known, ...change } }));
+      await lead.team.load();
+    });
+  }
+</script>
+
+<Columns>
+  <Section
+    title="Stages"
+    about="A stage is a phase of the work, such as a pilot. Agreement is shown for each, so you see whether new guidelines helped. With locked cuts, annotators can’t split or merge clauses. Changes are saved as you make them."
+    wide
+  >
+    <ul>
+      {#each team.stages as { stage, progress } (stage.id)}
+        <li>
+          <input
+            type="text"
+            dir="auto"
+            aria-label="Name"
+            value={stage.name}
+            onchange={({ currentTarget }) => set(stage.id, { name: currentTarget.value })}
+          />
+          <select
+            aria-label="Guidelines"
+            value={stage.guidelines ?? ''}
+            onchange={({ currentTarget }) =>
+              set(stage.id, { guidelines: currentTarget.value || null })}
+          >
+            <option value="">The newest guidelines</option>
+            {#each team.guidelines as { id, number } (id)}
+              <option value={id}>Guidelines, version {number}</option>
+            {/each}
+          </select>
+          <label class="cluster">
+            <input
+              type="checkbox"
+              checked={stage.cuts_locked}
+              onchange={({ currentTarget }) =>
+                set(stage.id, { cuts_locked: currentTarget.checked })}
+            />
+            Lock the cuts
+          </label>
+          <WorkloadBar {progress} />
+        </li>
+      {/each}
+    </ul>
+    <AddName id="new-stage" hint="New stage" add={(name: string) => set('', { name })} />
+  </Section>
+</Columns>
+
+<style>
+  li {
+    display: grid;
+    grid-template-columns: minmax(8rem, 16rem) 13rem auto minmax(12rem, 1fr);
+    gap: var(--space-4);
+    align-items: center;
+    padding: var(--space-2) 0;
+    border-top: 1px solid var(--line);
+  }
+</style>

@@ -1,0 +1,121 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { Allotment, Team } from '../../api/types';
+  import { counted, number } from '../../shell/wording';
+  import { useWorkspace } from '../../shell/workspace.svelte';
+  import AddName from '../AddName.svelte';
+  import Choices from '../Choices.svelte';
+  import Field from '../Field.svelte';
+  import type { LeadState } from '../state.svelte';
+  import StageField from './StageField.svelte';
+
+  interface Props {
+    lead: LeadState;
+    team: Team;
+    done: (allotment: Allotment) => void;
+  }
+
+  const { lead, team, done }: Props = $props();
+  const workspace = useWorkspace();
+
+  const { members, stages } = untrack(() => team);
+  let chosen = $state(members.filter((m) => m.progress.assigned > 0).map(({ name }) => name));
+  let added = $state<string[]>([]);
+  let stage = $state(stages.at(-1)?.stage.name ?? 'Pilot');
+  // An empty number field is null.
+  const counts = $state<
+    Record<'perReview' | 'limit' | 'checks' | 'practice' | 'blind' | 'seed', number | null>
+  >({ perReview: 3, limit: null, checks: 0, practice: 0, blind: 10, seed: 1 });
+
+  const known = $derived([...new Set([...team.members.map(({ name }) => name), ...added])]);
+  const names = $derived(
+    known.filter((name) => !team.members.some((m) => m.excluded && m.name === name)),
+  );
+  const annotators = $derived(names.filter((name) => chosen.includes(name)));
+  const perReview = $derived(counts.perReview ?? 1);
+  const isPossible = $derived(team.reviews > 0 && perReview <= annotators.length);
+
+  const forecast = $derived.by(() => {
+    if (team.reviews === 0) return 'Import some reviews first.';
+    if (annotators.length === 0) return 'Name the annotators first.';
+    if (!isPossible) return `${perReview} a review needs at least ${perReview} annotators.`;
+    const reviews = Math.min(counts.limit ?? Infinity, team.unassigned);
+    if (reviews === 0) return `All are shared out. This tops each up to ${perReview}.`;
+    return `About ${counted(Math.round((reviews * perReview) / annotators.length), 'review')} each.`;
+  });
+
+  function add(text: string) {
+    for (const typed of text.split(',').map((name) => name.trim())) {
+      const name = known.find((name) => name.toLowerCase() === typed.toLowerCase()) ?? typed;
+      if (name === '') continue;
+      added.push(name);
+      chosen.push(name);
+      if (!names.includes(name)) workspace.status.say(`${name} is excluded. Restore them first.`);
+    }
+  }
+
+  function submit(event: Event) {
+    event.preventDefault();
+    const plan = {
+      annotators,
+      per_review: perReview,
+      stage: stage.trim() || null,
+      limit: counts.limit,
+      checks: counts.checks ?? 0,
+      practice: counts.practice ?? 0,
+      blind_share: (counts.blind ?? 0) / 100,
+      seed: counts.seed ?? 0,
+    };
+    lead.submit(async () => done(await lead.save(workspace.backend.call('assign', { plan }))));
+  }
+</script>
+
+<Choices name="Annotators" options={names.map((name) => ({ id: name, name }))} bind:chosen />
+<AddName id="new-annotators" hint="Add annotators, such as Ben, Cleo" {add} />
+
+<!-- Enter in a field would share out a plan that is half filled in, and that can't be undone. -->
+<!-- svelte-ignore a11y_no_noninteractive_element_interactions -->
+<form
+  onsubmit={submit}
+  onkeydown={(event) =>
+    event.key === 'Enter' && event.target instanceof HTMLInputElement && event.preventDefault()}
+>
+  <StageField stages={team.stages} blank="None" bind:name={stage} />
+  <Field name="Annotators a review" hint="Agreement needs two or more.">
+    <input type="number" name="per-review" min="1" required bind:value={counts.perReview} />
+  </Field>
+  <Field
+    name="Only this many reviews"
+    hint="Drawn at random. {number(team.unassigned)} are unassigned."
+  >
+    <input type="number" name="limit" min="1" placeholder="All" bind:value={counts.limit} />
+  </Field>
+  <Field name="Blind share, in %" hint="Shown with no suggestions, to measure bias.">
+    <input type="number" name="blind" min="0" max="100" bind:value={counts.blind} />
+  </Field>
+  <Field name="Hidden checks each" hint="Gold that nobody was assigned, unannounced.">
+    <input type="number" name="checks" min="0" bind:value={counts.checks} />
+  </Field>
+  <Field name="Practice reviews each" hint="Gold that is new to them, with its answer.">
+    <input type="number" name="practice" min="0" bind:value={counts.practice} />
+  </Field>
+  <Field name="Seed" hint="The same seed draws the same reviews.">
+    <input type="number" name="seed" min="0" max="4294967295" bind:value={counts.seed} />
+  </Field>
+  <div class="cluster">
+    <button class="button primary" id="assign" disabled={!isPossible}>Share out</button>
+    <span class="quiet" data-forecast>{forecast}</span>
+  </div>
+</form>
+
+<style>
+  form {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+    gap: var(--space-3) var(--space-4);
+  }
+
+  div {
+    grid-column: 1 / -1;
+  }
+</style>

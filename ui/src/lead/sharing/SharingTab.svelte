@@ -1,0 +1,87 @@
+<script lang="ts">
+  import type { Allotment, Team } from '../../api/types';
+  import { counted, number } from '../../shell/wording';
+  import { useWorkspace } from '../../shell/workspace.svelte';
+  import Columns from '../Columns.svelte';
+  import Section from '../Section.svelte';
+  import type { LeadState } from '../state.svelte';
+  import MemberRow from './MemberRow.svelte';
+  import PlanForm from './PlanForm.svelte';
+
+  const { lead, team }: { lead: LeadState; team: Team } = $props();
+  const workspace = useWorkspace();
+  let result = $state.raw<{ verb: string; allotment: Allotment } | null>(null);
+
+  const report = (verb: string) => (allotment: Allotment) => (result = { verb, allotment });
+</script>
+
+<Columns>
+  <Section title="Share out reviews" about="Loads are even, and so is how often each pair meets.">
+    <PlanForm {lead} {team} done={report('Shared out')} />
+  </Section>
+
+  <div class="side">
+    {#if result}
+      {const { reviews, blind, shares, messages } = $derived(result.allotment)}
+      {const given = $derived(shares.filter(([, count]) => count > 0))}
+      {#key result}
+        <div
+          class="result stack"
+          role="status"
+          data-allotment
+          {@attach (box) => box.scrollIntoView({ block: 'nearest' })}
+        >
+          {#if given.length === 0}
+            <h2>No review was assigned</h2>
+            {#if messages.length === 0}<p>Every review already has its annotators.</p>{/if}
+          {:else}
+            <h2>
+              {result.verb}
+              {counted(reviews, 'review')}{blind ? `, ${number(blind)} blind` : ''}
+            </h2>
+            <ul class="cluster">
+              {#each given as [name, count] (name)}
+                <li><bdi>{name}</bdi> <b>+{number(count)}</b></li>
+              {/each}
+            </ul>
+          {/if}
+          {#each messages as message, index (index)}<p class="callout">{message}</p>{/each}
+          {#if given.length > 0}
+            <div>
+              <button class="button primary" onclick={() => workspace.run('tab:packets')}>
+                Go on to the packets
+              </button>
+            </div>
+          {/if}
+        </div>
+      {/key}
+    {/if}
+    <Section
+      title="The team"
+      about="Excluded work stays in the file, and counts in no figure, model, gold or export."
+    >
+      <ul>
+        {#each team.members as member (member.name)}
+          <MemberRow {lead} {team} {member} done={report('Reassigned')} />
+        {/each}
+      </ul>
+    </Section>
+  </div>
+</Columns>
+
+<style>
+  .side {
+    display: grid;
+    gap: var(--space-5);
+  }
+
+  .result {
+    padding: var(--space-4);
+    border-radius: var(--radius-l);
+    background: var(--accent-wash);
+  }
+
+  .result ul {
+    column-gap: var(--space-4);
+  }
+</style>

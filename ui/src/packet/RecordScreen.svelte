@@ -1,0 +1,67 @@
+<script lang="ts">
+  import { Fetched } from '../api/fetched.svelte';
+  import type { ProjectView } from '../api/types';
+  import Await from '../lead/Await.svelte';
+  import Record from '../lead/figures/Record.svelte';
+  import Section from '../lead/Section.svelte';
+  import { useWorkspace } from '../shell/workspace.svelte';
+
+  const { project }: { project: ProjectView } = $props();
+  const { backend } = useWorkspace();
+  const record = new Fetched(() => backend.call('my_record', {}));
+  void record.load();
+</script>
+
+<div class="scroller">
+  <div class="page">
+    <h1>What is recorded about me</h1>
+    <Section title="With each decision">
+      <ul>
+        <li>The label, link, cut, flag or note, and any undo of it.</li>
+        <li>Your name, the date and time, and a random id for this computer.</li>
+        <li>Whether you chose it, took a suggestion, or kept the last round’s.</li>
+        <li>The suggestion on screen, with its confidence and model, or that there was none.</li>
+        <li>
+          The active time since your last decision. A pause counts for at most 30 seconds, and time
+          in another window doesn’t count.
+        </li>
+        <li>The stage, and the versions of the scheme and the guidelines.</li>
+      </ul>
+      <p class="quiet">
+        The file also keeps where you stopped, and whether suggestions are on. Nothing leaves it
+        until you send it. Your lead then sees the figures below, your agreement with colleagues,
+        and your accuracy on any reviews that were hidden checks.
+      </p>
+    </Section>
+    <Section title="Your figures">
+      <Await fetched={record}>
+        {#snippet children(stats)}
+          {#if stats}
+            <Record {stats} scheme={project.scheme} />
+          {:else}
+            <p class="quiet">None yet. They appear once you have labelled something.</p>
+          {/if}
+        {/snippet}
+      </Await>
+    </Section>
+  </div>
+</div>
+
+<style>
+  .scroller {
+    overflow-y: auto;
+  }
+
+  .page {
+    display: grid;
+    gap: var(--space-5);
+    max-width: 52rem;
+    margin: auto;
+    padding: var(--space-5);
+  }
+
+  ul {
+    padding-left: var(--space-4);
+    list-style: disc;
+  }
+</style>

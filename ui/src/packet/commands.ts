@@ -1,0 +1,21 @@
+import type { Command } from '../keys/command';
+import type { Workspace } from '../shell/workspace.svelte';
+
+async function update(workspace: Workspace) {
+  const { backend, status } = workspace;
+  const paths = await backend.pickPackets();
+  if (paths.length === 0) return;
+  const arrivals = await backend.call('merge', { paths });
+  await workspace.showList();
+  status.failure = null;
+  for (const { failure, summary } of arrivals) {
+    if (failure) status.fail(failure);
+    else status.say(summary);
+  }
+}
+
+/** What a packet has in place of the lead's desk. */
+// prettier-ignore
+export const packetCommands: Command[] = [
+  { id: 'update-packet', title: 'Update from a newer packet', group: 'Project', keys: [], scopes: ['list', 'label'], run: update },
+];
