@@ -51,8 +51,7 @@ pub fn import(
     job: &Job,
 ) -> Result<ImportSummary, Error> {
     let mut spool = Spool::new()?;
-    let read = read_each(path, &options.read, |incoming| {
-        job.report("Reading and splitting", incoming.done)?;
+    let read = read_each(path, &options.read, job.stage("Reading and splitting"), |incoming| {
         spool.push(incoming)
     })?;
     let mut messages: Vec<_> = read.to_string().lines().map(str::to_owned).collect();
@@ -77,13 +76,15 @@ pub fn import(
 pub(crate) fn read_each(
     path: &Path,
     options: &ReadOptions,
+    mut progress: impl FnMut(f32) -> ControlFlow<()>,
     mut take: impl FnMut(Incoming) -> Result<(), Error>,
 ) -> Result<ReadSummary, Error> {
     let mut taken = Ok(());
-    let summary = clausa_formats::read(path, options, &mut |incoming| {
+    let mut sink = |incoming: Incoming| {
         taken = take(incoming);
         if taken.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
+    };
+    let summary = clausa_formats::read_watched(path, options, &mut sink, &mut progress);
     taken?;
     Ok(summary?)
 }

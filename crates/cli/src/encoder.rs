@@ -44,9 +44,12 @@ impl EncoderChoice {
 }
 
 fn fetch(name: &str, terminal: &Terminal) -> Result<Option<Arc<dyn Encoder>>, Error> {
-    if let Some(encoder) = Candle.load(name)? {
-        return Ok(Some(encoder));
-    }
+    match Candle.load(name) {
+Ok(None) => {}
+// The default encoder's files have known checksums, so a download mends them.
+Err(_) if name == Candle.default_encoder() => {}
+loaded => return loaded,
+}
     Candle.download(name, &terminal.job)?;
     Candle.load(name)
 }

@@ -7,7 +7,7 @@ use crate::Layout;
 use crate::candidates::{Candidate, FEATURES, RULE, candidates};
 
 /// The precision of the Gaussian prior on each weight.
-const SHRINKAGE: f32 = 4.0;
+const SHRINKAGE: f32 = 8.0;
 const STEPS: usize = 200;
 
 type Weights = [f32; FEATURES];
@@ -81,8 +81,9 @@ impl Ranker {
     }
 
     /// A ranker that has learned the examples, and stays near this one where they say little.
+    /// `trust`, from 0 to 1, is how much of a real review each example counts for.
     #[must_use]
-    pub fn trained(&self, scheme: &Scheme, examples: &[Example<'_>]) -> Self {
+    pub fn trained(&self, scheme: &Scheme, examples: &[Example<'_>], trust: f32) -> Self {
         let mut ranker = self.clone();
         let choices: Vec<_> =
             examples.iter().flat_map(|example| ranker.choices(scheme, example)).collect();
@@ -93,8 +94,8 @@ impl Ranker {
             let gradient = ranker.gradient(&choices);
             for (block, (_, weights)) in ranker.blocks.iter_mut().enumerate() {
                 for (feature, weight) in weights.iter_mut().enumerate() {
-                    let slope =
-                        gradient[block][feature] + SHRINKAGE * (*weight - prior[block][feature]);
+                    let slope = trust * gradient[block][feature]
+                        + SHRINKAGE * (*weight - prior[block][feature]);
                     squares[block][feature] += slope * slope;
                     *weight -= 0.3 * slope / squares[block][feature].sqrt();
                 }

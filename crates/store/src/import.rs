@@ -5,7 +5,9 @@ use clausa_corpus::{Annotation, AnnotationKind, Review, Scheme, Span};
 use crate::event::{Body, RoundRef};
 use crate::log::Log;
 use crate::replay::review_key;
-use crate::{Actor, Audience, Error, PersonId, Project, Round, Setup, Viewer, read};
+use crate::{
+    Actor, Assignment, Audience, Error, PersonId, Project, Round, Setup, StoredReview, Viewer, read,
+};
 
 /// What an import changed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -68,9 +70,10 @@ impl Importer<'_, '_> {
             .prepare_cached("SELECT key FROM reviews WHERE id = ?")?
             .query_map([&id], |row| row.get(0))?
             .collect::<Result<_, _>>()?;
-        let mut rounds = Vec::new();
+        let (mut rounds, mut assignments) = (Vec::new(), Vec::new());
         if namesakes.contains(&key) {
-            rounds = read::review(&self.log.transaction, &self.setup, &Viewer::Lead, &key)?.rounds;
+            StoredReview { rounds, assignments, .. } =
+                read::review(&self.log.transaction, &self.setup, &Viewer::Lead, &key)?;
             self.imported.known += 1;
         } else if namesakes.is_empty() {
             self.setup.require_lead("new reviews are imported")?;
@@ -81,7 +84,7 @@ impl Importer<'_, '_> {
             return Err(Error::OtherText(id));
         }
         for annotation in annotations {
-            self.add_round(&key, &id, annotation, &clauses, &mut rounds)?;
+            self.add_round(&key, &id, annotation, &clauses, &assignments, &mut rounds)?;
         }
         self.log.derive()
     }
@@ -92,6 +95,7 @@ impl Importer<'_, '_> {
         id: &str,
         annotation: Annotation,
         clauses: &[Span],
+        assignments: &[Assignment],
         known: &mut Vec<Round>,
     ) -> Result<(), Error> {
         let person = PersonId::named(&annotation.annotator);
@@ -106,7 +110,7 @@ impl Importer<'_, '_> {
             self.setup = Setup::read(&self.log.transaction)?;
         }
         let which = RoundRef { person, kind: annotation.kind, number: annotation.round };
-        let round = Round::imported(&which, annotation, clauses);
+        let mut round = Round::imported(&which, annotation, clauses);
         let Annotation { annotator, kind, round: number, .. } = &round.annotation;
         let is_same_round = |other: &&Round| {
             let other = &other.annotation;
@@ -125,6 +129,14 @@ impl Importer<'_, '_> {
             }
             None => {}
         }
+        // Work that was done on an assignment in another tool still belongs to its stage.
+        let assignment =
+            assignments.iter().find(|a| is_a_persons && a.active && a.person == which.person);
+        let conditions = &mut round.annotation.conditions;
+        conditions.stage = conditions
+            .stage
+            .take()
+            .or(self.setup.stage_of(assignment).map(|stage| stage.name.clone()));
         self.imported.annotations += 1;
         self.imported.breached += usize::from(round.is_breached(Some(&self.setup.scheme)));
         let annotation =

@@ -164,14 +164,13 @@ impl Advisor {
         unscored: &mut Vec<(usize, usize)>,
     ) -> (Vec<(Link, Shown)>, bool) {
         let Models { labeller, linker } = &self.models;
-        let Some((kind, kind_probability)) = labeller.commonest_link_type(scheme) else {
-            return (Vec::new(), false);
-        };
+        let Some(kind) = labeller.commonest_link_type() else { return (Vec::new(), false) };
+        let kind_probability = labeller.link_type_share(kind);
         let mut ranking = labeller.ranker.rank(scheme, &self.reading.layout, argument, source);
         ranking.targets.truncate(SHORTLIST);
         let pairs = ranking.targets.iter().map(|&(target, _)| (source, target));
         let verdicts: Option<Vec<_>> = linker.as_ref().and_then(|linker| {
-            pairs.clone().map(|pair| linker.verdict(&self.reading, pair)).collect()
+            pairs.clone().map(|pair| linker.verdict(labeller, &self.reading, pair)).collect()
         });
         let is_waiting = linker.is_some() && verdicts.is_none();
         if is_waiting {
@@ -185,7 +184,9 @@ impl Advisor {
         // DPGNN moves probability among the targets. Whether to link at all is the ranker's say.
         let weighed = ranking.targets.iter().zip(verdicts);
         let mut weighed: Vec<_> = weighed
-            .map(|(&(target, p), verdict)| (target, p * verdict.linked.powf(DPGNN_SAY), verdict))
+            .map(|(&(target, p), verdict)| {
+                (target, p * verdict.linked.powf(super::linker::knob("S")), verdict)
+            })
             .collect();
         weighed.sort_by(|a, b| b.1.total_cmp(&a.1));
         let mass: f32 = ranking.targets.iter().map(|target| target.1).sum();

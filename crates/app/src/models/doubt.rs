@@ -35,7 +35,7 @@ pub(crate) fn doubted_labels<'a>(
     let samples = curriculum.read(&library, job)?;
     let starter = library.starter_labeller(scheme)?.filter(|_| curriculum.is_about_hotels());
     let weights =
-        Labeller::train(scheme, &samples, library.fingerprint(), starter.as_deref(), job)?;
+        Labeller::train(scheme, &samples, library.fingerprint(), starter.as_deref(), 1.0, job)?;
     let policy = Labeller::from_weights(String::new(), &weights)?.policy;
     let mut doubted = Vec::new();
     for (sample, review) in samples.iter().zip(owners) {

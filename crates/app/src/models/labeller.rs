@@ -16,7 +16,7 @@ pub(crate) struct Labeller {
     pub ranker: Ranker,
     /// The fingerprint of the encoder whose states it reads, if it reads any.
     pub encoder: Option<String>,
-    /// How often each link type was seen. With no DPGNN, the commonest is all that we can offer.
+    /// How often each link type was seen.
     link_types: BTreeMap<String, u32>,
 }
 
@@ -32,12 +32,14 @@ enum Stored {
 }
 
 impl Labeller {
-    /// Returns the weights. Where the samples say little, they stay near `prior`.
+    /// Returns the weights. Where the samples say little, they stay near `prior`. `trust` is how much
+    /// of a real review each counts for with the ranker.
     pub fn train(
         scheme: &Scheme,
         samples: &[Sample],
         encoder: Option<&str>,
         prior: Option<&Labeller>,
+        trust: f32,
         job: &Job,
     ) -> Result<Vec<u8>, Error> {
         let labels: Vec<_> = scheme.labels.iter().map(|label| label.id.clone()).collect();
@@ -63,7 +65,7 @@ impl Labeller {
         }
         let stored = Stored::V1 {
             policy: policy.to_bytes(),
-            ranker: ranker.trained(scheme, &for_ranker.collect::<Vec<_>>()),
+            ranker: ranker.trained(scheme, &for_ranker.collect::<Vec<_>>(), trust),
             encoder: encoder.map(str::to_owned),
             link_types,
         };
@@ -81,13 +83,14 @@ impl Labeller {
         Ok(Self { id, policy: Policy::from_bytes(&policy)?, ranker, encoder, link_types })
     }
 
-    /// The scheme's commonest link type and its share; `None` where no link was ever seen.
-    pub fn commonest_link_type<'a>(&self, scheme: &'a Scheme) -> Option<(&'a str, f32)> {
-        let counts = scheme
-            .link_types
-            .iter()
-            .filter_map(|kind| Some((kind.id.as_str(), *self.link_types.get(&kind.id)?)));
-        let total: u32 = counts.clone().map(|(_, count)| count).sum();
-        counts.max_by_key(|(_, count)| *count).map(|(id, count)| (id, count as f32 / total as f32))
+    /// The share of the links seen that had this type. Each type counts once more than it was seen.
+    pub fn link_type_share(&self, id: &str) -> f32 {
+        let total: u32 = self.link_types.values().map(|count| count + 1).sum();
+        (self.link_types.get(id).unwrap_or(&0) + 1) as f32 / total.max(1) as f32
+    }
+
+    /// `None` where no link was ever seen.
+    pub fn commonest_link_type(&self) -> Option<&str> {
+        self.link_types.iter().max_by_key(|(_, count)| **count).map(|(id, _)| id.as_str())
     }
 }

@@ -4,6 +4,7 @@ use clausa_corpus::Scheme;
 use clausa_ranker::Ranker;
 
 use super::curriculum::Sample;
+use super::labeller::Labeller;
 use super::memo::Memo;
 use super::reading::Reading;
 use crate::neural::{Encoder, PairScorer};
@@ -78,12 +79,24 @@ impl Linker {
     }
 
     /// `None` until the pair has been scored. Never runs the network.
-    pub fn verdict(&self, reading: &Reading, pair: (usize, usize)) -> Option<Verdict<'_>> {
+    pub fn verdict(
+        &self,
+        labeller: &Labeller,
+        reading: &Reading,
+        pair: (usize, usize),
+    ) -> Option<Verdict<'_>> {
         let scores = self.scores.get(&reading.pair_key(pair))?;
         let kinds =
             self.scorer.classes().iter().zip(&scores).filter(|(class, _)| *class != NO_LINK);
         let linked = kinds.clone().map(|(_, score)| score).sum::<f32>().max(f32::MIN_POSITIVE);
-        let (kind, score) = kinds.max_by(|a, b| a.1.total_cmp(b.1))?;
-        Some(Verdict { linked, kind, kind_probability: score / linked })
+        // DPGNN learns as if attacks were as common as supports, so the real shares are put back.
+        let kinds = kinds
+            .map(|(kind, score)| (kind, score * labeller.link_type_share(kind).powf(knob("A"))));
+        let total = kinds.clone().map(|(_, weight)| weight).sum::<f32>().max(f32::MIN_POSITIVE);
+        let (kind, weight) = kinds.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some(Verdict { linked, kind, kind_probability: weight / total })
     }
+}
+pub fn knob(n: &str) -> f32 {
+    std::env::var(n).map_or(0.5, |v| v.parse().unwrap())
 }

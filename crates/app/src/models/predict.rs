@@ -64,7 +64,8 @@ impl<'a> Predictor<'a> {
         mut take: impl FnMut(Review, Advisor) -> Result<(), Error>,
     ) -> Result<Vec<String>, Error> {
         let mut learned = 0;
-        let summary = read_each(path, options, |incoming| {
+        let summary = read_each(path, options, job.stage("Predicting"), |incoming| {
+            // A sample arrives all at once, after the last report of progress.
             job.report("Predicting", incoming.done)?;
             let mut review = incoming.review;
             ensure_clauses(&mut review);

@@ -22,6 +22,10 @@ pub(super) const LABELS_LIGHT: &[u8] =
 pub(super) const LINKS: &[u8] =
     include_bytes!("../../../../assets/models/starter/links.safetensors");
 
+/// Invented reviews are more regular than real ones. A ranker that trusts them fully does worse
+/// on real reviews than the nearest-claim rule.
+const TRUST: f32 = 0.03;
+
 /// The starter knows the hotel scheme, so it serves any scheme that has all of its labels and
 /// link types.
 pub(super) fn serves(scheme: &Scheme) -> bool {
@@ -40,16 +44,19 @@ pub fn train_starter(
     job: &Job,
 ) -> Result<(), Error> {
     let mut curriculum = Curriculum::new(Scheme::hotel());
-    read_each(corpus, &ReadOptions::default(), |incoming| {
+    read_each(corpus, &ReadOptions::default(), job.stage("Reading the file"), |incoming| {
         curriculum.add(&incoming.review);
         Ok(())
     })?;
     let scheme = &curriculum.scheme;
     let light = curriculum.read(&Library::new(None), job)?;
-    write_whole(&out.join("labels-light.bin"), &Labeller::train(scheme, &light, None, None, job)?)?;
+    write_whole(
+        &out.join("labels-light.bin"),
+        &Labeller::train(scheme, &light, None, None, TRUST, job)?,
+    )?;
 
     let samples = curriculum.read(&Library::new(Some(encoder.clone())), job)?;
-    let weights = Labeller::train(scheme, &samples, Some(encoder.fingerprint()), None, job)?;
+    let weights = Labeller::train(scheme, &samples, Some(encoder.fingerprint()), None, TRUST, job)?;
     write_whole(&out.join("labels.bin"), &weights)?;
     if labels_only {
         return Ok(());

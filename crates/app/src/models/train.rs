@@ -99,7 +99,7 @@ impl<'a> Course<'a> {
         let starter = library.starter_labeller(scheme)?;
         let prior = starter.as_deref().filter(|_| self.curriculum.is_about_hotels());
         let weights =
-            Labeller::train(scheme, &self.learned, library.fingerprint(), prior, self.job)?;
+            Labeller::train(scheme, &self.learned, library.fingerprint(), prior, 1.0, self.job)?;
         let trained = Arc::new(Labeller::from_weights(model_id("lspi", &weights), &weights)?);
         let rival = match self.fair_rival(Part::Labels)? {
             Some(id) => Some(library.stored_labeller(self.project, &id)?),
@@ -138,11 +138,13 @@ impl<'a> Course<'a> {
             None => library.starter_linker(scheme)?,
         };
         let rival = rival
-            .map(|rival| Ok::<_, Error>((rival.id.clone(), self.link_score(&rival)?)))
+            .map(|rival| {
+                Ok::<_, Error>((rival.id.clone(), self.link_score(&models.labeller, &rival)?))
+            })
             .transpose()?;
         self.keep_if_no_worse(
             Part::Links,
-            (trained.id.clone(), self.link_score(&trained)?),
+            (trained.id.clone(), self.link_score(&models.labeller, &trained)?),
             rival,
             &weights,
         )
@@ -177,7 +179,7 @@ impl<'a> Course<'a> {
         Ok(scores.labels.macro_f1())
     }
 
-    fn link_score(&self, linker: &Linker) -> Result<Option<f64>, Error> {
+    fn link_score(&self, labeller: &Labeller, linker: &Linker) -> Result<Option<f64>, Error> {
         let mut types = Classes::default();
         for (index, Sample { reading, annotation }) in self.held_out.iter().enumerate() {
             self.job.count("Checking on held-out reviews", index, self.held_out.len())?;
@@ -185,7 +187,10 @@ impl<'a> Course<'a> {
                 annotation.links.iter().map(|link| (link.source, link.target)).collect();
             linker.score(reading, &pairs)?;
             for (link, pair) in annotation.links.iter().zip(pairs) {
-                types.add(&link.kind, linker.verdict(reading, pair).map(|verdict| verdict.kind));
+                types.add(
+                    &link.kind,
+                    linker.verdict(labeller, reading, pair).map(|verdict| verdict.kind),
+                );
             }
         }
         Ok(types.macro_f1())

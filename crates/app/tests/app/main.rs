@@ -1,4 +1,10 @@
+mod briefing;
+mod exporting;
+mod gold;
 mod importing;
+mod merging;
+mod office;
+mod sharing;
 mod suggesting;
 mod training;
 mod typescript;

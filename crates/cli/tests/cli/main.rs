@@ -2,6 +2,7 @@
 
 mod corpus;
 mod models;
+mod team;
 
 use std::process::{Command, Output};
 
