@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import hotel from '../../assets/schemes/hotel.json';
 import guide from '../../docs/annotating.md?raw';
+import leadsGuide from '../../docs/leading.md?raw';
+import type { Scheme } from '../src/api/types';
 import { captionOf, chordOf } from '../src/keys/chord';
 import { commandTable } from '../src/keys/table';
 
@@ -29,11 +31,13 @@ test.each<[string, KeyboardEventInit, string | null]>([
   expect(chordOf(new KeyboardEvent('keydown', init))).toBe(chord);
 });
 
-describe('the table', () => {
+describe.each([false, true])('the table, where is_packet is %s', (is_packet) => {
+  const tableOf = (scheme: Scheme) => commandTable({ scheme, is_packet });
+
   test('gives no key two meanings, even with every label key taken', () => {
     const [label] = hotel.labels;
     const labels = Array.from('1234567890qweytiopvb', (key) => label && { ...label, id: key, key });
-    const commands = commandTable({
+    const commands = tableOf({
       ...hotel,
       labels: labels.filter((label) => label !== undefined),
     });
@@ -45,7 +49,7 @@ describe('the table', () => {
   });
 
   test('binds no character where text is typed', () => {
-    const inFields = commandTable(hotel).filter(({ scopes }) =>
+    const inFields = tableOf(hotel).filter(({ scopes }) =>
       scopes.some((scope) => ['write', 'search', 'palette', 'name'].includes(scope)),
     );
     const typed = /^(shift\+)?(.|space|backspace|delete|home|end|arrowleft|arrowright)$/;
@@ -53,7 +57,8 @@ describe('the table', () => {
   });
 
   test('has all its keys in the guide', () => {
-    const keys = commandTable(hotel).flatMap(({ keys }) => keys.filter((key) => !/^\d$/.test(key)));
-    expect(keys.filter((key) => !guide.includes(`\`${captionOf(key, false)}\``))).toEqual([]);
+    const keys = tableOf(hotel).flatMap(({ keys }) => keys.filter((key) => !/\d$/.test(key)));
+    const guides = guide + leadsGuide;
+    expect(keys.filter((key) => !guides.includes(`\`${captionOf(key, false)}\``))).toEqual([]);
   });
 });

@@ -7,7 +7,7 @@ import { showAnswer } from './practice';
 import type { DeskState } from './state.svelte';
 
 /** These lists shrink as the work is done, so going round again comes to an end. */
-const SHRINKING: Filter[] = ['open', 'new', 'draft', 'returned', 'practice'];
+const SHRINKING: Filter[] = ['open', 'new', 'draft', 'returned'];
 
 export async function finish(desk: DeskState, moment: Moment, reason: string | null = null) {
   if (desk.round.status !== 'finished') {
@@ -60,6 +60,8 @@ export async function stepReview({ workspace, view }: DeskState, step: Step) {
 /** Opens the next review that needs the kind of work that this one just had. */
 async function goOn(desk: DeskState, moment: Moment, done: string) {
   const { workspace, view, round } = desk;
+  // Practice leads on to the rest of the work.
+  if (workspace.list.filter === 'practice') workspace.list.filter = 'all';
   const { filter, search } = workspace.list.query;
   // A round that the lead asked for is work to do, like a first one.
   const isOwnRound = round.number > view.brief.round;

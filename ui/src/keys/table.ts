@@ -10,7 +10,7 @@ import type { Command } from './command';
 const NOT_IN_PACKETS = ['annotator', 'import'];
 
 /** Every command. Labels take the digits and `q w e y t i o p v b`, so the desk's others don't. */
-export function commandTable(project: ProjectView | null): Command[] {
+export function commandTable(project: Pick<ProjectView, 'scheme' | 'is_packet'> | null): Command[] {
   const desk = project ? deskCommands(project.scheme) : [];
   const common = [...desk, ...listCommands, ...shellCommands];
   if (!project?.is_packet) return [...common, ...leadCommands];

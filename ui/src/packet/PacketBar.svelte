@@ -4,7 +4,8 @@
   import CommandButton from '../shell/CommandButton.svelte';
 
   const { project }: { project: ProjectView } = $props();
-  const isDone = $derived(project.counts.new + project.counts.draft === 0);
+  const { counts } = $derived(project);
+  const isDone = $derived(counts.all > 0 && counts.new + counts.draft === 0);
 </script>
 
 <section class={{ done: isDone }} aria-label="Your packet" data-packet>
@@ -15,7 +16,7 @@
         ? ':'
         : ', as often as you like:'}
     </p>
-    <bdi class="quiet">{project.path}</bdi>
+    <p class="quiet"><bdi>{project.path}</bdi> · Never save a newer packet over it.</p>
   </div>
   <CommandButton id="update-packet" caption="Update from a newer packet…" look="raised" />
 </section>

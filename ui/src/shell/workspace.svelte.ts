@@ -128,6 +128,7 @@ export class Workspace {
     this.lead = project.is_packet ? null : new LeadState(this, project);
     this.status.saving = 'idle';
     this.list.reset();
+    if (project.counts.practice > 0) this.list.filter = 'practice';
     this.models = await this.backend.call('models', {});
     if (project.annotator === null) this.show('name');
     else if (!project.bookmark) await this.showList();

@@ -18,14 +18,17 @@
   const { lead, team, done }: Props = $props();
   const workspace = useWorkspace();
 
-  const { members, stages } = untrack(() => team);
+  const { members, stages, unassigned } = untrack(() => team);
+  // Sharing out can't be undone, so the first plan is a small one.
+  const PILOT = 30;
+  const limit = stages.length === 0 && unassigned > PILOT ? PILOT : null;
   let chosen = $state(members.filter((m) => m.progress.assigned > 0).map(({ name }) => name));
   let added = $state<string[]>([]);
   let stage = $state(stages.at(-1)?.stage.name ?? 'Pilot');
   // An empty number field is null.
   const counts = $state<
     Record<'perReview' | 'limit' | 'checks' | 'practice' | 'blind' | 'seed', number | null>
-  >({ perReview: 3, limit: null, checks: 0, practice: 0, blind: 10, seed: 1 });
+  >({ perReview: 3, limit, checks: 0, practice: 0, blind: 10, seed: 1 });
 
   const known = $derived([...new Set([...team.members.map(({ name }) => name), ...added])]);
   const names = $derived(
@@ -81,7 +84,7 @@
     event.key === 'Enter' && event.target instanceof HTMLInputElement && event.preventDefault()}
 >
   <StageField stages={team.stages} blank="None" bind:name={stage} />
-  <Field name="Annotators a review" hint="Agreement needs two or more.">
+  <Field name="Annotators a review" hint="Any review with fewer is topped up.">
     <input type="number" name="per-review" min="1" required bind:value={counts.perReview} />
   </Field>
   <Field
