@@ -50,8 +50,7 @@ test('imports a label of another name once it is mapped', async () => {
   ]);
   await window.press('Control+i');
   await window.chooseFile('Import a file', path);
-  await window.click('#import:enabled');
-  await expect.poll(() => window.text('.danger')).toMatch(/^Nothing was imported.*Verdict/);
+  await expect.poll(() => window.text('[data-hint]')).toBe('First choose what “Verdict” means.');
   await window.click('summary');
   await window.shoot('import-mapping');
 

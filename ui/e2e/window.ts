@@ -20,7 +20,12 @@ export class ClausaWindow {
     private readonly driver: ChildProcess,
   ) {}
 
-  static async launch(home: string, env: NodeJS.ProcessEnv = {}): Promise<ClausaWindow> {
+  /** A double-click on a file gives it to the program as its one argument. */
+  static async launch(
+    home: string,
+    env: NodeJS.ProcessEnv = {},
+    args: string[] = [],
+  ): Promise<ClausaWindow> {
     const application = built('clausa-desktop');
     const [port = 0, nativePort = 0] = await freePorts(2);
     const driver = spawn(tauriDriver(), ['--port', `${port}`, '--native-port', `${nativePort}`], {
@@ -35,7 +40,7 @@ export class ClausaWindow {
         );
       await until(async () => (await isUp(nativePort)) && isUp(port));
       const capabilities = {
-        'tauri:options': { application },
+        'tauri:options': { application, args },
         'wdio:enforceWebDriverClassic': true,
       };
       const browser = await remote({
@@ -110,8 +115,29 @@ export class ClausaWindow {
   }
 
   async click(selector: string): Promise<Sight> {
+    // A click on a control that is not yet enabled would be lost.
+    await this.browser.$(selector).waitForEnabled();
     await this.browser.$(selector).click();
     return this.settled();
+  }
+
+  /** Replaces what a field holds. */
+  async fill(selector: string, text: string): Promise<void> {
+    await this.click(selector);
+    await this.press('Control+a');
+    await this.browser.$(selector).addValue(text);
+  }
+
+  /** Presses a button that opens a file dialog, and gives that dialog a path. */
+  async choose(button: string, title: string, path: string): Promise<Sight> {
+    await until(() =>
+      this.browser.execute((query) => {
+        document.querySelector<HTMLElement>(query)?.focus();
+        return document.activeElement?.matches(query);
+      }, button),
+    );
+    await this.settled();
+    return this.chooseFile(title, path);
   }
 
   /** Presses the key that opens a file dialog, and gives that dialog a path. */

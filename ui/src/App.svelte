@@ -15,11 +15,13 @@
   import NameScreen from './start/NameScreen.svelte';
   import StartScreen from './start/StartScreen.svelte';
   import ExportScreen from './transfer/ExportScreen.svelte';
+  import { ImportState } from './transfer/import.svelte';
   import ImportScreen from './transfer/ImportScreen.svelte';
+  import Intake from './transfer/Intake.svelte';
 
   const { workspace }: { workspace: Workspace } = $props();
   // svelte-ignore state_referenced_locally
-  provideWorkspace(workspace);
+  const form = new ImportState(provideWorkspace(workspace));
 
   const { project, screen, desk, lead } = $derived(workspace);
 
@@ -53,7 +55,7 @@
       {:else if screen === 'name'}
         <NameScreen {project} />
       {:else if screen === 'import'}
-        <ImportScreen {project} />
+        <ImportScreen {project} {form} />
       {:else if screen === 'export'}
         <ExportScreen {project} />
       {:else if screen === 'lead' && lead}
@@ -66,6 +68,7 @@
         <ListScreen {project} />
       {/if}
       <FailureBanner />
+      <Intake {form} />
     </main>
     {#if workspace.panel}<SidePanel panel={workspace.panel} />{/if}
   </div>

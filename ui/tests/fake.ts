@@ -3,8 +3,9 @@
 import { mount, unmount } from 'svelte';
 import { onTestFinished } from 'vitest';
 import hotel from '../../assets/schemes/hotel.json';
-import type { Backend } from '../src/api/backend';
+import type { Backend, Drag } from '../src/api/backend';
 import type {
+  Code,
   Commands,
   Desk,
   Edit,
@@ -13,6 +14,7 @@ import type {
   RoundView,
   Shown,
   Span,
+  Team,
 } from '../src/api/types';
 import App from '../src/App.svelte';
 import { indexOfSpan } from '../src/desk/text';
@@ -88,7 +90,7 @@ export class FakeBackend implements Backend {
     const gate = { release: () => {}, fail: (() => {}) as (message: string) => void };
     const held = new Promise<void>((resolve, reject) => {
       gate.release = resolve;
-      gate.fail = (message) => reject(Object.assign(new Error(message), { code: 'storage' }));
+      gate.fail = (message) => reject(failure('storage', message));
     });
     this.#holds.set(command, held);
     return gate;
@@ -98,12 +100,17 @@ export class FakeBackend implements Backend {
     const held = this.#holds.get(command);
     this.#holds.delete(command);
     if (command === 'edit') await held;
-    const reply = structuredClone(this.#replies[command]?.(args));
+    const reply = structuredClone(this.replies[command]?.(args));
     await held;
     return reply as Commands[C]['reply'];
   }
 
-  pick = () => Promise.resolve(null);
+  /** What the next file dialogs answer. */
+  picked: string | null = null;
+  drag: (drag: Drag) => void = () => undefined;
+
+  pick = () => Promise.resolve(this.picked);
+  watchDrags = (hear: (drag: Drag) => void) => Promise.resolve((this.drag = hear));
   pickPackets = () => Promise.resolve([]);
 
   listen(hear: (notice: Notice) => void) {
@@ -111,7 +118,7 @@ export class FakeBackend implements Backend {
     return Promise.resolve();
   }
 
-  readonly #project: ProjectView = {
+  readonly project: ProjectView = {
     name: 'test',
     path: 'test.clausa',
     scheme: hotel,
@@ -134,11 +141,12 @@ export class FakeBackend implements Backend {
     guidelines: [],
   };
 
-  readonly #replies: {
+  readonly replies: {
     [C in keyof Commands]?: (args: Commands[C]['args']) => Commands[C]['reply'];
   } = {
-    start: () => ({ recent: [], last_annotator: null, project: this.#project, problem: null }),
-    project: () => this.#project,
+    start: () => ({ recent: [], last_annotator: null, project: this.project, problem: null }),
+    project: () => this.project,
+    team: () => team(),
     list_reviews: () => ({ total: 0, rows: [] }),
     open_review: ({ review }) => this.desk(review),
     step_review: ({ from }) => (from === 'r1' ? 'r2' : null),
@@ -200,6 +208,32 @@ export function press(...keys: (string | KeyboardEventInit)[]): void {
     const event = new KeyboardEvent('keydown', { bubbles: true, cancelable: true, ...init });
     (document.activeElement ?? document.body).dispatchEvent(event);
   }
+}
+
+export async function click(selector: string): Promise<void> {
+  const target = document.querySelector<HTMLElement>(selector);
+  if (!target) throw new Error(`nothing is ${selector}`);
+  target.click();
+  await settle();
+}
+
+/** Gives a field a value, as a person would. */
+export async function change(selector: string, value: string): Promise<void> {
+  const field = document.querySelector<HTMLInputElement | HTMLSelectElement>(selector);
+  if (!field) throw new Error(`nothing is ${selector}`);
+  field.value = value;
+  for (const type of ['input', 'change']) field.dispatchEvent(new Event(type, { bubbles: true }));
+  await settle();
+}
+
+/** What a command throws when it fails. */
+export function failure(code: Code, message: string): Error {
+  return Object.assign(new Error(message), { code });
+}
+
+export function team(fields: Partial<Team> = {}): Team {
+  const counts = { reviews: 9, unassigned: 9, with_gold: 0, open_flags: 0, excluded: 0 };
+  return { scheme: hotel, guidelines: [], stages: [], members: [], ...counts, ...fields };
 }
 
 export function textOf(selector: string): string {

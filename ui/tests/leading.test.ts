@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import hotel from '../../assets/schemes/hotel.json';
 import type { InspectedRound, ReviewSummary, Team } from '../src/api/types';
 import { adviceFor } from '../src/lead/overview/advice';
 import { columnsOf } from '../src/lead/reviews/columns';
 import { ANY_REVIEW, sift, type Sieve } from '../src/lead/reviews/sifting';
+import { team } from './fake';
 
 function summary(id: string, fields: Partial<ReviewSummary>): ReviewSummary {
   const people = { stages: [], assigned: [], finished: [] };
@@ -56,9 +56,7 @@ test.for<[Partial<Team>, string]>([
   [{ members: [member(4), member(0, true)] }, 'tab:agreement'],
   [{ members: [member(1)], open_flags: 1 }, 'tab:inbox'],
 ])('the first advice for %j is %s', ([fields, command]) => {
-  const counts = { reviews: 9, unassigned: 9, with_gold: 0, open_flags: 0, excluded: 0 };
-  const team = { scheme: hotel, guidelines: [], stages: [], members: [], ...counts, ...fields };
-  expect(adviceFor(team)[0]?.command).toBe(command);
+  expect(adviceFor(team(fields))[0]?.command).toBe(command);
 });
 
 test('an inspection compares gold with each annotator’s last finished round', () => {

@@ -13,6 +13,13 @@ export interface Backend {
   /** The same, for any number of packets. */
   pickPackets(): Promise<string[]>;
   listen(hear: (notice: Notice) => void): Promise<unknown>;
+  /** Tells of files that are dragged over the window. */
+  watchDrags(hear: (drag: Drag) => void): Promise<unknown>;
+}
+
+export interface Drag {
+  phase: 'enter' | 'leave' | 'drop';
+  paths: string[];
 }
 
 export const tauri: Backend = {
@@ -20,6 +27,14 @@ export const tauri: Backend = {
   pick: (pick) => invoke('pick', { pick }),
   pickPackets: () => invoke('pick_packets'),
   listen: (hear) => listen<Notice>('notice', (event) => hear(event.payload)),
+  watchDrags: (hear) =>
+    Promise.all(
+      (['enter', 'leave', 'drop'] as const).map((phase) =>
+        listen<{ paths?: string[] } | null>(`tauri://drag-${phase}`, ({ payload }) =>
+          hear({ phase, paths: payload?.paths ?? [] }),
+        ),
+      ),
+    ),
 };
 
 /** Tauri rejects with a bare string where a request never reached the app. */

@@ -249,7 +249,7 @@ links: Array<Shown>,
  */
 link_proposed: boolean, };
 
-export type Code = "cancelled" | "rules" | "not_a_project" | "newer_version" | "exists" | "bad_input" | "storage" | "model" | "internal";
+export type Code = "cancelled" | "rules" | "not_a_project" | "newer_version" | "exists" | "bad_input" | "unknown_name" | "storage" | "model" | "internal";
 
 /**
  * Two copies of a round were edited apart. Deciding the clause again settles it.
@@ -379,7 +379,7 @@ export type Disputes = { total: number,
 /**
  * The most doubtful first.
  */
-cases: Array<Case>, };
+cases: Array<Case>, settled_by: Method | null, };
 
 /**
  * What makes one review in a text file.
@@ -397,7 +397,7 @@ clause: number, text: string, gold: string, suggested: string,
 /**
  * The model's probability for its label less that for gold's.
  */
-margin: number, };
+margin: number, ruled: boolean, };
 
 /**
  * One step of a decision. The steps of one event are undone together.
@@ -1187,7 +1187,11 @@ export type Workload = { assigned: number, finished: number, skipped: number, };
 
 export type WrittenPacket = { annotator: string, path: string, reviews: number, };
 
+export type FileNames = { labels: Array<string>, link_types: Array<string>, };
+
 export interface Commands {
+  read_names: { args: { job: string; path: string; options: ImportOptions }; reply: FileNames };
+  match_names: { args: { names: Array<string>; ids: Array<string> }; reply: Array<string | null> };
   /** What the window starts with. Reopens the project that was open when it last quit. */
   start: { args: Record<string, never>; reply: Start };
   /** Makes a project and opens it. `scheme` is `hotel`, `essay` or a file's path. */

@@ -62,7 +62,8 @@
       <tr
         aria-current={clause === focus}
         data-disputed={disputed}
-        {@attach (row) => void (clause === focus && row.scrollIntoView({ block: 'center' }))}
+        {@attach clause === focus &&
+          ((row: HTMLElement) => row.scrollIntoView({ block: 'center' }))}
       >
         <th scope="row" class="clause">
           <div>

@@ -1,4 +1,5 @@
 import type { RoundView, Shown, Suggestions } from '../api/types';
+import type { Matter } from '../lead/gold/docket';
 import { spanKey } from './text';
 
 /** What the screen proposes for one clause. */
@@ -23,6 +24,8 @@ export interface Moment {
   offers: Offers;
   /** The clause whose link was being drawn, with its shortlist on screen. */
   linking: number | null;
+  /** The clause that the lead was adjudicating. */
+  matter: Matter | null;
   activeMs: number;
 }
 

@@ -18,7 +18,14 @@ export type Scope =
   | 'answer'
   | 'lead'
   | 'inspect'
+  | 'gold'
+  | 'rule'
+  | 'compose'
+  | 'reason'
   | 'palette';
+
+/** Any tab of the lead's desk. The gold tab has scopes of its own. */
+export const LEAD_TABS: Scope[] = ['lead', 'gold', 'rule', 'compose'];
 
 /** One row of the table that feeds the key handler, the buttons, the key list and the palette. */
 export interface Command<Subject = Workspace> {

@@ -1,6 +1,7 @@
 import type { ProjectView } from '../api/types';
 import { deskCommands } from '../desk/commands';
 import { leadCommands } from '../lead/commands';
+import { goldCommands } from '../lead/gold/commands';
 import { listCommands } from '../list/commands';
 import { packetCommands } from '../packet/commands';
 import { shellCommands } from '../shell/commands';
@@ -13,7 +14,8 @@ const NOT_IN_PACKETS = ['annotator', 'import'];
 export function commandTable(project: Pick<ProjectView, 'scheme' | 'is_packet'> | null): Command[] {
   const desk = project ? deskCommands(project.scheme) : [];
   const common = [...desk, ...listCommands, ...shellCommands];
-  if (!project?.is_packet) return [...common, ...leadCommands];
+  const gold = project ? goldCommands(project.scheme) : [];
+  if (!project?.is_packet) return [...common, ...leadCommands, ...gold];
   return [...common.filter(({ id }) => !NOT_IN_PACKETS.includes(id)), ...packetCommands];
 }
 

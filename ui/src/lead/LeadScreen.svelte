@@ -68,9 +68,9 @@
     {#if lead.tab === 'agreement'}
       <AgreementTab {project} {inspect} />
     {:else if lead.tab === 'people'}
-      <PeopleTab {project} {inspect} />
+      <PeopleTab {project} />
     {:else if lead.tab === 'gold'}
-      <GoldTab {project} {inspect} />
+      <GoldTab {project} />
     {:else if lead.tab === 'setup'}
       <SetUpTab {project} {lead} />
     {:else if lead.tab === 'reviews'}

@@ -1,4 +1,4 @@
-import type { Command } from '../keys/command';
+import { LEAD_TABS, type Command } from '../keys/command';
 import { mergePackets, writePackets } from './packets/exchange';
 import { TABS } from './tabs';
 
@@ -9,10 +9,12 @@ const group = 'The lead’s desk';
 export const leadCommands: Command[] = [
   { id: 'lead', title: 'Open the lead’s desk', group, keys: ['mod+d'], scopes: ['list', 'label', 'transfer'], run: ({ lead }) => lead?.show() },
   ...TABS.map(({ tab, name }, index): Command => (
-    { id: `tab:${tab}`, title: `Lead’s desk: ${name}`, group, keys: [`mod+${index + 1}`], scopes: ['lead', 'inspect', 'list'],
+    { id: `tab:${tab}`, title: `Lead’s desk: ${name}`, group, keys: [`mod+${index + 1}`], scopes: [...LEAD_TABS, 'inspect', 'list'],
       run: ({ lead }) => lead?.show(tab) })),
-  { id: 'write-packets', title: 'Write everyone’s packets', group, keys: [], scopes: ['lead', 'list'], run: writePackets },
-  { id: 'merge-packets', title: 'Merge packets', group, keys: [], scopes: ['lead', 'list'], run: mergePackets },
+  { id: 'write-packets', title: 'Write everyone’s packets', group, keys: [], scopes: [...LEAD_TABS, 'list'], run: writePackets },
+  { id: 'merge-packets', title: 'Merge packets', group, keys: [], scopes: [...LEAD_TABS, 'list'], run: (workspace) => mergePackets(workspace) },
+  { id: 'export-gold', title: 'Export gold', group, keys: [], scopes: [...LEAD_TABS, 'list'],
+    available: ({ lead }) => lead?.team.value?.with_gold !== 0, run: (workspace) => workspace.showExport({ whose: 'gold' }) },
   { id: 'close-inspection', title: 'Close the inspected review', group, keys: ['escape'], scopes: ['inspect'],
     run: ({ lead }) => lead?.closeInspection() },
 ];

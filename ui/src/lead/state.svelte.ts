@@ -8,7 +8,9 @@ import type {
   Team,
   WrittenPacket,
 } from '../api/types';
+import type { Scope } from '../keys/command';
 import type { Workspace } from '../shell/workspace.svelte';
+import { GoldState } from './gold/state.svelte';
 import { ANY_REVIEW } from './reviews/sifting';
 import { Draft } from './setup/draft.svelte';
 import type { Tab } from './tabs';
@@ -21,6 +23,7 @@ export class LeadState {
   readonly team: Fetched<Team>;
   readonly scheme: Draft<Scheme>;
   readonly guidelines: Draft<Guidelines>;
+  readonly gold: GoldState;
   tab = $state<Tab>('overview');
   part = $state<'scheme' | 'guidelines' | 'stages'>('scheme');
   readonly sieve = $state({ ...ANY_REVIEW });
@@ -32,7 +35,7 @@ export class LeadState {
   /** The review that is open over the tab. */
   inspection = $state.raw<Inspection | null>(null);
   inspectedClause = $state<number | undefined>();
-  readonly explanation = new Draft('');
+  readonly explanation = new Draft<string>('');
 
   readonly #workspace: Workspace;
 
@@ -41,6 +44,12 @@ export class LeadState {
     this.team = new Fetched(() => workspace.backend.call('team', {}));
     this.scheme = new Draft(project.scheme);
     this.guidelines = new Draft(newestGuidelines(project));
+    this.gold = new GoldState(workspace);
+  }
+
+  get scope(): Scope {
+    if (this.inspection) return 'inspect';
+    return this.tab === 'gold' ? this.gold.scope : 'lead';
   }
 
   async show(tab = this.tab): Promise<void> {

@@ -1,9 +1,10 @@
 import type { Command } from '../keys/command';
 import type { Workspace } from '../shell/workspace.svelte';
 
-async function update(workspace: Workspace) {
+/** Asks for the newer packet, unless it was dropped. */
+export async function updatePacket(workspace: Workspace, dropped?: string[]) {
   const { backend, status } = workspace;
-  const paths = await backend.pickPackets();
+  const paths = dropped ?? (await backend.pickPackets());
   if (paths.length === 0) return;
   const arrivals = await backend.call('merge', { paths });
   await workspace.showList();
@@ -17,5 +18,5 @@ async function update(workspace: Workspace) {
 /** What a packet has in place of the lead's desk. */
 // prettier-ignore
 export const packetCommands: Command[] = [
-  { id: 'update-packet', title: 'Update from a newer packet', group: 'Project', keys: [], scopes: ['list', 'label'], run: update },
+  { id: 'update-packet', title: 'Update from a newer packet', group: 'Project', keys: [], scopes: ['list', 'label'], run: (workspace) => updatePacket(workspace) },
 ];

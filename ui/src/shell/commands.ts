@@ -1,5 +1,5 @@
 import type { Moment } from '../desk/offers';
-import type { Command, Scope } from '../keys/command';
+import { LEAD_TABS, type Command, type Scope } from '../keys/command';
 import type { Panel, Workspace } from './workspace.svelte';
 
 async function travel(workspace: Workspace, way: 'undo' | 'redo') {
@@ -55,7 +55,7 @@ const toggle = (panel: Panel) => (workspace: Workspace) => {
 
 const WORKING: Scope[] = ['label', 'list'];
 const DESK: Scope[] = ['label', 'link', 'split', 'compare', 'answer'];
-const LEAD: Scope[] = ['lead', 'inspect'];
+const LEAD: Scope[] = [...LEAD_TABS, 'inspect'];
 const ANYWHERE: Scope[] = [...DESK, ...LEAD, 'list', 'start', 'transfer'];
 const group = 'Window';
 
@@ -70,11 +70,11 @@ export const shellCommands: Command[] = [
   { id: 'palette', title: 'Command palette', group, keys: ['mod+k'], scopes: [...ANYWHERE, 'search', 'palette'],
     run: (workspace) => workspace.togglePalette() },
   { id: 'back', title: 'Close the panel, or go back to the list', group, keys: ['escape'],
-    scopes: [...WORKING, 'start', 'name', 'transfer', 'lead'], run: goBack },
+    scopes: [...WORKING, 'start', 'name', 'transfer', 'lead', 'gold'], run: goBack },
   { id: 'list', title: 'Show the list of reviews', group, keys: ['mod+l'], scopes: [...DESK, ...LEAD, 'transfer'], run: (workspace) => workspace.showList() },
 
-  { id: 'import', title: 'Import reviews', group: 'Project', keys: ['mod+i'], scopes: [...WORKING, 'lead'], run: (workspace) => workspace.show('import') },
-  { id: 'export', title: 'Export the corpus', group: 'Project', keys: ['mod+e'], scopes: [...WORKING, 'lead'], run: (workspace) => workspace.show('export') },
+  { id: 'import', title: 'Import reviews', group: 'Project', keys: ['mod+i'], scopes: [...WORKING, ...LEAD_TABS], run: (workspace) => workspace.show('import') },
+  { id: 'export', title: 'Export the corpus', group: 'Project', keys: ['mod+e'], scopes: [...WORKING, ...LEAD_TABS], run: (workspace) => workspace.showExport({ whose: 'everyone' }) },
   { id: 'open', title: 'Open a project', group: 'Project', keys: ['mod+o'], scopes: [...WORKING, 'start'], run: openProject },
   { id: 'close', title: 'Close the project', group: 'Project', keys: [], scopes: [...WORKING, 'name'], run: (workspace) => workspace.close() },
   { id: 'annotator', title: 'Change who is annotating', group: 'Project', keys: [], scopes: WORKING, run: (workspace) => workspace.show('name') },

@@ -1,7 +1,7 @@
 import { createContext } from 'svelte';
 import type { Backend } from '../api/backend';
 import { Job } from '../api/job.svelte';
-import type { Desk, ModelStatus, Notice, ProjectView, Recent } from '../api/types';
+import type { Desk, ModelStatus, Notice, ProjectView, Recent, Whose } from '../api/types';
 import { Bookmarker } from '../desk/bookmarker';
 import { ActiveClock } from '../desk/clock';
 import { NO_OFFERS, type Moment } from '../desk/offers';
@@ -41,6 +41,8 @@ export class Workspace {
   lastAnnotator = $state<string | null>(null);
   /** Whether a project is being made or opened. */
   opening = $state(false);
+  /** Whose annotations the export screen starts with. */
+  exporting: Whose = { whose: 'everyone' };
 
   readonly commands = $derived(commandTable(this.project));
 
@@ -57,7 +59,7 @@ export class Workspace {
     if (this.transfer.running || this.screen === 'loading') return 'job';
     if (this.screen === 'desk') return this.desk?.mode.kind ?? 'label';
     if (this.screen === 'list') return this.list.searching ? 'search' : 'list';
-    if (this.screen === 'lead') return this.lead?.inspection ? 'inspect' : 'lead';
+    if (this.screen === 'lead') return this.lead?.scope ?? 'lead';
     if (this.screen === 'record') return 'transfer';
     return this.screen === 'import' || this.screen === 'export' ? 'transfer' : this.screen;
   }
@@ -66,6 +68,7 @@ export class Workspace {
   get field(): { text: string } | null {
     if (this.scope === 'search') return this.list.search;
     if (this.scope === 'write') return this.desk?.draft ?? null;
+    if (this.scope === 'reason') return this.lead?.gold.sitting?.reason ?? null;
     return this.palette;
   }
 
@@ -76,6 +79,7 @@ export class Workspace {
       review: desk?.view.review ?? null,
       offers: desk?.offers ?? NO_OFFERS,
       linking: desk?.mode.kind === 'link' ? desk.focus : null,
+      matter: this.lead?.gold.sitting?.inSight ?? null,
       activeMs: this.clock.touch(),
     };
     this.queue.push(() => {
@@ -148,6 +152,11 @@ export class Workspace {
     this.desk = null;
     this.list.searching = false;
     if (this.panel !== 'keys') this.panel = null;
+  }
+
+  showExport(whose: Whose): void {
+    this.exporting = whose;
+    this.show('export');
   }
 
   async showList(): Promise<void> {

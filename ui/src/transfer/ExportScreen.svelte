@@ -1,84 +1,180 @@
 <script lang="ts">
-  import { failureOf } from '../api/backend';
-  import type { ExportSummary, Format, ProjectView } from '../api/types';
+  import type { ProjectView } from '../api/types';
   import { takeFocus } from '../shell/focus';
-  import Placeholder from '../shell/Placeholder.svelte';
-  import { counted, sentence } from '../shell/wording';
+  import { counted, number, sentence } from '../shell/wording';
   import { useWorkspace } from '../shell/workspace.svelte';
-  import { endingOf, WRITABLE } from './formats';
+  import { ExportState } from './export.svelte';
+  import { formatName, WRITABLE } from './formats';
   import JobProgress from './JobProgress.svelte';
   import Outcome from './Outcome.svelte';
+  import SelectionFields from './SelectionFields.svelte';
 
   const { project }: { project: ProjectView } = $props();
   const workspace = useWorkspace();
-  const { backend, transfer } = workspace;
+  const form = new ExportState(workspace);
+  const { preview } = form;
 
-  let format = $state<Format>('jsonl');
-  let done = $state.raw<{ path: string; summary: ExportSummary } | null>(null);
-  let problem = $state<string | null>(null);
+  $effect(() => void preview.load());
 
-  async function choose() {
-    const path = await backend.pick({ pick: 'export', file_name: project.name + endingOf(format) });
-    // Outside the queue, which must be free to hear a cancel.
-    if (path !== null) void write(path);
+  function choose() {
+    if (!workspace.queue.busy && !form.isEmpty) workspace.act(() => form.choose(project.name));
   }
 
-  async function write(path: string) {
-    // The dialog has already asked about a file that exists.
-    const options = { format, overwrite: true };
-    problem = null;
-    try {
-      const summary = await transfer.run((job) => backend.call('export', { job, path, options }));
-      if (summary) done = { path, summary };
-      else workspace.status.say('Cancelled. Nothing was written.');
-    } catch (thrown) {
-      problem = `Nothing was written. ${sentence(failureOf(thrown).message)}`;
-    }
+  /** Choosing a format leaves the export one Enter away. */
+  function exportOnEnter(event: KeyboardEvent) {
+    if (event.key !== 'Enter') return;
+    event.stopPropagation();
+    choose();
   }
 </script>
 
-{#if transfer.running}
-  <JobProgress job={transfer} title="Exporting" />
-{:else if done}
-  {const { reviews, annotations, messages } = $derived(done.summary)}
+{#if workspace.transfer.running}
+  <JobProgress job={workspace.transfer} title="Exporting" />
+{:else if form.done}
+  {const { reviews, annotations, messages, paths } = $derived(form.done)}
   <Outcome
     title="Exported {counted(reviews, 'review')}"
-    lines={[`With ${counted(annotations, 'annotation')}, to ${done.path}`, ...messages]}
-  />
+    lines={[`With ${counted(annotations, 'annotation')}, to`, paths.join('\n'), ...messages]}
+  >
+    <button class="button" onclick={() => (form.done = null)}>Export again…</button>
+  </Outcome>
 {:else}
-  <Placeholder title="Export the corpus">
-    <p class="quiet">
-      The project has {counted(project.counts.all, 'review')}. Exporting changes nothing in it.
-    </p>
-    <div class="formats" role="radiogroup" aria-label="Format">
-      {#each WRITABLE as writable (writable.format)}
-        <label class="choice">
-          <input type="radio" name="format" value={writable.format} bind:group={format} />
-          {writable.name}
-          <small>{writable.about}</small>
-        </label>
-      {/each}
+  <div class="export">
+    <div class="choices">
+      <h1>Export the corpus</h1>
+      <SelectionFields {form} {project} />
+      {#if workspace.lead}
+        <p class="aside quiet">
+          For a copy of the project file without some reviews, select them under Reviews, on the
+          lead’s desk.
+        </p>
+      {/if}
     </div>
-    {#if problem}<p class="callout danger" role="alert">{problem}</p>{/if}
-    <div class="cluster">
-      <button
-        class="button primary"
-        onclick={() => workspace.queue.busy || workspace.act(choose)}
-        {@attach takeFocus}
+    <div class="result stack">
+      <h2>Format</h2>
+      <div class="formats" role="radiogroup" aria-label="Format">
+        {#each WRITABLE as { format, name, about } (format)}
+          <label class="choice">
+            <input
+              type="radio"
+              name="format"
+              value={format}
+              bind:group={form.format}
+              onkeydown={exportOnEnter}
+            />
+            {name}
+            <small>{about}</small>
+          </label>
+        {/each}
+      </div>
+      <section
+        class="stack"
+        aria-label="Before writing"
+        aria-live="polite"
+        aria-busy={preview.failure === null && preview.value?.asked !== form.options}
       >
-        Export…
-      </button>
-      <button class="button" onclick={() => workspace.run('list')}>Cancel</button>
+        {#if preview.failure !== null}
+          <p class="callout danger">{sentence(preview.failure)}</p>
+        {:else if preview.value}
+          {const { asked, summary } = $derived(preview.value)}
+          <h2>
+            {number(summary.reviews)} of {counted(project.counts.all, 'review')}, with
+            {counted(summary.annotations, 'annotation')}
+          </h2>
+          {#each summary.messages as message, index (index)}
+            <p class="callout">{message}</p>
+          {:else}
+            <p class="quiet">
+              {summary.reviews === 0
+                ? 'Nothing matches these choices.'
+                : `${formatName(asked.format)} loses nothing of this.`}
+            </p>
+          {/each}
+        {:else}
+          <p class="quiet">Counting what will be written…</p>
+        {/if}
+      </section>
     </div>
-  </Placeholder>
+    <footer class="stack">
+      {#if form.problem}<p class="callout danger" role="alert">{form.problem}</p>{/if}
+      {#if form.obstacle !== null}
+        <p class="callout" role="alert">
+          {form.obstacle} Overwriting also replaces the card and the splits that go with it.
+        </p>
+      {/if}
+      <div class="cluster">
+        <button
+          class="button primary"
+          id="export"
+          disabled={form.isEmpty}
+          onclick={choose}
+          {@attach takeFocus}
+        >
+          {form.obstacle === null ? 'Export…' : 'Choose another name…'}
+        </button>
+        {#if form.obstacle !== null}
+          <button class="button" id="overwrite" onclick={() => form.replace()}>Overwrite</button>
+        {/if}
+        <button class="button" onclick={() => workspace.run('list')}>Cancel</button>
+        <span class="quiet">Exporting changes nothing in the project.</span>
+      </div>
+    </footer>
+  </div>
 {/if}
 
 <style>
+  .export {
+    display: grid;
+    flex: 1;
+    grid-template: minmax(0, 1fr) auto / 24rem minmax(0, 1fr);
+    min-height: 0;
+  }
+
+  .choices,
+  .result {
+    padding: var(--space-5);
+    overflow-y: auto;
+  }
+
+  .choices {
+    border-right: 1px solid var(--line);
+  }
+
+  h1 {
+    margin-bottom: var(--space-4);
+  }
+
+  .aside {
+    margin-top: var(--space-5);
+    font-size: var(--text-s);
+  }
+
   .formats {
     display: grid;
-    grid-template-columns: 1fr 1fr;
+    grid-template-columns: repeat(auto-fill, minmax(12rem, 1fr));
     gap: var(--space-2);
-    width: 100%;
-    text-align: start;
+    max-width: 66rem;
+  }
+
+  section {
+    max-width: 66rem;
+    margin-top: var(--space-4);
+  }
+
+  section[aria-busy='true'] {
+    transition: opacity 0.2s 0.2s;
+    opacity: 0.5;
+  }
+
+  footer {
+    grid-column: 1 / -1;
+    padding: var(--space-3) var(--space-5);
+    border-top: 1px solid var(--line);
+    background: var(--chrome);
+  }
+
+  footer span {
+    margin-left: auto;
+    font-size: var(--text-s);
   }
 </style>

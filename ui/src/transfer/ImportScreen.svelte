@@ -1,11 +1,13 @@
 <script lang="ts">
+  import { onDestroy } from 'svelte';
   import type { ImportSummary, ProjectView } from '../api/types';
   import { takeFocus } from '../shell/focus';
+  import Key from '../shell/Key.svelte';
   import Placeholder from '../shell/Placeholder.svelte';
   import { counted, fileName } from '../shell/wording';
   import { useWorkspace } from '../shell/workspace.svelte';
   import { formatName } from './formats';
-  import { ImportState } from './import.svelte';
+  import type { ImportState } from './import.svelte';
   import JobProgress from './JobProgress.svelte';
   import NameMapping from './NameMapping.svelte';
   import Outcome from './Outcome.svelte';
@@ -13,10 +15,10 @@
   import ReadFields from './ReadFields.svelte';
   import TextColumns from './TextColumns.svelte';
 
-  const { project }: { project: ProjectView } = $props();
+  const { project, form }: { project: ProjectView; form: ImportState } = $props();
   const workspace = useWorkspace();
-  const form = new ImportState(workspace);
-  const { path, preview, summary } = $derived(form);
+  const { path, preview, summary, waiting } = $derived(form);
+  onDestroy(() => form.take([]));
 
   function choose(pick: 'import_file' | 'import_folder') {
     if (!workspace.queue.busy) workspace.act(() => form.choose(pick));
@@ -38,29 +40,40 @@
 </script>
 
 {#if workspace.transfer.running}
-  <JobProgress job={workspace.transfer} title="Importing {fileName(path ?? '')}" />
+  <JobProgress job={workspace.transfer} title="Importing {form.name}" />
 {:else if summary}
-  <Outcome title="Imported {counted(summary.added, 'review')}" lines={linesOf(summary)}>
+  {const next = $derived(
+    waiting[0] === undefined
+      ? undefined
+      : { caption: `Next: ${fileName(waiting[0])}`, run: () => form.take(waiting) },
+  )}
+  <Outcome title="Imported {counted(summary.added, 'review')}" lines={linesOf(summary)} {next}>
     <button class="button" onclick={() => choose('import_file')}>Import another file…</button>
   </Outcome>
 {:else if path === null}
   <Placeholder title="Import reviews">
     <p class="quiet">
-      A CSV file or spreadsheet with a review in each row, JSON Lines, JSON or plain text. Other
-      columns are kept as metadata. You will see a preview before anything is imported.
+      A CSV file or spreadsheet with a review in each row, JSON, plain text, a folder or a zip; or
+      annotations from brat, Label Studio, doccano, INCEpTION or Prodigy. Other columns are kept as
+      metadata. You will see a preview before anything is imported.
     </p>
     <div class="cluster">
       <button class="button primary" onclick={() => choose('import_file')} {@attach takeFocus}>
         Choose a file…
       </button>
-      <button class="button" onclick={() => choose('import_folder')}>Choose a folder…</button>
+      <button class="button" id="choose-folder" onclick={() => choose('import_folder')}>
+        Choose a folder…
+      </button>
     </div>
+    <p class="quiet">
+      Or drop files on the window, or paste text or a spreadsheet’s cells with <Key chord="mod+v" />
+    </p>
   </Placeholder>
 {:else}
   <div class="import">
     <div class="choices">
       <header>
-        <h1 class="clipped" title={path}>{fileName(path)}</h1>
+        <h1 class="clipped" title={path}>{form.name}</h1>
         {#if preview}
           <p class="quiet">
             {[formatName(preview.format), preview.encoding].filter(Boolean).join(', ')}
@@ -95,10 +108,19 @@
       >
         Import
       </button>
+      {#if waiting.length > 0}
+        <button class="button" onclick={() => form.take(waiting)}>
+          Skip it ({counted(waiting.length, 'more file')})
+        </button>
+      {/if}
       <button class="button" onclick={() => choose('import_file')}>Choose another file…</button>
       <button class="button" onclick={() => workspace.run('list')}>Cancel</button>
-      <span class="quiet">
-        An import is all or nothing. Reviews that the project has are not added again.
+      <span class="quiet" data-hint>
+        {#if form.unmapped[0]}
+          First choose what “<bdi>{form.unmapped[0].name}</bdi>” means.
+        {:else}
+          An import is all or nothing. Reviews that the project has are not added again.
+        {/if}
       </span>
     </footer>
   </div>

@@ -5,53 +5,66 @@
 
   const { form, preview, scheme }: { form: ImportState; preview: Preview; scheme: Scheme } =
     $props();
-
-  function strangers(names: string[], known: { id: string; name: string }[]) {
-    return names
-      .filter((name) => !known.some(({ id }) => id === name))
-      .map((name) => ({ name, known }));
-  }
-
-  const unknown = $derived([
-    ...strangers(preview.labels, scheme.labels),
-    ...strangers(preview.link_types, scheme.link_types),
-  ]);
-  const mapped = $derived(new Map(Object.entries(form.options.names)));
+  const { extend_scheme: extending } = $derived(form.options);
+  const mayBeUnknown = $derived(
+    form.names.some(({ match }) => match === null) ||
+      (!preview.complete && preview.labels.length > 0),
+  );
 </script>
 
-{#if unknown.length > 0 || (!preview.complete && preview.labels.length > 0)}
+{#if form.names.length > 0 || mayBeUnknown}
   <section class="stack">
-    <h2>The file’s labels and link types</h2>
-    {#each unknown as { name, known }, index (index)}
-      <label class="name">
+    <h2>What do the file’s names mean?</h2>
+    {#each form.names as foreign (`${foreign.kind} ${foreign.name}`)}
+      {const { kind, name, match } = $derived(foreign)}
+      {const meaning = $derived(form.meaningOf(foreign))}
+      {const noun = $derived(kind === 'labels' ? 'label' : 'link type')}
+      <label class={['name', { open: meaning === null && !extending }]} data-name={name}>
         <bdi class="clipped" title={name}>{name}</bdi>
         <select
-          value={mapped.get(name) ?? ''}
+          value={meaning ?? ''}
           onchange={(event) => form.mapName(name, event.currentTarget.value)}
         >
-          <option value="">Match by spelling</option>
-          {#each known as { id, name } (id)}<option value={id}>{name}</option>{/each}
+          {#if match === null}
+            <option value="">{extending ? `A new ${noun}` : `Choose a ${noun}…`}</option>
+          {/if}
+          {#each scheme[kind] as entry (entry.id)}
+            {#if !entry.retired || entry.id === match}
+              <option value={entry.id}>{entry.name}</option>
+            {/if}
+          {/each}
         </select>
       </label>
     {/each}
-    <label class="choice">
-      <input
-        type="checkbox"
-        checked={form.options.extend_scheme}
-        onchange={(event) =>
-          (form.options = { ...form.options, extend_scheme: event.currentTarget.checked })}
-      />
-      Add new names to the scheme
-      <small>Otherwise a name that matches nothing stops the import.</small>
-    </label>
+    {#if mayBeUnknown}
+      <label class="cluster">
+        <input
+          type="checkbox"
+          id="extend-scheme"
+          checked={extending}
+          onchange={(event) =>
+            (form.options = { ...form.options, extend_scheme: event.currentTarget.checked })}
+        />
+        Add unknown names to the scheme
+      </label>
+    {/if}
   </section>
 {/if}
 
 <style>
+  label {
+    font-size: var(--text-s);
+  }
+
   .name {
     display: grid;
     grid-template-columns: minmax(0, 1fr) 10.5rem;
     gap: var(--space-2);
     align-items: center;
+  }
+
+  .open bdi {
+    color: var(--warning);
+    font-weight: 600;
   }
 </style>

@@ -5,8 +5,15 @@
   import Placeholder from '../shell/Placeholder.svelte';
   import { useWorkspace } from '../shell/workspace.svelte';
 
-  const { title, lines, children }: { title: string; lines: string[]; children?: Snippet } =
-    $props();
+  interface Props {
+    title: string;
+    lines: string[];
+    /** What is still to do, and so comes before going to the reviews. */
+    next?: { caption: string; run: () => void };
+    children?: Snippet;
+  }
+
+  const { title, lines, next, children }: Props = $props();
   const workspace = useWorkspace();
 </script>
 
@@ -15,7 +22,14 @@
     {#each lines as line, index (index)}<li>{line}</li>{/each}
   </ul>
   <div class="cluster">
-    <button class="button primary" onclick={() => workspace.run('list')} {@attach takeFocus}>
+    {#if next}
+      <button class="button primary" onclick={next.run} {@attach takeFocus}>{next.caption}</button>
+    {/if}
+    <button
+      class={['button', { primary: !next }]}
+      onclick={() => workspace.run('list')}
+      {@attach !next && takeFocus}
+    >
       Go to the reviews
     </button>
     {@render children?.()}

@@ -1,7 +1,7 @@
-<!-- The options that detection usually gets right. A blank one is detected. -->
+<!-- Which reviews to take, and the options that detection usually gets right. -->
 <script lang="ts">
   import type { ReadOptions } from '../api/types';
-  import { READABLE } from './formats';
+  import { formatName, READABLE } from './formats';
   import type { ImportState } from './import.svelte';
 
   const { form }: { form: ImportState } = $props();
@@ -14,12 +14,20 @@
   const ENCODINGS = [
     'utf-8',
     'utf-16le',
+    'utf-16be',
     'windows-1252',
     'windows-1250',
     'windows-1251',
+    'windows-1253',
+    'windows-1254',
+    'windows-1255',
+    'windows-1256',
+    'windows-1257',
     'macintosh',
     'gbk',
+    'big5',
     'shift_jis',
+    'euc-kr',
   ];
   const DIVIDES: [NonNullable<ReadOptions['divide']>, string][] = [
     ['lines', 'A line'],
@@ -27,6 +35,10 @@
     ['whole', 'The whole file'],
   ];
   const plain = (values: string[]) => values.map((value): [string, string] => [value, value]);
+
+  function detected(option: Choice | Count, found: string | number | null | undefined) {
+    return read[option] === null && found != null ? `Found: ${found}` : 'Detect';
+  }
 
   function setCount(option: Count, field: HTMLInputElement) {
     if (!field.reportValidity()) return;
@@ -53,6 +65,7 @@
     {name}
     <input
       type="number"
+      name={option}
       {min}
       max={2 ** 32 - 1}
       {placeholder}
@@ -62,34 +75,56 @@
   </label>
 {/snippet}
 
+<section class="stack">
+  <h2>Which reviews?</h2>
+  {#if preview && preview.sheets.length > 1}
+    {@render choice('sheet', 'Sheet', 'All', plain(preview.sheets))}
+  {/if}
+  {#if preview?.divide}
+    {const found = $derived(DIVIDES.find(([divide]) => divide === preview.divide)?.[1])}
+    {@render choice('divide', 'A review is', detected('divide', found?.toLowerCase()), DIVIDES)}
+  {/if}
+  {@render count('min_words', 'Fewest words', 'Any', 0)}
+  {@render count('max_words', 'Most words', 'Any', 1)}
+  {@render count('sample', 'Random sample', 'All reviews', 1)}
+  {#if read.sample !== null}
+    {@render count('seed', 'Seed', '0', 0)}
+    <p class="quiet">The same seed draws the same sample. The preview does not draw it.</p>
+  {/if}
+  <label class="cluster">
+    <input
+      type="checkbox"
+      checked={read.drop_repeats}
+      onchange={(event) => form.setRead({ drop_repeats: event.currentTarget.checked })}
+    />
+    Leave out repeated texts
+  </label>
+</section>
+
 <details>
   <summary>More options</summary>
   <div class="stack">
-    {@render choice('format', 'Format', 'Detect', READABLE)}
-    {@render choice('encoding', 'Encoding', 'Detect', plain(ENCODINGS))}
-    {#if preview?.sheets.length}{@render choice(
-        'sheet',
-        'Sheet',
-        'All',
-        plain(preview.sheets),
-      )}{/if}
-    {#if preview?.divide}{@render choice('divide', 'A review is', 'Detect', DIVIDES)}{/if}
+    {@render choice(
+      'format',
+      'Format',
+      detected('format', preview && formatName(preview.format)),
+      READABLE,
+    )}
+    {@render choice(
+      'encoding',
+      'Encoding',
+      detected('encoding', preview?.encoding),
+      plain(ENCODINGS),
+    )}
     {#if preview?.columns.length}
       {@render choice('id_column', 'Id column', 'Detect', plain(preview.columns))}
-      {@render count('header_row', 'Header row', 'Detect; 0 for none', 0)}
+      {@render count(
+        'header_row',
+        'Header row, or 0',
+        detected('header_row', preview.header_row ?? 'none'),
+        0,
+      )}
     {/if}
-    {@render count('min_words', 'Fewest words', 'Any', 0)}
-    {@render count('max_words', 'Most words', 'Any', 1)}
-    {@render count('sample', 'Random sample', 'All reviews', 1)}
-    {#if read.sample !== null}{@render count('seed', 'Seed', '0', 0)}{/if}
-    <label class="cluster">
-      <input
-        type="checkbox"
-        checked={read.drop_repeats}
-        onchange={(event) => form.setRead({ drop_repeats: event.currentTarget.checked })}
-      />
-      Leave out repeated texts
-    </label>
   </div>
 </details>
 
@@ -102,10 +137,14 @@
     margin-top: var(--space-3);
   }
 
+  p,
+  label {
+    font-size: var(--text-s);
+  }
+
   label:not(.cluster) {
     display: grid;
     grid-template-columns: minmax(0, 1fr) 10.5rem;
     align-items: center;
-    font-size: var(--text-s);
   }
 </style>

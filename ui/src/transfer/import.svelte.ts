@@ -1,7 +1,8 @@
 import { failureOf } from '../api/backend';
 import type { ImportOptions, ImportSummary, Preview, ReadOptions } from '../api/types';
-import { sentence } from '../shell/wording';
+import { fileName, sentence } from '../shell/wording';
 import type { Workspace } from '../shell/workspace.svelte';
+import { matchNames, type ForeignName } from './names';
 
 const DETECT_ALL: ReadOptions = {
   format: null,
@@ -21,9 +22,15 @@ const DETECT_ALL: ReadOptions = {
 /** One import, from the choice of a file to its summary. */
 export class ImportState {
   path = $state<string | null>(null);
+  /** Whether the file at `path` only holds what was pasted. */
+  pasted = $state(false);
+  /** The files that were dropped with this one. Each gets its own preview. */
+  waiting = $state.raw<string[]>([]);
   options = $state.raw<ImportOptions>({ read: DETECT_ALL, extend_scheme: false, names: {} });
   /** The last preview that worked, which stays up while the next is read. */
   preview = $state.raw<Preview | null>(null);
+  /** The file's labels and link types that the scheme spells otherwise, or lacks. */
+  names = $state.raw<ForeignName[]>([]);
   reading = $state(false);
   unreadable = $state(false);
   problem = $state<string | null>(null);
@@ -36,20 +43,47 @@ export class ImportState {
     this.#workspace = workspace;
   }
 
+  get name(): string {
+    return this.pasted ? 'Pasted text' : fileName(this.path ?? '');
+  }
+
   get needsTextColumn(): boolean {
     const { columns = [], text_columns = [], reviews = [] } = this.preview ?? {};
     return columns.length > 0 && text_columns.length === 0 && reviews.length === 0;
   }
 
+  /** The id that a name will be read as. */
+  meaningOf({ name, match }: ForeignName): string | null {
+    const { names } = this.options;
+    return Object.hasOwn(names, name) ? (names[name] ?? null) : match;
+  }
+
+  /** The names that would stop the import. */
+  get unmapped(): ForeignName[] {
+    if (this.options.extend_scheme) return [];
+    return this.names.filter((name) => this.meaningOf(name) === null);
+  }
+
   get isReady(): boolean {
-    return this.preview !== null && !this.reading && !this.unreadable && !this.needsTextColumn;
+    const isRead = this.preview !== null && !this.reading && !this.unreadable;
+    return isRead && !this.needsTextColumn && this.unmapped.length === 0;
   }
 
   async choose(pick: 'import_file' | 'import_folder'): Promise<void> {
     const path = await this.#workspace.backend.pick({ pick });
-    if (path === null) return;
-    this.path = path;
-    this.preview = this.summary = null;
+    if (path !== null) this.take([path]);
+  }
+
+  async paste(text: string): Promise<void> {
+    this.take([await this.#workspace.backend.call('hold_pasted', { text })]);
+    this.pasted = true;
+  }
+
+  /** Previews the first path. With none, it starts afresh. */
+  take([path, ...waiting]: string[]): void {
+    [this.path, this.waiting, this.pasted] = [path ?? null, waiting, false];
+    this.preview = this.summary = this.problem = null;
+    this.names = [];
     this.options = { read: DETECT_ALL, extend_scheme: false, names: {} };
     void this.#read();
   }
@@ -78,26 +112,41 @@ export class ImportState {
       this.summary = await transfer.run((job) => backend.call('import', { job, path, options }));
       if (!this.summary) status.say('Cancelled. Nothing was imported.');
     } catch (thrown) {
-      this.problem = `Nothing was imported. ${sentence(failureOf(thrown).message)}`;
+      const { code, message } = failureOf(thrown);
+      const step =
+        code === 'unknown_name' ? ' Choose what each means, or add them to the scheme.' : '';
+      if (step) await this.#listNames(path, options);
+      this.problem = `Nothing was imported. ${sentence(message)}${step}`;
+    }
+  }
+
+  /** The preview reads only the start of a file, so a name can first turn up in the import. */
+  async #listNames(path: string, options: ImportOptions): Promise<void> {
+    const { backend, transfer, status } = this.#workspace;
+    try {
+      const all = await transfer.run((job) => backend.call('read_names', { job, path, options }));
+      if (all) this.names = await matchNames(this.#workspace, all);
+    } catch (thrown) {
+      status.fail(thrown);
     }
   }
 
   async #read(): Promise<void> {
     const { path, options } = this;
-    if (path === null) return;
     const turn = ++this.#previews;
+    if (path === null) return;
     this.reading = true;
-    const outcome = await this.#workspace.backend.call('preview_import', { path, options }).then(
-      (preview) => ({ preview, problem: null }),
-      (thrown: unknown) => ({
-        preview: this.preview,
-        problem: sentence(failureOf(thrown).message),
-      }),
-    );
+    let { preview, names } = this;
+    let problem: string | null = null;
+    try {
+      preview = await this.#workspace.backend.call('preview_import', { path, options });
+      names = await matchNames(this.#workspace, preview);
+    } catch (thrown) {
+      problem = sentence(failureOf(thrown).message);
+    }
     if (turn !== this.#previews) return;
-    this.preview = outcome.preview;
-    this.problem = outcome.problem;
-    this.unreadable = outcome.problem !== null;
+    [this.preview, this.names, this.problem] = [preview, names, problem];
+    this.unreadable = problem !== null;
     this.reading = false;
   }
 }

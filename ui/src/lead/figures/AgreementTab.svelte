@@ -1,9 +1,170 @@
 <script lang="ts">
-  import type { ProjectView } from '../../api/types';
+  import type { Agreement, ProjectView, Scope } from '../../api/types';
   import Placeholder from '../../shell/Placeholder.svelte';
+  import { counted } from '../../shell/wording';
+  import Await from '../Await.svelte';
+  import Section from '../Section.svelte';
+  import Breakdown from './Breakdown.svelte';
+  import CellClauses from './CellClauses.svelte';
+  import Charts from './Charts.svelte';
+  import Confusion from './Confusion.svelte';
+  import { useDashboard, type Scoped } from './dashboard.svelte';
+  import Page from './Page.svelte';
+  import Pairs from './Pairs.svelte';
+  import { decimal, percent } from './scales';
+  import Tiles from './Tiles.svelte';
+  import { tileOf } from './marks';
+  import Trends from './Trends.svelte';
+  import { alphaInWords, kappaInWords } from './verdicts';
+  import { AgreementView } from './view.svelte';
 
-  const { project }: { project: ProjectView; inspect: (review: string, clause?: number) => void } =
-    $props();
+  interface Props {
+    project: ProjectView;
+    inspect: (review: string, clause?: number) => void;
+  }
+
+  const { project, inspect }: Props = $props();
+  const { scheme } = $derived(project);
+  const view = new AgreementView();
+  const fetched = useDashboard(() => view.scope);
+  let top = $state<HTMLElement>();
+
+  function tilesOf({ fleiss_kappa: kappa, krippendorff_alpha: alpha, observed }: Agreement) {
+    return [
+      tileOf(
+        'Fleiss’ kappa',
+        kappa,
+        decimal,
+        '1 is full agreement, and 0 is chance.',
+        kappaInWords,
+      ),
+      tileOf('Krippendorff’s alpha', alpha, decimal, '0.80 is the usual bar.', alphaInWords),
+      tileOf('Same label', observed, percent, 'How often two annotators agree.'),
+    ];
+  }
+
+  function closeCell({ key }: KeyboardEvent) {
+    if (key === 'Escape') view.cell = null;
+  }
 </script>
 
-<Placeholder title={project.name} waiting />
+<svelte:window onkeydown={closeCell} />
+
+<Await {fetched}>
+  {#snippet children({ scope, agreement, trend }: Scoped)}
+    {const pair = $derived(
+      agreement.pairs.find(({ annotators }) =>
+        annotators.every((name) => view.pair?.includes(name)),
+      ),
+    )}
+    <div class="beside">
+      <Page name="Agreement" busy={scope !== view.scope}>
+        {#if trend.rounds.length > 0}
+          <header class="cluster" bind:this={top}>
+            <select
+              aria-label="Round"
+              bind:value={() => view.scope.round, (round) => view.narrow({ round })}
+            >
+              <option value={null}>Each annotator’s last round</option>
+              {#each trend.rounds as { round } (round)}<option value={round}>
+                  Round {round}
+                </option>{/each}
+            </select>
+            <select
+              aria-label="Stage"
+              bind:value={() => view.scope.stage, (stage) => view.narrow({ stage })}
+            >
+              <option value={null}>Every stage</option>
+              {#each trend.stages.flatMap(({ stage }) => stage ?? []) as stage (stage)}
+                <option value={stage}>{stage}</option>
+              {/each}
+            </select>
+            <p class="quiet" role="status">
+              {counted(agreement.clauses, 'clause')} compared, in {counted(
+                agreement.reviews,
+                'review',
+              )}, by {counted(agreement.annotators.length, 'annotator')}
+            </p>
+          </header>
+        {/if}
+        {#if agreement.clauses === 0}
+          <Placeholder title="Nothing to compare yet">
+            <p class="quiet">{agreement.fleiss_kappa.undefined}</p>
+          </Placeholder>
+        {:else}
+          <Tiles tiles={tilesOf(agreement)} />
+          <Charts>
+            <Confusion {agreement} {pair} {scheme} {view} />
+            <Pairs {agreement} chosen={pair} {view} />
+            <Breakdown {agreement} {scheme} {view} />
+            <Trends
+              {trend}
+              narrow={(scope: Scope) => {
+                view.narrow(scope);
+                top?.scrollIntoView({ block: 'end' });
+              }}
+            />
+            <Section wide title="How this is counted">
+              <ul class="stack quiet">
+                <li>
+                  <b>Unequal numbers of annotators.</b> A clause counts when two or more labelled
+                  it. Kappa weighs each clause the same, however many that was, and alpha weighs
+                  each rating the same. Left out here: {counted(agreement.single_clauses, 'clause')} with
+                  one rating.
+                </li>
+                <li>
+                  <b>Different cuts.</b> Labels are compared on the review’s own clauses. Each takes the
+                  label of the annotator’s clause that overlaps it most, and the cuts are scored apart.
+                </li>
+                <li>
+                  <b>Intervals.</b> “Likely from” is a 95% interval, found by resampling whole reviews.
+                  A figure with too few reviews has none. Only finished rounds count, and never practice
+                  or excluded work.
+                </li>
+              </ul>
+            </Section>
+          </Charts>
+        {/if}
+      </Page>
+      {#if view.cell}
+        {#key view.cell}
+          <CellClauses
+            {...view.cell}
+            scope={view.scope}
+            pair={view.pair}
+            {scheme}
+            {inspect}
+            close={() => (view.cell = null)}
+          />
+        {/key}
+      {/if}
+    </div>
+  {/snippet}
+</Await>
+
+<style>
+  .beside {
+    display: flex;
+    flex: 1;
+    min-height: 0;
+  }
+
+  header p {
+    margin-left: auto;
+  }
+
+  header p,
+  ul {
+    max-width: 52rem;
+    font-size: var(--text-s);
+  }
+
+  select {
+    max-width: 16rem;
+  }
+
+  b {
+    color: var(--ink);
+    font-weight: 500;
+  }
+</style>

@@ -1,9 +1,63 @@
 <script lang="ts">
-  import type { ProjectView } from '../../api/types';
+  import type { Dashboard, ProjectView } from '../../api/types';
   import Placeholder from '../../shell/Placeholder.svelte';
+  import Await from '../Await.svelte';
+  import Assistance from './Assistance.svelte';
+  import Charts from './Charts.svelte';
+  import { ALL_WORK, useDashboard } from './dashboard.svelte';
+  import Page from './Page.svelte';
+  import Record from './Record.svelte';
+  import Roster from './Roster.svelte';
 
-  const { project }: { project: ProjectView; inspect: (review: string, clause?: number) => void } =
-    $props();
+  const { project }: { project: ProjectView } = $props();
+  const fetched = useDashboard(() => ALL_WORK);
+  let chosen = $state<string | null>(null);
+
+  function showTeam({ key }: KeyboardEvent) {
+    if (key === 'Escape') chosen = null;
+  }
 </script>
 
-<Placeholder title={project.name} waiting />
+<svelte:window onkeydown={showTeam} />
+
+<Await {fetched}>
+  {#snippet children({ annotators, team, bias }: Dashboard)}
+    {const stats = $derived(annotators.find(({ annotator }) => annotator === chosen))}
+    {#if annotators.length === 0}
+      <Placeholder title="No work to show yet">
+        <p class="quiet">
+          Pace, accuracy and the effect of suggestions appear here once a packet has been merged, or
+          someone has labelled a review in this file.
+        </p>
+      </Placeholder>
+    {:else}
+      <Page name="People">
+        <Roster
+          {annotators}
+          members={team.members}
+          {chosen}
+          choose={(name: string) => (chosen = name === chosen ? null : name)}
+        />
+        {#if stats}
+          <header class="cluster">
+            <h2><bdi>{stats.annotator}</bdi>’s record</h2>
+            <button class="button" onclick={() => (chosen = null)}>Show the whole team</button>
+          </header>
+          <Record {stats} scheme={project.scheme} />
+        {:else}
+          <Charts><Assistance {bias} scheme={project.scheme} /></Charts>
+        {/if}
+      </Page>
+    {/if}
+  {/snippet}
+</Await>
+
+<style>
+  header {
+    justify-content: space-between;
+  }
+
+  h2 {
+    font: 600 var(--text-l) / 1.25 var(--font-prose);
+  }
+</style>

@@ -1,7 +1,71 @@
+<!-- All that the project records about one annotator. They and the lead see the same. -->
 <script lang="ts">
   import type { AnnotatorStats, Scheme } from '../../api/types';
+  import { labelOf } from '../../desk/scheme';
+  import { counted, number } from '../../shell/wording';
+  import Assistance from './Assistance.svelte';
+  import Section from '../Section.svelte';
+  import Charts from './Charts.svelte';
+  import DotPlot from './DotPlot.svelte';
+  import { labelName } from './labels';
+  import { decimal, duration, percent, scaleFromZero, seconds } from './scales';
+  import Tiles from './Tiles.svelte';
+  import { tileOf } from './marks';
+  import { kappaInWords } from './verdicts';
 
-  const { stats }: { stats: AnnotatorStats; scheme: Scheme } = $props();
+  const { stats, scheme }: { stats: AnnotatorStats; scheme: Scheme } = $props();
+
+  const tiles = $derived([
+    {
+      name: 'Reviews finished',
+      value: number(stats.finished),
+      about: `${counted(stats.drafts, 'draft')}, ${number(stats.skipped)} skipped, and ${number(stats.rule_breaking)} with a rule broken. ${duration(stats.active_seconds)} of active time.`,
+    },
+    tileOf('Time a clause', stats.seconds_per_clause, seconds, 'Active time, in first rounds.'),
+    tileOf(
+      'Agreement with colleagues',
+      stats.colleague_kappa,
+      decimal,
+      `Cohen’s kappa, on ${counted(stats.shared_clauses, 'clause')}.`,
+      kappaInWords,
+    ),
+    tileOf(
+      'Accuracy on hidden gold',
+      stats.check_accuracy,
+      percent,
+      `Of the clauses in ${counted(stats.checks, 'review')}.`,
+    ),
+  ]);
+  const labels = $derived(
+    stats.labels
+      .filter(({ label, count }) => count > 0 || !labelOf(scheme, label)?.retired)
+      .map(({ label, count, share }) => ({
+        name: labelName(scheme, label),
+        basis: number(count),
+        figure: share,
+        color: labelOf(scheme, label)?.color,
+      })),
+  );
+  const shares = $derived(stats.labels.map(({ share }) => share));
 </script>
 
-<p>{stats.annotator}</p>
+<div data-record={stats.annotator}>
+  <Tiles {tiles} />
+  <Charts>
+    <Assistance bias={stats.bias} {scheme} />
+    {#if stats.finished > 0}
+      <Section title="Labels given" about="In the last finished round of each review.">
+        <DotPlot name="Labels given" rows={labels} scale={scaleFromZero(shares, percent)} bars />
+      </Section>
+    {/if}
+  </Charts>
+</div>
+
+<style>
+  div {
+    display: flex;
+    flex-direction: column;
+    gap: var(--space-4);
+    min-width: 0;
+  }
+</style>

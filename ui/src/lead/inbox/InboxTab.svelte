@@ -32,7 +32,7 @@
 </script>
 
 <Await fetched={inbox}>
-  {#snippet children(flags)}
+  {#snippet children(flags: RaisedFlag[])}
     {const open = $derived(flags.filter(({ answer }) => answer === null).length)}
     {#if flags.length === 0}
       <Placeholder title="No flags">

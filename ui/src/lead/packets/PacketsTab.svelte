@@ -50,7 +50,7 @@
 
   <Section
     title="Take back"
-    about="Choose the files that annotators sent back, as many as you like. Merging only adds, so any order is safe, and so is an old packet or the same one twice."
+    about="Choose the files that annotators sent back, or drop them here, as many as you like. Merging only adds, so any order is safe, and so is an old packet or the same one twice."
   >
     <div><CommandButton id="merge-packets" caption="Merge packets…" look="primary" /></div>
     <ul aria-live="polite" data-arrivals>

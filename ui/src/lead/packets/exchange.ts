@@ -4,6 +4,15 @@ import type { WrittenPacket } from '../../api/types';
 import { counted } from '../../shell/wording';
 import type { Workspace } from '../../shell/workspace.svelte';
 
+export function isProject(path: string): boolean {
+  return /\.clausa$/i.test(path);
+}
+
+/** Without its ending, a double-click would not open it. */
+export function asProject(path: string): string {
+  return isProject(path) ? path : `${path}.clausa`;
+}
+
 export async function writePackets(workspace: Workspace) {
   const { backend, lead, status } = workspace;
   await lead?.show('packets');
@@ -21,8 +30,7 @@ export async function writePacket(workspace: Workspace, annotator: string) {
     file_name: `${project?.name}-${stem}.clausa`,
   });
   if (chosen === null) return;
-  // Without its ending, a double-click would not open it.
-  const path = chosen.endsWith('.clausa') ? chosen : `${chosen}.clausa`;
+  const path = asProject(chosen);
   report(workspace, [await backend.call('write_packet', { annotator, path })]);
 }
 
@@ -32,10 +40,11 @@ function report({ lead, status }: Workspace, written: WrittenPacket[]) {
   status.say(`Wrote ${counted(written.length, 'packet')}.`);
 }
 
-export async function mergePackets({ backend, lead, status }: Workspace) {
+/** Asks for the files, unless they were dropped. */
+export async function mergePackets({ backend, lead, status }: Workspace, dropped?: string[]) {
   if (!lead) return;
   await lead.show('packets');
-  const paths = await backend.pickPackets();
+  const paths = dropped ?? (await backend.pickPackets());
   if (paths.length === 0) return;
   status.say(`Merging ${counted(paths.length, 'file')}…`);
   const arrivals = await lead.save(backend.call('merge', { paths }));

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
   import { Fetched } from '../../api/fetched.svelte';
-  import type { ProjectView } from '../../api/types';
+  import type { ProjectView, ReviewSummary } from '../../api/types';
   import CommandButton from '../../shell/CommandButton.svelte';
   import Key from '../../shell/Key.svelte';
   import Placeholder from '../../shell/Placeholder.svelte';
@@ -9,6 +9,7 @@
   import { useWorkspace } from '../../shell/workspace.svelte';
   import Await from '../Await.svelte';
   import type { LeadState } from '../state.svelte';
+  import { asProject } from '../packets/exchange';
   import ReturnForm from './ReturnForm.svelte';
   import { ANY_REVIEW, sift } from './sifting';
   import SummaryRows from './SummaryRows.svelte';
@@ -42,15 +43,17 @@
   }
 
   async function saveCleanCopy() {
-    const path = await backend.pick({ pick: 'export', file_name: `${project.name}-clean.clausa` });
-    if (path === null) return;
+    const file_name = `${project.name}-clean.clausa`;
+    const picked = await backend.pick({ pick: 'export', file_name });
+    if (picked === null) return;
+    const path = asProject(picked);
     await backend.call('write_clean_copy', { path, without: keys });
     status.say(`Saved a copy with no trace of ${counted(keys.length, 'review')}: ${path}`);
   }
 </script>
 
 <Await fetched={summaries}>
-  {#snippet children(all)}
+  {#snippet children(all: ReviewSummary[])}
     {#if all.length === 0}
       <Placeholder title="No reviews yet">
         <CommandButton id="import" caption="Import reviews" look="primary" />

@@ -16,7 +16,7 @@ export class Draft<T> {
     else this.reset(saved);
   }
 
-  reset(saved = this.saved): void {
+  reset(saved: T = this.saved): void {
     this.saved = saved;
     this.value = structuredClone(saved);
   }

@@ -29,7 +29,7 @@
           class="result stack"
           role="status"
           data-allotment
-          {@attach (box) => box.scrollIntoView({ block: 'nearest' })}
+          {@attach (box: HTMLElement) => box.scrollIntoView({ block: 'nearest' })}
         >
           {#if given.length === 0}
             <h2>No review was assigned</h2>

@@ -1,0 +1,117 @@
+// Other people's files in, and another tool's format out. Each step goes on from the one before.
+
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { readCorpus } from './corpus';
+import { clausa } from './programs';
+import { ClausaWindow } from './window';
+
+const home = mkdtempSync(join(tmpdir(), 'clausa-transfer-'));
+const project = join(home, 'Hotels.clausa');
+let window: ClausaWindow;
+
+const shows = (selector: string) => expect.poll(() => window.text(selector));
+
+async function corpus() {
+  const path = join(mkdtempSync(join(home, 'out-')), 'all.jsonl');
+  await clausa(home, 'export', project, path);
+  return readCorpus(path);
+}
+
+beforeAll(async () => {
+  await clausa(home, 'init', project);
+  window = await ClausaWindow.launch(home, {}, [project]);
+  await window.type('Lena');
+  await window.press('Enter');
+});
+afterEach(async ({ task }) => {
+  if (task.result?.state === 'fail') await window.shoot('failure');
+});
+afterAll(() => window.quit().finally(() => rmSync(home, { recursive: true })));
+
+test('imports a brat folder, once its unknown label is mapped', async () => {
+  const folder = join(home, 'Ben');
+  mkdirSync(folder);
+  for (const [name, fact] of Object.entries({
+    lake: 'We never heard the road.',
+    inn: 'Tea is free.',
+  })) {
+    const spans = `T1\tClaim 0 12\tA calm room.\nT2\tEvidence 13 ${13 + fact.length}\t${fact}\n`;
+    writeFileSync(join(folder, `${name}.txt`), `A calm room. ${fact}`);
+    writeFileSync(join(folder, `${name}.ann`), `${spans}R1\tsupports Arg1:T2 Arg2:T1\n`);
+  }
+  await window.press('Control+i');
+  await window.choose('#choose-folder', 'Import a folder', folder);
+  await shows('[data-hint]').toBe('First choose what “Evidence” means.');
+  expect(await window.browser.$('[data-name=supports] select').getValue()).toBe('support');
+  await window.shoot('import-folder');
+
+  await window.browser.$('[data-name=Evidence] select').selectByAttribute('value', 'premise');
+  await window.click('#import');
+  await shows('main h2').toBe('Imported 2 reviews');
+  await window.shoot('import-folder-summary');
+  const links = [{ source: 1, target: 0, type: 'support' }];
+  const annotations = [{ annotator: 'Ben', labels: ['claim', 'premise'], links }];
+  expect(await corpus()).toMatchObject([{ annotations }, { annotations }]);
+  await window.press('Enter');
+});
+
+test('joins two columns, and samples the reviews that are long enough', async () => {
+  const rows = Array.from({ length: 12 }, (_, row) =>
+    row % 2 === 0
+      ? `Alder;The view from room ${row} was lovely.;The lift was broken all week.`
+      : `Birch;Room ${row}.;Nothing.`,
+  );
+  const path = join(home, 'booking.csv');
+  writeFileSync(path, ['Hotel;Positive_Review;Negative_Review', ...rows].join('\r\n'));
+  await window.press('Control+i');
+  await window.chooseFile('Import a file', path);
+  for (const column of ['Positive_Review', 'Negative_Review']) {
+    await shows('.preview[aria-busy=false] table').toContain(column);
+    await window.click(`input[value=${column}]:not(:checked)`);
+  }
+  await window.fill('[name=min_words]', '10');
+  await window.fill('[name=sample]', '4');
+  await window.press('Tab');
+  await shows('[data-preview] li:nth-child(2)').toContain('room 2 was lovely. The lift');
+  await window.shoot('import-columns');
+  await window.click('#import');
+  await shows('main h2').toBe('Imported 4 reviews');
+  const added = (await corpus()).slice(2);
+  expect(added.map(({ text, meta }) => [text.replace(/\d+/, 'N'), meta.Hotel])).toEqual(
+    Array(4).fill(['The view from room N was lovely.\nThe lift was broken all week.', 'Alder']),
+  );
+  await window.press('Enter');
+});
+
+test('imports what is pasted', async () => {
+  // The search field puts the text on the real clipboard.
+  await window.press('/');
+  await window.type('A quiet inn by the old harbour');
+  await window.press('Control+a', 'Control+x', 'Escape', 'Control+v');
+  await shows('[data-preview] li').toBe('A quiet inn by the old harbour');
+  await window.shoot('import-pasted');
+  await window.click('#import');
+  await shows('main h2').toBe('Imported 1 review');
+  expect(await window.press('Enter')).toMatchObject({ screen: 'list', total: 7 });
+});
+
+test('says what CoNLL loses, and overwrites only when told to', async () => {
+  const [path, card] = [join(home, 'hotels.conll'), join(home, 'hotels.card.md')];
+  writeFileSync(card, 'My notes');
+  await window.press('Control+e');
+  await window.click('input[value=conll]');
+  await shows('[aria-label="Before writing"] .callout').toMatch(/metadata/i);
+  await window.choose('#export', 'Export', path);
+  await shows('footer [role=alert]').toContain('hotels.card.md');
+  await window.shoot('export-obstacle');
+  expect([existsSync(path), readFileSync(card, 'utf8')]).toEqual([false, 'My notes']);
+
+  await window.click('#overwrite');
+  await shows('main h2').toMatch(/^Exported/);
+  await window.shoot('export-conll');
+  expect(readFileSync(path, 'utf8')).toMatch(/\tTea\t.*\tBen\tB-Premise:-1:Support\n/);
+  expect(readFileSync(card, 'utf8')).toContain('Hotels');
+});

@@ -1,0 +1,59 @@
+<!-- Cohen's kappa of each pair of annotators. -->
+<script lang="ts">
+  import type { Agreement, PairAgreement } from '../../api/types';
+  import { counted } from '../../shell/wording';
+  import Section from '../Section.svelte';
+  import Heatmap from './Heatmap.svelte';
+  import type { HeatCell } from './marks';
+  import { decimal, describe } from './scales';
+  import type { AgreementView } from './view.svelte';
+
+  interface Props {
+    agreement: Agreement;
+    chosen: PairAgreement | undefined;
+    view: AgreementView;
+  }
+
+  const { agreement, chosen, view }: Props = $props();
+  const { annotators, pairs } = $derived(agreement);
+
+  function cell(row: number, column: number): HeatCell | null {
+    if (row === column) return null;
+    const both = [annotators[row], annotators[column]];
+    const pair = pairs.find((pair) => pair.annotators.every((name) => both.includes(name)));
+    if (!pair) return { text: '·', name: `${both.join(' and ')} share no clause`, heat: 0 };
+    const { value } = pair.cohen_kappa;
+    const basis = counted(pair.clauses, 'clause');
+    return {
+      text: value === null ? '–' : decimal(value),
+      detail: basis,
+      name: `${both.join(' and ')}, on ${basis}: ${describe(pair.cohen_kappa, decimal)}`,
+      // Cubed, since working teams differ within the top half of the scale.
+      heat: Math.max(0, value ?? 0) ** 3,
+      chosen: pair === chosen,
+      open: () => view.showPair(pair === chosen ? null : pair.annotators),
+    };
+  }
+</script>
+
+<Section
+  title="Who agrees with whom"
+  about="Cohen’s kappa. A pale row is someone who labels differently. A pair opens its own matrix."
+>
+  <Heatmap name="Pairs of annotators" rows={annotators} columns={annotators} {cell} />
+  {#if chosen}
+    <p class="cluster">
+      <span class="quiet" role="status">
+        {chosen.annotators.join(' and ')}: {describe(chosen.cohen_kappa, decimal)}
+      </span>
+      <button class="button" onclick={() => view.showPair(null)}>Show everyone</button>
+    </p>
+  {/if}
+</Section>
+
+<style>
+  p {
+    justify-content: space-between;
+    font-size: var(--text-s);
+  }
+</style>

@@ -1,0 +1,133 @@
+<!-- The clause in its review, with gold as it stands in the margins. -->
+<script lang="ts">
+  import type { Scheme } from '../../api/types';
+  import LabelChip from '../../desk/LabelChip.svelte';
+  import LinkChip from '../../desk/LinkChip.svelte';
+  import { ReviewText } from '../../desk/text';
+  import { useWorkspace } from '../../shell/workspace.svelte';
+  import { compose } from './commands';
+  import type { Answer, Matter } from './docket';
+
+  const { matter, draft, scheme }: { matter: Matter; draft: Answer | null; scheme: Scheme } =
+    $props();
+  const workspace = useWorkspace();
+  const text = $derived(new ReviewText(matter.text));
+  const lead = $derived(text.slice(0, matter.clauses[0]?.start));
+  const answers = $derived(draft ? [draft] : matter.options);
+  let list: HTMLElement;
+
+  $effect(() => {
+    list.children[matter.clause]?.scrollIntoView({ block: 'center' });
+  });
+  $effect(() => {
+    if (draft?.link) list.children[draft.link.target]?.scrollIntoView({ block: 'nearest' });
+  });
+
+  function aimAt(target: number) {
+    const type = draft?.link?.type ?? scheme.link_types.find(({ retired }) => !retired)?.id;
+    if (!draft || target === matter.clause || type === undefined) return;
+    const aim = compose((draft) => ({ ...draft, link: { target, type } }));
+    workspace.act((moment) => aim(workspace, moment));
+  }
+</script>
+
+<!-- svelte-ignore a11y_no_noninteractive_tabindex (what scrolls must be reachable by key) -->
+<section tabindex="0" data-scrolls aria-label="The review">
+  {#if lead.trim()}<div class="row"><p class="quiet" dir="auto">{lead}</p></div>{/if}
+  <ol bind:this={list}>
+    {#each text.lines(matter.clauses) as line, index (index)}
+      {const current = $derived(index === matter.clause)}
+      {const label = $derived(current ? draft?.label : matter.labels[index])}
+      {const link = $derived(
+        current ? draft?.link : matter.links.find(({ source }) => source === index),
+      )}
+      {const targeted = $derived(answers.some(({ link }) => link?.target === index))}
+      <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_noninteractive_element_interactions (the arrows do the same) -->
+      <li
+        class={['row', { current, targeted, aiming: draft }]}
+        aria-current={current}
+        onclick={() => aimAt(index)}
+      >
+        <span class="cell">
+          {#if label}<LabelChip {scheme} id={label} />{:else if current}<b>To decide</b>{/if}
+        </span>
+        <span class="number cell">{index + 1}</span>
+        <p dir="auto">{line.text}<span class="quiet">{line.gap.trimEnd()}</span></p>
+        <span class="cell">
+          {#if link}
+            <LinkChip
+              {scheme}
+              link={{ ...link, source: index, state: current ? 'aiming' : 'saved' }}
+            />
+          {/if}
+        </span>
+      </li>
+    {/each}
+  </ol>
+</section>
+
+<style>
+  section {
+    min-width: 0;
+    padding: var(--space-3);
+    overflow-y: auto;
+    outline-offset: -2px;
+  }
+
+  .row {
+    display: grid;
+    grid-template-columns: 8.75rem 2.125rem minmax(0, 1fr) 6.25rem;
+    max-width: calc(var(--measure) + 18rem);
+    margin: auto;
+    padding: 0.3125rem 0 0.3125rem var(--space-3);
+    border-radius: var(--radius);
+  }
+
+  .current {
+    background: var(--accent-wash);
+    box-shadow: inset 4px 0 var(--accent);
+  }
+
+  .targeted {
+    outline: 1px dashed var(--line-strong);
+    outline-offset: -1px;
+  }
+
+  .aiming {
+    cursor: crosshair;
+  }
+
+  .aiming.targeted {
+    outline: 2px solid var(--accent);
+    outline-offset: -2px;
+  }
+
+  .cell {
+    display: flex;
+    align-items: center;
+    min-width: 0;
+    height: var(--prose-line);
+    font-size: var(--text-s);
+    font-variant-numeric: tabular-nums;
+  }
+
+  .number {
+    justify-content: end;
+    padding-right: var(--space-3);
+    color: var(--ink-quiet);
+    font-size: var(--text-xs);
+  }
+
+  b,
+  .current .number {
+    color: var(--accent);
+    font-weight: 600;
+  }
+
+  p {
+    grid-column: 3;
+    font: var(--text-prose) / var(--prose-line) var(--font-prose);
+    overflow-wrap: anywhere;
+    white-space: pre-wrap;
+  }
+</style>

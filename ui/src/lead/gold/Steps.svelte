@@ -1,0 +1,129 @@
+<!-- The way to gold, in order: settle, adjudicate, check, and report. -->
+<script lang="ts">
+  import type { Method, ProjectView, Team } from '../../api/types';
+  import CommandButton from '../../shell/CommandButton.svelte';
+  import { counted, number } from '../../shell/wording';
+  import { useWorkspace } from '../../shell/workspace.svelte';
+  import Charts from '../figures/Charts.svelte';
+  import Page from '../figures/Page.svelte';
+  import Tiles from '../figures/Tiles.svelte';
+  import Section from '../Section.svelte';
+  import Report from './Report.svelte';
+  import type { GoldState } from './state.svelte';
+
+  const { project, gold, team }: { project: ProjectView; gold: GoldState; team: Team } = $props();
+  const workspace = useWorkspace();
+  const { docket, doubts, settled } = $derived(gold);
+
+  const NAMES: Record<Method, string> = { majority: 'Majority', dawid_skene: 'Dawid-Skene' };
+  const METHODS: [Method, string][] = [
+    ['majority', 'Every annotator’s vote counts the same.'],
+    ['dawid_skene', 'Learns who confuses which labels, and weighs votes by that.'],
+  ];
+
+  const tiles = $derived([
+    {
+      name: 'Reviews with gold',
+      value: number(team.with_gold),
+      verdict: `of ${number(team.reviews)}`,
+      about: docket.settledBy ? `Settled by ${NAMES[docket.settledBy]}.` : 'None settled by votes.',
+    },
+    {
+      name: 'Disputes',
+      value: number(docket.left),
+      about: 'Clauses that the votes leave open. Until you rule, gold takes the likeliest answer.',
+    },
+  ]);
+</script>
+
+<Page name="Gold">
+  <Tiles {tiles} />
+  <Charts>
+    <Section
+      title="1. Settle"
+      about="Turns the votes into one argument a review that obeys the scheme’s rules. Settle again after a merge: your rulings and imported gold stand."
+    >
+      <div class="methods" role="radiogroup" aria-label="Method">
+        {#each METHODS as [method, about] (method)}
+          <label class="choice">
+            <input
+              type="radio"
+              name="method"
+              value={method}
+              checked={gold.method === method}
+              onchange={() => workspace.act(() => gold.choose(method))}
+            />
+            {NAMES[method]}
+            <small>{about}</small>
+          </label>
+        {/each}
+      </div>
+      <div class="cluster">
+        <CommandButton
+          id="settle"
+          caption="Settle gold"
+          look={docket.settledBy === gold.method ? 'raised' : 'primary'}
+        />
+        <p class="quiet" role="status" data-settled>
+          {#if settled}
+            Gold is new or changed in {counted(settled.changed, 'review')}.
+          {:else if docket.settledBy && docket.settledBy !== gold.method}
+            Gold is still by {NAMES[docket.settledBy]}.
+          {/if}
+        </p>
+      </div>
+    </Section>
+    <Section
+      title="2. Adjudicate"
+      about="Only the disputes, the most doubtful first, each in its review. One key decides a label and its link."
+    >
+      <div class="cluster">
+        <CommandButton
+          id="adjudicate"
+          caption={docket.left > 0
+            ? `Adjudicate ${counted(docket.left, 'dispute')}`
+            : 'No disputes'}
+          look={docket.settledBy === gold.method && docket.left > 0 ? 'primary' : 'raised'}
+        />
+        <label class="cluster">
+          <input
+            type="checkbox"
+            id="anonymous"
+            bind:checked={() => gold.anonymous, (hidden) => (gold.anonymous = hidden)}
+          />
+          Hide who gave which answer
+        </label>
+      </div>
+    </Section>
+    <Section
+      title="3. Check"
+      about="A model that never saw a review lists the gold labels in it that it would not give. It can catch a mistake that everyone made."
+    >
+      <div class="cluster">
+        {#if doubts && doubts.docket.left > 0}
+          <button class="button" onclick={() => workspace.act(() => gold.sit(doubts))}>
+            Go on with {counted(doubts.docket.left, 'doubt')}
+          </button>
+        {/if}
+        <CommandButton id="check-gold" caption="Check gold with a model" look="raised" />
+      </div>
+    </Section>
+    <Report {project} />
+  </Charts>
+</Page>
+
+<style>
+  .methods {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+    gap: var(--space-2);
+  }
+
+  div.cluster {
+    column-gap: var(--space-4);
+  }
+
+  p {
+    font-size: var(--text-s);
+  }
+</style>

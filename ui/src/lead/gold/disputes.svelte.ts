@@ -1,0 +1,82 @@
+import type { Case, DisputeOption, Method } from '../../api/types';
+import { counted } from '../../shell/wording';
+import type { Workspace } from '../../shell/workspace.svelte';
+import { rulingOf, samePlace, type Answer, type Docket, type Matter, type Place } from './docket';
+
+/** A case holds its whole review, and a corpus can have thousands. */
+export const PAGE = 200;
+
+const placeOf = ({ review, dispute }: Case): Place => ({ review, clause: dispute.clause });
+
+/** The clauses that the votes leave open. Only the most doubtful are held. */
+export class DisputeDocket implements Docket {
+  left = $state(0);
+  settledBy = $state<Method | null>(null);
+  #cases: Case[] = [];
+  /** No case that has yet to be read is more doubtful than this. */
+  #floor = 0;
+  readonly #workspace: Workspace;
+  readonly #terms: { method: Method; anonymous: boolean };
+
+  constructor(workspace: Workspace, terms: { method: Method; anonymous: boolean }) {
+    this.#workspace = workspace;
+    this.#terms = terms;
+  }
+
+  async reload(limit = PAGE): Promise<void> {
+    const { method, anonymous } = this.#terms;
+    const read = await this.#workspace.backend.call('disputes', { method, anonymous, limit });
+    [this.#cases, this.left, this.settledBy] = [read.cases, read.total, read.settled_by];
+    this.#floor = read.total > read.cases.length ? (read.cases.at(-1)?.dispute.doubt ?? 0) : 0;
+  }
+
+  async first(wanted: (place: Place) => boolean): Promise<Matter | null> {
+    const find = () => this.#cases.find((held) => wanted(placeOf(held)));
+    if (!find() && this.left > this.#cases.length) await this.reload(this.#cases.length + PAGE);
+    const found = find();
+    return found ? this.#matterOf(found) : null;
+  }
+
+  async rule({ review, clause }: Matter, answer: Answer, reason: string): Promise<void> {
+    const { method } = this.#terms;
+    const args = { review, method, ruling: rulingOf(clause, answer), reason };
+    await this.#change(review, () => this.#workspace.backend.call('rule', args));
+  }
+
+  async takeBack({ review, clause }: Matter): Promise<void> {
+    const args = { review, method: this.#terms.method, clause };
+    await this.#change(review, () => this.#workspace.backend.call('reopen', args), clause);
+  }
+
+  /** A ruling can settle, open or alter the other disputes of its review. */
+  async #change(review: string, write: () => Promise<null>, reopened = -1): Promise<void> {
+    const { backend, status } = this.#workspace;
+    const { method, anonymous } = this.#terms;
+    const read = () => backend.call('cases', { review, method, anonymous });
+    const others = this.#cases.filter((held) => held.review !== review);
+    const holdsAll = this.left === this.#cases.length;
+    const before = holdsAll ? this.#cases.length - others.length : (await read()).length;
+    await status.save(write());
+    const after = await read();
+    const kept = after.filter(
+      (fresh) =>
+        fresh.dispute.doubt >= this.#floor ||
+        samePlace(placeOf(fresh), { review, clause: reopened }),
+    );
+    // Among equals the same review comes first, since the lead has just read it.
+    this.#cases = [...kept, ...others].sort((a, b) => b.dispute.doubt - a.dispute.doubt);
+    this.left += after.length - before;
+  }
+
+  #matterOf({ dispute, ...review }: Case): Matter {
+    const backing = ({ annotators }: DisputeOption) => {
+      if (annotators.length === 0) return 'Nobody gave it; the rules call for it';
+      return this.#terms.anonymous ? counted(annotators.length, 'vote') : annotators.join(', ');
+    };
+    const options = dispute.options.map((option) => {
+      const { label, link, probability, decoded } = option;
+      return { label, link, probability, standing: decoded, backing: backing(option) };
+    });
+    return { ...review, clause: dispute.clause, options };
+  }
+}

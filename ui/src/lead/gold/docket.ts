@@ -1,0 +1,52 @@
+import type { DisputeLink, Link, Ruling, Span } from '../../api/types';
+
+/** One of a review's own clauses. */
+export interface Place {
+  review: string;
+  clause: number;
+}
+
+export function samePlace(one: Place, other: Place): boolean {
+  return one.review === other.review && one.clause === other.clause;
+}
+
+/** A label and a link, which are decided together. */
+export interface Answer {
+  label: string;
+  link: DisputeLink | null;
+}
+
+export interface Option extends Answer {
+  /** Who or what speaks for it. */
+  backing: string;
+  probability?: number;
+  /** Gold has it unless the lead rules otherwise. */
+  standing: boolean;
+}
+
+/** A clause that is up for a decision, in its review. It is never changed once made. */
+export interface Matter extends Place {
+  id: string;
+  text: string;
+  clauses: Span[];
+  /** Gold, as things stand. */
+  labels: (string | null)[];
+  links: Link[];
+  options: Option[];
+  remark?: string;
+}
+
+/** A list of clauses to decide, the most doubtful first. */
+export interface Docket {
+  /** How many are undecided. */
+  readonly left: number;
+  /** Forgets whatever may be out of date. */
+  reload(): Promise<void>;
+  first(wanted: (place: Place) => boolean): Promise<Matter | null>;
+  rule(matter: Matter, answer: Answer, reason: string): Promise<void>;
+  takeBack(matter: Matter): Promise<void>;
+}
+
+export function rulingOf(clause: number, { label, link }: Answer): Ruling {
+  return { clause, label, link: link && [link.target, link.type] };
+}

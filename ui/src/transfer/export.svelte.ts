@@ -1,0 +1,91 @@
+import { failureOf } from '../api/backend';
+import { Fetched } from '../api/fetched.svelte';
+import type { ExportOptions, ExportSummary, Format, Selection, Splits } from '../api/types';
+import { sentence } from '../shell/wording';
+import type { Workspace } from '../shell/workspace.svelte';
+import { endingOf } from './formats';
+
+const EVERYTHING: Selection = {
+  whose: { whose: 'everyone' },
+  stage: null,
+  status: null,
+  min_agreement: null,
+  splits: null,
+  pseudonyms: false,
+  include_excluded: false,
+  no_card: false,
+};
+
+export const USUAL_SPLITS: Splits = { shares: [80, 10, 10], by: null, seed: 0 };
+
+/** One export, from its choices to its summary. */
+export class ExportState {
+  format = $state<Format>('jsonl');
+  selection = $state.raw(EVERYTHING);
+  /** What the choices would give. */
+  readonly preview: Fetched<{ asked: ExportOptions; summary: ExportSummary }>;
+  problem = $state<string | null>(null);
+  /** A write that stopped because something was in its way. */
+  #blocked = $state.raw<{ path: string; asked: ExportOptions; message: string } | null>(null);
+  done = $state.raw<ExportSummary | null>(null);
+
+  readonly options: ExportOptions = $derived({
+    format: this.format,
+    selection: this.selection,
+    overwrite: false,
+  });
+  readonly #workspace: Workspace;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+    this.selection = { ...EVERYTHING, whose: workspace.exporting };
+    this.preview = new Fetched(async () => {
+      const asked = this.options;
+      // The card changes nothing in the preview, and its figures are slow to work out.
+      const options = { ...asked, selection: { ...this.selection, no_card: true } };
+      return { asked, summary: await workspace.backend.call('preview_export', { options }) };
+    });
+  }
+
+  /** Other choices write other files, so the question lapses with a change. */
+  get obstacle(): string | null {
+    return this.#blocked?.asked === this.options ? this.#blocked.message : null;
+  }
+
+  get isEmpty(): boolean {
+    const { value } = this.preview;
+    return value?.asked === this.options && value.summary.reviews === 0;
+  }
+
+  select(change: Partial<Selection>): void {
+    this.selection = { ...this.selection, ...change };
+    this.problem = null;
+  }
+
+  async choose(name: string): Promise<void> {
+    const { whose } = this.selection.whose;
+    const file_name = name + (whose === 'gold' ? '-gold' : '') + endingOf(this.format);
+    const path = await this.#workspace.backend.pick({ pick: 'export', file_name });
+    // Outside the queue, which must be free to hear a cancel. The dialog knows nothing of a card,
+    // of splits or of a folder's files, so its consent is not taken for theirs.
+    if (path !== null) void this.#write(path, false);
+  }
+
+  replace(): void {
+    if (this.#blocked && this.obstacle !== null) void this.#write(this.#blocked.path, true);
+  }
+
+  async #write(path: string, overwrite: boolean): Promise<void> {
+    const { backend, transfer, status } = this.#workspace;
+    const [asked, options] = [this.options, { ...this.options, overwrite }];
+    this.problem = this.#blocked = null;
+    try {
+      this.done = await transfer.run((job) => backend.call('export', { job, path, options }));
+      if (!this.done) status.say('Cancelled.');
+    } catch (thrown) {
+      const { code, message } = failureOf(thrown);
+      if (code === 'exists') this.#blocked = { path, asked, message: sentence(message) };
+      else this.problem = `The export failed. ${sentence(message)}`;
+    }
+  }
+}

@@ -1,0 +1,165 @@
+import { expect, test } from 'vitest';
+import hotel from '../../assets/schemes/hotel.json';
+import type { Case, Commands } from '../src/api/types';
+import { clashOf, relabel } from '../src/lead/gold/answers';
+import { PAGE } from '../src/lead/gold/disputes.svelte';
+import type { Answer } from '../src/lead/gold/docket';
+import { change, CLAUSES, click, FakeBackend, openWindow, press, team, textOf } from './fake';
+
+const to = (target: number) => ({ target, type: 'support' });
+const GOLD = {
+  labels: ['major_claim', 'claim', 'premise', 'background'],
+  links: [1, 2].map((source) => ({ source, ...to(source - 1) })),
+};
+
+/** A bench with one dispute in each of `count` reviews, the most doubtful first. */
+async function open(count = 2) {
+  const backend = new FakeBackend();
+  const { text } = backend.desk();
+  const options = [
+    { label: 'premise', link: to(1), annotators: ['Ada', 'Ben'], probability: 0.6, decoded: true },
+    { label: 'claim', link: to(0), annotators: ['Cleo'], probability: 0.4, decoded: false },
+  ];
+  const all = Array.from({ length: count }, (_, index): Case => {
+    const [id, doubt] = [`r${index + 1}`, 1 / (index + 2)];
+    const dispute = { clause: 2, doubt, options };
+    return { review: id, id, text, clauses: CLAUSES, ...GOLD, dispute };
+  });
+  const rulings = new Map<string, Commands['rule']['args']>();
+  const left = () => all.filter(({ review }) => !rulings.has(review));
+  Object.assign<FakeBackend['replies'], FakeBackend['replies']>(backend.replies, {
+    team: () => team({ with_gold: 2 }),
+    disputes: ({ limit }) => {
+      return { total: left().length, cases: left().slice(0, limit), settled_by: 'dawid_skene' };
+    },
+    cases: ({ review }) => left().filter((held) => held.review === review),
+    rule: (args) => (rulings.set(args.review, args), null),
+    reopen: ({ review }) => (rulings.delete(review), null),
+  });
+  const workspace = await openWindow(backend);
+  async function done() {
+    do {
+      await workspace.queue.settled();
+      await new Promise(requestAnimationFrame);
+    } while (workspace.queue.busy);
+  }
+  async function keys(...keys: string[]) {
+    for (const key of keys) {
+      press(key);
+      await done();
+    }
+  }
+  workspace.run('lead');
+  workspace.run('tab:gold');
+  await done();
+  return { backend, workspace, rulings, keys, done };
+}
+
+const place = () => textOf('[aria-label=Answers] header');
+
+test('a digit rules on label and link, by the method that settled gold, and Z undoes', async () => {
+  const { rulings, keys } = await open();
+  await keys('Enter', '2');
+  expect(rulings.get('r1')).toMatchObject({
+    method: 'dawid_skene',
+    ruling: { clause: 2, label: 'claim', link: [0, 'support'] },
+  });
+  expect([place(), textOf('.bench footer b')]).toEqual(['Clause 3 of r2', '1 dispute left']);
+  await keys('z');
+  expect([place(), rulings.size]).toEqual(['Clause 3 of r1', 0]);
+});
+
+test('a key never rules on a clause that was not yet on screen', async () => {
+  const { rulings, keys, done } = await open();
+  await keys('Enter');
+  press('1', '1');
+  await done();
+  expect([[...rulings.keys()], place()]).toEqual([['r1'], 'Clause 3 of r2']);
+});
+
+test('a ruling that is not saved comes back, with its reason', async () => {
+  const { backend, workspace, keys, done } = await open();
+  await keys('Enter', 'r');
+  await change('[aria-label=Reason]', 'It can be checked');
+  await keys('Enter');
+  const write = backend.hold('rule');
+  press('1');
+  await expect.poll(place).toBe('Clause 3 of r2');
+  write.fail('the disk is full');
+  await done();
+  expect([place(), workspace.lead?.gold.sitting?.reason.text, textOf('.danger p')]).toEqual([
+    'Clause 3 of r1',
+    'It can be checked',
+    expect.stringContaining('disk is full'),
+  ]);
+});
+
+test('an answer that nobody gave can be put together', async () => {
+  const { rulings, keys } = await open();
+  await keys('Enter', 'o', '2', 'a', 'Enter');
+  expect(rulings.get('r1')?.ruling).toEqual({ clause: 2, label: 'claim', link: [0, 'attack'] });
+});
+
+test('what was skipped comes round at the end', async () => {
+  const { rulings, keys } = await open();
+  await keys('Enter', 's', 'Enter');
+  expect([[...rulings.keys()], textOf('.bench h2')]).toEqual([['r2'], 'That was the last']);
+  await keys('Enter');
+  expect(place()).toBe('Clause 3 of r1');
+});
+
+test('anonymous adjudication counts the votes, and names nobody', async () => {
+  const { keys } = await open();
+  await click('#anonymous');
+  await keys('Enter');
+  expect(textOf('[data-option=premise] .backing bdi')).toBe('2 votes');
+  expect(textOf('.bench')).not.toMatch(/Ben|Cleo/);
+});
+
+test('disputes past the first page are read when they are wanted', async () => {
+  const { workspace } = await open(PAGE + 1);
+  const last = `r${PAGE + 1}`;
+  expect((await workspace.lead?.gold.docket.first(({ review }) => review === last))?.id).toBe(last);
+});
+
+test('a doubted ruling is put back as it was by an undo, and not left to the votes', async () => {
+  const { backend, rulings, keys, done } = await open(0);
+  const [review, id, { text }] = ['r1', 'r1', backend.desk()];
+  const doubt = { clause: 2, gold: 'premise', suggested: 'claim', margin: 0.5, ruled: true };
+  backend.replies.doubts = () => [{ review, id, text, ...doubt }];
+  backend.replies.inspect = () => ({
+    ...{ review, id, text, clauses: CLAUSES, excluded: false },
+    rounds: [
+      {
+        ...{ annotator: 'Ada', kind: 'gold', number: 1, status: 'finished', excluded: false },
+        ...{ ...GOLD, notes: [{ clause: 2, flagged: false, text: 'A fact' }] },
+        override_reason: null,
+      },
+    ],
+  });
+  await click('[data-command=check-gold]');
+  await done();
+  await keys('2');
+  expect(rulings.get(review)?.ruling).toMatchObject({ label: 'claim', link: [0, 'support'] });
+  await keys('z');
+  expect(rulings.get(review)).toMatchObject({ ruling: { label: 'premise' }, reason: 'A fact' });
+});
+
+test.for<[string, Answer['link']]>([
+  ['premise', to(1)],
+  ['claim', to(0)],
+  ['background', null],
+])('the third clause as a %s links to %j', ([label, link]) => {
+  const answer = relabel(hotel, { clause: 2, ...GOLD }, { label: 'premise', link: to(1) }, label);
+  expect(answer).toEqual({ label, link });
+});
+
+test.for<[number, Answer, RegExp]>([
+  [3, { label: 'major_claim', link: null }, /^Clause 1 is Major claim too/],
+  [2, { label: 'premise', link: null }, /needs a link/],
+  [2, { label: 'premise', link: to(3) }, /can’t link to clause 4/],
+  [1, { label: 'other', link: null }, /^Clause 3 links here/],
+  [2, { label: 'claim', link: to(0) }, /^$/],
+])('clause %i as %j clashes so: %s', ([clause, answer, words]) => {
+  expect(clashOf(hotel, { clause, ...GOLD }, answer) ?? '').toMatch(words);
+});
