@@ -59,18 +59,19 @@ impl<'a> Argument<'a> {
 
     /// Whether following links from `from` arrives at `to`.
     pub fn leads_to(&self, from: usize, to: usize) -> bool {
-        let mut seen = vec![from];
-        let mut next = 0;
-        while let Some(&clause) = seen.get(next) {
-            for link in self.links.iter().filter(|link| link.source == clause) {
-                if link.target == to {
+        // Each clause's links are chained, so a long path costs no more than one pass over them.
+        let mut last_from = vec![None; self.clauses.len()];
+        let chain = |(index, link): (usize, &Link)| last_from.get_mut(link.source)?.replace(index);
+        let earlier: Vec<_> = self.links.iter().enumerate().map(chain).collect();
+        let mut waiting = vec![from];
+        while let Some(clause) = waiting.pop() {
+            let last = last_from.get_mut(clause).and_then(Option::take);
+            for index in std::iter::successors(last, |&index| earlier[index]) {
+                if self.links[index].target == to {
                     return true;
                 }
-                if !seen.contains(&link.target) {
-                    seen.push(link.target);
-                }
+                waiting.push(self.links[index].target);
             }
-            next += 1;
         }
         false
     }

@@ -57,6 +57,18 @@ pub struct Annotation {
         skip_serializing_if = "Conditions::is_empty"
     )]
     pub conditions: Conditions,
+    /// Edits that another copy made apart from these. They are written, and never read back.
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    pub conflicts: Vec<Conflict>,
+}
+
+/// Two copies of a round were edited apart. Deciding the clause again settles it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Conflict {
+    /// The id of the event that disagreed.
+    pub event: String,
+    pub clause: Option<usize>,
+    pub message: String,
 }
 
 /// The conditions under which a round was made.
@@ -76,7 +88,7 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
 }
@@ -193,6 +205,8 @@ pub enum ReviewError {
     NoSuchClause { what: &'static str, index: usize, clauses: usize },
     #[error("rounds are counted from 1")]
     RoundZero,
+    #[error("a label came \"via\": \"predicted\", which only the kind \"prediction\" may say")]
+    Predicted,
     #[error("in round {round} by {annotator:?}, {cause}")]
     InAnnotation { annotator: String, round: u32, cause: Box<ReviewError> },
 }
@@ -214,10 +228,12 @@ impl Review {
         })
     }
 
-    /// The latest gold.
+    /// The latest finished gold. Within a round, gold that no vote settled comes first, and then
+    /// the last in the list.
     pub fn gold(&self) -> Option<&Annotation> {
         let gold = self.annotations.iter().filter(|a| a.kind == AnnotationKind::Gold);
-        gold.filter(|a| a.status() != Status::Skipped).max_by_key(|a| a.round)
+        gold.filter(|a| a.status() == Status::Finished)
+            .max_by_key(|a| (a.round, !a.has(Via::Voted)))
     }
 
     /// The finished rounds that count as an annotator's own judgement, which practice does not.
@@ -260,7 +276,13 @@ impl Annotation {
             notes: Vec::new(),
             override_reason: None,
             conditions: Conditions::default(),
+            conflicts: Vec::new(),
         }
+    }
+
+    /// Whether any label came about in this way.
+    pub fn has(&self, via: Via) -> bool {
+        self.provenance.iter().flatten().any(|entry| entry.via == via)
     }
 
     /// The status given, else finished when every clause is labelled.
@@ -279,6 +301,9 @@ impl Annotation {
     pub fn validate(&self, review_clauses: &[Span], length: usize) -> Result<(), ReviewError> {
         if self.round == 0 {
             return Err(ReviewError::RoundZero);
+        }
+        if self.kind != AnnotationKind::Prediction && self.has(Via::Predicted) {
+            return Err(ReviewError::Predicted);
         }
         let clauses = self.argument(review_clauses).clauses;
         validate_clauses(clauses, length)?;

@@ -1,4 +1,4 @@
-use clausa_corpus::{Annotation, AnnotationKind, Review, Status};
+use clausa_corpus::{Annotation, AnnotationKind, Provenance, Review, Status, Via};
 use serde_json::json;
 
 use crate::{annotation, clauses};
@@ -56,6 +56,12 @@ fn models_learn_gold_else_each_last_finished_round_and_never_a_prediction() {
         ..Review::default()
     };
     assert_eq!(review.settled_annotations(), [&review.annotations[1], &review.annotations[3]]);
+    review.annotations.push(by("lead", 2, AnnotationKind::Gold, "M-"));
+    assert_eq!(review.settled_annotations().len(), 2, "draft gold hides no finished work");
     review.annotations.push(by("lead", 1, AnnotationKind::Gold, "MP"));
-    assert_eq!(review.settled_annotations(), [&review.annotations[5]]);
+    assert_eq!(review.settled_annotations(), [&review.annotations[6]]);
+    let voted = Provenance { via: Via::Voted, shown: None, active_ms: 0 };
+    let provenance = vec![Some(voted); 2];
+    review.annotations.push(Annotation { provenance, ..by("z", 1, AnnotationKind::Gold, "CC") });
+    assert_eq!(review.settled_annotations(), [&review.annotations[6]]);
 }
