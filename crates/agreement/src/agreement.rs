@@ -15,10 +15,18 @@ use crate::{Agreement, CellClause, LabelAgreement, PairAgreement, Scope, Vote, s
 /// their clause that overlaps it most. Where none overlaps it, the rating is missing.
 pub fn agreement(scheme: &Scheme, reviews: &[Review], scope: &Scope) -> Agreement {
     let ratings = Ratings::new(scheme, reviews);
-    let bootstrap = Bootstrap::new(ratings.reviews.len());
+    agreement_in(scheme, &ratings, &Bootstrap::new(ratings.reviews.len()), scope)
+}
+
+pub fn agreement_in(
+    scheme: &Scheme,
+    ratings: &Ratings,
+    bootstrap: &Bootstrap,
+    scope: &Scope,
+) -> Agreement {
     let panels = ratings.panels(|rated| rated.in_scope(scope));
     let pool = Pool::of_clauses(ratings.labels.len(), &panels);
-    let sums = pool.resample(&bootstrap);
+    let sums = pool.resample(bootstrap);
     let label = |(label, &id): (usize, &&str)| LabelAgreement {
         label: id.to_owned(),
         ratings: pool.ratings(label),
@@ -26,7 +34,7 @@ pub fn agreement(scheme: &Scheme, reviews: &[Review], scope: &Scope) -> Agreemen
     };
     let labels: Vec<_> = ratings.labels.ids.iter().enumerate().map(label).collect();
     let present: BTreeSet<usize> = panels.iter().flatten().map(|round| round.annotator).collect();
-    let pairs = pair_agreements(&ratings, &panels, &bootstrap);
+    let pairs = pair_agreements(ratings, &panels, bootstrap);
     let cell = |row: usize, column: usize| {
         pairs.iter().map(|pair| pair.confusion[row][column] + pair.confusion[column][row]).sum()
     };
@@ -43,8 +51,8 @@ pub fn agreement(scheme: &Scheme, reviews: &[Review], scope: &Scope) -> Agreemen
         confusion: (0..labels.len()).map(row).collect(),
         labels,
         pairs,
-        links: structure::links(scheme, &ratings, &panels, &bootstrap),
-        splitting: structure::splitting(&ratings, &panels, &bootstrap),
+        links: structure::links(scheme, ratings, &panels, bootstrap),
+        splitting: structure::splitting(ratings, &panels, bootstrap),
     }
 }
 

@@ -14,11 +14,25 @@ const NO_CHECK: &str = "No hidden check has been finished yet.";
 
 /// Everyone who has begun a round, in order of name.
 ///
-/// `checks` has one entry a review: whether its gold is a hidden check. A missing entry is `false`.
-pub fn annotators(scheme: &Scheme, reviews: &[Review], checks: &[bool]) -> Vec<AnnotatorStats> {
+/// `checks` has one entry a review: the annotators to whom it is a hidden check. A missing
+/// entry is nobody.
+pub fn annotators(
+    scheme: &Scheme,
+    reviews: &[Review],
+    checks: &[Vec<String>],
+) -> Vec<AnnotatorStats> {
     let ratings = Ratings::new(scheme, reviews);
-    let bootstrap = Bootstrap::new(ratings.reviews.len());
-    let comparison = Comparison::new(&ratings, &bootstrap);
+    annotators_in(scheme, reviews, &ratings, &Bootstrap::new(ratings.reviews.len()), checks)
+}
+
+pub fn annotators_in(
+    scheme: &Scheme,
+    reviews: &[Review],
+    ratings: &Ratings,
+    bootstrap: &Bootstrap,
+    checks: &[Vec<String>],
+) -> Vec<AnnotatorStats> {
+    let comparison = Comparison::new(ratings, bootstrap);
     let (first, last) =
         (ratings.panels(|rated| rated.first()), ratings.panels(|rated| rated.last()));
     let labels = ratings.labels.len();
@@ -38,7 +52,7 @@ pub fn annotators(scheme: &Scheme, reviews: &[Review], checks: &[bool]) -> Vec<A
         let mut accuracy = Rate::new();
         for (index, round) in rounds_by(&first, Some(who)) {
             let rated = &ratings.reviews[index];
-            if checks.get(rated.index) == Some(&true)
+            if checks.get(rated.index).is_some_and(|names| names.iter().any(|n| n == name))
                 && let Some(gold) = rated.review.gold()
             {
                 stats.checks += 1;
@@ -50,13 +64,13 @@ pub fn annotators(scheme: &Scheme, reviews: &[Review], checks: &[bool]) -> Vec<A
         let tally = label_tally(labels, &last, Some(who));
         let given = (0..labels).map(|label| tally.total(label)).sum();
         let share = |label| Estimate::exact(ratio(tally.total(label), given, NO_WORK));
-        let (_, kappa) = Sides::of_colleagues(labels, &last, who).estimates(&bootstrap);
+        let (_, kappa) = Sides::of_colleagues(labels, &last, who).estimates(bootstrap);
         AnnotatorStats {
             annotator: name.to_owned(),
-            seconds_per_clause: pace(&first, Some(who), &bootstrap).figure(),
-            labels: label_shares(&ratings, &tally, &(0..labels).map(share).collect::<Vec<_>>()),
+            seconds_per_clause: pace(&first, Some(who), bootstrap).figure(),
+            labels: label_shares(ratings, &tally, &(0..labels).map(share).collect::<Vec<_>>()),
             colleague_kappa: kappa.figure(),
-            check_accuracy: accuracy.estimate(&bootstrap, NO_CHECK).figure(),
+            check_accuracy: accuracy.estimate(bootstrap, NO_CHECK).figure(),
             bias: comparison.bias(Some(who)),
             ..stats
         }

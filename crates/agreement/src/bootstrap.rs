@@ -9,14 +9,13 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::Figure;
 
-const RESAMPLES: usize = 1000;
 const SEED: u64 = 1971;
 
 /// With fewer reviews, a bootstrap interval is far too narrow to show.
 const FEWEST_REVIEWS: usize = 5;
 
-/// An interval from the few resamples in which a figure is defined would mislead.
-const FEWEST_DEFINED: usize = RESAMPLES * 9 / 10;
+/// Adding several reviews in one sweep saves most of the loads and stores.
+const BATCH: usize = 4;
 
 /// A value, or why there is none.
 pub type Outcome = Result<f64, &'static str>;
@@ -90,53 +89,62 @@ impl Rate {
 }
 
 pub struct Bootstrap {
-    /// How often each review is drawn in each resample: `[review * RESAMPLES + resample]`.
+    resamples: usize,
+    /// How often each review is drawn in each resample: `[review * resamples + resample]`.
     draws: Vec<u8>,
 }
 
 impl Bootstrap {
     pub fn new(reviews: usize) -> Self {
+        // Time grows with both, and a large corpus's intervals are narrow enough to need fewer.
+        let resamples = if reviews <= 1000 { 1000 } else { 500 };
         let mut random = ChaCha8Rng::seed_from_u64(SEED);
-        let mut draws = vec![0u8; reviews * RESAMPLES];
+        let mut draws = vec![0u8; reviews * resamples];
         let mut counts = vec![0u8; reviews];
-        for resample in 0..RESAMPLES {
+        for resample in 0..resamples {
             for _ in 0..reviews {
                 // A 32-bit range draws the same numbers on every platform.
                 let count = &mut counts[random.random_range(0..reviews as u32) as usize];
                 *count = count.saturating_add(1);
             }
-            for (row, count) in draws.chunks_exact_mut(RESAMPLES).zip(&mut counts) {
+            for (row, count) in draws.chunks_exact_mut(resamples).zip(&mut counts) {
                 row[resample] = std::mem::take(count);
             }
         }
-        Self { draws }
+        Self { resamples, draws }
     }
 
     pub fn sums(&self, tally: &Tally) -> Sums {
-        let width = tally.width;
+        let (width, resamples) = (tally.width, self.resamples);
         let total = (0..width).map(|column| tally.total(column)).collect();
         if tally.reviews() < FEWEST_REVIEWS {
             return Sums { total, resampled: Vec::new() };
         }
         // Single precision halves the time, and is ample for an interval's ends.
-        let mut columns = vec![[0f32; RESAMPLES]; width];
-        let mut weights = [0f32; RESAMPLES];
-        for (&review, row) in tally.reviews.iter().zip(tally.values.chunks_exact(width)) {
-            for (weight, &count) in weights.iter_mut().zip(&self.draws[review * RESAMPLES..]) {
-                *weight = f32::from(count);
+        let mut columns = vec![vec![0f32; resamples]; width];
+        let mut weights = [(); BATCH].map(|()| vec![0f32; resamples]);
+        for (reviews, rows) in tally.reviews.chunks(BATCH).zip(tally.values.chunks(BATCH * width)) {
+            for (weights, review) in weights.iter_mut().zip(reviews) {
+                let draws = &self.draws[review * resamples..];
+                weights
+                    .iter_mut()
+                    .zip(draws)
+                    .for_each(|(weight, &count)| *weight = f32::from(count));
             }
-            for (column, &value) in columns.iter_mut().zip(row).filter(|(_, v)| **v != 0.0) {
-                add_scaled(column, &weights, value as f32);
+            for (index, column) in columns.iter_mut().enumerate() {
+                let value = |row: usize| rows.get(row * width + index).map_or(0.0, |&v| v as f32);
+                add_scaled(column, &weights, std::array::from_fn(value));
             }
         }
         let resample = |index: usize| columns.iter().map(move |column| f64::from(column[index]));
-        Sums { total, resampled: (0..RESAMPLES).flat_map(resample).collect() }
+        Sums { total, resampled: (0..resamples).flat_map(resample).collect() }
     }
 }
 
-fn add_scaled(sums: &mut [f32; RESAMPLES], weights: &[f32; RESAMPLES], value: f32) {
-    for (sum, weight) in sums.iter_mut().zip(weights) {
-        *sum += weight * value;
+fn add_scaled(sums: &mut [f32], weights: &[Vec<f32>; BATCH], values: [f32; BATCH]) {
+    let [a, b, c, d] = weights;
+    for ((((sum, a), b), c), d) in sums.iter_mut().zip(a).zip(b).zip(c).zip(d) {
+        *sum += (a * values[0] + b * values[1]) + (c * values[2] + d * values[3]);
     }
 }
 
@@ -187,7 +195,8 @@ impl Estimate {
 
     fn interval(&self) -> Option<[f64; 2]> {
         let mut values: Vec<f64> = self.resampled.iter().flatten().copied().collect();
-        if values.len() < FEWEST_DEFINED {
+        // An interval from just the few resamples in which the figure is defined would mislead.
+        if values.len() * 10 <= self.resampled.len() * 9 {
             return None;
         }
         values.sort_unstable_by(f64::total_cmp);

@@ -16,14 +16,12 @@ impl<'a> LabelSet<'a> {
     pub fn new(scheme: &'a Scheme, annotations: impl Iterator<Item = &'a Annotation>) -> Self {
         let offered = scheme.labels.iter().filter(|l| !l.retired && l.merged_into.is_none());
         let mut set = Self { scheme, ids: offered.map(|label| label.id.as_str()).collect() };
-        for id in annotations.flat_map(|annotation| annotation.labels.iter().flatten()) {
-            set.add(id);
-        }
+        set.extend(annotations);
         set
     }
 
-    pub fn of_corpus(scheme: &'a Scheme, reviews: &'a [Review]) -> Self {
-        Self::new(scheme, reviews.iter().flat_map(|r| r.finished_rounds().chain(r.gold())))
+    fn extend(&mut self, annotations: impl Iterator<Item = &'a Annotation>) {
+        annotations.flat_map(|a| a.labels.iter().flatten()).for_each(|id| self.add(id));
     }
 
     pub fn add(&mut self, id: &'a str) {
@@ -120,24 +118,32 @@ pub type Panel<'a> = Vec<&'a Round<'a>>;
 
 impl<'a> Ratings<'a> {
     pub fn new(scheme: &'a Scheme, reviews: &'a [Review]) -> Self {
-        let labels = LabelSet::of_corpus(scheme, reviews);
         let mut names = BTreeSet::new();
         names
             .extend(reviews.iter().flat_map(Review::finished_rounds).map(|a| a.annotator.as_str()));
         let annotators: Vec<&str> = names.into_iter().collect();
-        let rated = |(index, review): (usize, &'a Review)| {
-            let round = |annotation: &'a Annotation| Round {
-                annotation,
-                annotator: annotators.partition_point(|&name| name < annotation.annotator.as_str()),
-                labels: labels.on(annotation, review, &review.clauses),
+        let mut labels = LabelSet::new(scheme, std::iter::empty());
+        // Reading the labels is most of the cost. A second pass is needed only where one that is
+        // not on offer turns up, and renumbers the others.
+        loop {
+            let known = labels.len();
+            let rated = |(index, review): (usize, &'a Review)| {
+                labels.extend(review.finished_rounds().chain(review.gold()));
+                let round = |annotation: &'a Annotation| Round {
+                    annotation,
+                    annotator: annotators.partition_point(|&name| name < &*annotation.annotator),
+                    labels: labels.on(annotation, review, &review.clauses),
+                };
+                let mut rounds: Vec<Round> = review.finished_rounds().map(round).collect();
+                rounds.sort_by_key(|round| (round.annotator, round.annotation.round));
+                rounds.dedup_by_key(|round| (round.annotator, round.annotation.round));
+                (!rounds.is_empty()).then_some(Rated { index, review, rounds })
             };
-            let mut rounds: Vec<Round> = review.finished_rounds().map(round).collect();
-            rounds.sort_by_key(|round| (round.annotator, round.annotation.round));
-            rounds.dedup_by_key(|round| (round.annotator, round.annotation.round));
-            (!rounds.is_empty()).then_some(Rated { index, review, rounds })
-        };
-        let reviews = reviews.iter().enumerate().filter_map(rated).collect();
-        Self { labels, annotators, reviews }
+            let reviews = reviews.iter().enumerate().filter_map(rated).collect();
+            if labels.len() == known {
+                return Self { labels, annotators, reviews };
+            }
+        }
     }
 
     /// One panel for each of `self.reviews`.

@@ -10,7 +10,8 @@ use crate::{CorpusStatistics, LabelTotal, LinkTotal};
 
 /// Labels and links are counted as their authors gave them, on their own clauses.
 pub fn corpus_statistics(scheme: &Scheme, reviews: &[Review]) -> CorpusStatistics {
-    let labels = LabelSet::of_corpus(scheme, reviews);
+    let labels =
+        LabelSet::new(scheme, reviews.iter().flat_map(|r| r.finished_rounds().chain(r.gold())));
     let mut counts = CorpusStatistics { reviews: reviews.len(), ..CorpusStatistics::default() };
     let mut label_counts = vec![[0; 2]; labels.len()];
     let mut link_counts = BTreeMap::<_, [usize; 2]>::new();

@@ -15,14 +15,18 @@ const NO_STEP: &str =
 /// Whether a later round, a later stage or new guidelines raised agreement.
 pub fn trend(scheme: &Scheme, reviews: &[Review]) -> Trend {
     let ratings = Ratings::new(scheme, reviews);
-    let bootstrap = Bootstrap::new(ratings.reviews.len());
-    let measure = |panels: &[Panel]| measure(ratings.labels.len(), panels, &bootstrap);
+    trend_in(&ratings, &Bootstrap::new(ratings.reviews.len()))
+}
+
+pub fn trend_in(ratings: &Ratings, bootstrap: &Bootstrap) -> Trend {
+    let measure = |panels: &[Panel]| measure(ratings.labels.len(), panels, bootstrap);
     let point =
         |keep: &dyn Fn(&Annotation) -> bool| measure(&ratings.panels(|r| r.last_where(keep))).0;
 
     let (mut rounds, mut versions) = (BTreeSet::new(), BTreeSet::new());
     let mut stages: Vec<(&Option<String>, BTreeSet<u32>)> = Vec::new();
-    for Annotation { round, conditions, .. } in reviews.iter().flat_map(Review::finished_rounds) {
+    let finished = ratings.reviews.iter().flat_map(|rated| &rated.rounds);
+    for Annotation { round, conditions, .. } in finished.map(|round| round.annotation) {
         rounds.insert(*round);
         versions.extend(conditions.guidelines);
         match stages.iter_mut().find(|(stage, _)| **stage == conditions.stage) {

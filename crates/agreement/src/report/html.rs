@@ -12,8 +12,8 @@ use super::wording::{
     versions,
 };
 use crate::{
-    Agreement, AnnotatorStats, Bias, BiasGroup, CorpusStatistics, Figure, Scope, Trend, agreement,
-    annotators, bias, corpus_statistics, trend,
+    Agreement, AnnotatorStats, Bias, BiasGroup, CorpusStatistics, Figure, Scope, TeamFigures,
+    Trend, corpus_statistics, team_figures,
 };
 
 const METHOD: [&str; 3] = [
@@ -23,23 +23,23 @@ const METHOD: [&str; 3] = [
     "Where an annotator split a review differently, each of the review’s own clauses takes the \
      label of their clause that overlaps it most. Everyone starts from the same cuts, so agreement \
      on cuts is higher than it would be from scratch.",
-    "A line through a dot is a 95% interval, from 1,000 resamples of whole reviews. There is none \
+    "A line through a dot is a 95% interval, from resampling whole reviews. There is none \
      for fewer than five reviews, or where the reviews don’t vary.",
 ];
 
 /// The corpus's statistics and charts. It quotes no review.
 ///
-/// `checks` is as for [`annotators`]. Unless `named`, people appear as "Annotator A" and so on.
+/// `checks` is as for [`crate::annotators`]. Unless `named`, people appear as "Annotator A" and so on.
 pub fn html_report(
     title: &str,
     scheme: &Scheme,
     reviews: &[Review],
-    checks: &[bool],
+    checks: &[Vec<String>],
     named: bool,
 ) -> String {
     let counts = corpus_statistics(scheme, reviews);
-    let agreement = agreement(scheme, reviews, &Scope::default());
-    let mut team = annotators(scheme, reviews, checks);
+    let TeamFigures { agreement, trend, annotators: mut team, bias } =
+        team_figures(scheme, reviews, &Scope::default(), checks);
     if !named {
         // In order of name, the letters would give the names away to anyone who knows the team.
         team.sort_by_cached_key(|stats| {
@@ -57,8 +57,8 @@ pub fn html_report(
         page.headline(&counts, &agreement),
         page.contents(&counts),
         page.agreement(&agreement),
-        changes(&trend(scheme, reviews)),
-        page.suggestions(&bias(scheme, reviews)),
+        changes(&trend),
+        page.suggestions(&bias),
         page.team(&team),
         tag("h2", "How to read the figures"),
         METHOD.map(|paragraph| tag("p", paragraph)).concat(),
@@ -323,7 +323,7 @@ fn changes(trend: &Trend) -> String {
                 &stage.point.fleiss_kappa,
             )
         });
-        let about = "Fleiss’ kappa. Stages hold different reviews.";
+        let about = "Fleiss’ kappa in last rounds. Stages hold different reviews, and one with second rounds will tend to agree more.";
         html += &exhibit("By stage", about, &coefficients(&stages.collect::<Vec<_>>()));
     }
     if trend.guidelines.len() > 1 {
@@ -334,7 +334,7 @@ fn changes(trend: &Trend) -> String {
         });
         html += &exhibit(
             "By guidelines",
-            "Fleiss’ kappa.",
+            "Fleiss’ kappa in last rounds.",
             &coefficients(&versions.collect::<Vec<_>>()),
         );
     }

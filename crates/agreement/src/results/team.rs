@@ -3,7 +3,16 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::Figure;
+use crate::{Agreement, Figure, Trend};
+
+/// All that a lead's dashboard shows.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
+pub struct TeamFigures {
+    pub agreement: Agreement,
+    pub trend: Trend,
+    pub annotators: Vec<AnnotatorStats>,
+    pub bias: Bias,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct AnnotatorStats {

@@ -71,6 +71,14 @@ fn a_merged_label_is_read_as_its_successor_and_an_unused_retired_one_is_left_out
 }
 
 #[test]
+fn a_retired_label_that_is_in_use_keeps_its_place() {
+    let mut scheme = Scheme::hotel();
+    scheme.labels[0].retired = true;
+    let reviews = [votes(&["c b", "c o"]), votes(&["m", "m"])];
+    assert_eq!(agreement(&scheme, &reviews, &Scope::default()), measure(&reviews));
+}
+
+#[test]
 fn another_split_is_aligned_by_overlap() {
     // The first two clauses are joined, the third is cut unevenly, and the fourth is left out.
     let clauses = Some(vec![Span::new(0, 19), Span::new(20, 22), Span::new(23, 29)]);

@@ -1,4 +1,6 @@
-use clausa_agreement::{annotators, bias, corpus_statistics};
+use clausa_agreement::{
+    Scope, agreement, annotators, bias, corpus_statistics, team_figures, trend,
+};
 use clausa_corpus::{Annotation, Scheme, Status};
 
 use crate::notation::*;
@@ -63,7 +65,8 @@ fn each_annotator_has_progress_and_accuracy_from_the_first_round() {
             with(Status::Draft, timed(round("new", "c"), 500, false)),
         ]),
     ];
-    let team = annotators(&Scheme::hotel(), &reviews, &[true]);
+    let team =
+        annotators(&Scheme::hotel(), &reviews, &[vec!["a".into(), "b".into()], vec!["b".into()]]);
     let [a, b, new] = &team[..] else { panic!("{team:?}") };
     assert_eq!(
         [a.finished, a.drafts, a.skipped, a.rule_breaking, a.checks, a.shared_clauses],
@@ -76,6 +79,17 @@ fn each_annotator_has_progress_and_accuracy_from_the_first_round() {
     assert_is(&b.check_accuracy, 1.0);
     assert_eq!((new.finished, new.drafts, new.active_seconds), (0, 1, 0.5));
     assert_undefined(&new.check_accuracy, "hidden check");
+}
+
+#[test]
+fn the_figures_at_once_are_the_figures_one_by_one() {
+    let reviews = &simulate(Team { skills: &[0.7; 3], per_review: 2, deference: 0.2 }, 30, 0);
+    let (scheme, scope) = (&Scheme::hotel(), &Scope { round: Some(1), stage: None });
+    let checks = &vec![vec!["simulated-0".to_owned()]; 9];
+    let found = team_figures(scheme, reviews, scope, checks);
+    assert_eq!(found.agreement, agreement(scheme, reviews, scope));
+    assert_eq!(found.annotators, annotators(scheme, reviews, checks));
+    assert_eq!((found.trend, found.bias), (trend(scheme, reviews), bias(scheme, reviews)));
 }
 
 #[test]
