@@ -1,6 +1,7 @@
 -- The log is the truth. Order is by (clock, id), never by arrival.
 CREATE TABLE events (
-    id TEXT PRIMARY KEY,
+    serial INTEGER PRIMARY KEY AUTOINCREMENT, -- the order of arrival in this file
+    id TEXT NOT NULL UNIQUE,
     kind TEXT NOT NULL,
     version INTEGER NOT NULL,
     clock INTEGER NOT NULL,
@@ -16,7 +17,15 @@ CREATE INDEX events_by_author ON events (author, kind, clock, id);
 CREATE INDEX events_by_clock ON events (clock);
 CREATE TRIGGER events_never_change BEFORE UPDATE ON events
 BEGIN SELECT raise(ABORT, 'events never change'); END;
+
+-- The events that a long import has saved so far: serials above `after`, up to `last`. They are
+-- taken back unless it finishes.
+CREATE TABLE unfinished_import (
+    after INTEGER NOT NULL,
+    last INTEGER NOT NULL
+) STRICT;
 CREATE TRIGGER events_never_leave BEFORE DELETE ON events
+WHEN NOT EXISTS (SELECT 1 FROM unfinished_import WHERE old.serial > after AND old.serial <= last)
 BEGIN SELECT raise(ABORT, 'events are never deleted'); END;
 
 -- Derived from the log, in the transaction that appends to it.
@@ -38,7 +47,7 @@ CREATE TABLE reviews (
     id TEXT NOT NULL,
     position TEXT NOT NULL UNIQUE, -- sorts as the (clock, id) of the event that added it
     excluded INTEGER NOT NULL,
-    is_check INTEGER NOT NULL,
+    checks TEXT NOT NULL, -- the people to whom it is a hidden check
     clause_count INTEGER NOT NULL,
     clauses TEXT NOT NULL,
     meta TEXT NOT NULL,
@@ -75,6 +84,7 @@ CREATE TABLE assignments (
     active INTEGER NOT NULL,
     round INTEGER NOT NULL,
     practice INTEGER NOT NULL,
+    was_shared INTEGER NOT NULL, -- it was shared out, and not only returned for another round
     state TEXT NOT NULL,
     PRIMARY KEY (person, review)
 ) STRICT, WITHOUT ROWID;

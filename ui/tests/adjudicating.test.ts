@@ -133,6 +133,7 @@ test('a doubted ruling is put back as it was by an undo, and not left to the vot
       {
         ...{ annotator: 'Ada', kind: 'gold', number: 1, status: 'finished', excluded: false },
         ...{ ...GOLD, notes: [{ clause: 2, flagged: false, text: 'A fact' }] },
+        conflicts: [],
         override_reason: null,
       },
     ],

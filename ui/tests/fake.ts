@@ -232,7 +232,7 @@ export function failure(code: Code, message: string): Error {
 }
 
 export function team(fields: Partial<Team> = {}): Team {
-  const counts = { reviews: 9, unassigned: 9, with_gold: 0, open_flags: 0, excluded: 0 };
+  const counts = { reviews: 9, unassigned: 9, with_gold: 0, open_flags: 0, conflicts: 0, excluded: 0 };
   return { scheme: hotel, guidelines: [], stages: [], members: [], ...counts, ...fields };
 }
 

@@ -7,7 +7,7 @@ import { team } from './fake';
 
 function summary(id: string, fields: Partial<ReviewSummary>): ReviewSummary {
   const people = { stages: [], assigned: [], finished: [] };
-  const marks = { has_gold: false, is_check: false, excluded: false };
+  const marks = { conflicts: 0, has_gold: false, is_check: false, excluded: false };
   return {
     review: id,
     id,
@@ -62,7 +62,7 @@ test.for<[Partial<Team>, string]>([
 test('an inspection compares gold with each annotator’s last finished round', () => {
   const round = (annotator: string, fields: Partial<InspectedRound>): InspectedRound => ({
     ...{ annotator, kind: 'annotation', number: 1, status: 'finished', excluded: false },
-    ...{ labels: [], links: [], notes: [], override_reason: null, ...fields },
+    ...{ labels: [], links: [], notes: [], conflicts: [], override_reason: null, ...fields },
   });
   const columns = columnsOf([
     round('Cleo', { excluded: true }),

@@ -22,6 +22,9 @@ pub enum Code {
     NewerVersion,
     Exists,
     BadInput,
+    /// An import met labels or link types that the scheme lacks. The message names them, and the
+    /// caller adds the next step, since a window and a terminal offer different ones.
+    UnknownName,
     /// A file could not be read or written.
     Storage,
     Model,

@@ -1,13 +1,14 @@
 //! Reads a file into a project, all or nothing.
 //!
-//! Reviews are read, split and parked in a temporary file first. So memory stays flat, and the
-//! project is locked only for the short time that it takes to write them.
+//! Reviews are read, split and parked in a temporary file first. So memory stays flat, and a file
+//! that can't be read never touches the project.
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufReader, BufWriter, Seek, Write};
+use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::time::Duration;
 
 use clausa_corpus::{Review, Scheme};
 use clausa_formats::{Incoming, ReadOptions, ReadSummary, match_name};
@@ -15,7 +16,7 @@ use clausa_store::{Actor, Project};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Error, Job};
+use crate::{Code, Error, Job};
 
 /// How many reviews are split at once, across the cores.
 const BATCH: usize = 128;
@@ -56,6 +57,10 @@ pub fn import(
     })?;
     let mut messages: Vec<_> = read.to_string().lines().map(str::to_owned).collect();
     let (mut names, parked) = spool.finish()?;
+    while project.is_importing()? {
+        job.report("Waiting for another import", None)?;
+        std::thread::sleep(Duration::from_millis(100));
+    }
     let imported = project.import(actor, |importer| {
         let mut scheme = importer.scheme().clone();
         messages.extend(names.resolve(&mut scheme, options)?);
@@ -68,7 +73,12 @@ pub fn import(
         }
         job.report("Saving", 1.0)
     })?;
-    let clausa_store::Imported { added, known, annotations, breached } = imported;
+    let clausa_store::Imported { added, known, other_meta, annotations, breached } = imported;
+    if other_meta > 0 {
+        messages.push(format!(
+            "Left out the file's metadata for {other_meta} of the reviews that were already there, since a review keeps what it first came with."
+        ));
+    }
     Ok(ImportSummary { added, known, annotations, breached, messages })
 }
 
@@ -126,6 +136,7 @@ impl Spool {
         });
         for parked in self.batch.drain(..) {
             serde_json::to_writer(&mut self.file, &parked).map_err(spool_failed)?;
+            self.file.write_all(b"\n").map_err(spool_failed)?;
         }
         self.file.flush().map_err(spool_failed)
     }
@@ -134,8 +145,10 @@ impl Spool {
         self.flush()?;
         let (mut file, _) = self.file.into_parts();
         file.rewind().map_err(spool_failed)?;
-        let parked = serde_json::Deserializer::from_reader(BufReader::new(file)).into_iter();
-        Ok((self.names, parked.map(|entry| entry.map_err(spool_failed))))
+        let parse = |line: std::io::Result<String>| {
+            serde_json::from_str(&line.map_err(spool_failed)?).map_err(spool_failed)
+        };
+        Ok((self.names, BufReader::new(file).lines().map(parse)))
     }
 }
 
@@ -206,11 +219,9 @@ impl Names {
         }
         let more = if unknown.len() > 20 { ", and more" } else { "" };
         unknown.truncate(20);
-        Err(Error::bad_input(format!(
-            "the scheme {:?} does not have {}{more}; map each name (--map NAME=ID) or extend the scheme (--extend-scheme)",
-            scheme.name,
-            unknown.join(", "),
-        )))
+        let message =
+            format!("the scheme {:?} does not have {}{more}", scheme.name, unknown.join(", "));
+        Err(Error::new(Code::UnknownName, message))
     }
 
     fn rename(&self, review: &mut Review) {

@@ -35,6 +35,9 @@ pub enum Command {
     /// Score the models against an annotated file
     #[command(after_help = "Example:\n  clausa evaluate dev.jsonl --project hotels.clausa")]
     Evaluate(models::Evaluate),
+    /// Train and use DPGNN on pairs of texts, with no project
+    #[command(subcommand)]
+    Pairs(crate::pairs::Pairs),
     /// Check a project file, changing nothing; exits 0 when it is sound
     #[command(after_help = "Example:\n  clausa doctor hotels.clausa")]
     Doctor(corpus::Doctor),
@@ -76,6 +79,9 @@ pub enum Command {
     /// List the annotators' flags
     #[command(after_help = "Example:\n  clausa inbox hotels.clausa")]
     Inbox(team::Inbox),
+    /// List the decisions that two copies made apart
+    #[command(after_help = "Example:\n  clausa conflicts hotels.clausa")]
+    Conflicts(team::Inbox),
     /// Answer a flag
     #[command(
         after_help = "Example:\n  clausa answer hotels.clausa r12 'A tip is other.' --annotator a --clause 3"
@@ -107,7 +113,7 @@ pub enum Command {
     /// Write the corpus's statistics and charts as one HTML file
     #[command(after_help = "Example:\n  clausa report hotels.clausa report.html")]
     Report(export::Report),
-    /// Save a copy with no trace of some reviews
+    /// Copy a project safely, even one in use; or with no trace of some reviews
     #[command(after_help = "Example:\n  clausa copy hotels.clausa clean.clausa --without r12 r40")]
     Copy(export::Copy),
     /// Train the starter models that ship with Clausa

@@ -109,6 +109,7 @@ impl From<Reading> for ReadOptions {
             seed,
             min_words,
             max_words,
+            ..Self::default()
         }
     }
 }
@@ -139,7 +140,14 @@ pub fn import(args: Import, terminal: &Terminal) -> Result<(), Error> {
         &args.path,
         &options,
         &terminal.job,
-    )?;
+    )
+    .map_err(|mut error| {
+        if error.code == Code::UnknownName {
+            error.message +=
+                "; map each name (--map NAME=ID) or extend the scheme (--extend-scheme)";
+        }
+        error
+    })?;
     summary.messages.iter().for_each(|message| terminal.say(message));
     if summary.breached > 0 {
         let count = counted(summary.breached, "annotation");
@@ -163,12 +171,17 @@ pub fn doctor(args: &Doctor, terminal: &Terminal) -> Result<(), Error> {
     let diagnosis = clausa_store::doctor(&args.project)?;
     let path = args.project.display();
     if !diagnosis.problems.is_empty() {
-        diagnosis.problems.iter().try_for_each(|problem| terminal.print(problem))?;
+        diagnosis.problems.iter().try_for_each(|problem| terminal.print(problem)).ok();
         let problems = counted(diagnosis.problems.len(), "problem");
         return Err(Error::new(
             Code::Storage,
-            format!("{path} has {problems}; keep this file, and work from an earlier copy"),
+            format!(
+                "{path} has {problems}; keep this file, and work from an earlier copy (copy a project that is in use only with `clausa copy`)"
+            ),
         ));
+    }
+    if diagnosis.unfinished_import {
+        terminal.warn("the counts include an unfinished import; if it was stopped, the next command takes it back");
     }
     if diagnosis.unknown_events > 0 {
         terminal.warn(format_args!(

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clausa_app::{Code, Error, ExportOptions, Selection, Splits, Whose};
+use clausa_app::{Code, Error, ExportOptions, Home, Lead, Selection, Splits, Whose};
 use clausa_corpus::Status;
 use clausa_formats::Format;
 use clausa_store::Project;
@@ -74,8 +74,7 @@ pub struct Report {
 
 #[derive(Args)]
 pub struct Copy {
-    #[command(flatten)]
-    desk: Desk,
+    project: PathBuf,
     out: PathBuf,
     /// The ids of the reviews to leave out
     #[arg(long, value_name = "ID", num_args = 1..)]
@@ -142,7 +141,11 @@ pub fn report(args: Report, terminal: &Terminal) -> Result<(), Error> {
 }
 
 pub fn copy(args: Copy, terminal: &Terminal) -> Result<(), Error> {
-    let mut lead = args.desk.open()?;
+    if args.without.is_empty() && !args.without_excluded {
+        Project::open(&args.project)?.write_copy(&args.out)?;
+        return terminal.print(format_args!("Wrote {}.", args.out.display()));
+    }
+    let mut lead = Lead::open(&args.project, Home::find().command_line())?;
     let mut without = keys(&lead, &args.without)?;
     if args.without_excluded {
         without.extend(

@@ -103,6 +103,11 @@ pub fn team(args: &Team, terminal: &Terminal) -> Result<(), Error> {
         team.excluded,
         counted(team.open_flags, "open flag"),
     ))?;
+    if team.conflicts > 0 {
+        let reviews = counted(team.conflicts, "review");
+        terminal
+            .print(format_args!("{reviews} with edits that conflict; see `clausa conflicts`."))?;
+    }
     team.stages.iter().try_for_each(|stage| {
         terminal.print(format_args!("Stage {}: {}", stage.stage.name, progress(&stage.progress)))
     })?;

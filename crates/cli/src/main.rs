@@ -7,6 +7,7 @@ mod export;
 mod figures;
 mod gold;
 mod models;
+mod pairs;
 mod setup;
 mod team;
 mod terminal;
@@ -29,7 +30,7 @@ fn main() -> ExitCode {
     let terminal = Terminal::new();
     match Error::catching(|| run(command, &terminal)) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(_) if terminal.reader_has_left() => ExitCode::SUCCESS,
+        Err(error) if terminal.is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             terminal.say(format_args!("error: {error}"));
             if error.code == Code::Cancelled {
@@ -50,6 +51,7 @@ fn run(command: Command, terminal: &Terminal) -> Result<(), Error> {
         Command::Train(args) => models::train(&args, terminal),
         Command::Predict(args) => models::predict(args, terminal),
         Command::Evaluate(args) => models::evaluate(&args, terminal),
+        Command::Pairs(command) => pairs::run(&command, terminal),
         Command::Scheme(args) => setup::scheme(&args, terminal),
         Command::Guidelines(args) => setup::guidelines(&args, terminal),
         Command::Stage(args) => setup::stage(args, terminal),
@@ -60,6 +62,7 @@ fn run(command: Command, terminal: &Terminal) -> Result<(), Error> {
         Command::Packet(args) => team::packet(args, terminal),
         Command::Merge(args) => team::merge(args, terminal),
         Command::Inbox(args) => team::inbox(&args, terminal),
+        Command::Conflicts(args) => team::conflicts(&args, terminal),
         Command::Answer(args) => team::answer(args, terminal),
         Command::Agreement(args) => figures::agreement(args, terminal),
         Command::Team(args) => figures::team(&args, terminal),

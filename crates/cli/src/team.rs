@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clausa_app::{Allotment, Error, Home, Lead, Plan};
+use clausa_app::{Allotment, Error, Home, Lead, OpenConflict, Plan};
 use clausa_store::Project;
 
 use crate::terminal::{Terminal, counted};
@@ -30,7 +30,7 @@ pub struct Assign {
     desk: Desk,
     #[arg(long, value_name = "A,B", value_delimiter = ',', required = true)]
     annotators: Vec<String>,
-    /// Top each review up to this many annotators
+    /// Top each review up to this many annotators, counting what the team has finished
     #[arg(long, value_name = "N")]
     per_review: usize,
     /// The stage that this work belongs to; a new name makes one
@@ -210,18 +210,19 @@ pub fn packet(args: Packet, terminal: &Terminal) -> Result<(), Error> {
 }
 
 pub fn merge(args: Merge, terminal: &Terminal) -> Result<(), Error> {
-    let mut failures = Vec::new();
+    let (mut failures, mut printed) = (Vec::new(), Ok(()));
     for arrival in clausa_app::merge(&mut Project::open(&args.project)?, args.files) {
         match arrival.failure {
             Some(failure) => failures.push(failure),
             None => {
-                terminal.print(format_args!("{}: {}", arrival.path.display(), arrival.summary))?
+                let line = format!("{}: {}", arrival.path.display(), arrival.summary);
+                printed = printed.and_then(|()| terminal.print(line));
             }
         }
     }
     let last = failures.pop();
     failures.iter().for_each(|failure| terminal.say(format_args!("error: {failure}")));
-    last.map_or(Ok(()), Err)
+    last.map_or(printed, Err)
 }
 
 pub fn inbox(args: &Inbox, terminal: &Terminal) -> Result<(), Error> {
@@ -241,6 +242,23 @@ pub fn inbox(args: &Inbox, terminal: &Terminal) -> Result<(), Error> {
         ))?;
     }
     Ok(())
+}
+
+pub fn conflicts(args: &Inbox, terminal: &Terminal) -> Result<(), Error> {
+    let open = args.desk.open()?.conflicts()?;
+    if args.json {
+        return terminal.print_json(&open);
+    }
+    terminal.say(if open.is_empty() {
+        "No conflict is open."
+    } else {
+        "The later decision stands. To settle one, return the review, or rule on its gold again."
+    });
+    open.iter().try_for_each(|OpenConflict { id, annotator, round, conflict, .. }| {
+        let place = conflict.clause.map_or(String::new(), |clause| format!(", clause {clause}"));
+        terminal
+            .print(format_args!("{id}{place}, round {round} by {annotator}: {}", conflict.message))
+    })
 }
 
 pub fn answer(args: Answer, terminal: &Terminal) -> Result<(), Error> {

@@ -1,6 +1,6 @@
 //! Results, messages, the progress bar and Ctrl+C.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::Mutex;
@@ -14,7 +14,7 @@ const BAR_STEPS: f32 = 1000.0;
 pub struct Terminal {
     pub job: Job,
     bar: ProgressBar,
-    reader_has_left: Cell<bool>,
+    closed_pipe: RefCell<Option<Error>>,
 }
 
 impl Terminal {
@@ -32,14 +32,18 @@ impl Terminal {
             }
         })
         .ok();
-        Self { job, bar, reader_has_left: Cell::new(false) }
+        Self { job, bar, closed_pipe: RefCell::default() }
     }
 
     /// A line of the result.
     pub fn print(&self, line: impl Display) -> Result<(), Error> {
         self.bar.suspend(|| writeln!(io::stdout(), "{line}")).map_err(|cause| {
-            self.reader_has_left.set(cause.kind() == io::ErrorKind::BrokenPipe);
-            Error::new(Code::Storage, format!("can't write to standard output: {cause}"))
+            let error =
+                Error::new(Code::Storage, format!("can't write to standard output: {cause}"));
+            if cause.kind() == io::ErrorKind::BrokenPipe {
+                self.closed_pipe.replace(Some(error.clone()));
+            }
+            error
         })
     }
 
@@ -56,9 +60,10 @@ impl Terminal {
         self.say(format_args!("warning: {message}"));
     }
 
-    /// Whether standard output was closed early, as by `head`. That is no failure.
-    pub fn reader_has_left(&self) -> bool {
-        self.reader_has_left.get()
+    /// Whether the error is only that standard output was closed early, as by `head`. That is no
+    /// failure, so a command that has one of its own must return that instead.
+    pub fn is_closed_pipe(&self, error: &Error) -> bool {
+        self.closed_pipe.borrow().as_ref() == Some(error)
     }
 }
 

@@ -28,6 +28,9 @@ pub struct ReadOptions {
     pub seed: u32,
     pub min_words: Option<usize>,
     pub max_words: Option<usize>,
+    /// Does not even parse the corpus format's annotations, so a fault in them is no error.
+    #[serde(skip)]
+    pub ignore_annotations: bool,
 }
 
 /// What makes one review in a text file.
@@ -56,6 +59,6 @@ impl std::str::FromStr for Divide {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct WriteOptions {
     pub overwrite: bool,
-    /// A dataset card in Markdown. It is a folder's `README.md`, and `NAME.card.md` beside a file.
+    /// A dataset card in Markdown. It is a folder's `README.md`, and `NAME.EXT.card.md` beside a file.
     pub card: Option<String>,
 }

@@ -9,7 +9,7 @@ use crate::{Assignment, Error, Round};
 
 pub(crate) fn project(connection: &Connection) -> Result<(), Error> {
     let state = replay::project(&events_where(connection, "review IS NULL", [])?);
-    let old_version = setting(connection, "scheme_version")?;
+    let old_scheme = scheme(connection)?;
     connection.execute_batch("DELETE FROM project; DELETE FROM people;")?;
     let mut set = connection.prepare_cached("INSERT INTO project VALUES (?, ?)")?;
     if let Some(id) = &state.id {
@@ -18,7 +18,7 @@ pub(crate) fn project(connection: &Connection) -> Result<(), Error> {
     if let Some((scheme, version)) = &state.scheme {
         set.execute(["scheme", &serde_json::to_string(scheme)?])?;
         set.execute(["scheme_version", version])?;
-        if old_version.as_ref() != Some(version) {
+        if old_scheme.as_ref() != Some(scheme) {
             recheck_rules(connection, scheme)?;
         }
     }
@@ -66,7 +66,7 @@ pub(crate) fn review(
     scheme: Option<&Scheme>,
 ) -> Result<(), Error> {
     let events = events_where(connection, "review = ?", [key])?;
-    let Some(state) = replay::review(key, &events) else { return Ok(()) };
+    let Some(state) = replay::review(key, &events) else { return forget(connection, key) };
     write_review(connection, key, &state)?;
     write_rounds(connection, key, &state, scheme)?;
     write_assignments(connection, key, &state)?;
@@ -78,26 +78,42 @@ pub(crate) fn review(
     Ok(())
 }
 
+/// For a review that has not arrived, or whose import was taken back.
+fn forget(connection: &Connection, key: &str) -> Result<(), Error> {
+    for sql in [
+        "DELETE FROM undone WHERE review = ?",
+        "DELETE FROM assignments WHERE review = ?",
+        "DELETE FROM rounds WHERE review = ?",
+        "INSERT INTO review_search (review_search, rowid, text, id)
+         SELECT 'delete', row, text, id FROM reviews WHERE key = ?",
+        "DELETE FROM reviews WHERE key = ?",
+    ] {
+        connection.prepare_cached(sql)?.execute([key])?;
+    }
+    Ok(())
+}
+
 fn write_review(connection: &Connection, key: &str, state: &ReviewState<'_>) -> Result<(), Error> {
-    let ReviewState { added_by, review, excluded, is_check, .. } = state;
+    let ReviewState { added_by, review, excluded, checks, .. } = state;
+    let checks = serde_json::to_string(checks)?;
     let position = format!("{:019}{}", added_by.clock, added_by.id);
-    let stored: Option<(String, bool, bool)> = connection
-        .prepare_cached("SELECT position, excluded, is_check FROM reviews WHERE key = ?")?
+    let stored: Option<(String, bool, String)> = connection
+        .prepare_cached("SELECT position, excluded, checks FROM reviews WHERE key = ?")?
         .query_row([key], |row| row.try_into())
         .optional()?;
-    if stored == Some((position.clone(), *excluded, *is_check)) {
+    if stored == Some((position.clone(), *excluded, checks.clone())) {
         return Ok(());
     }
     let (clauses, meta) =
         (serde_json::to_string(&review.clauses)?, serde_json::to_string(&review.meta)?);
     connection
         .prepare_cached(
-            "INSERT INTO reviews (key, id, position, clause_count, clauses, meta, text, excluded, is_check)
+            "INSERT INTO reviews (key, id, position, clause_count, clauses, meta, text, excluded, checks)
              VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
              ON CONFLICT (key) DO UPDATE
-             SET position = ?3, clause_count = ?4, clauses = ?5, meta = ?6, excluded = ?8, is_check = ?9",
+             SET position = ?3, clause_count = ?4, clauses = ?5, meta = ?6, excluded = ?8, checks = ?9",
         )?
-        .execute(params![key, review.id, position, review.clauses.len() as i64, clauses, meta, review.text, excluded, is_check])?;
+        .execute(params![key, review.id, position, review.clauses.len() as i64, clauses, meta, review.text, excluded, checks])?;
     // The key fixes the id and the text, so a known review's search entry is already right.
     if stored.is_none() {
         connection
@@ -114,7 +130,7 @@ fn write_assignments(
 ) -> Result<(), Error> {
     // No event takes an assignment's row away: a withdrawn one is only inactive.
     let mut replace =
-        connection.prepare_cached("REPLACE INTO assignments VALUES (?, ?, ?, ?, ?, ?)")?;
+        connection.prepare_cached("REPLACE INTO assignments VALUES (?, ?, ?, ?, ?, ?, ?)")?;
     for assignment in state.assignments.values() {
         let Assignment { person, active, round, practice, .. } = assignment;
         replace.execute(params![
@@ -123,6 +139,7 @@ fn write_assignments(
             active,
             round,
             practice.is_some(),
+            state.shared_with.contains(person),
             serde_json::to_string(assignment)?
         ])?;
     }

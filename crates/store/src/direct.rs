@@ -1,11 +1,12 @@
 //! The lead's decisions.
 
-use clausa_corpus::{Annotation, AnnotationKind, Scheme};
+use clausa_corpus::{Annotation, AnnotationKind, Scheme, Span};
 
 use crate::event::{Body, RoundRef, new_id};
-use crate::log::Log;
+use crate::log::{Log, events_where};
 use crate::{
-    Actor, Answer, Assignment, Audience, Error, Guidelines, PersonId, Project, Setup, Stage,
+    Actor, Answer, Assignment, Audience, Error, GoldRuling, Guidelines, PersonId, Project, Setup,
+    Stage,
 };
 
 /// Reviews are named by key. Each directive is taken back by a later one, never erased.
@@ -25,8 +26,10 @@ pub enum Directive {
         review: String,
         excluded: bool,
     },
+    /// Makes the person's assignment to the review a hidden check.
     Check {
         review: String,
+        person: PersonId,
     },
     Assign {
         review: String,
@@ -38,10 +41,20 @@ pub enum Directive {
         round: u32,
         answer: Answer,
     },
-    /// Sets the gold round with this annotator and number. The annotation carries its clauses.
-    Gold {
+    /// What the votes make of the review, with its clauses; `None` once no vote is left.
+    Count {
         review: String,
-        annotation: Box<Annotation>,
+        annotation: Option<Box<Annotation>>,
+    },
+    /// Rules on one of the review's own clauses, or with `None` takes the ruling back.
+    Rule {
+        review: String,
+        clause: Span,
+        ruling: Option<GoldRuling>,
+    },
+    Explain {
+        review: String,
+        text: String,
     },
 }
 
@@ -66,6 +79,7 @@ fn write(
     setup: &Setup,
     directive: Directive,
 ) -> Result<(), Error> {
+    let scheme_version = setup.scheme_version.clone();
     let (audience, review, body) = match directive {
         Directive::Scheme(scheme) => {
             return log.set_scheme(actor, &setup.scheme.revised_to(scheme)?);
@@ -83,7 +97,9 @@ fn write(
         Directive::ExcludeReview { review, excluded } => {
             (Audience::Review, Some(review), Body::ReviewExcluded { excluded })
         }
-        Directive::Check { review } => (Audience::Lead, Some(review), Body::CheckSet {}),
+        Directive::Check { review, person } => {
+            (Audience::Lead, Some(review), Body::CheckSet { person })
+        }
         Directive::Assign { review, assignment } => (
             Audience::Person(assignment.person.clone()),
             Some(review),
@@ -93,11 +109,24 @@ fn write(
             let round = RoundRef { person, kind: AnnotationKind::Annotation, number: round };
             (round.audience(), Some(review), Body::FlagAnswered { round, answer })
         }
-        Directive::Gold { review, annotation } => {
-            let person = PersonId::named(&annotation.annotator);
-            let round = RoundRef { person, kind: AnnotationKind::Gold, number: annotation.round };
-            let (annotation, scheme_version) = (*annotation, setup.scheme_version.clone());
-            (Audience::Lead, Some(review), Body::GoldSet { round, annotation, scheme_version })
+        Directive::Count { review, annotation } => {
+            let annotation = annotation.map(|annotation| *annotation);
+            (Audience::Lead, Some(review), Body::VotesCounted { annotation, scheme_version })
+        }
+        Directive::Rule { review, clause, ruling } => {
+            let replaces = earlier(log, &review, |body| match body {
+                Body::ClauseRuled { clause: other, .. } => {
+                    other.start < clause.end && clause.start < other.end
+                }
+                _ => false,
+            })?;
+            let body = Body::ClauseRuled { clause, ruling, replaces, scheme_version };
+            (Audience::Lead, Some(review), body)
+        }
+        Directive::Explain { review, text } => {
+            let replaces =
+                earlier(log, &review, |body| matches!(body, Body::GoldExplained { .. }))?;
+            (Audience::Lead, Some(review), Body::GoldExplained { text, replaces })
         }
     };
     if let Some(key) = &review
@@ -106,6 +135,17 @@ fn write(
         return Err(Error::NoSuchReview);
     }
     log.append(actor, audience, review.as_deref(), &body)
+}
+
+/// The ids of the review's events that a new one replaces.
+fn earlier(
+    log: &Log<'_>,
+    review: &str,
+    is_replaced: impl Fn(Body) -> bool,
+) -> Result<Vec<String>, Error> {
+    let events = events_where(&log.transaction, "review = ? AND audience = 'lead'", [review])?;
+    let replaced = events.into_iter().filter(|event| event.decode().is_some_and(&is_replaced));
+    Ok(replaced.map(|event| event.id).collect())
 }
 
 fn checked(setup: &Setup, mut stage: Stage) -> Result<Stage, Error> {

@@ -7,13 +7,13 @@ use clausa_corpus::digest;
 use rusqlite::Connection;
 
 use crate::log::{EVENT_COLUMNS, event_from};
-use crate::{Error, Project};
+use crate::{Error, Project, slices};
 
 /// Each derived table, with the columns that a replay must reproduce.
 const DERIVED: [(&str, &str); 6] = [
     ("project", "*"),
     ("people", "*"),
-    ("reviews", "key, id, position, excluded, is_check, clause_count, clauses, meta, text"),
+    ("reviews", "key, id, position, excluded, checks, clause_count, clauses, meta, text"),
     ("rounds", "*"),
     ("assignments", "*"),
     ("undone", "*"),
@@ -28,6 +28,8 @@ pub struct Diagnosis {
     pub unknown_events: usize,
     pub reviews: usize,
     pub rounds: usize,
+    /// An import is under way, or was stopped and has not been taken back yet.
+    pub unfinished_import: bool,
 }
 
 /// Checks SQLite's structures, the foreign keys, and that the tables equal a replay of the log.
@@ -40,6 +42,7 @@ pub fn doctor(path: &Path) -> Result<Diagnosis, Error> {
     if !diagnosis.problems.is_empty() {
         return Ok(diagnosis);
     }
+    diagnosis.unfinished_import = slices::count(&snapshot)? > 0;
     let stored = DERIVED.map(|table| row_digests(&snapshot, table));
     let mut replayed = Project::scratch()?;
     replayed.transact(|log| {

@@ -33,9 +33,13 @@ pub enum Error {
     #[error("the id {0:?} already belongs to a review with another text; give this one a new id")]
     OtherText(String),
     #[error(
-        "the review {id:?} already has a round {round} by {annotator:?} with other contents; give this one another round or annotator"
+        "the review {id:?} already has a round {round} by {annotator:?} with other contents ({what}); give this one another round or annotator"
     )]
-    OtherContents { id: String, annotator: String, round: u32 },
+    OtherContents { id: String, annotator: String, round: u32, what: &'static str },
+    #[error(
+        "the project file was moved or renamed during the import, so it was taken back; import again"
+    )]
+    ImportTakenBack,
     #[error("two different events have the id {0}; one of the copies was altered outside Clausa")]
     AlteredEvent(String),
     #[error("this is a packet, which holds one annotator's own work; {0} in the lead's file")]
@@ -64,7 +68,7 @@ fn explain(error: &rusqlite::Error) -> String {
             "the project file can't be written, so nothing was changed; check that it has not been moved, and that neither it nor its folder is read-only".into()
         }
         Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
-            format!("the project file is damaged or cut short ({error}); use another copy of it")
+            format!("the project file is damaged or cut short ({error}); use another copy of it, and copy a project that is in use only with `clausa copy`")
         }
         _ => format!("the project file could not be read or written: {error}"),
     }

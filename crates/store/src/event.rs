@@ -6,7 +6,7 @@ use clausa_corpus::{Annotation, AnnotationKind, Meta, Scheme, Span, digest};
 use serde::{Deserialize, Serialize};
 
 use crate::team::Terms;
-use crate::{Answer, Assignment, Edit, Guidelines, Stage};
+use crate::{Answer, Assignment, Edit, GoldRuling, Guidelines, Stage};
 
 /// One decision, as it is stored and as it travels between copies of a project.
 ///
@@ -35,8 +35,9 @@ pub struct PersonId(pub String);
 
 impl PersonId {
     /// Derived from the name, so that two copies that each meet a person agree on who it is.
+    /// Someone who is "ann" today and "Ann" tomorrow is one person.
     pub fn named(name: &str) -> Self {
-        Self(digest(&["person", name]))
+        Self(digest(&["person", &name.trim().to_lowercase()]))
     }
 }
 
@@ -120,6 +121,8 @@ pub(crate) enum Body {
     },
     SchemeSet {
         scheme: Scheme,
+        /// The scheme that the author saw, from which a replay tells what they changed.
+        replaces: Option<Box<Scheme>>,
     },
     PersonAdded {
         person: PersonId,
@@ -138,8 +141,10 @@ pub(crate) enum Body {
     ReviewExcluded {
         excluded: bool,
     },
-    /// The review's gold now serves as a hidden check.
-    CheckSet {},
+    /// The person's assignment to the review is a hidden check.
+    CheckSet {
+        person: PersonId,
+    },
     /// Replaces the person's assignment to the review.
     Assigned {
         assignment: Assignment,
@@ -148,11 +153,22 @@ pub(crate) enum Body {
         round: RoundRef,
         answer: Answer,
     },
-    /// Replaces a gold round. The annotation carries its clauses.
-    GoldSet {
-        round: RoundRef,
-        annotation: Annotation,
+    /// What the votes made of the review, with its clauses; `None` once no vote is left.
+    VotesCounted {
+        annotation: Option<Annotation>,
         scheme_version: String,
+    },
+    ClauseRuled {
+        clause: Span,
+        /// `None` leaves the clause to the votes again.
+        ruling: Option<GoldRuling>,
+        /// The ids of the earlier rulings on it that the author's copy held.
+        replaces: Vec<String>,
+        scheme_version: String,
+    },
+    GoldExplained {
+        text: String,
+        replaces: Vec<String>,
     },
     ReviewAdded {
         id: String,
@@ -189,9 +205,12 @@ pub(crate) enum Body {
 impl Body {
     /// The kind, and the JSON of the fields.
     pub fn encode(&self) -> Result<(String, String), serde_json::Error> {
-        let tagged: Meta = serde_json::from_value(serde_json::to_value(self)?)?;
-        let (kind, fields) = tagged.into_iter().next().expect("serde writes one key a variant");
-        Ok((kind, fields.to_string()))
+        let tagged = serde_json::to_string(self)?;
+        let inner = tagged.strip_prefix("{\"").and_then(|rest| rest.strip_suffix('}'));
+        let (kind, fields) = inner
+            .and_then(|inner| inner.split_once("\":"))
+            .expect("serde writes one key a variant");
+        Ok((kind.to_owned(), fields.to_owned()))
     }
 }
 

@@ -21,6 +21,9 @@ const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Clau");
 /// Longer than any transaction of ours, so that one program simply waits for another.
 const PATIENCE: Duration = Duration::from_secs(600);
 
+/// SQLite's own waits grow to 100 ms, and would miss the turns that a long import gives.
+const LOOK_EVERY: Duration = Duration::from_millis(3);
+
 /// One connection to a project file. Each thread that needs the project opens its own.
 pub struct Project {
     pub(crate) connection: Connection,
@@ -44,36 +47,33 @@ impl Project {
         path: &Path,
         fill: impl FnOnce(&mut Project) -> Result<(), E>,
     ) -> Result<Self, E> {
-        let failed = |source: std::io::Error| match source.kind() {
-            std::io::ErrorKind::AlreadyExists => Error::Exists(path.to_owned()),
-            _ => Error::Create { path: path.to_owned(), source },
-        };
-        if path.exists() {
-            return Err(Error::Exists(path.to_owned()).into());
-        }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let folder = folder.unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder).map_err(failed)?;
-        // `File::create_new` gives the usual permissions, where a temporary file's are private.
-        let draft = tempfile::Builder::new()
-            .prefix(".clausa-")
-            .make_in(folder, |path| std::fs::File::create_new(path))
-            .map_err(failed)?
-            .into_temp_path();
-        let mut project = Self::connect(&draft)?;
-        project.migrate()?;
-        fill(&mut project)?;
-        drop(project);
-        draft.persist_noclobber(path).map_err(|error| failed(error.error))?;
+        write_new(path, |draft| {
+            let mut project = Self::connect(draft)?;
+            project.migrate()?;
+            fill(&mut project)
+        })?;
         Ok(Self::open(path)?)
     }
 
-    /// Opens a project, and migrates it if an older release wrote it.
+    /// Writes a whole copy, which is sound even while other programs write to the project.
+    pub fn write_copy(&self, out: &Path) -> Result<(), Error> {
+        write_new(out, |draft| {
+            let draft = std::path::absolute(draft).map_err(|_| Error::Missing(out.to_owned()))?;
+            let name = draft.as_os_str().as_encoded_bytes();
+            self.connection.execute("VACUUM INTO CAST(? AS TEXT)", [name])?;
+            Ok(())
+        })
+    }
+
+    /// Opens a project, migrates it if an older release wrote it, and takes back an import that
+    /// was stopped.
     pub fn open(path: &Path) -> Result<Self, Error> {
         let mut project = Self::open_as_it_is(path)?;
         if project.version()? < FORMAT_VERSION {
             project.migrate()?;
         }
+        // A file that can't be written can still be read, with the reviews that had been saved.
+        project.take_back_abandoned_import().ok();
         Ok(project)
     }
 
@@ -102,8 +102,11 @@ impl Project {
         // Absolute, so that SQLite takes no name for `:memory:` or a URI.
         let path = std::path::absolute(path).map_err(|_| Error::Missing(path.to_owned()))?;
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connection = Connection::open_with_flags(&path, flags)?;
-        connection.busy_timeout(PATIENCE)?;
+        let mut connection = Connection::open_with_flags(&path, flags)?;
+        connection.busy_handler(Some(|looks: i32| {
+            std::thread::sleep(LOOK_EVERY);
+            LOOK_EVERY * looks.unsigned_abs() < PATIENCE
+        }))?;
         connection.set_prepared_statement_cache_capacity(64);
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
@@ -132,6 +135,31 @@ impl Project {
         transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
         Ok(transaction.commit()?)
     }
+}
+
+/// Lets `write` fill an empty hidden file, which then takes the name `path` if that is free.
+fn write_new<E: From<Error>>(
+    path: &Path,
+    write: impl FnOnce(&Path) -> Result<(), E>,
+) -> Result<(), E> {
+    let failed = |source: std::io::Error| match source.kind() {
+        std::io::ErrorKind::AlreadyExists => Error::Exists(path.to_owned()),
+        _ => Error::Create { path: path.to_owned(), source },
+    };
+    if path.exists() {
+        return Err(Error::Exists(path.to_owned()).into());
+    }
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let folder = folder.unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder).map_err(failed)?;
+    // `File::create_new` gives the usual permissions, where a temporary file's are private.
+    let draft = tempfile::Builder::new()
+        .prefix(".clausa-")
+        .make_in(folder, |path| std::fs::File::create_new(path))
+        .map_err(failed)?
+        .into_temp_path();
+    write(&draft)?;
+    Ok(draft.persist_noclobber(path).map_err(|error| failed(error.error))?)
 }
 
 /// Looks at the header with a connection that can't write, lock or recover anything.

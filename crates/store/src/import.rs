@@ -1,12 +1,15 @@
 //! Adds reviews and annotations that were made elsewhere, all or nothing.
 
-use clausa_corpus::{Annotation, AnnotationKind, Review, Scheme, Span};
+use std::collections::HashMap;
+
+use clausa_corpus::{Annotation, AnnotationKind, Meta, Review, Scheme, Span};
 
 use crate::event::{Body, RoundRef};
 use crate::log::Log;
 use crate::replay::review_key;
+use crate::slices::Slices;
 use crate::{
-    Actor, Assignment, Audience, Error, PersonId, Project, Round, Setup, StoredReview, Viewer, read,
+    Actor, Assignment, Audience, Error, Person, PersonId, Project, Round, Setup, Viewer, read,
 };
 
 /// What an import changed.
@@ -15,33 +18,55 @@ pub struct Imported {
     pub added: usize,
     /// Reviews that the project already had.
     pub known: usize,
+    /// Those of them that came with metadata that the project lacks, and does not take.
+    pub other_meta: usize,
     /// New annotations, of added and known reviews alike.
     pub annotations: usize,
     /// Those of them that are finished and break a rule.
     pub breached: usize,
 }
 
-/// An import under way. It holds the write lock, so read and split the reviews beforehand.
+/// An import under way. It mostly holds the write lock, so read and split the reviews beforehand.
 pub struct Importer<'a, 'b> {
     log: &'a mut Log<'b>,
     actor: &'a Actor,
     setup: Setup,
+    slices: Slices,
+    /// By id, the reviews that this slice has met. The tables lag behind until it ends, so that a
+    /// review with a record for each annotator is replayed once.
+    met: HashMap<String, Met>,
     imported: Imported,
 }
 
+struct Met {
+    key: String,
+    meta: Meta,
+    rounds: Vec<Round>,
+    assignments: Vec<Assignment>,
+}
+
 impl Project {
-    /// Commits all that `fill` adds, or on an error none of it.
+    /// Keeps all that `fill` adds, or on an error none of it.
     pub fn import<E: From<Error>>(
         &mut self,
         actor: &Actor,
         fill: impl FnOnce(&mut Importer<'_, '_>) -> Result<(), E>,
     ) -> Result<Imported, E> {
-        self.transact(|log| {
+        let lock_path = self.import_lock();
+        let outcome = self.transact(|log| {
+            let slices = Slices::begin(log, lock_path)?;
             let setup = Setup::read(&log.transaction)?;
-            let mut importer = Importer { log, actor, setup, imported: Imported::default() };
+            let (met, imported) = Default::default();
+            let mut importer = Importer { log, actor, setup, slices, met, imported };
             fill(&mut importer)?;
+            importer.slices.finish(importer.log)?;
             Ok(importer.imported)
-        })
+        });
+        if outcome.is_err() {
+            // The first error is the one to report, and the next open tries this again.
+            self.take_back_abandoned_import().ok();
+        }
+        outcome
     }
 }
 
@@ -64,40 +89,108 @@ impl Importer<'_, '_> {
         review.validate().map_err(|cause| Error::InvalidReview { id: review.id.clone(), cause })?;
         let Review { id, text, meta, clauses, annotations } = review;
         let key = review_key(&id, &text);
+        let mut met = match self.find(&id, &key)? {
+            Some(met) => {
+                let is_other = |(field, value)| met.meta.get(field) != Some(value);
+                self.imported.known += 1;
+                self.imported.other_meta += usize::from(meta.iter().any(is_other));
+                met
+            }
+            None => {
+                self.setup.require_lead("new reviews are imported")?;
+                let (id, clauses) = (id.clone(), clauses.clone());
+                let body = Body::ReviewAdded { id, text, meta: meta.clone(), clauses };
+                self.log.append(self.actor, Audience::Review, Some(&key), &body)?;
+                self.imported.added += 1;
+                Met { key, meta, rounds: Vec::new(), assignments: Vec::new() }
+            }
+        };
+        for annotation in annotations {
+            self.add_round(&id, &mut met, annotation, &clauses)?;
+        }
+        self.met.insert(id, met);
+        if self.slices.advance(self.log)? {
+            self.met.clear();
+            self.setup = Setup::read(&self.log.transaction)?;
+        }
+        Ok(())
+    }
+
+    /// `None` for a new id. It is an error if the id has only other texts.
+    fn find(&mut self, id: &str, key: &str) -> Result<Option<Met>, Error> {
+        match self.met.remove(id) {
+            Some(met) if met.key == key => return Ok(Some(met)),
+            // Merged copies can have given the id to both texts, which only the tables know.
+            Some(_) => self.log.derive()?,
+            None => {}
+        }
         let namesakes: Vec<String> = self
             .log
             .transaction
             .prepare_cached("SELECT key FROM reviews WHERE id = ?")?
-            .query_map([&id], |row| row.get(0))?
+            .query_map([id], |row| row.get(0))?
             .collect::<Result<_, _>>()?;
-        let (mut rounds, mut assignments) = (Vec::new(), Vec::new());
-        if namesakes.contains(&key) {
-            StoredReview { rounds, assignments, .. } =
-                read::review(&self.log.transaction, &self.setup, &Viewer::Lead, &key)?;
-            self.imported.known += 1;
-        } else if namesakes.is_empty() {
-            self.setup.require_lead("new reviews are imported")?;
-            let body = Body::ReviewAdded { id: id.clone(), text, meta, clauses: clauses.clone() };
-            self.log.append(self.actor, Audience::Review, Some(&key), &body)?;
-            self.imported.added += 1;
-        } else {
-            return Err(Error::OtherText(id));
+        if namesakes.is_empty() {
+            return Ok(None);
+        } else if !namesakes.iter().any(|namesake| namesake == key) {
+            return Err(Error::OtherText(id.to_owned()));
         }
-        for annotation in annotations {
-            self.add_round(&key, &id, annotation, &clauses, &assignments, &mut rounds)?;
-        }
-        self.log.derive()
+        let known = read::review(&self.log.transaction, &self.setup, &Viewer::Lead, key)?;
+        let (meta, rounds, assignments) = (known.meta, known.rounds, known.assignments);
+        Ok(Some(Met { key: known.key, meta, rounds, assignments }))
     }
 
     fn add_round(
         &mut self,
-        key: &str,
         id: &str,
+        met: &mut Met,
         annotation: Annotation,
         clauses: &[Span],
-        assignments: &[Assignment],
-        known: &mut Vec<Round>,
     ) -> Result<(), Error> {
+        let which = RoundRef {
+            person: self.author_of(&annotation)?,
+            kind: annotation.kind,
+            number: annotation.round,
+        };
+        let mut round = Round::imported(&which, annotation, clauses);
+        let mut as_read = round.clone();
+        self.setup.scheme.apply_merges(&mut as_read.annotation);
+        let is_same_round = |known: &&Round| {
+            let Annotation { annotator, kind, round, .. } = &known.annotation;
+            (*kind, *round) == (which.kind, which.number)
+                && PersonId::named(annotator) == which.person
+        };
+        if let Some(known) = met.rounds.iter().find(is_same_round) {
+            return known.lacks(&as_read).map_or(Ok(()), |what| {
+                let annotator = known.annotation.annotator.clone();
+                Err(Error::OtherContents {
+                    id: id.to_owned(),
+                    annotator,
+                    round: which.number,
+                    what,
+                })
+            });
+        }
+        // Work that was done on an assignment in another tool still belongs to its stage.
+        let is_a_persons = which.kind == AnnotationKind::Annotation;
+        let assignment =
+            met.assignments.iter().find(|a| is_a_persons && a.active && a.person == which.person);
+        let conditions = &mut round.annotation.conditions;
+        conditions.stage = conditions
+            .stage
+            .take()
+            .or(self.setup.stage_of(assignment).map(|stage| stage.name.clone()));
+        self.imported.annotations += 1;
+        self.imported.breached += usize::from(round.is_breached(Some(&self.setup.scheme)));
+        let annotation = Annotation { clauses: Some(round.clauses), ..round.annotation };
+        let (audience, scheme_version) = (which.audience(), self.setup.scheme_version.clone());
+        let body = Body::RoundImported { round: which, annotation, scheme_version };
+        met.rounds.push(as_read);
+        self.log.append(self.actor, audience, Some(&met.key), &body)
+    }
+
+    /// An annotator whom the project does not know, in any case, is added.
+    fn author_of(&mut self, annotation: &Annotation) -> Result<PersonId, Error> {
         let person = PersonId::named(&annotation.annotator);
         let is_a_persons = annotation.kind == AnnotationKind::Annotation;
         if !is_a_persons || self.setup.packet_owner.as_ref() != Some(&person) {
@@ -106,44 +199,11 @@ impl Importer<'_, '_> {
             )?;
         }
         if is_a_persons && self.setup.person(&person).is_none() {
-            self.log.add_person(self.actor, &annotation.annotator)?;
-            self.setup = Setup::read(&self.log.transaction)?;
+            let name = annotation.annotator.trim().to_owned();
+            let body = Body::PersonAdded { person: person.clone(), name: name.clone() };
+            self.log.append(self.actor, Audience::Person(person.clone()), None, &body)?;
+            self.setup.people.push(Person { id: person.clone(), name, excluded: false });
         }
-        let which = RoundRef { person, kind: annotation.kind, number: annotation.round };
-        let mut round = Round::imported(&which, annotation, clauses);
-        let Annotation { annotator, kind, round: number, .. } = &round.annotation;
-        let is_same_round = |other: &&Round| {
-            let other = &other.annotation;
-            (&other.annotator, &other.kind, &other.round) == (annotator, kind, number)
-        };
-        let mut as_read = round.clone();
-        self.setup.scheme.apply_merges(&mut as_read.annotation);
-        match known.iter().find(is_same_round) {
-            Some(other) if other.says_the_same_as(&as_read) => return Ok(()),
-            Some(_) => {
-                return Err(Error::OtherContents {
-                    id: id.to_owned(),
-                    annotator: annotator.clone(),
-                    round: *number,
-                });
-            }
-            None => {}
-        }
-        // Work that was done on an assignment in another tool still belongs to its stage.
-        let assignment =
-            assignments.iter().find(|a| is_a_persons && a.active && a.person == which.person);
-        let conditions = &mut round.annotation.conditions;
-        conditions.stage = conditions
-            .stage
-            .take()
-            .or(self.setup.stage_of(assignment).map(|stage| stage.name.clone()));
-        self.imported.annotations += 1;
-        self.imported.breached += usize::from(round.is_breached(Some(&self.setup.scheme)));
-        let annotation =
-            Annotation { clauses: Some(round.clauses.clone()), ..round.annotation.clone() };
-        let (audience, scheme_version) = (which.audience(), self.setup.scheme_version.clone());
-        let body = Body::RoundImported { round: which, annotation, scheme_version };
-        known.push(as_read);
-        self.log.append(self.actor, audience, Some(key), &body)
+        Ok(person)
     }
 }

@@ -8,6 +8,7 @@ mod edit;
 mod error;
 mod event;
 mod file;
+mod gold;
 mod import;
 mod list;
 mod log;
@@ -17,22 +18,26 @@ mod query;
 mod read;
 mod replay;
 mod round;
+mod schemes;
 mod seat;
+mod slices;
 mod team;
 
 pub use annotate::Reverted;
+pub use clausa_corpus::Conflict;
 pub use direct::Directive;
 pub use doctor::{Diagnosis, doctor};
 pub use edit::{Edit, LinkEnd};
 pub use error::Error;
 pub use event::{Actor, Audience, Event, PersonId, Viewer};
 pub use file::{FORMAT_VERSION, Project};
+pub use gold::{GOLD, GoldRuling};
 pub use import::{Imported, Importer};
 pub use models::{Lesson, ModelRecord, Teacher};
 pub use packet::Merged;
 pub use query::{Filter, Piece, ReviewCounts, ReviewPage, ReviewQuery, ReviewRow, Step};
 pub use read::{Reviews, StoredReview};
-pub use round::{Conflict, Round};
+pub use round::Round;
 pub use seat::{Bookmark, Seat};
 pub use team::{
     Answer, Assignment, GuidelineExample, Guidelines, GuidelinesVersion, Person, Practice, Setup,

@@ -12,8 +12,9 @@ const MATCH_END: char = '\u{fdd1}';
 
 const EXCERPT_LENGTH: usize = 240;
 
-/// The reviews of the person `?1`, beside their last round. Someone who was never given a
-/// share has them all. A returned review is new again until its next round is begun.
+/// The reviews of the person `?1`, beside their last round: their share, and what they began
+/// unasked. Someone who was never given a share has them all. A returned review is new again until
+/// its next round is begun.
 const WITH_LAST_ROUND: &str = "(
     SELECT row, key, position, reviews.id, text, number, labelled, flagged, breached, practice,
         coalesce(rounds.clause_count, reviews.clause_count) AS clause_count,
@@ -23,7 +24,8 @@ const WITH_LAST_ROUND: &str = "(
     LEFT JOIN rounds ON rounds.review = key AND rounds.person = ?1 AND is_last AND kind = 'annotation'
     LEFT JOIN assignments ON assignments.review = key AND assignments.person = ?1
     WHERE NOT excluded
-      AND coalesce(active, NOT EXISTS (SELECT 1 FROM assignments WHERE person = ?1 AND round = 1))
+      AND coalesce(active, number IS NOT NULL
+                           OR NOT EXISTS (SELECT 1 FROM assignments WHERE person = ?1 AND was_shared))
 )";
 
 impl Project {

@@ -1,7 +1,7 @@
 //! The one write path: append events, and derive the tables in the same transaction.
 
 use std::collections::BTreeSet;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use clausa_corpus::Scheme;
 use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior, params};
@@ -11,6 +11,9 @@ use crate::{Actor, Audience, Error, Event, PersonId, Project, Viewer, derive};
 
 pub(crate) const EVENT_COLUMNS: &str =
     "id, kind, version, clock, author, device, time, audience, review, body";
+
+/// Long enough for a program that waits for the write lock to look again.
+const TURN: Duration = Duration::from_millis(15);
 
 /// The log, under the write lock.
 pub(crate) struct Log<'a> {
@@ -123,8 +126,23 @@ impl Log<'_> {
         stale.flatten().try_for_each(|key| derive::review(&self.transaction, &key, scheme.as_ref()))
     }
 
+    /// For events that were taken back.
+    pub fn mark_stale(&mut self, reviews: Vec<Option<String>>) {
+        self.stale.extend(reviews);
+    }
+
+    /// Commits what has been written, gives other programs a turn, and takes the lock again.
+    pub fn let_others_write(&mut self) -> Result<(), Error> {
+        self.derive()?;
+        self.transaction.execute_batch("COMMIT")?;
+        std::thread::sleep(TURN);
+        Ok(self.transaction.execute_batch("BEGIN IMMEDIATE")?)
+    }
+
     pub fn set_scheme(&mut self, actor: &Actor, scheme: &Scheme) -> Result<(), Error> {
-        self.append(actor, Audience::Everyone, None, &Body::SchemeSet { scheme: scheme.clone() })?;
+        let replaces = derive::scheme(&self.transaction)?.map(Box::new);
+        let body = Body::SchemeSet { scheme: scheme.clone(), replaces };
+        self.append(actor, Audience::Everyone, None, &body)?;
         self.derive()
     }
 

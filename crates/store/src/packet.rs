@@ -122,7 +122,9 @@ impl Project {
         events_where(
             &self.connection,
             "audience = 'everyone' OR audience = ?2 AND review IS NULL
-             OR audience IN (?2, 'review') AND review IN (SELECT review FROM assignments WHERE person = ?1)
+             OR audience IN (?2, 'review')
+                AND review IN (SELECT review FROM assignments WHERE person = ?1
+                               UNION SELECT review FROM rounds WHERE person = ?1 AND kind = 'annotation')
                 AND (kind <> 'review_added'
                     OR review IN (SELECT key FROM assignments JOIN reviews ON key = review
                                   WHERE person = ?1 AND active AND NOT excluded)

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use clausa_corpus::{Annotation, AnnotationKind, Meta, Review, Scheme, Span};
+use clausa_corpus::{Annotation, AnnotationKind, Meta, Review, Scheme, Span, Status};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use crate::{Assignment, Error, PersonId, Project, Round, Setup, Viewer, derive};
@@ -16,14 +16,14 @@ pub struct StoredReview {
     pub meta: Meta,
     /// The import's cuts.
     pub clauses: Vec<Span>,
-    /// By kind, annotator and number.
+    /// By kind, annotator and number; gold by number, and then in the order of import.
     pub rounds: Vec<Round>,
     /// The withdrawn ones too.
     pub assignments: Vec<Assignment>,
     /// The lead has set the review aside.
     pub excluded: bool,
-    /// Its gold is a hidden check. An annotator is never told.
-    pub is_check: bool,
+    /// Those to whom it is a hidden check. An annotator is never told.
+    pub checks: Vec<PersonId>,
 }
 
 impl StoredReview {
@@ -39,9 +39,32 @@ impl StoredReview {
 
     /// An annotator's last round.
     pub fn last_round(&self, name: &str) -> Option<&Round> {
-        let is_theirs =
-            |a: &Annotation| a.kind == AnnotationKind::Annotation && a.annotator == name;
-        self.rounds.iter().rfind(|round| is_theirs(&round.annotation))
+        self.rounds.iter().rfind(|round| round.is_by(name))
+    }
+
+    /// Whether an annotator has finished a round that was not practice.
+    pub fn has_finished(&self, name: &str) -> bool {
+        let theirs = self.rounds.iter().filter(|round| round.is_by(name));
+        let mut theirs = theirs.map(|round| &round.annotation);
+        theirs.any(|round| round.status() == Status::Finished && !round.conditions.practice)
+    }
+
+    pub fn has_gold(&self) -> bool {
+        let mut rounds = self.rounds.iter().map(|round| &round.annotation);
+        rounds.any(|a| a.kind == AnnotationKind::Gold && a.status() == Status::Finished)
+    }
+
+    /// The rounds with a conflict that can still be settled: no later round has taken their place.
+    pub fn conflicted_rounds(&self) -> impl Iterator<Item = &Round> {
+        let follows = |later: &Annotation, own: &Annotation| {
+            (later.kind == own.kind && later.round > own.round)
+                && (own.kind == AnnotationKind::Gold || later.annotator == own.annotator)
+        };
+        self.rounds.iter().filter(move |round| {
+            !round.conflicts.is_empty()
+                && !round.excluded
+                && !self.rounds.iter().any(|later| follows(&later.annotation, &round.annotation))
+        })
     }
 }
 
@@ -50,6 +73,7 @@ impl From<StoredReview> for Review {
         let StoredReview { id, text, meta, clauses, rounds, .. } = stored;
         let annotation = |round: Round| Annotation {
             clauses: (round.clauses != clauses).then_some(round.clauses),
+            conflicts: round.conflicts,
             ..round.annotation
         };
         let annotations = rounds.into_iter().map(annotation).collect();
@@ -71,6 +95,12 @@ impl Project {
     pub fn key_of(&self, id: &str) -> Result<Option<String>, Error> {
         let sql = "SELECT key FROM reviews WHERE id = ? ORDER BY position";
         Ok(self.connection.query_row(sql, [id], |row| row.get(0)).optional()?)
+    }
+
+    /// Whether the review's votes were ever counted into gold.
+    pub fn was_counted(&self, key: &str) -> Result<bool, Error> {
+        let sql = "SELECT 1 FROM events WHERE review = ? AND kind = 'votes_counted'";
+        Ok(self.connection.prepare_cached(sql)?.exists([key])?)
     }
 
     /// Every review, in the order of import.
@@ -149,13 +179,16 @@ pub(crate) fn review(
         if annotation.kind == AnnotationKind::Annotation {
             let known = setup.person(&person);
             annotation.annotator = known.map_or(person.0.clone(), |person| person.name.clone());
+            round.is_check = stored.checks.contains(&person);
             round.excluded = *viewer == Viewer::Lead && known.is_some_and(|person| person.excluded);
         }
         setup.scheme.apply_merges(annotation);
         setup.name_terms(&round.terms, &mut annotation.conditions);
     }
     let order = |round: &Round| {
-        (round.annotation.kind, round.annotation.annotator.clone(), round.annotation.round)
+        let Annotation { kind, annotator, round: number, .. } = &round.annotation;
+        let gold = (*kind == AnnotationKind::Gold).then_some((*number, round.gold_clock));
+        (*kind, gold, annotator.clone(), *number)
     };
     stored.rounds.sort_by_cached_key(order);
     Ok(stored)
@@ -167,9 +200,9 @@ pub(crate) fn as_written(
     viewer: &Viewer,
     key: &str,
 ) -> Result<(StoredReview, Vec<PersonId>), Error> {
-    let (id, text, meta, clauses, excluded, is_check): (_, _, String, String, _, bool) = connection
+    let (id, text, meta, clauses, excluded, checks): (_, _, String, String, _, String) = connection
         .prepare_cached(
-            "SELECT id, text, meta, clauses, excluded, is_check FROM reviews WHERE key = ?",
+            "SELECT id, text, meta, clauses, excluded, checks FROM reviews WHERE key = ?",
         )?
         .query_row([key], |row| row.try_into())
         .optional()?
@@ -197,7 +230,7 @@ pub(crate) fn as_written(
             .query_and_then(params![key, only], json)?
             .collect::<Result<_, _>>()?,
         excluded,
-        is_check: is_check && only.is_none(),
+        checks: if only.is_none() { serde_json::from_str(&checks)? } else { Vec::new() },
     };
     Ok((stored, people))
 }

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use clausa_corpus::{Annotation, AnnotationKind, Review, Scheme, TextIndex, digest};
+use clausa_corpus::{Annotation, AnnotationKind, Review, Scheme, TextIndex, best_overlap, digest};
 
 use crate::event::{Body, RoundRef};
-use crate::{Assignment, Event, GuidelinesVersion, PersonId, Round, Stage};
+use crate::gold::Settlement;
+use crate::{Assignment, Event, GuidelinesVersion, PersonId, Round, Stage, schemes};
 
 #[derive(Default)]
 pub(crate) struct ProjectState {
@@ -25,7 +26,9 @@ pub(crate) struct ReviewState<'a> {
     pub rounds: BTreeMap<RoundRef, Round>,
     pub assignments: BTreeMap<PersonId, Assignment>,
     pub excluded: bool,
-    pub is_check: bool,
+    /// Those to whom it was ever shared out, and not only returned for another round.
+    pub shared_with: BTreeSet<PersonId>,
+    pub checks: BTreeSet<PersonId>,
     /// The undo that stands against each action, by the action's id.
     pub undone: BTreeMap<String, &'a Event>,
 }
@@ -42,7 +45,13 @@ pub(crate) fn project(events: &[Event]) -> ProjectState {
             Some(Body::ProjectCreated { project }) => {
                 state.id.get_or_insert(project);
             }
-            Some(Body::SchemeSet { scheme }) => state.scheme = Some((scheme, event.id.clone())),
+            Some(Body::SchemeSet { scheme, replaces }) => {
+                let scheme = match (&state.scheme, replaces) {
+                    (Some((current, _)), Some(seen)) => schemes::combine(current, &seen, scheme),
+                    _ => scheme,
+                };
+                state.scheme = Some((scheme, event.id.clone()));
+            }
             Some(Body::PersonAdded { person, name }) => {
                 state.people.entry(person).or_insert(name);
             }
@@ -83,27 +92,35 @@ pub(crate) fn review<'a>(key: &str, events: &'a [Event]) -> Option<ReviewState<'
     let text = TextIndex::new(&review.text);
     let fits = |annotation: &Annotation| annotation.validate(&review.clauses, text.len()).is_ok();
     let mut rounds: BTreeMap<RoundRef, Round> = BTreeMap::new();
-    let (mut assignments, mut excluded, mut is_check) = (BTreeMap::new(), false, false);
+    let (mut assignments, mut excluded, mut gold) = (BTreeMap::new(), false, Settlement::default());
+    let (mut shared_with, mut checks) = (BTreeSet::new(), BTreeSet::new());
     for (event, body) in decoded.into_iter().filter(|(event, _)| !undone.contains_key(&event.id)) {
         match body {
             Body::ReviewExcluded { excluded: now } => excluded = now,
-            Body::CheckSet {} => is_check = true,
+            Body::CheckSet { person } => drop(checks.insert(person)),
             Body::Assigned { assignment } => {
-                drop(assignments.insert(assignment.person.clone(), assignment))
+                shared_with.extend((assignment.round == 1).then(|| assignment.person.clone()));
+                assignments.insert(assignment.person.clone(), assignment);
             }
             Body::FlagAnswered { round, answer } => {
                 if let Some(round) = rounds.get_mut(&round) {
                     round.answers.push(answer);
                 }
             }
-            Body::GoldSet { round, annotation, .. }
-                if round.kind == AnnotationKind::Gold && fits(&annotation) =>
-            {
-                let gold = Round::imported(&round, annotation, &review.clauses);
-                rounds.insert(round, gold);
+            Body::VotesCounted { annotation, .. } if annotation.as_ref().is_none_or(fits) => {
+                gold.voted = annotation;
+            }
+            Body::ClauseRuled { clause, ruling, replaces, .. } => {
+                if let Some(clause) = best_overlap(clause, &review.clauses) {
+                    gold.rulings.entry(clause).or_default().decide(&event.id, &replaces, ruling);
+                }
+            }
+            Body::GoldExplained { text, replaces } => {
+                gold.explanation.decide(&event.id, &replaces, Some(text));
             }
             Body::RoundImported { round, annotation, .. } if fits(&annotation) => {
-                let imported = Round::imported(&round, annotation, &review.clauses);
+                let mut imported = Round::imported(&round, annotation, &review.clauses);
+                imported.gold_clock = (round.kind == AnnotationKind::Gold).then_some(event.clock);
                 match rounds.get_mut(&round) {
                     Some(known) => known.meet_import(&imported, &event.id),
                     None => drop(rounds.insert(round, imported)),
@@ -123,7 +140,17 @@ pub(crate) fn review<'a>(key: &str, events: &'a [Event]) -> Option<ReviewState<'
         }
     }
     drop(text);
-    Some(ReviewState { added_by, review, rounds, assignments, excluded, is_check, undone })
+    gold.add_to(&mut rounds, &review.clauses);
+    Some(ReviewState {
+        added_by,
+        review,
+        rounds,
+        assignments,
+        excluded,
+        shared_with,
+        checks,
+        undone,
+    })
 }
 
 fn added(key: &str, body: &Body) -> Option<Review> {

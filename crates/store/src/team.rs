@@ -147,12 +147,9 @@ impl Setup {
         self.people.iter().find(|person| person.id == *id)
     }
 
-    /// Someone who is "ann" today and "Ann" tomorrow is one person.
+    /// In any case.
     pub fn person_named(&self, name: &str) -> Option<&Person> {
-        let name = name.trim();
-        let alike =
-            self.people.iter().filter(|person| person.name.to_lowercase() == name.to_lowercase());
-        alike.max_by_key(|person| person.name == name)
+        self.person(&PersonId::named(name))
     }
 
     pub fn stage_of(&self, assignment: Option<&Assignment>) -> Option<&Stage> {

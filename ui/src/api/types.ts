@@ -379,7 +379,11 @@ export type Disputes = { total: number,
 /**
  * The most doubtful first.
  */
-cases: Array<Case>, settled_by: Method | null, };
+cases: Array<Case>, 
+/**
+ * How most of the gold that was voted came about; null while there is none.
+ */
+settled_by: Method | null, };
 
 /**
  * What makes one review in a text file.
@@ -397,7 +401,11 @@ clause: number, text: string, gold: string, suggested: string,
 /**
  * The model's probability for its label less that for gold's.
  */
-margin: number, ruled: boolean, };
+margin: number, 
+/**
+ * Gold's label is a ruling, so `reopen` would not bring it back.
+ */
+ruled: boolean, };
 
 /**
  * One step of a decision. The steps of one event are undone together.
@@ -443,6 +451,11 @@ interval: [number, number] | null,
  * Why there is no value, as a sentence for a lead.
  */
 undefined: string | null, };
+
+/**
+ * The names that a file uses, as it spells them.
+ */
+export type FileNames = { labels: Array<string>, link_types: Array<string>, };
 
 /**
  * Chooses reviews by the viewer's own last round.
@@ -505,7 +518,11 @@ export type InspectedRound = { annotator: string, kind: AnnotationKind, number: 
 /**
  * On gold, a clause's note is the reason for a ruling, and the review's is its explanation.
  */
-notes: Array<Note>, override_reason: string | null, };
+notes: Array<Note>, 
+/**
+ * What another copy decided apart. The round has the later decision.
+ */
+conflicts: Array<Conflict>, override_reason: string | null, };
 
 /**
  * A review with everyone's rounds, each carried by overlap onto the review's own clauses.
@@ -751,7 +768,8 @@ export type Plan = {
  */
 annotators: Array<string>, 
 /**
- * Each review is topped up to this many annotators, so a plan can be run twice.
+ * Each review is topped up to this many annotators, so a plan can be run twice. Work that the
+ * team has finished counts, assigned or not.
  */
 per_review: number, 
 /**
@@ -763,11 +781,11 @@ stage: string | null,
  */
 limit: number | null, 
 /**
- * Hidden gold checks for each annotator, from gold that nobody was assigned as plain work.
+ * Hidden gold checks for each annotator, from gold whose text they have not had.
  */
 checks: number, 
 /**
- * Practice reviews for each annotator, from gold that they have not seen.
+ * Practice reviews for each annotator, likewise.
  */
 practice: number, 
 /**
@@ -937,7 +955,11 @@ export type ReviewSummary = { review: string, id: string, number: number, openin
 /**
  * The share of pairs of ratings that agree; null with fewer than two annotators.
  */
-agreement: number | null, has_gold: boolean, is_check: boolean, excluded: boolean, };
+agreement: number | null, 
+/**
+ * The conflicts that are open, in annotators' rounds and in gold.
+ */
+conflicts: number, has_gold: boolean, is_check: boolean, excluded: boolean, };
 
 /**
  * Two rounds, on just the reviews and annotators that have both.
@@ -1149,7 +1171,11 @@ export type Team = { scheme: Scheme, guidelines: Array<GuidelinesVersion>, stage
 /**
  * The counts from here on leave out excluded reviews.
  */
-reviews: number, unassigned: number, with_gold: number, open_flags: number, excluded: number, };
+reviews: number, unassigned: number, with_gold: number, open_flags: number, 
+/**
+ * Reviews in which two copies decided something apart, and nobody has settled it.
+ */
+conflicts: number, excluded: number, };
 
 export type Trend = { 
 /**
@@ -1187,11 +1213,7 @@ export type Workload = { assigned: number, finished: number, skipped: number, };
 
 export type WrittenPacket = { annotator: string, path: string, reviews: number, };
 
-export type FileNames = { labels: Array<string>, link_types: Array<string>, };
-
 export interface Commands {
-  read_names: { args: { job: string; path: string; options: ImportOptions }; reply: FileNames };
-  match_names: { args: { names: Array<string>; ids: Array<string> }; reply: Array<string | null> };
   /** What the window starts with. Reopens the project that was open when it last quit. */
   start: { args: Record<string, never>; reply: Start };
   /** Makes a project and opens it. `scheme` is `hotel`, `essay` or a file's path. */
@@ -1223,6 +1245,10 @@ export interface Commands {
   /** Keeps pasted text as a file, until the next paste, and returns its path for an import. */
   hold_pasted: { args: { text: string }; reply: string };
   preview_import: { args: { path: string; options: ImportOptions }; reply: Preview };
+  /** Reads the whole file for its labels and link types, of which a preview may miss some. */
+  read_names: { args: { job: string; path: string; options: ImportOptions }; reply: FileNames };
+  /** For each of a file's names, the one of `ids` that an import would take it for. */
+  match_names: { args: { names: Array<string>; ids: Array<string> }; reply: Array<string | null> };
   /** All or nothing. `job` is any id of the caller's: it marks the `progress` notices. */
   import: { args: { job: string; path: string; options: ImportOptions }; reply: ImportSummary };
   export: { args: { job: string; path: string; options: ExportOptions }; reply: ExportSummary };
@@ -1257,6 +1283,7 @@ export interface Commands {
   return_reviews: { args: { reviews: Array<string>; annotators: Array<string>; comment: string; stage: string | null }; reply: number };
   /** What is excluded stays in the file, and counts in no figure, model, gold or export. */
   exclude_reviews: { args: { reviews: Array<string>; excluded: boolean }; reply: null };
+  /** Also counts again the voted gold that they had a part in. */
   exclude_annotator: { args: { annotator: string; excluded: boolean }; reply: null };
   /** The unanswered first. */
   inbox: { args: Record<string, never>; reply: Array<RaisedFlag> };
@@ -1273,7 +1300,7 @@ export interface Commands {
   cases: { args: { review: string; method: Method; anonymous: boolean }; reply: Array<Case> };
   /** Decides one clause, and writes the review's gold. `reason` may be empty. */
   rule: { args: { review: string; method: Method; ruling: Ruling; reason: string }; reply: null };
-  /** Takes a ruling back, and leaves the clause to the votes. */
+  /** Takes a ruling back, and leaves the clause to the votes or to the imported gold. */
   reopen: { args: { review: string; method: Method; clause: number }; reply: null };
   /** Sets the explanation that goes with the review's gold when it is next given as practice. */
   explain: { args: { review: string; text: string }; reply: null };

@@ -98,6 +98,10 @@ commands! {
         /// Keeps pasted text as a file, until the next paste, and returns its path for an import.
         hold_pasted(text: String) -> PathBuf;
         preview_import(path: PathBuf, options: ImportOptions) -> Preview;
+        /// Reads the whole file for its labels and link types, of which a preview may miss some.
+        read_names(job: String, path: PathBuf, options: ImportOptions) -> FileNames;
+        /// For each of a file's names, the one of `ids` that an import would take it for.
+        match_names(names: Vec<String>, ids: Vec<String>) -> Vec<Option<String>>;
         /// All or nothing. `job` is any id of the caller's: it marks the `progress` notices.
         import(job: String, path: PathBuf, options: ImportOptions) -> ImportSummary;
         export(job: String, path: PathBuf, options: ExportOptions) -> ExportSummary;
@@ -138,6 +142,7 @@ commands! {
         return_reviews(reviews: Vec<String>, annotators: Vec<String>, comment: String, stage: Option<String>) -> usize;
         /// What is excluded stays in the file, and counts in no figure, model, gold or export.
         exclude_reviews(reviews: Vec<String>, excluded: bool) -> ();
+        /// Also counts again the voted gold that they had a part in.
         exclude_annotator(annotator: String, excluded: bool) -> ();
         /// The unanswered first.
         inbox() -> Vec<RaisedFlag>;
@@ -155,7 +160,7 @@ commands! {
         cases(review: String, method: Method, anonymous: bool) -> Vec<Case>;
         /// Decides one clause, and writes the review's gold. `reason` may be empty.
         rule(review: String, method: Method, ruling: Ruling, reason: String) -> ();
-        /// Takes a ruling back, and leaves the clause to the votes.
+        /// Takes a ruling back, and leaves the clause to the votes or to the imported gold.
         reopen(review: String, method: Method, clause: usize) -> ();
         /// Sets the explanation that goes with the review's gold when it is next given as practice.
         explain(review: String, text: String) -> ();

@@ -205,3 +205,10 @@ pub enum Pick {
     /// A folder to write packets into.
     PacketFolder,
 }
+
+/// The names that a file uses, as it spells them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct FileNames {
+    pub labels: Vec<String>,
+    pub link_types: Vec<String>,
+}

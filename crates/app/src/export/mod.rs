@@ -67,6 +67,7 @@ impl<'a> Export<'a> {
             &scheme,
             &mut reviews.iter().cloned(),
         ));
+        messages.extend(conflicts(&reviews));
         let card = (!selection.no_card).then(|| {
             clausa_agreement::dataset_card(&project_name(project.path()), &scheme, &reviews, &team)
         });
@@ -92,8 +93,9 @@ impl<'a> Export<'a> {
         };
         for (path, _) in &parts {
             refuse_project_name(self.project, path)?;
-            // A lone folder is the writer's to judge: it may be there and empty.
-            if is_split && path.is_file() && !overwrite {
+            // The writer would refuse a later part only after the earlier ones were in place.
+            let is_taken = path.is_file() || path.read_dir().is_ok_and(|mut l| l.next().is_some());
+            if is_split && is_taken && !overwrite {
                 return Err(clausa_formats::Error::Exists(path.clone()).into());
             }
         }
@@ -112,4 +114,17 @@ impl<'a> Export<'a> {
         }
         Ok(self.summary)
     }
+}
+
+fn conflicts(reviews: &[Review]) -> Option<String> {
+    let has_conflict =
+        |review: &&Review| review.annotations.iter().any(|a| !a.conflicts.is_empty());
+    let ids: Vec<_> = reviews.iter().filter(has_conflict).map(|review| &*review.id).collect();
+    let (count, more) = (ids.len(), if ids.len() > 3 { ", …" } else { "" });
+    (count > 0).then(|| {
+        format!(
+            "Two copies were edited apart in {count} of the reviews ({}{more}). The later edit is written, and only the corpus format lists the other, under \"conflicts\".",
+            ids[..count.min(3)].join(", ")
+        )
+    })
 }

@@ -93,7 +93,7 @@ impl Selection {
         }
         if selected.reviews.is_empty() && (is_filtered || self.min_agreement.is_some()) {
             let hint = if self.whose == Whose::Gold {
-                "settle gold first (`clausa gold`), or loosen the filters"
+                "settle gold first, or loosen the filters"
             } else {
                 "loosen the filters"
             };

@@ -1,48 +1,40 @@
 //! Settles gold from the annotators' votes and the lead's rulings.
-//!
-//! Gold records in each label's provenance whether it was voted. Whatever was not, which is a
-//! ruling or imported gold, stands when the votes are counted again.
 
 use std::sync::Arc;
 
 use clausa_agreement::{Dispute, Method, Ruling, Voters};
-use clausa_corpus::{
-    Annotation, AnnotationKind, Link, Note, Provenance, Review, Scheme, Status, TextIndex, Via,
-    best_overlap,
-};
-use clausa_store::{Directive, Viewer};
+use clausa_corpus::{Annotation, Review, Scheme, TextIndex, best_overlap};
+use clausa_store::{Directive, GoldRuling, LinkEnd, Person, Viewer};
 
-use super::{Case, Counted, Disputes, Doubt, Lead, Settled};
+use super::poll::{Poll, fit, settled_by};
+use super::{Case, Disputes, Doubt, Lead, Settled};
 use crate::models::doubted_labels;
 use crate::neural::Encoder;
 use crate::{Error, Job};
 
-/// The annotator of the gold that Clausa writes.
-const GOLD: &str = "gold";
-
 impl Lead {
     pub fn settle(&mut self, method: Method) -> Result<Settled, Error> {
-        let (Counted { reviews, keys, .. }, scheme) = (self.counted()?, self.project.scheme()?);
-        let voters = Voters::fit(&scheme, &reviews, method);
+        let (polls, scheme) = (self.polls()?, self.project.scheme()?);
+        let voters = fit(&scheme, &polls, method);
         let (mut settled, mut directives) = (Settled::default(), Vec::new());
-        for (review, key) in reviews.iter().zip(keys) {
-            let fixed = rulings(review);
-            let old = review.gold().map(|old| old.argument(&review.clauses));
-            let new = voters.gold(&scheme, review, &fixed).filter(|_| !is_imported(review));
-            settled.with_gold += usize::from(old.is_some() || new.is_some());
-            let Some(new) = new else { continue };
-            settled.disputes += voters.disputes(&scheme, review, &fixed).len();
-            if old.is_none_or(|old| old.labels != new.labels || old.links != new.links) {
-                settled.changed += 1;
-                directives.push(set_gold(key, review, new, notes(review)));
+        for poll in &polls {
+            let count = poll.count(&voters, &scheme);
+            let is_up_to_date = poll.is_up_to_date(count.as_ref());
+            let has_gold = count.is_some() || is_up_to_date && poll.review.gold().is_some();
+            settled.with_gold += usize::from(has_gold);
+            settled.disputes += poll.disputes(&voters, &scheme).len();
+            if !is_up_to_date {
+                settled.changed += usize::from(has_gold);
+                directives.push(poll.record(count));
             }
         }
+        self.direct(directives)?;
         if settled.with_gold == 0 {
             return Err(Error::bad_input(
                 "no review has a finished round yet; merge the annotators' packets first",
             ));
         }
-        self.direct(directives).map(|()| settled)
+        Ok(settled)
     }
 
     pub fn disputes(
@@ -51,25 +43,18 @@ impl Lead {
         anonymous: bool,
         limit: usize,
     ) -> Result<Disputes, Error> {
-        let (Counted { reviews, keys, .. }, scheme) = (self.counted()?, self.project.scheme()?);
-        let (_, voters) = self.voters.insert((method, Voters::fit(&scheme, &reviews, method)));
+        let (polls, scheme) = (self.polls()?, self.project.scheme()?);
+        let (_, voters) = self.voters.insert((method, fit(&scheme, &polls, method)));
         let mut open = Vec::new();
-        for (index, review) in reviews.iter().enumerate().filter(|(_, review)| !is_imported(review))
-        {
-            open.extend(
-                voters
-                    .disputes(&scheme, review, &rulings(review))
-                    .into_iter()
-                    .map(|dispute| (index, dispute)),
-            );
+        for poll in &polls {
+            open.extend(poll.disputes(voters, &scheme).into_iter().map(|dispute| (poll, dispute)));
         }
         open.sort_by(|a, b| b.1.doubt.total_cmp(&a.1.doubt));
         let total = open.len();
         let cases = open.into_iter().take(limit);
-        let cases = cases.filter_map(|(index, dispute)| {
-            case(voters, &scheme, &keys[index], &reviews[index], dispute, anonymous)
-        });
-        Ok(Disputes { total, cases: cases.collect() })
+        let cases =
+            cases.filter_map(|(poll, dispute)| case(voters, &scheme, poll, dispute, anonymous));
+        Ok(Disputes { total, cases: cases.collect(), settled_by: settled_by(&polls) })
     }
 
     pub fn rule(
@@ -92,23 +77,19 @@ impl Lead {
         method: Method,
         anonymous: bool,
     ) -> Result<Vec<Case>, Error> {
-        let (counted, scheme) = (self.counted_review(&review)?, self.project.scheme()?);
+        let (poll, scheme) = (self.poll(&review)?, self.project.scheme()?);
         let voters = self.voters(&scheme, method)?;
-        let disputes = voters.disputes(&scheme, &counted, &rulings(&counted)).into_iter();
+        let disputes = poll.disputes(voters, &scheme).into_iter();
         Ok(disputes
-            .filter_map(|dispute| case(voters, &scheme, &review, &counted, dispute, anonymous))
+            .filter_map(|dispute| case(voters, &scheme, &poll, dispute, anonymous))
             .collect())
     }
 
     pub fn explain(&mut self, review: String, text: String) -> Result<(), Error> {
-        let counted = self.counted_review(&review)?;
-        let mut gold = counted
-            .gold()
-            .cloned()
-            .ok_or_else(|| Error::bad_input("that review has no gold to explain yet"))?;
-        set_note(&mut gold.notes, None, text);
-        gold.clauses.get_or_insert(counted.clauses);
-        self.direct([Directive::Gold { review, annotation: Box::new(gold) }])
+        if self.poll(&review)?.review.gold().is_none() {
+            return Err(Error::bad_input("that review has no gold to explain yet"));
+        }
+        self.direct([Directive::Explain { review, text }])
     }
 
     /// The gold labels that a cross-validated model doubts, the most doubted first.
@@ -117,145 +98,102 @@ impl Lead {
         encoder: Option<Arc<dyn Encoder>>,
         job: &Job,
     ) -> Result<Vec<Doubt>, Error> {
-        let Counted { reviews, keys, .. } = self.counted()?;
-        let with_gold: Vec<_> =
-            reviews.iter().zip(&keys).filter(|(review, _)| review.gold().is_some()).collect();
-        if with_gold.is_empty() {
+        let mut polls = self.polls()?;
+        polls.retain(|poll| poll.review.gold().is_some());
+        if polls.is_empty() {
             return Err(Error::bad_input("there is no gold to check yet; settle some first"));
         }
-        let found = doubted_labels(
-            self.project.scheme()?,
-            with_gold.iter().map(|(review, _)| *review),
-            encoder,
-            job,
-        )?;
+        let reviews = polls.iter().map(|poll| &poll.review);
         let mut doubts = Vec::new();
-        for found in found {
-            let (review, key) = with_gold[found.review];
+        for found in doubted_labels(self.project.scheme()?, reviews, encoder, job)? {
+            let Poll { key, review, rulings, .. } = &polls[found.review];
             let Some(clause) = best_overlap(found.clause, &review.clauses) else { continue };
-            let (id, text) =
-                (review.id.clone(), TextIndex::new(&review.text).slice(found.clause).to_owned());
             doubts.push(Doubt {
                 review: key.clone(),
-                id,
+                id: review.id.clone(),
                 clause,
-                text,
+                text: TextIndex::new(&review.text).slice(found.clause).to_owned(),
                 gold: found.given,
                 suggested: found.suggested,
                 margin: found.margin,
+                ruled: rulings.iter().any(|ruling| ruling.clause == clause),
             });
         }
         doubts.sort_by(|a, b| b.margin.total_cmp(&a.margin));
         Ok(doubts)
     }
 
+    /// Counts again the voted gold that `person` had a part in, as it is to be once their work is
+    /// excluded or restored.
+    pub(super) fn recounts_for(
+        &self,
+        person: &Person,
+        excluded: bool,
+    ) -> Result<Vec<Directive>, Error> {
+        let (mut polls, mut voted_on) = (Vec::new(), Vec::new());
+        for mut stored in self.stored()? {
+            let theirs = stored.rounds.iter_mut().filter(|round| round.is_by(&person.name));
+            theirs.for_each(|round| round.excluded = excluded);
+            if stored.has_finished(&person.name) && self.project.was_counted(&stored.key)? {
+                voted_on.push(polls.len());
+            }
+            polls.push(Poll::from(stored));
+        }
+        let scheme = self.project.scheme()?;
+        let voters = fit(&scheme, &polls, settled_by(&polls).unwrap_or_default());
+        let voted_on = voted_on.into_iter().map(|index| &polls[index]);
+        let own = voted_on.filter(|poll| !poll.is_imported);
+        Ok(own.map(|poll| poll.record(poll.count(&voters, &scheme))).collect())
+    }
+
     /// Sets or lifts the ruling on one clause, and lets the votes settle the others around it.
     fn recount(
         &mut self,
-        key: String,
+        review: String,
         method: Method,
         clause: usize,
         ruling: Option<Ruling>,
         reason: String,
     ) -> Result<(), Error> {
-        let (review, scheme) = (self.counted_review(&key)?, self.project.scheme()?);
-        check_ruling(&scheme, &review, clause, ruling.as_ref())?;
-        let mut fixed = rulings(&review);
-        fixed.retain(|other| other.clause != clause);
-        fixed.extend(ruling);
-        let gold = self.voters(&scheme, method)?.gold(&scheme, &review, &fixed);
-        let mut notes = notes(&review);
-        set_note(&mut notes, Some(clause), reason);
-        let gold = gold.map_or_else(|| from_rulings_alone(&review, fixed), Ok)?;
-        self.direct([set_gold(key, &review, gold, notes)])
+        let (mut poll, scheme) = (self.poll(&review)?, self.project.scheme()?);
+        check_ruling(&scheme, &poll.review, clause, ruling.as_ref())?;
+        let was_ruled = !poll.rulings.is_empty();
+        poll.rulings.retain(|other| other.clause != clause);
+        poll.rulings.extend(ruling.clone());
+        let count = poll.count(self.voters(&scheme, method)?, &scheme);
+        if count.is_none() && !poll.is_imported && !was_ruled {
+            return Err(Error::bad_input(
+                "nobody has finished that review, so there is nothing to rule on",
+            ));
+        }
+        let clauses = &poll.review.clauses;
+        let ruling = ruling.map(|Ruling { label, link, .. }| {
+            let link = link.map(|(target, kind)| LinkEnd { target: clauses[target], kind });
+            GoldRuling { label, link, reason }
+        });
+        let rule = Directive::Rule { review, clause: clauses[clause], ruling };
+        self.direct([rule].into_iter().chain((!poll.is_imported).then(|| poll.record(count))))
     }
 
     fn voters(&mut self, scheme: &Scheme, method: Method) -> Result<&Voters, Error> {
         let fitted = match self.voters.take().filter(|(fitted, _)| *fitted == method) {
             Some(fitted) => fitted,
-            None => (method, Voters::fit(scheme, &self.counted()?.reviews, method)),
+            None => (method, fit(scheme, &self.polls()?, method)),
         };
         Ok(&self.voters.insert(fitted).1)
     }
 
-    fn counted_review(&self, key: &str) -> Result<Review, Error> {
-        let counted = self.project.review(&Viewer::Lead, key)?.counted();
-        counted.ok_or_else(|| Error::bad_input("that review is excluded; restore it first"))
+    fn polls(&self) -> Result<Vec<Poll>, Error> {
+        Ok(self.stored()?.into_iter().filter(|stored| !stored.excluded).map(Poll::from).collect())
     }
-}
 
-fn is_imported(review: &Review) -> bool {
-    review.gold().is_some_and(|gold| gold.annotator != GOLD || gold.provenance.is_empty())
-}
-
-/// What stands of the review's gold whatever the votes say, on the review's own clauses.
-fn rulings(review: &Review) -> Vec<Ruling> {
-    let Some(gold) = review.gold() else { return Vec::new() };
-    let argument = gold.argument(&review.clauses);
-    let links = argument.links_on(&review.clauses);
-    let was_voted = |clause: usize| {
-        !is_imported(review)
-            && matches!(gold.provenance.get(clause), Some(Some(Provenance { via: Via::Voted, .. })))
-    };
-    let ruling = |(clause, label): (usize, Option<String>)| {
-        let link = links
-            .iter()
-            .find(|link| link.source == clause)
-            .map(|link| (link.target, link.kind.clone()));
-        Some(Ruling { clause, label: label?, link })
-    };
-    let labels = argument.labels_on(&review.clauses).into_iter().enumerate();
-    labels.filter(|(clause, _)| !was_voted(*clause)).filter_map(ruling).collect()
-}
-
-/// The gold's notes, as far as they fit the review's own clauses.
-fn notes(review: &Review) -> Vec<Note> {
-    let Some(gold) = review.gold() else { return Vec::new() };
-    gold.notes
-        .iter()
-        .filter(|note| note.clause.is_none() || gold.clauses.is_none())
-        .cloned()
-        .collect()
-}
-
-fn set_note(notes: &mut Vec<Note>, clause: Option<usize>, text: String) {
-    notes.retain(|note| note.clause != clause);
-    if !text.trim().is_empty() {
-        notes.push(Note { clause, flagged: false, text });
+    fn poll(&self, key: &str) -> Result<Poll, Error> {
+        let poll = Poll::from(self.project.review(&Viewer::Lead, key)?);
+        if poll.excluded {
+            return Err(Error::bad_input("that review is excluded; restore it first"));
+        }
+        Ok(poll)
     }
-    notes.sort_by_key(|note| note.clause);
-}
-
-/// Imported gold is never overwritten: ours follows it as a later round.
-fn set_gold(key: String, review: &Review, gold: Annotation, notes: Vec<Note>) -> Directive {
-    let round = review.gold().map_or(1, |old| old.round.saturating_add(is_imported(review).into()));
-    let annotation = Annotation {
-        annotator: GOLD.into(),
-        round,
-        clauses: Some(review.clauses.clone()),
-        notes,
-        ..gold
-    };
-    Directive::Gold { review: key, annotation: Box::new(annotation) }
-}
-
-/// For a review that has gold but no votes.
-fn from_rulings_alone(review: &Review, fixed: Vec<Ruling>) -> Result<Annotation, Error> {
-    if review.gold().is_none() {
-        return Err(Error::bad_input(
-            "nobody has finished that review, so there is nothing to rule on",
-        ));
-    }
-    let mut gold = Annotation::new(GOLD, vec![None; review.clauses.len()], Vec::new());
-    (gold.kind, gold.status) = (AnnotationKind::Gold, Some(Status::Finished));
-    gold.provenance = vec![None; review.clauses.len()];
-    for Ruling { clause, label, link } in fixed {
-        gold.labels[clause] = Some(label);
-        gold.provenance[clause] = Some(Provenance { via: Via::Chosen, shown: None, active_ms: 0 });
-        gold.links.extend(link.map(|(target, kind)| Link { source: clause, target, kind }));
-    }
-    gold.links.sort();
-    Ok(gold)
 }
 
 fn check_ruling(
@@ -286,18 +224,17 @@ fn check_ruling(
 fn case(
     voters: &Voters,
     scheme: &Scheme,
-    key: &str,
-    review: &Review,
+    poll: &Poll,
     mut dispute: Dispute,
     anonymous: bool,
 ) -> Option<Case> {
-    let Annotation { labels, links, .. } = voters.gold(scheme, review, &rulings(review))?;
+    let Annotation { labels, links, .. } = poll.count(voters, scheme)?;
     if anonymous {
         dispute.options.iter_mut().for_each(|option| option.annotators.fill("anonymous".into()));
     }
-    let Review { id, text, clauses, .. } = review;
+    let Review { id, text, clauses, .. } = &poll.review;
     Some(Case {
-        review: key.to_owned(),
+        review: poll.key.clone(),
         id: id.clone(),
         text: text.clone(),
         clauses: clauses.clone(),

@@ -1,9 +1,9 @@
-//! Annotators' flags, and the lead's answers.
+//! What waits for the lead: annotators' flags, and decisions that two copies made apart.
 
 use clausa_corpus::{Note, TextIndex};
 use clausa_store::{Answer, Directive, Round, StoredReview, Viewer};
 
-use super::{Lead, RaisedFlag, known_person};
+use super::{Lead, OpenConflict, RaisedFlag, known_person};
 use crate::Error;
 
 impl Lead {
@@ -14,6 +14,23 @@ impl Lead {
         }
         inbox.sort_by_key(|flag| flag.answer.is_some());
         Ok(inbox)
+    }
+
+    pub fn conflicts(&mut self) -> Result<Vec<OpenConflict>, Error> {
+        let mut open = Vec::new();
+        for review in self.project.annotated_reviews(&Viewer::Lead) {
+            let review = review?;
+            for round in review.conflicted_rounds().filter(|_| !review.excluded) {
+                open.extend(round.conflicts.iter().map(|conflict| OpenConflict {
+                    id: review.id.clone(),
+                    annotator: round.annotation.annotator.clone(),
+                    kind: round.annotation.kind,
+                    round: round.annotation.round,
+                    conflict: conflict.clone(),
+                }));
+            }
+        }
+        Ok(open)
     }
 
     pub fn answer(

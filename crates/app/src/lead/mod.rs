@@ -4,6 +4,9 @@ mod gold;
 mod inbox;
 mod overview;
 mod packets;
+mod poll;
+mod reserve;
+mod sharer;
 mod sharing;
 mod views;
 
@@ -36,7 +39,8 @@ pub struct Lead {
 struct Counted {
     reviews: Vec<Review>,
     keys: Vec<String>,
-    checks: Vec<bool>,
+    /// For each review, the annotators to whom it is a hidden check.
+    checks: Vec<Vec<String>>,
 }
 
 impl Lead {
@@ -85,12 +89,16 @@ impl Lead {
     }
 
     pub fn exclude_reviews(&mut self, reviews: Vec<String>, excluded: bool) -> Result<(), Error> {
+        self.voters = None;
         self.direct(reviews.into_iter().map(|review| Directive::ExcludeReview { review, excluded }))
     }
 
     pub fn exclude_annotator(&mut self, annotator: String, excluded: bool) -> Result<(), Error> {
-        let person = known_person(&self.project.setup()?, &annotator)?.id.clone();
-        self.direct([Directive::ExcludePerson { person, excluded }])
+        let person = known_person(&self.project.setup()?, &annotator)?.clone();
+        let mut directives = self.recounts_for(&person, excluded)?;
+        directives.push(Directive::ExcludePerson { person: person.id, excluded });
+        self.voters = None;
+        self.direct(directives)
     }
 
     pub fn write_clean_copy(&mut self, path: PathBuf, without: Vec<String>) -> Result<(), Error> {
@@ -115,11 +123,13 @@ impl FromIterator<StoredReview> for Counted {
     fn from_iter<I: IntoIterator<Item = StoredReview>>(stored: I) -> Self {
         let mut counted = Self::default();
         for stored in stored {
-            let (key, is_check) = (stored.key.clone(), stored.is_check);
+            let checks = stored.rounds.iter().filter(|round| round.is_check);
+            let checks = checks.map(|round| round.annotation.annotator.clone()).collect();
+            let key = stored.key.clone();
             if let Some(review) = stored.counted() {
                 counted.reviews.push(review);
                 counted.keys.push(key);
-                counted.checks.push(is_check);
+                counted.checks.push(checks);
             }
         }
         counted

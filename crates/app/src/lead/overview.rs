@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use clausa_agreement::{Agreement, CellClause, Scope, Trend};
-use clausa_corpus::{AnnotationKind, Note, Review, Status, TextIndex, best_overlap};
+use clausa_agreement::{Agreement, CellClause, Scope, TeamFigures, Trend};
+use clausa_corpus::{Conflict, Note, Review, Status, TextIndex, best_overlap};
 use clausa_store::{Assignment, Project, Round, Setup, StoredReview, Viewer};
 
 use super::inbox::flags;
@@ -31,14 +31,10 @@ impl Lead {
         let (Counted { reviews, checks, .. }, scheme) =
             (stored.into_iter().collect(), &team.scheme);
         check_stage(&self.project, &reviews, &scope)?;
-        Ok(Dashboard {
-            agreement: clausa_agreement::agreement(scheme, &reviews, &scope),
-            trend: clausa_agreement::trend(scheme, &reviews),
-            annotators: clausa_agreement::annotators(scheme, &reviews, &checks),
-            bias: clausa_agreement::bias(scheme, &reviews),
-            corpus: clausa_agreement::corpus_statistics(scheme, &reviews),
-            team,
-        })
+        let TeamFigures { agreement, trend, annotators, bias } =
+            clausa_agreement::team_figures(scheme, &reviews, &scope, &checks);
+        let corpus = clausa_agreement::corpus_statistics(scheme, &reviews);
+        Ok(Dashboard { team, agreement, trend, annotators, bias, corpus })
     }
 
     pub fn cell(
@@ -75,9 +71,13 @@ impl Lead {
             let active = || stored.assignments.iter().filter(|assignment| assignment.active);
             let stages: BTreeSet<_> =
                 active().filter_map(|a| Some(setup.stage_of(Some(a))?.name.clone())).collect();
+            // Practice is no vote, so it would never show as finished.
+            let voters = active().filter(|a| a.practice.is_none());
             let assigned =
-                active().filter_map(|a| Some(setup.person(&a.person)?.name.clone())).collect();
-            let (key, excluded, is_check) = (stored.key.clone(), stored.excluded, stored.is_check);
+                voters.filter_map(|a| Some(setup.person(&a.person)?.name.clone())).collect();
+            let (key, excluded) = (stored.key.clone(), stored.excluded);
+            let is_check = !stored.checks.is_empty();
+            let conflicts = stored.conflicted_rounds().map(|round| round.conflicts.len()).sum();
             stored.rounds.retain(|round| !round.excluded);
             let review = Review::from(stored);
             ReviewSummary {
@@ -93,6 +93,7 @@ impl Lead {
                     .collect(),
                 agreement: clausa_agreement::review_agreement(&review),
                 has_gold: review.gold().is_some(),
+                conflicts,
                 is_check,
                 excluded,
                 id: review.id,
@@ -106,10 +107,9 @@ impl Lead {
             self.project.review(&Viewer::Lead, &review)?;
         let inspect = |round: &Round| {
             let (annotation, argument) = (&round.annotation, round.argument());
-            let carry = |note: &Note| Note {
-                clause: note.clause.and_then(|own| best_overlap(round.clauses[own], &clauses)),
-                ..note.clone()
-            };
+            let carry = |own: Option<usize>| best_overlap(*round.clauses.get(own?)?, &clauses);
+            let note = |note: &Note| Note { clause: carry(note.clause), ..note.clone() };
+            let conflict = |c: &Conflict| Conflict { clause: carry(c.clause), ..c.clone() };
             InspectedRound {
                 annotator: annotation.annotator.clone(),
                 kind: annotation.kind,
@@ -118,7 +118,8 @@ impl Lead {
                 excluded: round.excluded,
                 labels: argument.labels_on(&clauses),
                 links: argument.links_on(&clauses),
-                notes: annotation.notes.iter().map(carry).collect(),
+                notes: annotation.notes.iter().map(note).collect(),
+                conflicts: round.conflicts.iter().map(conflict).collect(),
                 override_reason: annotation.override_reason.clone(),
             }
         };
@@ -218,9 +219,8 @@ fn team(setup: Setup, stored: &[StoredReview]) -> Team {
         members: members.collect(),
         reviews: reviews.len(),
         unassigned: count(|review| !review.assignments.iter().any(|assignment| assignment.active)),
-        with_gold: count(|review| {
-            review.rounds.iter().any(|round| round.annotation.kind == AnnotationKind::Gold)
-        }),
+        with_gold: count(StoredReview::has_gold),
+        conflicts: count(|review| review.conflicted_rounds().next().is_some()),
         open_flags: reviews
             .iter()
             .flat_map(|review| flags(review))

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use clausa_agreement::{Agreement, AnnotatorStats, Bias, CorpusStatistics, Dispute, Trend, Vote};
-use clausa_corpus::{AnnotationKind, Link, Note, Scheme, Span, Status};
+use clausa_agreement::{
+    Agreement, AnnotatorStats, Bias, CorpusStatistics, Dispute, Method, Trend, Vote,
+};
+use clausa_corpus::{AnnotationKind, Conflict, Link, Note, Scheme, Span, Status};
 use clausa_store::{GuidelinesVersion, Merged, Stage};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -22,6 +24,8 @@ pub struct Team {
     pub unassigned: usize,
     pub with_gold: usize,
     pub open_flags: usize,
+    /// Reviews in which two copies decided something apart, and nobody has settled it.
+    pub conflicts: usize,
     pub excluded: usize,
 }
 
@@ -62,15 +66,16 @@ pub struct Dashboard {
 pub struct Plan {
     /// Names that the project does not know yet are added.
     pub annotators: Vec<String>,
-    /// Each review is topped up to this many annotators, so a plan can be run twice.
+    /// Each review is topped up to this many annotators, so a plan can be run twice. Work that the
+    /// team has finished counts, assigned or not.
     pub per_review: usize,
     /// A stage's name. A new name makes the stage.
     pub stage: Option<String>,
     /// Shares out only this many reviews, drawn at random.
     pub limit: Option<usize>,
-    /// Hidden gold checks for each annotator, from gold that nobody was assigned as plain work.
+    /// Hidden gold checks for each annotator, from gold whose text they have not had.
     pub checks: usize,
-    /// Practice reviews for each annotator, from gold that they have not seen.
+    /// Practice reviews for each annotator, likewise.
     pub practice: usize,
     /// The share of the reviews to show with no suggestions, from 0 to 1.
     pub blind_share: f64,
@@ -100,6 +105,8 @@ pub struct ReviewSummary {
     pub finished: Vec<String>,
     /// The share of pairs of ratings that agree; null with fewer than two annotators.
     pub agreement: Option<f64>,
+    /// The conflicts that are open, in annotators' rounds and in gold.
+    pub conflicts: usize,
     pub has_gold: bool,
     pub is_check: bool,
     pub excluded: bool,
@@ -127,6 +134,8 @@ pub struct InspectedRound {
     pub links: Vec<Link>,
     /// On gold, a clause's note is the reason for a ruling, and the review's is its explanation.
     pub notes: Vec<Note>,
+    /// What another copy decided apart. The round has the later decision.
+    pub conflicts: Vec<Conflict>,
     pub override_reason: Option<String>,
 }
 
@@ -161,6 +170,17 @@ pub struct RaisedFlag {
     pub answer: Option<String>,
 }
 
+/// A decision that two copies made apart.
+#[derive(Debug, Serialize)]
+pub struct OpenConflict {
+    pub id: String,
+    pub annotator: String,
+    pub kind: AnnotationKind,
+    pub round: u32,
+    #[serde(flatten)]
+    pub conflict: Conflict,
+}
+
 /// One file of a merge. Exactly one of `merged` and `failure` is set.
 #[derive(Debug, Serialize, TS)]
 pub struct Arrival {
@@ -192,6 +212,8 @@ pub struct Disputes {
     pub total: usize,
     /// The most doubtful first.
     pub cases: Vec<Case>,
+    /// How most of the gold that was voted came about; null while there is none.
+    pub settled_by: Option<Method>,
 }
 
 /// One dispute, in its review.
@@ -219,4 +241,6 @@ pub struct Doubt {
     pub suggested: String,
     /// The model's probability for its label less that for gold's.
     pub margin: f64,
+    /// Gold's label is a ruling, so `reopen` would not bring it back.
+    pub ruled: bool,
 }

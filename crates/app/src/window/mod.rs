@@ -2,6 +2,7 @@
 
 mod assistant;
 mod desk;
+mod intake;
 mod session;
 mod suggester;
 mod trainer;
@@ -12,7 +13,6 @@ use std::sync::Arc;
 
 use clausa_agreement::AnnotatorStats;
 use clausa_corpus::Span;
-use clausa_formats::Preview;
 use clausa_store::{Actor, Edit, PersonId, Project, ReviewPage, ReviewQuery, Step};
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 
@@ -194,18 +194,6 @@ impl App {
 
     pub fn align(&self, review: String, round: u32, onto: u32) -> Result<Aligned, Error> {
         self.session()?.align(&review, round, onto)
-    }
-
-    pub fn hold_pasted(&self, text: String) -> Result<PathBuf, Error> {
-        let folder = tempfile::tempdir().map_err(Error::file(&std::env::temp_dir()))?;
-        let path = folder.path().join("pasted.txt");
-        std::fs::write(&path, text).map_err(Error::file(&path))?;
-        *self.pasted.lock() = Some(folder);
-        Ok(path)
-    }
-
-    pub fn preview_import(&self, path: PathBuf, options: ImportOptions) -> Result<Preview, Error> {
-        Ok(clausa_formats::preview(&path, &options.read)?)
     }
 
     pub fn import(

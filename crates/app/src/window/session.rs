@@ -145,7 +145,7 @@ impl Session {
         let own = self.project.annotated_reviews(&Viewer::Annotator(self.actor()?.person));
         let own: Vec<Review> =
             own.map(|stored| stored.map(Review::from)).collect::<Result<_, _>>()?;
-        Ok(clausa_agreement::annotators(&self.project.scheme()?, &own, &vec![false; own.len()])
+        Ok(clausa_agreement::annotators(&self.project.scheme()?, &own, &[])
             .pop())
     }
 

@@ -1,5 +1,7 @@
 //! What the lead's decisions do to an annotator's desk.
 
+use clausa_app::Plan;
+use clausa_corpus::{Annotation, AnnotationKind};
 use clausa_store::Edit;
 
 use crate::office::{Office, finish, plain, plan};
@@ -28,6 +30,17 @@ fn a_returned_review_opens_on_its_next_round_which_the_first_decision_begins() {
     window.edit(&undone, vec![Edit::Skip]);
     let unasked = window.app.edit(desk.review.clone(), 3, vec![label(&desk, 0, "other")], 0);
     assert!(unasked.is_err(), "a round that nobody asked for needs its start");
+}
+
+#[test]
+fn the_leads_list_waits_for_nobody_on_a_practice_review() {
+    let mut reviews = plain(2);
+    let gold = Annotation::new("boss", vec![Some("other".into()); 3], Vec::new());
+    reviews[0].annotations.push(Annotation { kind: AnnotationKind::Gold, ..gold });
+    let mut office = Office::new(&reviews);
+    office.lead.assign(Plan { practice: 1, ..plan("ann", 1) }).unwrap();
+    let listed = office.lead.review_summaries().unwrap();
+    assert_eq!([listed[0].assigned.len(), listed[1].assigned.len()], [0, 1]);
 }
 
 #[test]

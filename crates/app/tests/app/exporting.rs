@@ -87,7 +87,7 @@ fn pseudonyms_are_stable_and_hide_names_in_the_card_too() {
     let office = voted();
     let disguised = || selected(&office, Selection { pseudonyms: true, ..Selection::default() });
     assert_eq!(disguised(), disguised());
-    let written = ["out.jsonl", "out.card.md"]
+    let written = ["out.jsonl", "out.jsonl.card.md"]
         .map(|name| std::fs::read_to_string(office.path(name)).unwrap())
         .concat();
     let words: BTreeSet<_> = written.split(|c: char| !c.is_alphanumeric()).collect();
@@ -131,7 +131,7 @@ fn splits_are_seeded_and_keep_hotels_and_identical_texts_together() {
 #[test]
 fn nothing_is_overwritten_unasked() {
     let office = voted();
-    std::fs::write(office.path("out.card.md"), "mine").unwrap();
+    std::fs::write(office.path("out.jsonl.card.md"), "mine").unwrap();
     assert_eq!(export(&office, Selection::default(), false).unwrap_err().code, Code::Exists);
     assert!(!office.path("out.jsonl").exists());
 }

@@ -1,4 +1,5 @@
 mod briefing;
+mod copies;
 mod exporting;
 mod gold;
 mod importing;

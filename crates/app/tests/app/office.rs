@@ -45,8 +45,15 @@ pub fn plain(count: usize) -> Vec<Review> {
 impl Office {
     pub fn new(reviews: &[Review]) -> Self {
         let folder = TempDir::new().unwrap();
-        let (path, file) = (folder.path().join("p.clausa"), folder.path().join("in.jsonl"));
-        let mut project = create_project(&path, "hotel", &actor("lead")).unwrap();
+        let path = folder.path().join("p.clausa");
+        create_project(&path, "hotel", &actor("lead")).unwrap();
+        let office = Self { lead: Lead::open(&path, actor("lead")).unwrap(), folder };
+        office.import(reviews);
+        office
+    }
+
+    pub fn import(&self, reviews: &[Review]) {
+        let (mut project, file) = (self.project(), self.path("in.jsonl"));
         std::fs::write(
             &file,
             reviews
@@ -57,7 +64,6 @@ impl Office {
         .unwrap();
         import(&mut project, &actor("lead"), &file, &ImportOptions::default(), &Job::quiet())
             .unwrap();
-        Self { lead: Lead::open(&path, actor("lead")).unwrap(), folder }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

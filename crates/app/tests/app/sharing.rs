@@ -84,7 +84,11 @@ fn a_packet_holds_no_colleague_no_hidden_gold_and_no_model() {
 
     let packet = office.packet("ann");
     assert_eq!(share(&packet, "ann").len(), 5);
-    assert!(everything(&packet).iter().all(|review| review.rounds.is_empty() && !review.is_check));
+    assert!(
+        everything(&packet)
+            .iter()
+            .all(|review| review.rounds.is_empty() && review.checks.is_empty())
+    );
     assert_eq!((everything(&packet).len(), packet.models().unwrap().len()), (5, 0));
     let bytes = String::from_utf8_lossy(&std::fs::read(packet.path()).unwrap()).into_owned();
     for secret in ["zebedee", &actor("zebedee").person.0, "boss", "check_set", "\"labels\":[\""] {
@@ -233,4 +237,63 @@ fn a_flag_is_answered_and_a_changed_note_asks_again() {
     assert_eq!(seen.rounds[0].answers[0].text, "Yes.");
     office.merge(&ask("Why?"));
     assert_eq!(office.lead.team().unwrap().open_flags, 1);
+}
+
+#[test]
+fn finished_work_counts_as_shared_out_and_own_drafts_stay_in_view() {
+    let mut reviews = plain(4);
+    reviews[3].annotations.push(Annotation::new("model", vec![Some("other".into()); 3], vec![]));
+    let mut office = Office::new(&reviews);
+    let mut project = office.project();
+    project.add_person(&actor("ann"), "ann").unwrap();
+    finish(&mut project, "ann", &office.key(0), 1, "MCP");
+    let flag = vec![Edit::Flag { clause: None, flagged: true }];
+    project.edit(&actor("ann"), &office.key(1), 1, flag, 0).unwrap();
+
+    let nothing_new = Plan { limit: Some(0), ..plan("ann", 1) };
+    assert_eq!(office.lead.assign(nothing_new).unwrap().shares, [("ann".into(), 0)]);
+    let allotment = office.lead.assign(plan("bo", 1)).unwrap();
+    assert!(allotment.messages[0].contains("[\"model\"] were not counted"), "{allotment:?}");
+    assert_eq!(share(&project, "bo"), [1, 2, 3].map(|index| office.key(index)));
+    for file in [project, office.packet("ann")] {
+        assert_eq!(share(&file, "ann"), [office.key(0), office.key(1)]);
+    }
+}
+
+#[test]
+fn a_share_that_is_wholly_returned_or_taken_back_opens_nothing_else() {
+    let mut office = Office::new(&plain(3));
+    office.lead.assign(Plan { limit: Some(1), ..plan("ann", 1) }).unwrap();
+    let own = share(&office.project(), "ann");
+    finish(&mut office.project(), "ann", &own[0], 1, "MCP");
+    office.lead.return_reviews(own.clone(), vec![], String::new(), None).unwrap();
+    assert_eq!(share(&office.project(), "ann"), own);
+    office.lead.reassign("ann".into(), vec!["bo".into()]).unwrap();
+    assert_eq!(share(&office.project(), "ann"), [""; 0]);
+
+    // Someone who never had a share keeps the whole project when a review is returned to them.
+    office.project().add_person(&actor("cy"), "cy").unwrap();
+    finish(&mut office.project(), "cy", &own[0], 1, "MCP");
+    office.lead.return_reviews(own, vec!["cy".into()], String::new(), None).unwrap();
+    assert_eq!(share(&office.project(), "cy").len(), 3);
+}
+
+#[test]
+fn a_repeated_text_never_gives_a_check_or_a_practice_answer_away() {
+    let mut reviews = with_gold(plain(4), 2);
+    let text = reviews[0].text.clone();
+    reviews[1..3].iter_mut().for_each(|review| review.text.clone_from(&text));
+    let mut office = Office::new(&reviews);
+    let allotment = office.lead.assign(Plan { checks: 2, practice: 1, ..plan("ann", 1) }).unwrap();
+    assert_eq!((allotment.reviews, allotment.shares[0].1), (1, 2), "one check, and the last");
+    assert!(allotment.messages[2].contains("Left out 2"), "{allotment:?}");
+
+    // Plain work that came first bars its text for its annotator, and can't move to anyone who
+    // has since practised on it.
+    let mut office = Office::new(&[Review { text, ..plain(3).remove(2) }]);
+    office.lead.assign(plan("ann", 1)).unwrap();
+    office.import(&with_gold(plain(1), 1));
+    let allotment = office.lead.assign(Plan { practice: 1, ..plan("ann,bo", 1) }).unwrap();
+    assert_eq!(allotment.shares, [("ann".into(), 0), ("bo".into(), 1)]);
+    assert_eq!(office.lead.reassign("ann".into(), vec!["bo".into()]).unwrap().reviews, 0);
 }

@@ -1,4 +1,4 @@
-use clausa_app::{Code, ExportOptions};
+use clausa_app::{Code, ExportOptions, ImportOptions};
 use clausa_formats::Format;
 use clausa_store::Edit;
 use serde_json::json;
@@ -78,4 +78,26 @@ fn an_export_never_replaces_a_project() {
     let options = ExportOptions { format: Format::Jsonl, overwrite: true, selection: None };
     let error = window.app.export("job".into(), window.path("p.clausa"), options).unwrap_err();
     assert_eq!((error.code, window.app.project().unwrap().counts.all), (Code::BadInput, 1));
+}
+
+#[test]
+fn a_label_past_the_preview_is_listed_and_can_then_be_mapped() {
+    let window = Window::new("hotel", &[]);
+    let line = |label: &str| {
+        let annotations = json!([{"labels": [label]}]);
+        json!({"text": "Fine.", "clauses": [{"start": 0, "end": 5}], "annotations": annotations})
+            .to_string()
+    };
+    let mut lines = vec![line("MajorClaim"); 6000];
+    lines.push(line("Verdict"));
+    let path = window.path("theirs.jsonl");
+    std::fs::write(&path, lines.join("\n")).unwrap();
+
+    let options = ImportOptions::default();
+    let preview = window.app.preview_import(path.clone(), options.clone()).unwrap();
+    assert_eq!((preview.complete, preview.labels), (false, vec!["MajorClaim".to_owned()]));
+    let names = window.app.read_names("job".into(), path, options).unwrap().labels;
+    assert_eq!(names, ["MajorClaim", "Verdict"]);
+    let ids = vec!["claim".to_owned(), "major_claim".to_owned()];
+    assert_eq!(window.app.match_names(names, ids).unwrap(), [Some("major_claim".into()), None]);
 }

@@ -121,4 +121,16 @@ fn doctor_fails_on_a_file_that_was_tampered_with() {
         .execute("DELETE FROM rounds", [])
         .unwrap();
     shell.fails("doctor p.clausa", "has 1 problem");
+    assert!(!shell.succeeds_unread("doctor p.clausa"));
+}
+
+#[test]
+fn exports_of_one_name_in_several_formats_each_have_a_card() {
+    let shell = Shell::new();
+    shell.write("in.jsonl", &invented(0..2));
+    shell.ok("import p.clausa in.jsonl");
+    for format in ["jsonl", "csv", "conll"] {
+        shell.ok(&format!("export p.clausa out.{format} --format {format}"));
+        assert!(!shell.read(&format!("out.{format}.card.md")).is_empty());
+    }
 }

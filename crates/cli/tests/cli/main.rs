@@ -2,6 +2,7 @@
 
 mod corpus;
 mod models;
+mod pairs;
 mod team;
 
 use std::process::{Command, Output};
@@ -50,6 +51,13 @@ impl Shell {
         let output = self.run(line);
         let message = String::from_utf8_lossy(&output.stderr);
         assert!(!output.status.success() && message.contains(expected), "{line}: {message}");
+    }
+
+    /// Whether it succeeds with its standard output closed, as by `head`.
+    fn succeeds_unread(&self, line: &str) -> bool {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        self.command(line).stdout(writer).output().unwrap().status.success()
     }
 
     fn write(&self, name: &str, contents: &str) {

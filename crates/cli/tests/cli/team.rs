@@ -89,6 +89,11 @@ fn one_foreign_packet_fails_the_merge_but_the_others_arrive() {
         annotate(&shell, name, 0);
     }
     shell.fails("merge p.clausa b.clausa a.clausa", "b.clausa belongs to another project");
+    assert!(!shell.succeeds_unread("merge p.clausa a.clausa b.clausa"));
+    assert!(shell.succeeds_unread("merge p.clausa a.clausa"));
+    shell.ok("copy a.clausa spare.clausa");
+    assert_eq!(shell.export("spare.clausa"), shell.export("a.clausa"));
+    shell.fails("copy a.clausa spare.clausa", "already exists");
     let names: Vec<_> = shell.export("p.clausa")[0]["annotations"]
         .as_array()
         .unwrap()

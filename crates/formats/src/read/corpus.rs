@@ -32,7 +32,10 @@ pub fn read(records: &mut Records, sample: &Sample, intake: &mut Intake) -> Resu
     }
     let file = intake.file().to_owned();
     for record in records {
-        let Record { fields, place } = record?;
+        let Record { mut fields, place } = record?;
+        if intake.options.ignore_annotations {
+            fields.get_mut("annotations").map(Value::take);
+        }
         let review = review(fields).map_err(|cause| intake.invalid(&place, cause))?;
         intake.take(review, &place, Among::Source(&file))?;
     }

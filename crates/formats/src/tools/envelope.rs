@@ -4,7 +4,7 @@
 //! someone changed in that tool is what comes back.
 
 use clausa_corpus::{
-    Annotation, AnnotationKind, Meta, Note, Provenance, Review, Span, Status, digest,
+    Annotation, AnnotationKind, Conditions, Meta, Note, Provenance, Review, Span, Status, digest,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -51,6 +51,8 @@ pub struct Round {
     pub notes: Vec<Note>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub override_reason: Option<String>,
+    #[serde(skip_serializing_if = "Conditions::is_empty")]
+    pub conditions: Conditions,
     /// Holds only while the labels are those that this digest was made of.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub provenance: Option<(String, Vec<Option<Provenance>>)>,
@@ -102,6 +104,7 @@ impl Round {
             clauses: annotation.clauses.clone(),
             notes: annotation.notes.clone(),
             override_reason: annotation.override_reason.clone(),
+            conditions: annotation.conditions.clone(),
             provenance: provenance.map(|all| (labels_digest(&annotation.labels), all.clone())),
         }
     }

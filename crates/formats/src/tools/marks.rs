@@ -209,6 +209,7 @@ impl Settler<'_, '_> {
             provenance: provenance.unwrap_or_default(),
             notes,
             override_reason: round.override_reason,
+            conditions: round.conditions,
             ..Annotation::new(&round.annotator, labels, links)
         });
         Ok(())

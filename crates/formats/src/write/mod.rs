@@ -91,7 +91,8 @@ pub fn write_with(
         let path = if format.is_folder() {
             path.join("README.md")
         } else {
-            path.with_extension("card.md")
+            // The extension stays, so that exports of one name in two formats each have a card.
+            path.with_added_extension("card.md")
         };
         staging::save(&path, card.as_bytes()).map_err(failed)?;
     }

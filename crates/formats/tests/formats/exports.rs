@@ -180,7 +180,7 @@ fn a_dataset_is_split_by_review_and_has_its_card() {
     );
     assert_eq!(read("hf/clauses/test.jsonl").matches("\"review_id\":\"r2\"").count(), 2);
     assert_eq!(
-        (read("a.card.md"), read("brat/README.md")),
+        (read("a.jsonl.card.md"), read("brat/README.md")),
         ("# Alder\n".to_owned(), "# Alder\n".to_owned())
     );
     assert_eq!(import_path(&desk.path("brat")).reviews.len(), 2);

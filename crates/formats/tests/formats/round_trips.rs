@@ -91,6 +91,8 @@ fn annotation(words: Vec<(Span, usize)>, clauses: Vec<Span>) -> impl Strategy<Va
                 annotation.provenance =
                     vec![Some(Provenance { via: Via::Accepted, shown: None, active_ms: 9 }); count];
                 annotation.override_reason = Some("Both are meant.".to_owned());
+                (annotation.conditions.practice, annotation.conditions.stage) =
+                    (true, Some("pilot".to_owned()));
             }
             annotation
         },

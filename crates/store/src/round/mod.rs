@@ -2,12 +2,13 @@
 
 mod recut;
 
+use std::collections::BTreeSet;
+
 use clausa_corpus::{
-    Annotation, Argument, Breach, Link, Note, Provenance, Scheme, Span, Status, TextIndex,
-    best_overlap, validate_clauses,
+    Annotation, AnnotationKind, Argument, Breach, Conflict, Link, Note, Provenance, Scheme, Span,
+    Status, TextIndex, Via, best_overlap, validate_clauses,
 };
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 use crate::event::RoundRef;
 use crate::team::Terms;
@@ -29,15 +30,15 @@ pub struct Round {
     /// The lead has set this annotator's work aside.
     #[serde(skip)]
     pub excluded: bool,
-}
-
-/// Two copies of a round were edited apart. Deciding the clause again settles it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-pub struct Conflict {
-    /// The id of the event that disagreed.
-    pub event: String,
-    pub clause: Option<usize>,
-    pub message: String,
+    /// It is this annotator's answer to a hidden check. Only the lead is told.
+    #[serde(skip)]
+    pub is_check: bool,
+    /// Only on the gold that Clausa settles: the clauses that the lead has ruled on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ruled: Option<Vec<usize>>,
+    /// Only on imported gold: its event's clock. Of two with one number, the later stands.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) gold_clock: Option<i64>,
 }
 
 /// Why an edit does not fit a round.
@@ -80,7 +81,15 @@ impl Round {
             answers: Vec::new(),
             terms: Terms::default(),
             excluded: false,
+            is_check: false,
+            ruled: None,
+            gold_clock: None,
         }
+    }
+
+    /// Whether this is that annotator's own work, and not gold or a prediction under their name.
+    pub fn is_by(&self, name: &str) -> bool {
+        self.annotation.kind == AnnotationKind::Annotation && self.annotation.annotator == name
     }
 
     /// Records the terms of an edit, and the time that it took.
@@ -109,28 +118,33 @@ impl Round {
             || self.annotation.status() == Status::Finished && scheme.is_some_and(breaks_rules)
     }
 
-    /// Whether the two make the same cuts, labels and links, however they came about.
-    pub(crate) fn says_the_same_as(&self, other: &Round) -> bool {
-        let links = |round: &Round| {
-            round.annotation.links.iter().cloned().collect::<std::collections::BTreeSet<_>>()
-        };
-        self.clauses == other.clauses
-            && self.annotation.labels == other.annotation.labels
-            && links(self) == links(other)
+    /// What `other` says that this round does not. How its labels came about is no matter, and
+    /// neither is a note that it leaves out, since most formats have no place for those.
+    pub(crate) fn lacks(&self, other: &Round) -> Option<&'static str> {
+        let (ours, theirs) = (&self.annotation, &other.annotation);
+        let links = |round: &Annotation| round.links.iter().cloned().collect::<BTreeSet<_>>();
+        let has_other_reason =
+            theirs.override_reason.is_some() && theirs.override_reason != ours.override_reason;
+        let differences = [
+            (self.clauses != other.clauses, "other cuts"),
+            (ours.labels != theirs.labels, "other labels"),
+            (links(ours) != links(theirs), "other links"),
+            (ours.status() != theirs.status(), "another status"),
+            (theirs.notes.iter().any(|note| !ours.notes.contains(note)), "other notes"),
+            (has_other_reason, "another reason for breaking a rule"),
+        ];
+        differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
     }
 
     /// Another copy imported this round too. The earlier stands, and differences are shown.
     pub(crate) fn meet_import(&mut self, other: &Round, event: &str) {
-        if !self.says_the_same_as(other) {
-            let labels =
-                other.annotation.labels.iter().map(|label| label.as_deref().unwrap_or("none"));
-            let labels = labels.collect::<Vec<_>>().join(", ");
-            self.report(
-                event,
-                None,
-                format!("Another copy imported this round differently: {labels}."),
-            );
-        }
+        let Some(what) = self.lacks(other) else { return };
+        let theirs = &other.annotation;
+        let labels = theirs.labels.iter().map(|label| label.as_deref().unwrap_or("none"));
+        let (labels, status) = (labels.collect::<Vec<_>>().join(", "), theirs.status().as_str());
+        let notes: Vec<_> = theirs.notes.iter().map(|note| note.text.as_str()).collect();
+        let said = format!("Another copy imported this round with {what}: {labels}; {status}.");
+        self.report(event, None, format!("{said} {}", notes.join(" ")).trim_end().to_owned());
     }
 
     /// Applies one event. What does not fit is shown as a conflict, until the event that it
@@ -208,6 +222,10 @@ impl Round {
     ) -> Result<(), Misfit> {
         let (status, reason) = match edit {
             Edit::Start { .. } => return Ok(()),
+            Edit::Label { via: Via::Predicted | Via::Voted, .. }
+            | Edit::Link { via: Via::Predicted | Via::Voted, .. } => {
+                return Err("an annotator's decision is chosen, accepted or kept");
+            }
             Edit::Flag { clause, flagged } => {
                 return self.change_note(*clause, |note| note.flagged = *flagged);
             }

@@ -3,6 +3,7 @@ mod files;
 mod importing;
 mod listing;
 mod replaying;
+mod slices;
 
 use clausa_corpus::{Annotation, Review, Scheme, Span, Via};
 use clausa_store::{Actor, Edit, Error, LinkEnd, PersonId, Project, ReviewQuery, Round, Viewer};

@@ -1,0 +1,159 @@
+//! The gold that Clausa settles: the lead's rulings, laid over imported gold or else over the last
+//! count of the votes. Each ruling is an event of its own, so merging two copies loses none.
+
+use std::collections::BTreeMap;
+
+use clausa_corpus::{
+    Annotation, AnnotationKind, Conflict, Link, Note, Provenance, Span, Status, Via, best_overlap,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::event::RoundRef;
+use crate::{LinkEnd, PersonId, Round};
+
+/// The annotator of the gold that Clausa settles.
+pub const GOLD: &str = "gold";
+
+/// The lead's decision on one clause, label and link together.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GoldRuling {
+    pub label: String,
+    pub link: Option<LinkEnd>,
+    /// May be empty.
+    pub reason: String,
+}
+
+#[derive(Default)]
+pub(crate) struct Settlement {
+    pub voted: Option<Annotation>,
+    /// By the number of the review's own clause.
+    pub rulings: BTreeMap<usize, Decisions<GoldRuling>>,
+    pub explanation: Decisions<String>,
+}
+
+/// The values that nobody who saw them has replaced, each with its event's id. The last stands.
+/// There are several only where copies decided apart.
+pub(crate) struct Decisions<T>(Vec<(String, T)>);
+
+impl<T> Default for Decisions<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T: PartialEq> Decisions<T> {
+    pub fn decide(&mut self, event: &str, replaces: &[String], value: Option<T>) {
+        self.0.retain(|(earlier, _)| !replaces.contains(earlier));
+        self.0.extend(value.map(|value| (event.to_owned(), value)));
+    }
+
+    fn standing(&self) -> Option<&T> {
+        self.0.last().map(|(_, value)| value)
+    }
+
+    fn conflicts(&self, clause: Option<usize>, describe: impl Fn(&T) -> String) -> Vec<Conflict> {
+        let rivals = self.0.iter().filter(|(_, value)| Some(value) != self.standing());
+        rivals
+            .map(|(event, value)| Conflict {
+                event: event.clone(),
+                clause,
+                message: describe(value),
+            })
+            .collect()
+    }
+}
+
+impl Settlement {
+    /// Imported gold is never overwritten: ours follows it as a later round.
+    pub fn add_to(mut self, rounds: &mut BTreeMap<RoundRef, Round>, clauses: &[Span]) {
+        self.rulings.retain(|_, decisions| decisions.standing().is_some());
+        let imported = || rounds.values().filter(|r| r.annotation.kind == AnnotationKind::Gold);
+        let number = imported().map(|gold| gold.annotation.round).max().unwrap_or(0);
+        let which = RoundRef {
+            person: PersonId::named(GOLD),
+            kind: AnnotationKind::Gold,
+            number: number.saturating_add(1),
+        };
+        // As `Review::gold` chooses, once a read has put the rounds in order.
+        let given = imported().filter(|gold| gold.annotation.status() == Status::Finished);
+        let given = given.max_by_key(|gold| {
+            let Annotation { round, annotator, .. } = &gold.annotation;
+            (round, !gold.annotation.has(Via::Voted), gold.gold_clock, annotator)
+        });
+        let is_ruled = !self.rulings.is_empty();
+        let base = match (given, self.voted.take()) {
+            (Some(given), _) if is_ruled || self.explanation.standing().is_some() => {
+                Annotation { clauses: Some(given.clauses.clone()), ..given.annotation.clone() }
+            }
+            (None, Some(voted)) => voted,
+            (None, None) if is_ruled => Annotation::new("", vec![None; clauses.len()], Vec::new()),
+            _ => return,
+        };
+        let mut gold = if is_ruled { carried_onto(base, clauses) } else { base };
+        gold.annotator = GOLD.to_owned();
+        let conflicts = self.lay_over(&mut gold, clauses);
+        let mut round = Round::imported(&which, gold, clauses);
+        (round.ruled, round.conflicts) = (Some(self.rulings.into_keys().collect()), conflicts);
+        rounds.entry(which).or_insert(round);
+    }
+
+    fn lay_over(&self, gold: &mut Annotation, clauses: &[Span]) -> Vec<Conflict> {
+        let mut conflicts = self
+            .explanation
+            .conflicts(None, |text| format!("Another copy explained this review: {text}"));
+        if let Some(text) = self.explanation.standing() {
+            set_note(&mut gold.notes, None, text);
+        }
+        for (&source, decisions) in &self.rulings {
+            let link_of = |ruling: &GoldRuling| {
+                let LinkEnd { target, kind } = ruling.link.as_ref()?;
+                let target = best_overlap(*target, clauses).filter(|&target| target != source)?;
+                Some(Link { source, target, kind: kind.clone() })
+            };
+            let Some(ruling) = decisions.standing() else { continue };
+            gold.labels[source] = Some(ruling.label.clone());
+            gold.provenance.resize(clauses.len(), None);
+            gold.provenance[source] =
+                Some(Provenance { via: Via::Chosen, shown: None, active_ms: 0 });
+            gold.links.retain(|link| link.source != source);
+            gold.links.extend(link_of(ruling));
+            gold.links.sort();
+            if !ruling.reason.trim().is_empty() {
+                set_note(&mut gold.notes, Some(source), &ruling.reason);
+            }
+            conflicts.extend(decisions.conflicts(Some(source), |rival| {
+                let link = link_of(rival).map_or(String::new(), |link| {
+                    format!(", linked to clause {} as “{}”", link.target + 1, link.kind)
+                });
+                let said = format!("Another copy ruled this clause “{}”{link}.", rival.label);
+                format!("{said} {}", rival.reason).trim_end().to_owned()
+            }));
+        }
+        conflicts
+    }
+}
+
+/// Rulings are made on the review's own clauses, and gold may have come with other cuts.
+fn carried_onto(gold: Annotation, clauses: &[Span]) -> Annotation {
+    let argument = gold.argument(clauses);
+    if argument.clauses == clauses {
+        return gold;
+    }
+    let carry = |note: &Note| Note {
+        clause: note.clause.and_then(|own| best_overlap(argument.clauses[own], clauses)),
+        ..note.clone()
+    };
+    Annotation {
+        status: gold.status,
+        notes: gold.notes.iter().map(carry).collect(),
+        ..Annotation::new(GOLD, argument.labels_on(clauses), argument.links_on(clauses))
+    }
+}
+
+fn set_note(notes: &mut Vec<Note>, clause: Option<usize>, text: &str) {
+    notes.retain(|note| note.clause != clause);
+    if !text.trim().is_empty() {
+        notes.push(Note { clause, flagged: false, text: text.to_owned() });
+    }
+    notes.sort_by_key(|note| note.clause);
+}

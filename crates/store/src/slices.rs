@@ -1,0 +1,152 @@
+//! Saves a long import a slice at a time, so that other writers never wait long, and takes the
+//! slices back if it fails, is cancelled or is killed.
+//!
+//! The table `unfinished_import` lists the slices. The importing program holds a lock on a file
+//! beside the project, which the system releases when that program dies.
+
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use rusqlite::{Connection, OptionalExtension};
+
+use crate::log::Log;
+use crate::{Error, Project};
+
+/// A slice ends once it is past both, so that a small import is always one transaction.
+const SLICE_TIME: Duration = Duration::from_millis(120);
+const SLICE_REVIEWS: usize = 100;
+
+pub(crate) struct Slices {
+    lock_path: PathBuf,
+    /// Held from the end of the first slice.
+    lock: Option<File>,
+    saved: u32,
+    /// The serial of the last event before this slice.
+    after: i64,
+    began: Instant,
+    reviews: usize,
+}
+
+impl Slices {
+    /// Waits until no other import is under way, since this one might rely on a review that the
+    /// other then takes back.
+    pub fn begin(log: &mut Log<'_>, lock_path: PathBuf) -> Result<Self, Error> {
+        loop {
+            take_back_abandoned(log, &lock_path)?;
+            if count(&log.transaction)? == 0 {
+                break;
+            }
+            log.let_others_write()?;
+        }
+        let after = last_serial(&log.transaction)?;
+        Ok(Self { lock_path, lock: None, saved: 0, after, began: Instant::now(), reviews: 0 })
+    }
+
+    /// Counts a review. Returns whether it ended a slice, and so others may have written.
+    pub fn advance(&mut self, log: &mut Log<'_>) -> Result<bool, Error> {
+        self.reviews += 1;
+        if self.reviews < SLICE_REVIEWS || self.began.elapsed() < SLICE_TIME {
+            return Ok(false);
+        }
+        self.reviews = 0;
+        if self.lock.is_none() {
+            let file = File::create(&self.lock_path);
+            self.lock = file.and_then(|file| file.lock().map(|()| file)).ok();
+        }
+        if self.lock.is_none() {
+            // On a file system without locks, the import stays one transaction.
+            std::fs::remove_file(&self.lock_path).ok();
+            return log.derive().map(|()| true);
+        }
+        let slice = [self.after, last_serial(&log.transaction)?];
+        log.transaction.execute("INSERT INTO unfinished_import VALUES (?, ?)", slice)?;
+        self.saved += 1;
+        log.let_others_write()?;
+        if count(&log.transaction)? != self.saved {
+            return Err(Error::ImportTakenBack);
+        }
+        (self.after, self.began) = (last_serial(&log.transaction)?, Instant::now());
+        Ok(true)
+    }
+
+    /// Makes every slice final, with the commit of the last.
+    pub fn finish(self, log: &Log<'_>) -> Result<(), Error> {
+        log.transaction.execute("DELETE FROM unfinished_import", [])?;
+        Ok(())
+    }
+}
+
+impl Drop for Slices {
+    fn drop(&mut self) {
+        if self.lock.is_some() {
+            std::fs::remove_file(&self.lock_path).ok();
+        }
+    }
+}
+
+impl Project {
+    /// Whether a long import is being saved. What it has added so far may still be taken back.
+    pub fn is_importing(&self) -> Result<bool, Error> {
+        Ok(count(&self.connection)? > 0 && is_held(&self.import_lock()))
+    }
+
+    pub(crate) fn take_back_abandoned_import(&mut self) -> Result<(), Error> {
+        if count(&self.connection)? == 0 || self.is_importing()? {
+            return Ok(());
+        }
+        let lock_path = self.import_lock();
+        self.transact(|log| take_back_abandoned(log, &lock_path))
+    }
+
+    pub(crate) fn import_lock(&self) -> PathBuf {
+        let path = self.path().canonicalize().unwrap_or_else(|_| self.path().to_owned());
+        let mut name = path.into_os_string();
+        name.push("-import");
+        name.into()
+    }
+}
+
+/// The newest slice first. What anyone else may have built on stays: a review that has a later
+/// event, and the new people and labels if there is any later event.
+fn take_back_abandoned(log: &mut Log<'_>, lock_path: &Path) -> Result<(), Error> {
+    let newest = "SELECT rowid, after, last FROM unfinished_import ORDER BY rowid DESC LIMIT 1";
+    let deletions = [
+        "DELETE FROM events WHERE serial > ?1 AND serial <= ?2 AND +review IS NOT NULL AND NOT EXISTS
+            (SELECT 1 FROM events AS later WHERE later.review = events.review AND +later.serial > ?2)
+         RETURNING review",
+        "DELETE FROM events WHERE serial > ?1 AND serial <= ?2 AND review IS NULL
+            AND NOT EXISTS (SELECT 1 FROM events WHERE serial > ?2)
+         RETURNING review",
+    ];
+    loop {
+        let slice: Option<(i64, i64, i64)> =
+            log.transaction.query_row(newest, [], |row| row.try_into()).optional()?;
+        let Some((row, after, last)) = slice.filter(|_| !is_held(lock_path)) else { return Ok(()) };
+        std::fs::remove_file(lock_path).ok();
+        for sql in deletions {
+            let reviews: Vec<Option<String>> = log
+                .transaction
+                .prepare_cached(sql)?
+                .query_map([after, last], |row| row.get(0))?
+                .collect::<Result<_, _>>()?;
+            log.mark_stale(reviews);
+        }
+        log.transaction.execute("DELETE FROM unfinished_import WHERE rowid = ?", [row])?;
+        log.let_others_write()?;
+    }
+}
+
+fn is_held(lock_path: &Path) -> bool {
+    File::open(lock_path)
+        .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+/// How many slices an unfinished import has saved.
+pub(crate) fn count(connection: &Connection) -> Result<u32, Error> {
+    Ok(connection.query_row("SELECT count(*) FROM unfinished_import", [], |row| row.get(0))?)
+}
+
+fn last_serial(connection: &Connection) -> Result<i64, Error> {
+    Ok(connection.query_row("SELECT coalesce(max(serial), 0) FROM events", [], |row| row.get(0))?)
+}

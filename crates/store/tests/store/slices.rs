@@ -1,0 +1,108 @@
+//! A long import, which is saved in slices.
+
+use std::path::Path;
+use std::time::Duration;
+
+use clausa_corpus::Annotation;
+use clausa_store::{Error, Importer, Project, ReviewQuery, Viewer, doctor};
+
+use crate::{CLAUSES, Desk, actor, label, review};
+
+/// Adds reviews with the ids `PREFIX0` and so on, slowly enough that a slice ends among them.
+fn add_a_slice(importer: &mut Importer, prefix: &str) -> Result<(), Error> {
+    std::thread::sleep(Duration::from_millis(150));
+    let round = Annotation::new("cy", vec![Some("claim".into()); 4], vec![]);
+    (0..110).try_for_each(|n| importer.add(review(&format!("{prefix}{n}"), vec![round.clone()])))
+}
+
+fn stop() -> Result<(), Error> {
+    Err(Error::Refused("stop".into()))
+}
+
+#[track_caller]
+fn assert_sound_with(path: &Path, reviews: usize) {
+    let found = doctor(path).unwrap();
+    assert_eq!((found.problems, found.reviews, found.unfinished_import), (vec![], reviews, false));
+    let query = ReviewQuery { search: "walls".into(), ..ReviewQuery::default() };
+    let page = Project::open(path).unwrap().list(&actor("ann").person, &query, 0, 0).unwrap();
+    assert_eq!(page.total, reviews);
+    assert!(!path.with_extension("clausa-import").exists());
+}
+
+/// Imports until an annotator, on another connection, has labelled the review `id`.
+fn import_around_an_edit(desk: &mut Desk, id: &str, end: Result<(), Error>) -> usize {
+    let (path, mut slices) = (desk.project.path().to_owned(), 1);
+    let is_to_fail = end.is_err();
+    let outcome = desk.project.import(&actor("bo"), |importer| {
+        add_a_slice(importer, "first-")?;
+        std::thread::scope(|scope| {
+            let editing = scope.spawn(|| {
+                let mut other = Project::open(&path).unwrap();
+                assert!(other.is_importing().unwrap());
+                let key = other.key_of(id).unwrap().unwrap();
+                other.edit(&actor("ann"), &key, 1, vec![label(CLAUSES[0], "other")], 0).unwrap();
+            });
+            // Failing here releases no lock, so a writer that is shut out would hang the test.
+            while !editing.is_finished() {
+                slices += 1;
+                add_a_slice(importer, &format!("{slices}-")).unwrap();
+            }
+        });
+        end
+    });
+    assert_eq!(outcome.is_err(), is_to_fail);
+    slices * 110
+}
+
+#[test]
+fn an_annotator_saves_while_it_runs() {
+    let mut desk = Desk::new();
+    let added = import_around_an_edit(&mut desk, "r1", Ok(()));
+    assert_eq!(desk.sketch(), "O - - - |");
+    assert_sound_with(desk.project.path(), 2 + added);
+}
+
+#[test]
+fn a_failure_takes_back_every_slice_with_its_people_and_labels() {
+    let mut desk = Desk::new();
+    let (events, setup) = (desk.events(), desk.project.setup().unwrap());
+    let outcome = desk.project.import(&actor("bo"), |importer| {
+        let mut scheme = importer.scheme().clone();
+        scheme.add_label("aside");
+        importer.set_scheme(&scheme)?;
+        // These include the two that the project has, which gain a round.
+        add_a_slice(importer, "r")?;
+        add_a_slice(importer, "s")?;
+        stop()
+    });
+    assert!(matches!(outcome, Err(Error::Refused(_))));
+    assert_eq!((desk.events(), desk.project.setup().unwrap()), (events, setup));
+    assert_sound_with(desk.project.path(), 2);
+}
+
+#[test]
+fn a_failure_keeps_a_new_review_that_someone_has_worked_on() {
+    let mut desk = Desk::new();
+    import_around_an_edit(&mut desk, "first-7", stop());
+    let kept = desk.everything().pop().unwrap();
+    assert_eq!(kept.last_round("ann").unwrap().annotation.labels[0].as_deref(), Some("other"));
+    assert_sound_with(desk.project.path(), 3);
+}
+
+#[test]
+fn an_import_that_was_killed_is_taken_back_at_the_next_open() {
+    let mut desk = Desk::new();
+    let (path, left) = (desk.project.path().to_owned(), desk.folder.path().join("left.clausa"));
+    let events = desk.events();
+    let leave = |importer: &mut Importer| {
+        add_a_slice(importer, "s")?;
+        Project::open(&path)?.write_copy(&left)
+    };
+    desk.project.import(&actor("bo"), leave).unwrap();
+    // A killed program leaves its lock file, with no lock on it.
+    std::fs::write(left.with_extension("clausa-import"), "").unwrap();
+    let found = doctor(&left).unwrap();
+    assert!(found.problems.is_empty() && found.unfinished_import && found.reviews > 100);
+    assert_eq!(Project::open(&left).unwrap().events(&Viewer::Lead).unwrap(), events);
+    assert_sound_with(&left, 2);
+}
