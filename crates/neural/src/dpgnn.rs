@@ -1,6 +1,8 @@
 //! The dual prior graph neural network of Sun et al. (2022), which classifies a pair of clauses.
 
+mod checkpoint;
 mod graph;
+mod initial;
 mod model;
 mod network;
 mod optimiser;
@@ -9,11 +11,14 @@ mod states;
 mod storage;
 mod training;
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::path::Path;
 
 pub use graph::{Component, Node, Pair};
-pub use settings::{Settings, Shape, Tuning};
+pub use settings::{Probe, Settings, Shape, Tuning, Variant};
 
+use self::training::Course;
 use crate::encoder::Weights;
 use crate::{Encoder, Error, Result};
 
@@ -26,6 +31,15 @@ pub struct Dpgnn {
     /// The fingerprint of the encoder that it was trained on.
     encoder: String,
     weights: Weights,
+}
+
+#[derive(Debug)]
+pub struct Trained {
+    pub dpgnn: Dpgnn,
+    /// The dev pairs' macro-F1 after each epoch.
+    pub dev_scores: Vec<f64>,
+    /// Whether it went on from a checkpoint.
+    pub resumed: bool,
 }
 
 impl Dpgnn {
@@ -44,13 +58,47 @@ impl Dpgnn {
         progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
     ) -> Result<Self> {
         start.map_or(Ok(()), |start| start.check(encoder))?;
-        Ok(training::train(encoder, classes, examples, dev, start, settings, progress)?)
+        let course = Course { classes, examples, dev, start, settings };
+        Ok(training::train(encoder, &course, None, progress)?.dpgnn)
+    }
+
+    /// [`Dpgnn::train`] from nothing, keeping its state in the file `checkpoint`: every few
+    /// minutes, and when it is cancelled.
+    ///
+    /// It goes on from a checkpoint of the same training, to the same end, and refuses any other.
+    /// The caller deletes the file once the model is safe.
+    pub fn train_resumably(
+        encoder: &Encoder,
+        classes: &[String],
+        examples: &[(Pair, usize)],
+        dev: &[(Pair, usize)],
+        settings: &Settings,
+        checkpoint: &Path,
+        progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
+    ) -> Result<Trained> {
+        let course = Course { classes, examples, dev, start: None, settings };
+        Ok(training::train(encoder, &course, Some(checkpoint), progress)?)
+    }
+
+    /// For each weight that it holds, the gradient of the mean cross-entropy of one batch, with
+    /// no dropout. It serves to check one implementation or device against another.
+    pub fn gradients(
+        &self,
+        encoder: &Encoder,
+        examples: &[(Pair, usize)],
+    ) -> Result<BTreeMap<String, Vec<f32>>> {
+        self.check(encoder)?;
+        Ok(model::gradients(self, encoder, examples)?)
     }
 
     /// For each pair, the probability of each of [`Dpgnn::classes`].
     pub fn score(&self, encoder: &Encoder, pairs: &[Pair]) -> Result<Vec<Vec<f32>>> {
         self.check(encoder)?;
         Ok(model::score(self, encoder, pairs)?)
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.shape
     }
 
     pub fn classes(&self) -> &[String] {

@@ -18,6 +18,15 @@ impl Dropout {
         Self::new(0.0, 0)
     }
 
+    /// How far it has drawn.
+    pub fn position(&self) -> u64 {
+        self.generator.get_word_pos() as u64
+    }
+
+    pub fn seek(&mut self, position: u64) {
+        self.generator.set_word_pos(position.into());
+    }
+
     pub fn apply(&mut self, input: Tensor) -> Result<Tensor> {
         if self.rate == 0.0 {
             return Ok(input);

@@ -1,6 +1,7 @@
 //! A pretrained encoder of the BERT or RoBERTa architecture, with its tokenizer.
 
 mod config;
+mod kernels;
 mod operations;
 mod pieces;
 mod transformer;

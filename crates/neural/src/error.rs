@@ -42,6 +42,8 @@ pub enum Error {
     BrokenModel(String),
     #[error("can't train the link model: {0}")]
     Training(String),
+    #[error("the checkpoint {} {cause}", path.display())]
+    Checkpoint { path: PathBuf, cause: String },
     #[error(
         "could not keep the encoder's states in a temporary file: {0}; free some disk space, or set TMPDIR to another folder"
     )]

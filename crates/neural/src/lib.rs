@@ -10,7 +10,7 @@ mod error;
 mod hub;
 
 pub use device::DeviceChoice;
-pub use dpgnn::{Component, Dpgnn, Node, Pair, Settings, Shape, Tuning};
+pub use dpgnn::{Component, Dpgnn, Node, Pair, Probe, Settings, Shape, Trained, Tuning, Variant};
 pub use encoder::{Encoder, Layer, Reading, Trace};
 pub use error::{Error, Result};
 pub use hub::{DEFAULT_ENCODER, Hub, download_encoder, find_encoder};

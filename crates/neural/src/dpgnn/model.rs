@@ -1,9 +1,12 @@
 //! The encoder and the head as one function from graphs to scores.
 
+use std::collections::BTreeMap;
+
 use candle_core::{Result, Tensor};
 
 use super::graph::{Graph, Masks};
 use super::network::{Network, Stack};
+use super::optimiser::Optimiser;
 use super::{Dpgnn, Pair};
 use crate::dropout::Dropout;
 use crate::encoder::{Input, Transformer, softmax};
@@ -17,7 +20,8 @@ pub(super) struct Model<'a> {
 
 impl<'a> Model<'a> {
     pub fn new(dpgnn: &'a Dpgnn, encoder: &Encoder) -> Self {
-        let network = Network { weights: &dpgnn.weights, classes: &dpgnn.classes };
+        let network =
+            Network { shape: dpgnn.shape, weights: &dpgnn.weights, classes: &dpgnn.classes };
         Self { transformer: encoder.transformer.with(&dpgnn.weights), network }
     }
 
@@ -76,6 +80,44 @@ pub(super) fn score(dpgnn: &Dpgnn, encoder: &Encoder, pairs: &[Pair]) -> Fallibl
         }
     }
     Ok(scores)
+}
+
+/// `classes` has each row's right class, and what the row weighs.
+pub(super) fn cross_entropy(
+    logits: &Tensor,
+    classes: impl Iterator<Item = (usize, f32)>,
+) -> Result<Tensor> {
+    let mut targets = vec![0f32; logits.elem_count()];
+    for (row, (class, weight)) in targets.chunks_mut(logits.dim(1)?).zip(classes) {
+        let Some(target) = row.get_mut(class) else {
+            candle_core::bail!("there is no class {class}")
+        };
+        *target = -weight;
+    }
+    let targets = Tensor::from_vec(targets, logits.shape(), logits.device())?;
+    (candle_nn::ops::log_softmax(logits, 1)? * targets)?.sum_all()
+}
+
+pub(super) fn gradients(
+    dpgnn: &Dpgnn,
+    encoder: &Encoder,
+    examples: &[(Pair, usize)],
+) -> Fallible<BTreeMap<String, Vec<f32>>> {
+    let (mut dpgnn, mut optimiser) =
+        (dpgnn.detached(&encoder.transformer.device)?, Optimiser::default());
+    for (name, weight) in &mut dpgnn.weights {
+        *weight = optimiser.add(name, weight, 0.0, 0.0)?;
+    }
+    let graphs = examples.iter().map(|&(pair, _)| Graph::new(encoder, &dpgnn.shape, pair));
+    let graphs = graphs.collect::<crate::Result<Vec<_>>>()?;
+    let members: Vec<_> = graphs.iter().collect();
+    let logits = Model::new(&dpgnn, encoder).logits(&members, None, &mut Dropout::off())?;
+    let classes = examples.iter().map(|&(_, class)| (class, 1.0 / examples.len() as f32));
+    optimiser.accumulate(&cross_entropy(&logits, classes)?)?;
+    let flat = |(name, gradient): (&String, &Tensor)| {
+        Ok((name.clone(), gradient.flatten_all()?.to_vec1()?))
+    };
+    optimiser.gradients().map(flat).collect()
 }
 
 impl Dpgnn {

@@ -2,8 +2,8 @@
 
 use candle_core::{Result, Tensor, bail};
 
-use super::Shape;
 use super::graph::Masks;
+use super::{Probe, Shape, Variant};
 use crate::dropout::Dropout;
 use crate::encoder::{Weights, softmax};
 
@@ -37,8 +37,21 @@ pub(super) fn plan(shape: &Shape, encoder_width: usize, classes: &[String]) -> V
     };
     let bias =
         |name: &str, size| WeightPlan { name: name.to_owned(), dims: vec![size], bound: 0.0 };
+    if shape.variant == Variant::Plain {
+        let small = |class| WeightPlan {
+            bound: 0.02,
+            ..matrix(&format!("plain.{class}"), encoder_width + 1, 1)
+        };
+        return classes.iter().map(small).collect();
+    }
+    let (probing, dependency) =
+        (shape.variant != Variant::NoProbingGraph, shape.variant != Variant::NoDependencyGraph);
     let mut plan = Vec::new();
-    for (probe, inputs) in [("state_probe", encoder_width), ("attention_probe", shape.max_tokens)] {
+    let probes = [
+        (shape.variant != Variant::NoProbedStates).then_some(("state_probe", encoder_width)),
+        probing.then_some(("attention_probe", shape.max_tokens)),
+    ];
+    for (probe, inputs) in probes.into_iter().flatten() {
         plan.push(matrix(&format!("{probe}.weight"), inputs, PROBE_WIDTH));
         plan.push(bias(&format!("{probe}.bias"), PROBE_WIDTH));
         plan.push(matrix(&format!("{probe}.score"), PROBE_WIDTH, 1));
@@ -47,16 +60,21 @@ pub(super) fn plan(shape: &Shape, encoder_width: usize, classes: &[String]) -> V
         plan.push(matrix("projection.weight", encoder_width, width));
         plan.push(bias("projection.bias", width));
     }
-    plan.extend([
-        matrix("probing.alignment", 4 * width, width),
-        matrix("gat.weight", width, width),
-        matrix("gat.score", width, 2),
-        matrix("mutual.source", width, width),
-        matrix("mutual.target", width, width),
-        matrix("dependency.alignment", 4 * width, width),
-    ]);
+    if probing {
+        plan.push(matrix("probing.alignment", 4 * width, width));
+    }
+    if dependency {
+        plan.extend([
+            matrix("gat.weight", width, width),
+            matrix("gat.score", width, 2),
+            matrix("mutual.source", width, width),
+            matrix("mutual.target", width, width),
+            matrix("dependency.alignment", 4 * width, width),
+        ]);
+    }
+    let joined = (usize::from(probing) + usize::from(dependency)) * width;
     // One weight a class, by name, so that a model with other classes can continue this one.
-    let biaffine = |class| matrix(&format!("biaffine.{class}"), 2 * width + 1, 2 * width);
+    let biaffine = |class| matrix(&format!("biaffine.{class}"), joined + 1, joined);
     plan.extend(
         classes.iter().map(|class| WeightPlan { bound: 0.1 / width as f32, ..biaffine(class) }),
     );
@@ -64,6 +82,7 @@ pub(super) fn plan(shape: &Shape, encoder_width: usize, classes: &[String]) -> V
 }
 
 pub(super) struct Network<'a> {
+    pub shape: Shape,
     pub weights: &'a Weights,
     pub classes: &'a [String],
 }
@@ -71,29 +90,58 @@ pub(super) struct Network<'a> {
 impl Network<'_> {
     /// [batch, classes]
     pub fn logits(&self, stack: &Stack, masks: &Masks, dropout: &mut Dropout) -> Result<Tensor> {
-        let mut states = dropout.apply(self.probe("state_probe", &stack.states, masks)?)?;
-        let attention = self.probe("attention_probe", &stack.attention, masks)?;
+        let variant = self.shape.variant;
+        let last = || stack.states.get_on_dim(1, stack.states.dim(1)? - 1)?.contiguous();
+        let mut states = dropout.apply(match variant {
+            Variant::Plain => return self.plain(&dropout.apply(last()?.get_on_dim(1, 0)?)?),
+            Variant::NoProbedStates => last()?,
+            _ => self.probe("state_probe", &stack.states, masks)?,
+        })?;
         if self.weights.contains_key("projection.weight") {
             let projected = self.times(&states, "projection.weight")?;
             states = projected.broadcast_add(self.weight("projection.bias")?)?.relu()?;
         }
-        let probing = self.probing_graph(&states, &attention, masks)?;
-        let dependency = self.mutual_dependency_graph(&states, masks)?;
-        self.biaffine(&dropout.apply(Tensor::cat(&[probing, dependency], 2)?)?)
+        let mut graphs = Vec::new();
+        if variant != Variant::NoProbingGraph {
+            let attention = self.probe("attention_probe", &stack.attention, masks)?;
+            graphs.push(self.probing_graph(&states, &attention, masks)?);
+        }
+        if variant != Variant::NoDependencyGraph {
+            graphs.push(self.mutual_dependency_graph(&states, masks)?);
+        }
+        self.biaffine(&dropout.apply(Tensor::cat(&graphs, 2)?)?)
     }
 
-    /// The pair-level probe (equations 1 and 2): a mix of the layers, weighed by their mean rows.
+    /// Equations 1 and 2: a mix of the layers, weighed by the mean row of each probing unit.
     fn probe(&self, name: &str, layers: &Tensor, masks: &Masks) -> Result<Tensor> {
         let (batch, count, length, width) = layers.dims4()?;
-        let mean = masks.mean.unsqueeze(1)?.repeat((1, count, 1, 1))?;
-        let means = mean.matmul(layers)?.reshape((batch * count, width))?;
+        let by = |mean: &Tensor| mean.unsqueeze(1)?.repeat((1, count, 1, 1))?.matmul(layers);
+        let means = match self.shape.probe {
+            Probe::Pair => by(&masks.mean)?,
+            Probe::Component => by(&masks.side_means)?,
+            Probe::Word => layers.clone(),
+        };
+        let units = means.dim(2)?;
+        let means = means.transpose(1, 2)?.contiguous()?.reshape((batch * units * count, width))?;
         // A row of attention is as long as its batch. Leaving rows of the weight out is the same
         // as padding it with zeros.
         let weight = self.weight(&format!("{name}.weight"))?.narrow(0, 0, width)?;
         let hidden = means.matmul(&weight)?.broadcast_add(self.weight(&format!("{name}.bias"))?)?;
         let scores = self.times(&hidden.tanh()?, &format!("{name}.score"))?;
-        let shares = softmax(&scores.reshape((batch, 1, count))?)?;
-        shares.matmul(&layers.flatten_from(2)?)?.reshape((batch, length, width))
+        let shares = softmax(&scores.reshape((batch, units, count))?)?;
+        let mixed = match self.shape.probe {
+            Probe::Pair => shares.matmul(&layers.flatten_from(2)?)?,
+            Probe::Component => {
+                let mixes = shares.matmul(&layers.flatten_from(2)?)?;
+                let mix = |side| mixes.get_on_dim(1, side)?.reshape((batch, length, width));
+                by_side(&mix(0)?, &mix(1)?, masks)?
+            }
+            Probe::Word => {
+                let rows = means.reshape((batch * length, count, width))?;
+                shares.reshape((batch * length, 1, count))?.matmul(&rows)?
+            }
+        };
+        mixed.reshape((batch, length, width))
     }
 
     /// Equations 3 and 4.
@@ -106,10 +154,11 @@ impl Network<'_> {
     /// GAT over the dependency trees, then mutual attention (equation 7).
     fn mutual_dependency_graph(&self, states: &Tensor, masks: &Masks) -> Result<Tensor> {
         let own = self.graph_attention(states, masks)?;
-        let as_source = self.times(&own, "mutual.source")?.broadcast_mul(&masks.in_source)?;
-        let as_target =
-            self.times(&own, "mutual.target")?.broadcast_mul(&(1.0 - &masks.in_source)?)?;
-        let keys = (as_source + as_target)?;
+        let keys = by_side(
+            &self.times(&own, "mutual.source")?,
+            &self.times(&own, "mutual.target")?,
+            masks,
+        )?;
         let scores = (keys.matmul(&keys.t()?)? / (own.dim(2)? as f64).sqrt())?;
         let other = softmax(&(scores + &masks.across)?)?.matmul(&own)?;
         self.align("dependency.alignment", &own, &other, masks)
@@ -121,7 +170,9 @@ impl Network<'_> {
         let ends = self.times(&values, "gat.score")?;
         let scores = ends.narrow(2, 0, 1)?.broadcast_add(&ends.narrow(2, 1, 1)?.t()?)?;
         let scores = ((scores.relu()? * (1.0 - LEAK))? + (scores * LEAK)?)?;
-        let sums = softmax(&(scores + &masks.dependency)?)?.matmul(&values)?;
+        let edges =
+            if self.shape.variant == Variant::NoTrees { &masks.within } else { &masks.dependency };
+        let sums = softmax(&(scores + edges)?)?.matmul(&values)?;
         // ELU. The gradient of candle's own overflows to NaN on a large input.
         let above = sums.relu()?;
         (sums - &above)?.exp()? + (above - 1.0)?
@@ -139,9 +190,16 @@ impl Network<'_> {
     fn biaffine(&self, components: &Tensor) -> Result<Tensor> {
         let source = components.narrow(1, 0, 1)?.squeeze(1)?;
         let target = components.narrow(1, 1, 1)?.squeeze(1)?;
-        let source = Tensor::cat(&[&source, &source.narrow(1, 0, 1)?.ones_like()?], 1)?;
+        let source = with_one(&source)?;
         let score =
             |class| (self.times(&source, &format!("biaffine.{class}"))? * &target)?.sum_keepdim(1);
+        Tensor::cat(&self.classes.iter().map(score).collect::<Result<Vec<_>>>()?, 1)
+    }
+
+    /// The paper's BERT baseline, from each pair's first state.
+    fn plain(&self, states: &Tensor) -> Result<Tensor> {
+        let states = with_one(states)?;
+        let score = |class| self.times(&states, &format!("plain.{class}"));
         Tensor::cat(&self.classes.iter().map(score).collect::<Result<Vec<_>>>()?, 1)
     }
 
@@ -158,4 +216,14 @@ impl Network<'_> {
             None => bail!("the link model has no weight {name}"),
         }
     }
+}
+
+/// The rows of `source` for the source's tokens, and those of `target` for the rest.
+fn by_side(source: &Tensor, target: &Tensor, masks: &Masks) -> Result<Tensor> {
+    source.broadcast_mul(&masks.in_source)? + target.broadcast_mul(&(1.0 - &masks.in_source)?)?
+}
+
+/// Each row with a 1 after it, which gives a matrix a bias.
+fn with_one(rows: &Tensor) -> Result<Tensor> {
+    Tensor::cat(&[rows, &rows.narrow(1, 0, 1)?.ones_like()?], 1)
 }

@@ -2,18 +2,53 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Reading;
+use super::Pair;
+use super::graph::Graph;
+use super::network::WeightPlan;
 use crate::encoder::Config;
+use crate::{Encoder, Reading};
 
 /// What is fixed when a network is made. It is stored with the weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shape {
-    /// The width that the probed states are projected to, through a ReLU. `None` keeps the encoder's, with no
-    /// projection, as the paper does.
+    /// The width that the probed states are projected to, through a ReLU. `None` keeps the
+    /// encoder's, with no projection, as the paper does.
     pub width: Option<usize>,
     pub reading: Reading,
     /// The most tokens in a pair, special ones included. Longer pairs are cut.
     pub max_tokens: usize,
+    #[serde(default)]
+    pub probe: Probe,
+    #[serde(default)]
+    pub variant: Variant,
+}
+
+/// What shares one mix of the encoder's layers: the rows of the paper's Table 5.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Probe {
+    #[default]
+    Pair,
+    Component,
+    Word,
+}
+
+/// The whole network, an ablation of the paper's Table 4, or its baseline.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Variant {
+    #[default]
+    Full,
+    /// "w/o MDG"
+    NoDependencyGraph,
+    /// "w/o DI": GAT joins all of a component's vertices, whatever its tree.
+    NoTrees,
+    /// "w/o PG"
+    NoProbingGraph,
+    /// "w/o PR": the vertices start from the last layer's states.
+    NoProbedStates,
+    /// No graph: a linear classifier of the first token's last state.
+    Plain,
 }
 
 /// How much of the encoder is trained. What is trained is stored with the head.
@@ -21,6 +56,8 @@ pub struct Shape {
 #[serde(rename_all = "snake_case")]
 pub enum Tuning {
     Frozen,
+    /// Low-rank adapters of this rank (Hu et al., 2022), on every layer's queries and values.
+    Adapters(usize),
     TopLayers(usize),
     /// Every layer and the embeddings.
     Whole,
@@ -36,7 +73,7 @@ pub struct Settings {
     /// How many epochs the dev pairs may go without improving.
     pub patience: usize,
     pub batch_size: usize,
-    /// The head's peak learning rate.
+    /// The peak learning rate of the head, and of adapters.
     pub learning_rate: f64,
     pub encoder_learning_rate: f64,
     pub weight_decay: f64,
@@ -54,7 +91,13 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            shape: Shape { width: Some(64), reading: Reading::Together, max_tokens: 128 },
+            shape: Shape {
+                width: Some(64),
+                reading: Reading::Together,
+                max_tokens: 128,
+                probe: Probe::Pair,
+                variant: Variant::Full,
+            },
             tuning: Tuning::Frozen,
             seed: 0,
             epochs: 4,
@@ -72,8 +115,37 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Tunes every layer for a few epochs, which a small encoder does in minutes on a laptop.
+    pub fn fine_tuning(encoder: &Encoder) -> Self {
+        let usual = Self::default();
+        Self {
+            shape: Shape { width: None, ..usual.shape },
+            tuning: Tuning::TopLayers(encoder.transformer.config.layers),
+            learning_rate: 5e-4,
+            // A wider encoder is thrown off by a smaller step.
+            encoder_learning_rate: if encoder.width() <= 512 { 1e-4 } else { 3e-5 },
+            ..usual
+        }
+    }
+
+    /// Those of the paper's section 4.4. It gives no number of epochs.
+    pub fn paper() -> Self {
+        let usual = Self::default();
+        Self {
+            shape: Shape { width: None, ..usual.shape },
+            tuning: Tuning::Whole,
+            epochs: 20,
+            learning_rate: 1e-3,
+            encoder_learning_rate: 1e-5,
+            weight_decay: 1e-3,
+            balance: 0.0,
+            ..usual
+        }
+    }
+
     pub(super) fn check(&self) -> Result<(), &'static str> {
         self.shape.check()?;
+        self.tuning.check()?;
         let rates = [self.learning_rate, self.encoder_learning_rate, self.weight_decay];
         if self.epochs == 0 || self.batch_size == 0 {
             Err("epochs and batch_size must be at least 1")
@@ -88,6 +160,12 @@ impl Settings {
 }
 
 impl Shape {
+    /// Whether the pair is too long to be read whole.
+    pub fn cuts(&self, encoder: &Encoder, pair: Pair) -> crate::Result<bool> {
+        self.check().map_err(|cause| crate::Error::Training(cause.into()))?;
+        Ok(Graph::new(encoder, self, pair)?.sequence.is_cut)
+    }
+
     pub(super) fn check(&self) -> Result<(), &'static str> {
         if self.width.is_some_and(|width| !(1..=4096).contains(&width)) {
             Err("the width must be from 1 to 4096")
@@ -100,12 +178,40 @@ impl Shape {
 }
 
 impl Tuning {
+    pub(super) fn check(self) -> Result<(), &'static str> {
+        match self {
+            Self::Adapters(0 | 257..) => Err("the rank of adapters must be from 1 to 256"),
+            _ => Ok(()),
+        }
+    }
+
+    /// What a model is tuned by that continues one tuned by `start`. Its head does not work
+    /// without what that changed.
+    pub(super) fn after(self, start: Self) -> Self {
+        if matches!(start, Self::Adapters(_)) { start } else { self.max(start) }
+    }
+
+    /// An adapter adds `input × down × up` to a projection, and starts as nothing.
+    pub(super) fn adapters(self, config: &Config) -> Vec<WeightPlan> {
+        let Self::Adapters(rank) = self else { return Vec::new() };
+        let (width, mut plan) = (config.width, Vec::new());
+        for layer in 0..config.layers {
+            for part in ["query", "value"] {
+                let name = |end| format!("encoder.layer.{layer}.attention.self.{part}.{end}");
+                let bound = (width as f32).sqrt().recip();
+                plan.push(WeightPlan { name: name("down"), dims: vec![width, rank], bound });
+                plan.push(WeightPlan { name: name("up"), dims: vec![rank, width], bound: 0.0 });
+            }
+        }
+        plan
+    }
+
     /// How many layers, from the bottom, stay as they are.
     pub(super) fn frozen_layers(self, config: &Config) -> usize {
         match self {
             Self::Frozen => config.layers,
             Self::TopLayers(count) => config.layers.saturating_sub(count),
-            Self::Whole => 0,
+            Self::Adapters(_) | Self::Whole => 0,
         }
     }
 
@@ -113,7 +219,9 @@ impl Tuning {
     pub(super) fn trains(self, name: &str, config: &Config) -> bool {
         let layer = name.strip_prefix("encoder.layer.").and_then(|rest| rest.split('.').next());
         match layer.and_then(|layer| layer.parse::<usize>().ok()) {
-            Some(layer) => layer >= self.frozen_layers(config),
+            Some(layer) => {
+                !matches!(self, Self::Adapters(_)) && layer >= self.frozen_layers(config)
+            }
             None => self == Self::Whole,
         }
     }

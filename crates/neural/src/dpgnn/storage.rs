@@ -33,14 +33,17 @@ pub(super) fn write(dpgnn: &Dpgnn) -> Result<Vec<u8>> {
 
 pub(super) fn read(bytes: &[u8], encoder: &Encoder) -> Result<Dpgnn> {
     let Header { classes, shape, tuning, encoder: trained_on, .. } = header(bytes)?;
-    shape.check().map_err(broken)?;
+    shape.check().and(tuning.check()).map_err(broken)?;
     super::training::check_classes(&classes).map_err(broken)?;
     let mut dpgnn = Dpgnn { classes, shape, tuning, encoder: trained_on, weights: BTreeMap::new() };
     dpgnn.check(encoder)?;
 
     let transformer = &encoder.transformer;
     let head = network::plan(&shape, encoder.width(), &dpgnn.classes);
-    let head = head.into_iter().map(|plan| (plan.name, plan.dims));
+    let head = head
+        .into_iter()
+        .chain(tuning.adapters(&transformer.config))
+        .map(|plan| (plan.name, plan.dims));
     let tuned =
         transformer.weights.iter().filter(|(name, _)| tuning.trains(name, &transformer.config));
     let tuned = tuned.map(|(name, weight)| (name.clone(), weight.dims().to_vec()));

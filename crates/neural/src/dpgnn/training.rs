@@ -2,18 +2,19 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
+use std::path::Path;
 
-use candle_core::Tensor;
 use clausa_corpus::score::Classes;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::checkpoint::{Checkpoint, Standing};
 use super::graph::Graph;
-use super::model::Model;
+use super::model::{Model, cross_entropy};
 use super::optimiser::Optimiser;
 use super::states::States;
-use super::{Dpgnn, Pair, Settings, network, storage};
+use super::{Dpgnn, Pair, Settings, Trained, initial, storage};
 use crate::dropout::Dropout;
 use crate::encoder::Weights;
 use crate::error::Fallible;
@@ -28,26 +29,39 @@ const HEAD_TOKENS: usize = 2048;
 /// Roughly what an epoch of the head costs, and one of a tuned layer, in frozen layers. These
 /// only make the progress even.
 const HEAD_COST: f32 = 0.6;
-const TUNED_COST: f32 = 5.0;
+const TUNED_COST: f32 = 3.5;
+
+/// What is to be learned, and how.
+pub(super) struct Course<'a> {
+    pub classes: &'a [String],
+    pub examples: &'a [(Pair<'a>, usize)],
+    pub dev: &'a [(Pair<'a>, usize)],
+    pub start: Option<&'a Dpgnn>,
+    pub settings: &'a Settings,
+}
 
 pub(super) fn train(
     encoder: &Encoder,
-    classes: &[String],
-    examples: &[(Pair, usize)],
-    dev: &[(Pair, usize)],
-    start: Option<&Dpgnn>,
-    settings: &Settings,
+    course: &Course,
+    checkpoint: Option<&Path>,
     progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
-) -> Fallible<Dpgnn> {
+) -> Fallible<Trained> {
+    let Course { classes, examples, dev, settings, .. } = *course;
     let labels: Vec<usize> = examples.iter().chain(dev).map(|&(_, class)| class).collect();
     check(classes, examples.len(), &labels, settings).map_err(Error::Training)?;
     let mut report = |share: f32| match progress(share) {
         ControlFlow::Continue(()) => Ok(()),
         ControlFlow::Break(()) => Err(Error::Cancelled),
     };
+    let transformer = &encoder.transformer;
     let mut generator = ChaCha8Rng::seed_from_u64(settings.seed);
-    let (dpgnn, optimiser) =
-        prepare(encoder, classes, examples.len(), start, settings, &mut generator)?;
+    let (dpgnn, mut optimiser) = initial::model(encoder, course, &mut generator)?;
+    let checkpoint = checkpoint.map(|path| Checkpoint::new(path, encoder, course));
+    let standing = match &checkpoint {
+        Some(checkpoint) => checkpoint.load(&mut optimiser, &transformer.device)?,
+        None => None,
+    };
+    let (resumed, standing) = (standing.is_some(), standing.unwrap_or_default());
 
     let mut graphs = Vec::with_capacity(labels.len());
     for &(pair, _) in examples.iter().chain(dev) {
@@ -56,7 +70,6 @@ pub(super) fn train(
         }
         graphs.push(Graph::new(encoder, &dpgnn.shape, pair)?);
     }
-    let transformer = &encoder.transformer;
     let frozen = dpgnn.tuning.frozen_layers(&transformer.config);
     let tuned = transformer.config.layers - frozen;
     let epochs_cost = settings.epochs as f32 * (HEAD_COST + TUNED_COST * tuned as f32);
@@ -66,51 +79,31 @@ pub(super) fn train(
             report(share * encoding)
         })?;
 
+    let tokens = (3 * transformer.batch_tokens() * transformer.config.layers).checked_div(tuned);
     let mut run = Run {
         encoder,
+        course,
         dpgnn: &dpgnn,
         graphs: &graphs,
         labels: &labels,
         states,
         class_weights: class_weights(classes.len(), &labels[..examples.len()], settings.balance),
-        tokens: match tuned {
-            0 => HEAD_TOKENS,
-            _ => {
-                transformer.batch_tokens() * transformer.config.layers
-                    / (tuned * TUNED_COST as usize)
-            }
-        },
+        tokens: tokens.unwrap_or(usize::MAX).min(transformer.batch_tokens().max(HEAD_TOKENS)),
         optimiser,
         dropout: Dropout::new(settings.dropout, generator.random()),
+        standing,
+        checkpoint,
     };
-    let dev: Vec<usize> = (examples.len()..labels.len()).collect();
-    let (mut best, mut best_score, mut improved_at) = (None, -1.0, 0);
-    for epoch in 0..settings.epochs {
-        let batches =
-            shuffled_batches(&graphs[..examples.len()], settings.batch_size, &mut generator);
-        let elapsed =
-            |steps: f64| (epoch as f64 + steps / batches.len() as f64) / settings.epochs as f64;
-        let share = |steps| (encoding + (1.0 - encoding) * elapsed(steps as f64) as f32).min(1.0);
-        for (step, batch) in batches.iter().enumerate() {
-            run.learn(batch, elapsed(step as f64 + 0.5), &mut || report(share(step)))?;
-        }
-        if dev.is_empty() {
-            continue;
-        }
-        let score = run.macro_f1(&dev, &mut || report(share(batches.len())))?;
-        if score > best_score {
-            (best_score, improved_at) = (score, epoch);
-        }
-        // A tie goes to the later epoch, but does not renew the patience.
-        if score == best_score {
-            best = Some(snapshot(&dpgnn)?);
-        }
-        if epoch - improved_at >= settings.patience.max(1) {
-            break;
-        }
+    let report_epochs = &mut |share: f32| report((encoding + (1.0 - encoding) * share).min(1.0));
+    let outcome = run.epochs(&mut generator, report_epochs).map_err(Error::from);
+    let outcome = outcome.and_then(|()| report(1.0));
+    if matches!(outcome, Err(Error::Cancelled)) {
+        run.save()?;
     }
-    report(1.0)?;
-    best.map_or_else(|| snapshot(&dpgnn), Ok)
+    outcome?;
+    let Standing { dev_scores, best, .. } = run.standing;
+    let weights = if best.is_empty() { snapshot(&dpgnn.weights)? } else { best };
+    Ok(Trained { dpgnn: Dpgnn { weights, ..dpgnn.clone() }, dev_scores, resumed })
 }
 
 fn check(
@@ -139,52 +132,10 @@ pub(super) fn check_classes(classes: &[String]) -> Result<(), &'static str> {
     sound.then_some(()).ok_or("it needs two classes or more, each with its own name")
 }
 
-/// The model before its first step, with weights that the optimiser changes in place.
-fn prepare(
-    encoder: &Encoder,
-    classes: &[String],
-    examples: usize,
-    start: Option<&Dpgnn>,
-    settings: &Settings,
-    generator: &mut ChaCha8Rng,
-) -> Fallible<(Dpgnn, Optimiser)> {
-    let transformer = &encoder.transformer;
-    let shape = start.map_or(settings.shape, |start| start.shape);
-    // A head that was trained over tuned layers does not work without them.
-    let tuning = start.map_or(settings.tuning, |start| start.tuning.max(settings.tuning));
-    let caution = examples as f64 / (examples as f64 + settings.start_examples as f64);
-
-    let (mut weights, mut optimiser) = (Weights::new(), Optimiser::default());
-    let mut add = |name: String, fresh: &Tensor, rate: f64| {
-        let (initial, rate) = match start.and_then(|start| start.weights.get(&name)) {
-            Some(inherited) => (&inherited.to_device(&transformer.device)?, rate * caution),
-            None => (fresh, rate),
-        };
-        weights.insert(name, optimiser.add(initial, rate, settings.weight_decay)?);
-        candle_core::Result::Ok(())
-    };
-    for plan in network::plan(&shape, encoder.width(), classes) {
-        let count = plan.dims.iter().product();
-        let draws = (0..count).map(|_| plan.bound * generator.random_range(-1f32..1.0)).collect();
-        add(
-            plan.name,
-            &Tensor::from_vec(draws, plan.dims, &transformer.device)?,
-            settings.learning_rate,
-        )?;
-    }
-    for (name, weight) in &transformer.weights {
-        if tuning.trains(name, &transformer.config) {
-            add(name.clone(), weight, settings.encoder_learning_rate)?;
-        }
-    }
-    let encoder = encoder.fingerprint().to_owned();
-    Ok((Dpgnn { classes: classes.to_vec(), shape, tuning, encoder, weights }, optimiser))
-}
-
 /// A copy that further steps leave alone.
-fn snapshot(dpgnn: &Dpgnn) -> Fallible<Dpgnn> {
-    let mut copy = dpgnn.clone();
-    for weight in copy.weights.values_mut() {
+fn snapshot(weights: &Weights) -> Fallible<Weights> {
+    let mut copy = weights.clone();
+    for weight in copy.values_mut() {
         *weight = weight.detach().copy()?;
         if !storage::is_finite(weight) {
             return Err(diverged().into());
@@ -217,9 +168,16 @@ fn shuffled_batches(graphs: &[Graph], size: usize, generator: &mut ChaCha8Rng) -
     batches
 }
 
+/// How many epochs have passed since the dev score last rose. A tie does not renew the patience.
+fn epochs_without_gain(scores: &[f64]) -> usize {
+    let best = scores.iter().copied().fold(0.0, f64::max);
+    scores.iter().position(|&score| score == best).map_or(0, |at| scores.len() - 1 - at)
+}
+
 /// What one run of training works on. Pairs are numbered: the examples, and then the dev pairs.
 struct Run<'a> {
     encoder: &'a Encoder,
+    course: &'a Course<'a>,
     dpgnn: &'a Dpgnn,
     graphs: &'a [Graph],
     labels: &'a [usize],
@@ -229,9 +187,60 @@ struct Run<'a> {
     tokens: usize,
     optimiser: Optimiser,
     dropout: Dropout,
+    standing: Standing,
+    checkpoint: Option<Checkpoint<'a>>,
 }
 
 impl Run<'_> {
+    /// Goes on from where it stands. `report` gets the share of the epochs that is done.
+    fn epochs(
+        &mut self,
+        generator: &mut ChaCha8Rng,
+        report: &mut dyn FnMut(f32) -> Result<()>,
+    ) -> Fallible<()> {
+        let (settings, examples) = (self.course.settings, self.course.examples.len());
+        let dev: Vec<usize> = (examples..self.labels.len()).collect();
+        self.dropout.seek(self.standing.dropout);
+        for epoch in 0..settings.epochs {
+            if epochs_without_gain(&self.standing.dev_scores) >= settings.patience.max(1) {
+                break;
+            }
+            // Drawn for finished epochs too, so that a resumed run has the same order.
+            let batches =
+                shuffled_batches(&self.graphs[..examples], settings.batch_size, generator);
+            if epoch < self.standing.epoch {
+                continue;
+            }
+            let elapsed =
+                |steps: f64| (epoch as f64 + steps / batches.len() as f64) / settings.epochs as f64;
+            while let Some(batch) = batches.get(self.standing.batch) {
+                let step = self.standing.batch as f64;
+                self.learn(batch, elapsed(step + 0.5), &mut || report(elapsed(step) as f32))?;
+                self.standing.batch += 1;
+                self.standing.dropout = self.dropout.position();
+                if self.checkpoint.as_ref().is_some_and(Checkpoint::is_due) {
+                    self.save()?;
+                }
+            }
+            if !dev.is_empty() {
+                let share = elapsed(batches.len() as f64) as f32;
+                let score = self.macro_f1(&dev, &mut || report(share))?;
+                // A tie goes to the later epoch.
+                if self.standing.dev_scores.iter().all(|&earlier| earlier <= score) {
+                    self.standing.best = snapshot(&self.dpgnn.weights)?;
+                }
+                self.standing.dev_scores.push(score);
+            }
+            (self.standing.epoch, self.standing.batch) = (epoch + 1, 0);
+        }
+        Ok(())
+    }
+
+    fn save(&mut self) -> Result<()> {
+        let Some(checkpoint) = &mut self.checkpoint else { return Ok(()) };
+        checkpoint.save(&self.optimiser, &self.standing)
+    }
+
     /// One step down the weighted cross-entropy (equation 10).
     fn learn(
         &mut self,
@@ -244,14 +253,10 @@ impl Run<'_> {
             report()?;
             let graphs: Vec<_> = pass.iter().map(|&index| &self.graphs[index]).collect();
             let logits = model.logits(&graphs, self.states.stack(&pass)?, &mut self.dropout)?;
-            let classes = self.class_weights.len();
-            let mut targets = vec![0f32; pass.len() * classes];
-            for (row, &index) in targets.chunks_mut(classes).zip(&pass) {
-                let class = self.labels[index];
-                row[class] = -self.class_weights[class] / batch.len() as f32;
-            }
-            let targets = Tensor::from_vec(targets, logits.shape(), logits.device())?;
-            let loss = (candle_nn::ops::log_softmax(&logits, 1)? * targets)?.sum_all()?;
+            let classes = pass.iter().map(|&index| self.labels[index]);
+            let weighed =
+                classes.map(|class| (class, self.class_weights[class] / batch.len() as f32));
+            let loss = cross_entropy(&logits, weighed)?;
             self.optimiser.accumulate(&loss)?;
         }
         if self.optimiser.step(elapsed)?.is_finite() { Ok(()) } else { Err(diverged().into()) }

@@ -37,6 +37,8 @@ pub(crate) struct Token {
 #[derive(Debug)]
 pub(crate) struct Sequence {
     pub tokens: Vec<Token>,
+    /// Whether it is a pair that lost some of its text.
+    pub is_cut: bool,
 }
 
 impl Sequence {
@@ -80,7 +82,7 @@ impl Pieces {
 
     pub fn single(&self, text: &str) -> Result<Sequence> {
         let room = self.longest - (self.single.len() - 1);
-        Ok(Sequence { tokens: fill(&self.single, &[self.split(text, 0, room)?], 0) })
+        Ok(Sequence { tokens: fill(&self.single, &[self.split(text, 0, room)?], 0), is_cut: false })
     }
 
     /// At most `limit` tokens, cutting the longer text first.
@@ -91,7 +93,8 @@ impl Pieces {
         };
         let room = limit.min(self.longest).saturating_sub(special);
         let (mut first, mut second) =
-            (self.split(texts[0], 0, room)?, self.split(texts[1], 1, room)?);
+            (self.split(texts[0], 0, room + 1)?, self.split(texts[1], 1, room + 1)?);
+        let is_cut = first.len() + second.len() > room;
         first.truncate(room - second.len().min(room / 2));
         second.truncate(room - first.len());
         let tokens = match reading {
@@ -100,7 +103,7 @@ impl Pieces {
                 [fill(&self.single, &[first], 0), fill(&self.single, &[second], 1)].concat()
             }
         };
-        Ok(Sequence { tokens })
+        Ok(Sequence { tokens, is_cut })
     }
 
     fn split(&self, text: &str, side: usize, room: usize) -> Result<Vec<Token>> {

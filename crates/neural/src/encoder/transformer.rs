@@ -7,7 +7,7 @@ use std::ops::Range;
 use candle_core::safetensors::SliceSafetensors;
 use candle_core::{DType, Device, Result, Tensor, bail};
 
-use super::operations::{MASKED, biased_gelu, layer_norm, softmax};
+use super::operations::{MASKED, gelu, layer_norm, linear, softmax};
 use super::pieces::Token;
 use super::{Config, Sequence};
 use crate::dropout::Dropout;
@@ -87,14 +87,11 @@ impl Transformer {
         Ok(Self { config, device, weights })
     }
 
-    /// This network, with those of `weights` that bear its names in place of its own.
+    /// This network, with the tuned weights and the adapters among `weights`.
     pub fn with(&self, weights: &Weights) -> Self {
         let mut changed = self.clone();
-        for (name, weight) in &mut changed.weights {
-            if let Some(other) = weights.get(name) {
-                *weight = other.clone();
-            }
-        }
+        let own = |name: &str| name.starts_with("encoder.") || name.starts_with("embeddings.");
+        changed.weights.extend(weights.clone().into_iter().filter(|(name, _)| own(name)));
         changed
     }
 
@@ -174,9 +171,7 @@ impl Transformer {
             shares.matmul(&by_head("value")?)?.transpose(1, 2)?.reshape(states.shape())?;
         let states = self.add_back(&name("attention.output"), &context, &states, dropout)?;
 
-        let inner = name("intermediate.dense");
-        let product = states.matmul(&self.weight(&inner, "weight")?.t()?)?;
-        let inner = biased_gelu(product, self.weight(&inner, "bias")?)?;
+        let inner = gelu(self.linear(&name("intermediate.dense"), &states)?)?;
         let states = self.add_back(&name("output"), &inner, &states, dropout)?;
         Ok((states.reshape((batch, length, width))?, attention))
     }
@@ -194,7 +189,11 @@ impl Transformer {
     }
 
     fn linear(&self, name: &str, input: &Tensor) -> Result<Tensor> {
-        input.matmul(&self.weight(name, "weight")?.t()?)?.broadcast_add(self.weight(name, "bias")?)
+        let output = linear(input, self.weight(name, "weight")?, self.weight(name, "bias")?)?;
+        match self.weights.get(&format!("{name}.down")) {
+            Some(down) => output + input.matmul(down)?.matmul(self.weight(name, "up")?)?,
+            None => Ok(output),
+        }
     }
 
     fn normalise(&self, name: &str, input: &Tensor) -> Result<Tensor> {

@@ -1,5 +1,7 @@
 use clausa_corpus::Span;
-use clausa_neural::{Component, Dpgnn, Encoder, Error, Node, Pair, Reading, Settings, Shape};
+use clausa_neural::{
+    Component, Dpgnn, Encoder, Error, Node, Pair, Probe, Reading, Settings, Shape,
+};
 
 use crate::tiny::{self, THINGS, Task, component, distance};
 
@@ -36,13 +38,15 @@ fn any_pair_scores_the_same_alone_as_in_a_batch() {
     let all = || components.iter();
     let pairs: Vec<_> =
         all().flat_map(|source| all().map(move |target| Pair { source, target })).collect();
-    for (architecture, width, reading) in [
-        ("bert", Some(16), Reading::Together),
-        ("bert", Some(16), Reading::Apart),
-        ("roberta", None, Reading::Together),
+    for (architecture, width, reading, probe) in [
+        ("bert", Some(16), Reading::Together, Probe::Pair),
+        ("bert", Some(16), Reading::Apart, Probe::Pair),
+        ("roberta", None, Reading::Together, Probe::Pair),
+        ("bert", Some(16), Reading::Together, Probe::Component),
+        ("bert", Some(16), Reading::Together, Probe::Word),
     ] {
         let encoder = tiny::encoder(architecture, 0);
-        let shape = Shape { width, reading, max_tokens: 32 };
+        let shape = Shape { width, reading, max_tokens: 32, probe, ..tiny::settings(1).shape };
         let model =
             Task::about(&THINGS[..2]).train(&encoder, &Settings { shape, ..tiny::settings(5) });
         let together = model.score(&encoder, &pairs).unwrap();
@@ -52,6 +56,21 @@ fn any_pair_scores_the_same_alone_as_in_a_batch() {
         assert!(distance(&together[..1], &together[1..2]) > 1e-4, "it ignores its input");
         assert!(together.iter().all(|scores| (scores.iter().sum::<f32>() - 1.0).abs() < 1e-5));
         assert!(model.score(&encoder, &[]).unwrap().is_empty());
+    }
+}
+
+#[test]
+fn a_pair_is_cut_only_when_it_does_not_fit() {
+    let (encoder, shape) =
+        (tiny::encoder("bert", 0), Shape { max_tokens: 8, ..tiny::settings(1).shape });
+    for (source, target, cut) in [
+        ("the bed was", "very clean", false),
+        ("the bed was", "very very clean", true),
+        ("the bed was very clean", "", false),
+        ("the bed was very very clean", "", true),
+    ] {
+        let pair = Pair { source: &component(source), target: &component(target) };
+        assert_eq!(shape.cuts(&encoder, pair).unwrap(), cut, "{pair:?}");
     }
 }
 

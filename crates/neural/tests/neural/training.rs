@@ -83,6 +83,25 @@ fn tuned_top_layers_are_stored_and_continued_and_leave_the_encoder_alone() {
 }
 
 #[test]
+fn adapters_learn_and_are_all_that_is_stored_of_the_encoder() {
+    let (encoder, task) = (tiny::encoder("bert", 0), Task::about(&THINGS[..2]));
+    let model = task.train(&encoder, &Settings { tuning: Tuning::Adapters(2), ..settings(25) });
+    let stored: Vec<_> = weights(&model).into_iter().filter(|w| w.0.starts_with('e')).collect();
+    assert_eq!(stored.len(), 8);
+    for (name, weight) in stored {
+        assert!(
+            weight.elem_count() == 64 && moved(&weight.zeros_like().unwrap(), &weight) > 1e-3,
+            "{name}"
+        );
+    }
+    let read = Dpgnn::from_bytes(&model.to_bytes().unwrap(), &encoder).unwrap();
+    assert_eq!(task.scores(&read, &encoder), task.scores(&model, &encoder));
+    let tuned = Settings { tuning: Tuning::Whole, ..settings(1) };
+    let continued = train(&encoder, &["support", "attack"], &task.examples(), Some(&read), &tuned);
+    assert_eq!(task.accuracy(&continued.unwrap(), &encoder), 1.0);
+}
+
+#[test]
 fn a_seed_fixes_the_model_wherever_the_states_are_kept() {
     let (encoder, task) = (tiny::encoder("bert", 0), Task::about(&THINGS[..2]));
     let bytes = |seed, cache_bytes| {

@@ -1,0 +1,123 @@
+//! A training that is under way, as a safetensors file.
+
+use std::collections::HashMap;
+use std::io::ErrorKind;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use candle_core::Device;
+use safetensors::SafeTensors;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::optimiser::Optimiser;
+use super::training::Course;
+use crate::encoder::Weights;
+use crate::{Encoder, Error, Result};
+
+const KEY: &str = "clausa.checkpoint";
+/// The most work that a crash can cost.
+const SAVE_EVERY: Duration = Duration::from_secs(180);
+
+/// How far a training has come.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Standing {
+    pub epoch: usize,
+    /// The next batch of that epoch.
+    pub batch: usize,
+    /// Where that batch's dropout masks start in their generator's stream.
+    pub dropout: u64,
+    pub dev_scores: Vec<f64>,
+    /// The weights after the epoch that did best on the dev pairs.
+    #[serde(skip)]
+    pub best: Weights,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header<S> {
+    course: String,
+    steps: i32,
+    standing: S,
+}
+
+pub(super) struct Checkpoint<'a> {
+    path: &'a Path,
+    /// A digest of all that decides the outcome.
+    course: String,
+    saved_at: Instant,
+}
+
+impl<'a> Checkpoint<'a> {
+    pub fn new(path: &'a Path, encoder: &Encoder, course: &Course) -> Self {
+        let mut digest = Sha256::new();
+        let settings = serde_json::to_string(course.settings).unwrap_or_default();
+        let sizes = (course.examples.len(), course.dev.len());
+        digest.update(format!(
+            "{} {settings} {:?} {sizes:?}",
+            encoder.fingerprint(),
+            course.classes
+        ));
+        for (pair, class) in course.examples.iter().chain(course.dev) {
+            digest.update(format!("{:?} {:?} {class}", pair.source.text, pair.target.text));
+        }
+        Self { path, course: format!("{:x}", digest.finalize()), saved_at: Instant::now() }
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.saved_at.elapsed() >= SAVE_EVERY
+    }
+
+    /// The last checkpoint stays until this one is whole.
+    pub fn save(&mut self, optimiser: &Optimiser, standing: &Standing) -> Result<()> {
+        let header = Header { course: self.course.clone(), steps: optimiser.steps, standing };
+        let best = standing.best.iter().map(|(name, best)| (format!("best.{name}"), best.clone()));
+        let write = || -> Result<(), Box<dyn std::error::Error>> {
+            let metadata = HashMap::from([(KEY.to_owned(), serde_json::to_string(&header)?)]);
+            let partial = self.path.with_extension("partial");
+            safetensors::serialize_to_file(
+                optimiser.state().chain(best),
+                Some(metadata),
+                &partial,
+            )?;
+            std::fs::File::options().write(true).open(&partial)?.sync_all()?;
+            Ok(std::fs::rename(partial, self.path)?)
+        };
+        write()
+            .map_err(|cause| self.error(format!("can't be written ({cause}); check the disk")))?;
+        self.saved_at = Instant::now();
+        Ok(())
+    }
+
+    /// Puts the optimiser as it was. `None` where there is no checkpoint.
+    pub fn load(&self, optimiser: &mut Optimiser, device: &Device) -> Result<Option<Standing>> {
+        let bytes = match std::fs::read(self.path) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
+            read => read.map_err(|cause| self.unreadable(cause))?,
+        };
+        let (_, metadata) = SafeTensors::read_metadata(&bytes).map_err(|e| self.unreadable(e))?;
+        let header = metadata.metadata().as_ref().and_then(|entries| entries.get(KEY));
+        let Header::<Standing> { course, steps, mut standing } =
+            serde_json::from_str(header.map_or("", String::as_str))
+                .map_err(|cause| self.unreadable(cause))?;
+        if course != self.course {
+            return Err(self.error(
+                "is of a training with other pairs, settings or encoder; repeat that one to finish it, or delete the file".into(),
+            ));
+        }
+        let mut stored = candle_core::safetensors::load_buffer(&bytes, device)
+            .map_err(|cause| self.unreadable(cause))?;
+        optimiser.restore(&mut stored).map_err(|cause| self.unreadable(cause))?;
+        optimiser.steps = steps;
+        let best = |(name, weight): (String, _)| Some((name.strip_prefix("best.")?.into(), weight));
+        standing.best = stored.into_iter().filter_map(best).collect();
+        Ok(Some(standing))
+    }
+
+    fn unreadable(&self, cause: impl std::fmt::Display) -> Error {
+        self.error(format!("can't be read ({cause}); delete it to start again"))
+    }
+
+    fn error(&self, cause: String) -> Error {
+        Error::Checkpoint { path: self.path.to_owned(), cause }
+    }
+}
