@@ -12,9 +12,16 @@ use crate::{Code, Error, Job};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Candle;
 
-struct Loaded {
-    name: String,
-    encoder: Arc<clausa_neural::Encoder>,
+impl Candle {
+    /// Loads an encoder, downloading it first if it is missing.
+    pub fn fetch(self, name: &str, job: &Job) -> Result<Arc<dyn Encoder>, Error> {
+        Ok(Arc::new(fetch(name, job)?))
+    }
+}
+
+pub(crate) struct Loaded {
+    pub name: String,
+    pub encoder: Arc<clausa_neural::Encoder>,
 }
 
 struct Scorer {
@@ -37,12 +44,7 @@ impl Neural for Candle {
     }
 
     fn load(&self, name: &str) -> Result<Option<Arc<dyn Encoder>>, Error> {
-        let Some(folder) = clausa_neural::find_encoder(name) else { return Ok(None) };
-        let encoder = Arc::new(clausa_neural::Encoder::load(&folder, DeviceChoice::Auto)?);
-        // A project remembers its encoder, and may next be opened from another folder.
-        let name =
-            std::fs::canonicalize(name).map_or(name.to_owned(), |path| path.display().to_string());
-        Ok(Some(Arc::new(Loaded { name, encoder })))
+        Ok(load(name)?.map(|loaded| Arc::new(loaded) as _))
     }
 
     fn download(&self, name: &str, job: &Job) -> Result<(), Error> {
@@ -117,13 +119,34 @@ impl PairScorer for Scorer {
     }
 }
 
-fn components(pair: &Pair<'_>) -> [Component; 2] {
-    [pair.source, pair.target].map(|Parsed { text, words }| Component {
-        text: text.to_owned(),
-        words: words.iter().map(|word| Node { span: word.span, head: word.head }).collect(),
-    })
+fn load(name: &str) -> Result<Option<Loaded>, Error> {
+    let Some(folder) = clausa_neural::find_encoder(name) else { return Ok(None) };
+    let encoder = Arc::new(clausa_neural::Encoder::load(&folder, DeviceChoice::Auto)?);
+    // A project remembers its encoder, and may next be opened from another folder.
+    let name =
+        std::fs::canonicalize(name).map_or(name.to_owned(), |path| path.display().to_string());
+    Ok(Some(Loaded { name, encoder }))
 }
 
-fn pair([source, target]: &[Component; 2]) -> clausa_neural::Pair<'_> {
+pub(crate) fn fetch(name: &str, job: &Job) -> Result<Loaded, Error> {
+    match load(name) {
+        Ok(Some(loaded)) => return Ok(loaded),
+        // The default encoder's files have known checksums, so a download mends them.
+        Err(error) if name != clausa_neural::DEFAULT_ENCODER => return Err(error),
+        _ => Candle.download(name, job)?,
+    }
+    load(name)?.ok_or_else(|| Error::internal(format!("{name} is missing after its download")))
+}
+
+pub(crate) fn component(Parsed { text, words }: Parsed<'_>) -> Component {
+    let words = words.iter().map(|word| Node { span: word.span, head: word.head }).collect();
+    Component { text: text.to_owned(), words }
+}
+
+fn components(pair: &Pair<'_>) -> [Component; 2] {
+    [pair.source, pair.target].map(component)
+}
+
+pub(crate) fn pair([source, target]: &[Component; 2]) -> clausa_neural::Pair<'_> {
     clausa_neural::Pair { source, target }
 }

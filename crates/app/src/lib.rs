@@ -13,6 +13,8 @@ mod job;
 mod lead;
 mod models;
 pub mod neural;
+#[cfg(feature = "candle")]
+pub mod pairs;
 mod project;
 mod window;
 

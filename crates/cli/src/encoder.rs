@@ -30,26 +30,16 @@ impl EncoderChoice {
             return Ok(None);
         }
         if let Some(name) = self.encoder.as_ref().filter(|name| !name.is_empty()) {
-            return fetch(name, terminal);
+            return Candle.fetch(name, &terminal.job).map(Some);
         }
         let remembered = project.map(project_encoder).transpose()?.flatten();
-        match fetch(remembered.as_deref().unwrap_or(Candle.default_encoder()), terminal) {
+        let name = remembered.as_deref().unwrap_or(Candle.default_encoder());
+        match Candle.fetch(name, &terminal.job) {
             Err(error) if error.code != Code::Cancelled => {
                 terminal.warn(format_args!("{error}\nGoing on with hand-built features and no DPGNN, which is less accurate."));
                 Ok(None)
             }
-            outcome => outcome,
+            outcome => outcome.map(Some),
         }
     }
-}
-
-fn fetch(name: &str, terminal: &Terminal) -> Result<Option<Arc<dyn Encoder>>, Error> {
-    match Candle.load(name) {
-Ok(None) => {}
-// The default encoder's files have known checksums, so a download mends them.
-Err(_) if name == Candle.default_encoder() => {}
-loaded => return loaded,
-}
-    Candle.download(name, &terminal.job)?;
-    Candle.load(name)
 }

@@ -18,6 +18,7 @@ pub use error::Error;
 pub use format::Format;
 pub use names::match_name;
 pub use options::{Divide, ReadOptions, WriteOptions};
+pub use read::pairs::{TextPair, read_pairs};
 pub use read::{Incoming, preview, read, read_watched};
 pub use summary::{Finding, Preview, ReadSummary, WriteSummary};
 pub use write::{losses, write, write_line, write_with};

@@ -184,9 +184,7 @@ impl Advisor {
         // DPGNN moves probability among the targets. Whether to link at all is the ranker's say.
         let weighed = ranking.targets.iter().zip(verdicts);
         let mut weighed: Vec<_> = weighed
-            .map(|(&(target, p), verdict)| {
-                (target, p * verdict.linked.powf(super::linker::knob("S")), verdict)
-            })
+            .map(|(&(target, p), verdict)| (target, p * verdict.linked.powf(DPGNN_SAY), verdict))
             .collect();
         weighed.sort_by(|a, b| b.1.total_cmp(&a.1));
         let mass: f32 = ranking.targets.iter().map(|target| target.1).sum();

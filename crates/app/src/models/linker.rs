@@ -13,6 +13,10 @@ use crate::{Error, Job};
 /// The class of a pair that the ranker shortlisted and nobody linked. No link type has this id.
 const NO_LINK: &str = "";
 
+/// DPGNN learns as if attacks were as common as supports. The types' real shares are put back to
+/// this power: in full, they would hide most attacks.
+const PRIOR_SAY: f32 = 0.5;
+
 pub(crate) struct Linker {
     pub id: String,
     scorer: Box<dyn PairScorer>,
@@ -89,14 +93,11 @@ impl Linker {
         let kinds =
             self.scorer.classes().iter().zip(&scores).filter(|(class, _)| *class != NO_LINK);
         let linked = kinds.clone().map(|(_, score)| score).sum::<f32>().max(f32::MIN_POSITIVE);
-        // DPGNN learns as if attacks were as common as supports, so the real shares are put back.
+
         let kinds = kinds
-            .map(|(kind, score)| (kind, score * labeller.link_type_share(kind).powf(knob("A"))));
+            .map(|(kind, score)| (kind, score * labeller.link_type_share(kind).powf(PRIOR_SAY)));
         let total = kinds.clone().map(|(_, weight)| weight).sum::<f32>().max(f32::MIN_POSITIVE);
         let (kind, weight) = kinds.max_by(|a, b| a.1.total_cmp(&b.1))?;
         Some(Verdict { linked, kind, kind_probability: weight / total })
     }
-}
-pub fn knob(n: &str) -> f32 {
-    std::env::var(n).map_or(0.5, |v| v.parse().unwrap())
 }

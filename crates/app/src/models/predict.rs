@@ -50,7 +50,8 @@ impl<'a> Predictor<'a> {
         job: &Job,
         mut take: impl FnMut(Review) -> Result<(), Error>,
     ) -> Result<Vec<String>, Error> {
-        self.each(path, options, job, |mut review, advisor| {
+        let options = ReadOptions { ignore_annotations: true, ..options.clone() };
+        self.each(path, &options, job, |mut review, advisor| {
             review.annotations = vec![advisor.predict(&self.scheme)?];
             take(review)
         })

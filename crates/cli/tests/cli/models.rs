@@ -60,12 +60,16 @@ fn a_project_trains_both_models_and_predicts_without_peeking() {
     }
     assert!(err.contains("learned from 1 of these 4 reviews"), "{err}");
     assert_eq!(out, shell.ok("predict bare.jsonl --project p.clausa").0);
+    shell
+        .write("broken.jsonl", &invented(5..9).replace(r#""labels""#, r#""round": "?", "labels""#));
+    assert_eq!(out, shell.ok("predict broken.jsonl --project p.clausa").0);
     for (review, given) in reviews(&out).iter().zip(&bare) {
         assert_eq!((&review.id, &review.clauses), (&given.id, &given.clauses));
         assert_eq!(Scheme::hotel().breaches(review.annotations[0].argument(&review.clauses)), []);
     }
 
-    shell.write("own.jsonl", &out.replace("\"prediction\"", "\"annotation\""));
+    let as_annotation = out.replace("\"prediction\"", "\"annotation\"");
+    shell.write("own.jsonl", &as_annotation.replace("\"provenance\"", "\"unused\""));
     let scores: Value =
         serde_json::from_str(&shell.ok("evaluate own.jsonl --project p.clausa --json").0).unwrap();
     assert_eq!([&scores["label_macro_f1"], &scores["typed_link_f1"]], [1.0, 1.0]);

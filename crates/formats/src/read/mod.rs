@@ -11,6 +11,7 @@ mod header;
 pub(crate) mod intake;
 pub(crate) mod json;
 mod language;
+pub(crate) mod pairs;
 mod quotes;
 pub(crate) mod records;
 mod table;
@@ -162,19 +163,23 @@ fn read_path(path: &Path, intake: &mut Intake) -> Result<(), Error> {
     } else if kind.is_file() {
         file::read(path, file::Within::Nothing, intake)
     } else {
-        let mut copy =
-            tempfile::NamedTempFile::new().map_err(Error::writing(&std::env::temp_dir()))?;
-        let copied = File::open(path)
-            .and_then(|pipe| io::copy(&mut pipe.take(limits::PIPE_BYTES), &mut copy));
-        if copied.map_err(Error::reading(path))? == limits::PIPE_BYTES {
-            let cause = format!(
-                "it is over the limit of {} MB for a pipe; save it as a file",
-                limits::PIPE_BYTES >> 20
-            );
-            return Err(Error::limit(name, cause));
-        }
-        file::read(copy.path(), file::Within::Nothing, intake)
+        file::read(copy_of_pipe(path)?.path(), file::Within::Nothing, intake)
     }
+}
+
+/// A pipe can be read only once.
+fn copy_of_pipe(path: &Path) -> Result<tempfile::NamedTempFile, Error> {
+    let mut copy = tempfile::NamedTempFile::new().map_err(Error::writing(&std::env::temp_dir()))?;
+    let copied =
+        File::open(path).and_then(|pipe| io::copy(&mut pipe.take(limits::PIPE_BYTES), &mut copy));
+    if copied.map_err(Error::reading(path))? == limits::PIPE_BYTES {
+        let cause = format!(
+            "it is over the limit of {} MB for a pipe; save it as a file",
+            limits::PIPE_BYTES >> 20
+        );
+        return Err(Error::limit(name_of(path), cause));
+    }
+    Ok(copy)
 }
 
 fn nothing_found(path: &Path, summary: &ReadSummary) -> Error {

@@ -6,6 +6,7 @@ mod fixture;
 mod folders;
 mod limits;
 mod options;
+mod pairs;
 mod round_trips;
 mod tables;
 mod tools;
