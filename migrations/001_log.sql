@@ -135,3 +135,16 @@ CREATE TABLE bookmarks (
     start INTEGER NOT NULL,
     end INTEGER NOT NULL
 ) STRICT;
+
+-- How far each of a hub's streams has been read, and the events that were in it.
+CREATE TABLE hub_cursors (
+    stream TEXT PRIMARY KEY,
+    place INTEGER NOT NULL,
+    stamp TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE hub_holdings (
+    event TEXT NOT NULL,
+    stream TEXT NOT NULL,
+    PRIMARY KEY (event, stream)
+) STRICT, WITHOUT ROWID;

@@ -21,6 +21,7 @@ mod round;
 mod schemes;
 mod seat;
 mod slices;
+mod sync;
 mod team;
 
 pub use annotate::Reverted;
@@ -39,6 +40,7 @@ pub use query::{Filter, Piece, ReviewCounts, ReviewPage, ReviewQuery, ReviewRow,
 pub use read::{Reviews, StoredReview};
 pub use round::Round;
 pub use seat::{Bookmark, Seat};
+pub use sync::{Cursor, Received, Serial, Stream};
 pub use team::{
     Answer, Assignment, GuidelineExample, Guidelines, GuidelinesVersion, Person, Practice, Setup,
     Stage,

@@ -9,8 +9,18 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::event::Body;
-use crate::log::{EVENT_COLUMNS, event_from, events_where};
+use crate::log::{EVENT_COLUMNS, Log, event_from, events_where};
 use crate::{Audience, Error, Event, PersonId, Project, Setup, Viewer, read};
+
+/// Picks the events of [`Project::share`]: `?1` is the person, and `?2` their audience.
+pub(crate) const SHARE: &str = "audience = 'everyone' OR audience = ?2 AND review IS NULL
+    OR audience IN (?2, 'review')
+       AND review IN (SELECT review FROM assignments WHERE person = ?1
+                      UNION SELECT review FROM rounds WHERE person = ?1 AND kind = 'annotation')
+       AND (kind <> 'review_added'
+           OR review IN (SELECT key FROM assignments JOIN reviews ON key = review
+                         WHERE person = ?1 AND active AND NOT excluded)
+           OR review IN (SELECT review FROM rounds WHERE person = ?1 AND kind = 'annotation'))";
 
 /// What a merge brought.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
@@ -42,8 +52,7 @@ impl Project {
         setup.require_lead("packets are made")?;
         let events = self.share(person)?;
         if !out.exists() {
-            return Project::create_with(out, |packet| {
-                packet.connection.execute("INSERT INTO packet VALUES (?)", [&person.0])?;
+            return Project::create_packet_with(out, person, |packet| {
                 packet.absorb(events).map(drop)
             });
         }
@@ -83,27 +92,13 @@ impl Project {
             }
             // The lead takes from a packet only what its annotator may write.
             let sender = theirs.packet_owner.as_ref().filter(|_| ours.packet_owner.is_none());
-            let before = Tally::read(&log.transaction)?;
-            let (mut merged, mut changed) = (Merged::default(), BTreeSet::new());
             let mut statement =
                 other.connection.prepare(&format!("SELECT {EVENT_COLUMNS} FROM events"))?;
-            for event in statement.query_map([], event_from)? {
-                let event = event?;
-                if sender.is_some_and(|sender| !event.is_work_of(sender)) {
-                    merged.left_out += usize::from(
-                        events_where(&log.transaction, "id = ?", [&event.id])?.is_empty(),
-                    );
-                } else if log.insert(&event)? {
-                    merged.events += 1;
-                    changed.extend(event.review);
-                }
-            }
-            log.derive()?;
+            let mut merged = log.take_in(sender, statement.query_map([], event_from)?)?;
             merged.annotator =
                 theirs.packet_owner.as_ref().and_then(|id| Some(theirs.person(id)?.name.clone()));
             merged.new_guidelines =
                 Setup::read(&log.transaction)?.guidelines.len() - ours.guidelines.len();
-            merged.describe(&log.transaction, &before, &changed)?;
             Ok(merged)
         })
     }
@@ -121,16 +116,34 @@ impl Project {
     pub fn share(&self, person: &PersonId) -> Result<Vec<Event>, Error> {
         events_where(
             &self.connection,
-            "audience = 'everyone' OR audience = ?2 AND review IS NULL
-             OR audience IN (?2, 'review')
-                AND review IN (SELECT review FROM assignments WHERE person = ?1
-                               UNION SELECT review FROM rounds WHERE person = ?1 AND kind = 'annotation')
-                AND (kind <> 'review_added'
-                    OR review IN (SELECT key FROM assignments JOIN reviews ON key = review
-                                  WHERE person = ?1 AND active AND NOT excluded)
-                    OR review IN (SELECT review FROM rounds WHERE person = ?1 AND kind = 'annotation'))",
+            SHARE,
             [&person.0, &Audience::Person(person.clone()).to_string()],
         )
+    }
+}
+
+impl Log<'_> {
+    /// Adds events from a packet or a hub. From a `sender`, it takes only their own work.
+    pub(crate) fn take_in(
+        &mut self,
+        sender: Option<&PersonId>,
+        events: impl IntoIterator<Item = rusqlite::Result<Event>>,
+    ) -> Result<Merged, Error> {
+        let before = Tally::read(&self.transaction)?;
+        let (mut merged, mut changed) = (Merged::default(), BTreeSet::new());
+        for event in events {
+            let event = event?;
+            if sender.is_some_and(|sender| !event.is_work_of(sender)) {
+                merged.left_out +=
+                    usize::from(events_where(&self.transaction, "id = ?", [&event.id])?.is_empty());
+            } else if self.insert(&event)? {
+                merged.events += 1;
+                changed.extend(event.review);
+            }
+        }
+        self.derive()?;
+        merged.describe(&self.transaction, &before, &changed)?;
+        Ok(merged)
     }
 }
 

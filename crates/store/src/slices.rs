@@ -91,7 +91,7 @@ impl Project {
         Ok(count(&self.connection)? > 0 && is_held(&self.import_lock()))
     }
 
-    pub(crate) fn take_back_abandoned_import(&mut self) -> Result<(), Error> {
+    pub fn take_back_abandoned_import(&mut self) -> Result<(), Error> {
         if count(&self.connection)? == 0 || self.is_importing()? {
             return Ok(());
         }

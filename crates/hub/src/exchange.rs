@@ -1,0 +1,158 @@
+//! One exchange between a project file and its streams: read what is new, then send what is missing.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow;
+
+use clausa_store::{Cursor, Merged, PersonId, Project, Serial, Stream};
+
+use crate::connection::Connection;
+use crate::streams::{self, BATCH_EVENTS};
+use crate::{Error, members};
+
+/// What an exchange moved.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Synced {
+    /// Events that were new to the hub.
+    pub sent: usize,
+    /// Events that the lead added to annotators' shares.
+    pub shared: usize,
+    pub received: Merged,
+    /// The keys of the reviews that the received events were about; `None` for the project itself.
+    pub changed: BTreeSet<Option<String>>,
+    /// The hub had lost events, as after a restore from a backup.
+    pub refilled: bool,
+}
+
+/// The share of a step that is done.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Progress {
+    Receiving(f32),
+    Sending(f32),
+    /// For a hub that has gone away.
+    Waiting,
+}
+
+/// Hears of progress, and may cancel.
+pub type Watcher<'a> = &'a dyn Fn(Progress) -> ControlFlow<()>;
+
+/// For each stream, the newest event that it has been offered on this connection.
+pub(crate) type Offered = BTreeMap<Stream, Serial>;
+
+pub(crate) struct Exchange<'a> {
+    pub connection: &'a mut Connection,
+    pub project: &'a mut Project,
+    /// Whose packet the project is; `None` for the lead's file.
+    pub owner: Option<&'a PersonId>,
+    pub offered: &'a mut Offered,
+    pub synced: &'a mut Synced,
+    pub watcher: Watcher<'a>,
+}
+
+impl Exchange<'_> {
+    pub fn run(&mut self) -> Result<(), Error> {
+        self.pull()?;
+        // Reading again shows where our rows went, if another writer's came between.
+        if self.push()? { self.pull() } else { Ok(()) }
+    }
+
+    pub fn pull(&mut self) -> Result<(), Error> {
+        let mut cursors: BTreeMap<_, _> = self.project.cursors()?.into_iter().collect();
+        let streams = match self.owner {
+            Some(owner) => vec![Stream::To(owner.clone()), Stream::From(owner.clone())],
+            None => streams::names(self.connection)?,
+        };
+        for stream in streams {
+            cursors.entry(stream).or_default();
+        }
+        let heads = streams::heads(self.connection, &cursors)?;
+        let mut behind = Vec::new();
+        for ((stream, mut cursor), head) in cursors.into_iter().zip(heads) {
+            if !head.is_intact {
+                self.project.forget_stream(&stream)?;
+                self.offered.clear();
+                self.synced.refilled = true;
+                cursor = Cursor::default();
+            }
+            behind.push((stream, cursor, head.place));
+        }
+        let total: i64 = behind.iter().map(|(_, cursor, head)| head - cursor.place).sum();
+        let mut done = 0;
+        // The lead's streams sort first, so where an annotator reuses an id, the lead's event stands.
+        for (stream, mut cursor, head) in behind {
+            while cursor.place < head {
+                self.report(Progress::Receiving(done as f32 / total as f32))?;
+                let Some(run) = streams::read(self.connection, &stream, &cursor)? else { break };
+                done += run.last.place - cursor.place;
+                let rows = run.items.len();
+                let events: Vec<_> = run.items.into_iter().flatten().collect();
+                let about: Vec<_> = events.iter().map(|event| event.review.clone()).collect();
+                let mut received = self.project.receive(&stream, events)?;
+                received.merged.left_out = rows - received.held.len();
+                self.synced.received.add(&received.merged);
+                if received.merged.events > 0 {
+                    self.synced.changed.extend(about);
+                }
+                // Stopped before this, the next exchange reads the batch again, to no effect.
+                self.project.advance(&stream, (&cursor, &run.last), &received.held)?;
+                cursor = run.last;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns whether there was anything to send.
+    fn push(&mut self) -> Result<bool, Error> {
+        self.project.take_back_abandoned_import()?;
+        let newest = self.project.newest_serial()?;
+        let mut due = Vec::new();
+        for stream in self.own_streams()? {
+            let after = self.offered.get(&stream).copied().unwrap_or_default();
+            if after < newest {
+                due.push((self.project.unsent(&stream, after)?, stream));
+            }
+        }
+        let total: usize = due.iter().map(|(unsent, _)| unsent.len()).sum();
+        let mut done = 0;
+        for (unsent, stream) in due {
+            for serials in unsent.chunks(BATCH_EVENTS) {
+                self.report(Progress::Sending(done as f32 / total as f32))?;
+                self.send(&stream, serials)?;
+                done += serials.len();
+            }
+            self.offered.insert(stream, newest);
+        }
+        Ok(total > 0)
+    }
+
+    /// Shares go out whether or not their annotators have been invited yet.
+    fn own_streams(&mut self) -> Result<BTreeSet<Stream>, Error> {
+        if let Some(owner) = self.owner {
+            return Ok([Stream::From(owner.clone())].into());
+        }
+        let invited = members::list(self.connection)?.into_iter().map(|member| member.person);
+        Ok(invited.chain(self.project.sharers()?).map(Stream::To).chain([Stream::Lead]).collect())
+    }
+
+    fn send(&mut self, stream: &Stream, serials: &[Serial]) -> Result<(), Error> {
+        let mut events = self.project.events_at(serials)?;
+        while !events.is_empty() {
+            let Some(run) = streams::append(self.connection, stream, &mut events)? else {
+                continue;
+            };
+            match stream {
+                Stream::To(_) => self.synced.shared += run.items.len(),
+                Stream::Lead | Stream::From(_) => self.synced.sent += run.items.len(),
+            }
+            let known = self.project.cursors()?.into_iter().find(|(known, _)| known == stream);
+            let cursor = known.map(|(_, cursor)| cursor).unwrap_or_default();
+            if cursor.place + run.items.len() as i64 == run.last.place {
+                self.project.advance(stream, (&cursor, &run.last), &run.items)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn report(&self, progress: Progress) -> Result<(), Error> {
+        if (self.watcher)(progress).is_break() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}

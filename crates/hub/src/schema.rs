@@ -1,0 +1,187 @@
+//! Each project's own schema: finding it, making it, and checking who may use it.
+
+use clausa_store::PersonId;
+use sqlx::query;
+
+use crate::Error;
+use crate::connection::{BRIEF, Connection, literal, quoted};
+
+/// Frozen once released: a change to the tables is a new file at the end.
+const MIGRATIONS: [&str; 1] = [include_str!("../../../migrations/hub/001_streams.sql")];
+
+pub(crate) const VERSION: i32 = MIGRATIONS.len() as i32;
+
+/// Starts the name of every schema and login that Clausa makes.
+pub(crate) const PREFIX: &str = "clausa_";
+
+/// The first with `gen_random_uuid`.
+const OLDEST_SERVER: i32 = 13;
+
+/// A project that a login can fetch.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listing {
+    pub id: String,
+    /// What the lead's file was called when they last connected it.
+    pub name: String,
+    /// Whether the login is the lead's, and not an annotator's.
+    pub is_lead: bool,
+}
+
+/// A project's schema, which the connection's search path names.
+#[derive(Clone, Debug)]
+pub(crate) struct Schema {
+    pub project: String,
+    /// The annotator whose login this is; `None` for the lead's.
+    pub member: Option<PersonId>,
+}
+
+/// Reads only the catalogue, so nothing that another schema's owner wrote is run.
+pub(crate) fn list(connection: &mut Connection) -> Result<Vec<Listing>, Error> {
+    let rows: Vec<(String, String, bool)> = connection.rows(
+        BRIEF,
+        query(
+            "SELECT right(nspname, 32), coalesce(obj_description(n.oid, 'pg_namespace'), ''),
+                    nspowner = r.oid
+             FROM pg_namespace n, pg_roles r
+             WHERE rolname = current_user AND nspname ~ '^clausa_[0-9a-f]{32}$'
+               AND (nspowner = r.oid OR r.oid IN (SELECT grantee FROM aclexplode(nspacl)))
+             ORDER BY 2, 1",
+        ),
+    )?;
+    Ok(rows.into_iter().map(|(id, name, is_lead)| Listing { id, name, is_lead }).collect())
+}
+
+impl Schema {
+    /// Makes the project's schema, unless the database has it.
+    pub fn create(connection: &mut Connection, project: &str) -> Result<(), Error> {
+        let name = name(project)?;
+        if owner(connection, &name)?.is_some() {
+            return Ok(());
+        }
+        check_database(connection)?;
+        lock(connection, &name)?;
+        if owner(connection, &name)?.is_none() {
+            let name = quoted(&name);
+            connection.script(&format!(
+                "CREATE SCHEMA {name}; REVOKE ALL ON SCHEMA {name} FROM PUBLIC;
+                 SET search_path = {name}, pg_temp"
+            ))?;
+            migrate(connection, 0)?;
+        }
+        connection.script("COMMIT")
+    }
+
+    /// For the lead's login, this also migrates what an older release made.
+    pub fn enter(connection: &mut Connection, project: &str) -> Result<Self, Error> {
+        let name = name(project)?;
+        let Some(listing) = list(connection)?.into_iter().find(|known| known.id == project) else {
+            return Err(Error::Refused(match owner(connection, &name)? {
+                Some(owner) => format!(
+                    "on this hub the project belongs to the login {owner:?}, and {:?} has no invitation to it; use that login, or ask the lead for an invitation",
+                    connection.address.login()
+                ),
+                None => NOT_THERE.into(),
+            }));
+        };
+        connection.script(&format!("SET search_path = {}, pg_temp", quoted(&name)))?;
+        if version(connection)? < VERSION {
+            if !listing.is_lead {
+                return Err(Error::Refused(
+                    "the hub was set up by an older Clausa; ask the lead to update theirs and sync"
+                        .into(),
+                ));
+            }
+            lock(connection, &name)?;
+            let found = version(connection)?;
+            migrate(connection, found)?;
+            connection.script("COMMIT")?;
+        }
+        let member = if listing.is_lead { None } else { Some(member(connection)?) };
+        Ok(Self { project: project.to_owned(), member })
+    }
+
+    /// A newer release may migrate the schema, or the lead revoke the login, at any time.
+    pub fn check(&self, connection: &mut Connection) -> Result<(), Error> {
+        version(connection)?;
+        if self.member.is_some() { member(connection).map(drop) } else { Ok(()) }
+    }
+
+    pub fn quoted_name(&self) -> String {
+        quoted(&format!("{PREFIX}{}", self.project))
+    }
+
+    pub fn set_title(&self, connection: &mut Connection, title: &str) -> Result<(), Error> {
+        let (name, title) = (self.quoted_name(), literal(title));
+        lock(connection, &name)?;
+        connection.script(&format!("COMMENT ON SCHEMA {name} IS {title}; COMMIT"))
+    }
+}
+
+const NOT_THERE: &str =
+    "the project is not on this hub; check the address, and that the lead has connected it";
+
+fn name(project: &str) -> Result<String, Error> {
+    let is_digit = |byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f');
+    if project.len() == 32 && project.bytes().all(is_digit) {
+        Ok(format!("{PREFIX}{project}"))
+    } else {
+        Err(clausa_store::Error::Damaged("its id is not one of Clausa's".into()).into())
+    }
+}
+
+fn owner(connection: &mut Connection, schema: &str) -> Result<Option<String>, Error> {
+    let sql = "SELECT pg_get_userbyid(nspowner)::text FROM pg_namespace WHERE nspname = $1";
+    Ok(connection.row(query(sql).bind(schema))?.map(|(owner,)| owner))
+}
+
+fn version(connection: &mut Connection) -> Result<i32, Error> {
+    match connection.row(query("SELECT coalesce(max(version), 0) FROM migrations"))? {
+        Some((found,)) if found > VERSION => Err(Error::NewerSchema { found }),
+        found => Ok(found.map_or(0, |(found,)| found)),
+    }
+}
+
+fn member(connection: &mut Connection) -> Result<PersonId, Error> {
+    let sql = "SELECT person FROM members WHERE login = current_user AND NOT revoked";
+    connection.row(query(sql))?.map(|(person,)| PersonId(person)).ok_or(Error::Revoked)
+}
+
+/// Begins a transaction in which nobody else makes or migrates the schema.
+fn lock(connection: &mut Connection, schema: &str) -> Result<(), Error> {
+    connection
+        .script(&format!("BEGIN; SELECT pg_advisory_xact_lock(hashtext({}))", literal(schema)))
+}
+
+fn migrate(connection: &mut Connection, found: i32) -> Result<(), Error> {
+    for (migration, version) in MIGRATIONS.iter().zip(1..).filter(|(_, next)| *next > found) {
+        connection.script(&format!("{migration}\nINSERT INTO migrations VALUES ({version})"))?;
+    }
+    Ok(())
+}
+
+fn check_database(connection: &mut Connection) -> Result<(), Error> {
+    let facts: Option<(i32, String, bool, String, String)> = connection.row(query(
+        "SELECT current_setting('server_version_num')::int / 10000,
+                current_setting('server_encoding'),
+                has_database_privilege(current_database(), 'CREATE'),
+                current_database()::text, current_user::text",
+    ))?;
+    let (server, encoding, may_create, database, login) = facts.unwrap_or_default();
+    Err(Error::Refused(if !may_create && login.starts_with(PREFIX) {
+        NOT_THERE.into()
+    } else if !may_create {
+        format!(
+            "the project is not on this hub yet, and the login {login:?} may not create its schema; ask the database's administrator to run: GRANT CREATE ON DATABASE {} TO {}",
+            quoted(&database),
+            quoted(&login)
+        )
+    } else if server < OLDEST_SERVER {
+        format!("a hub needs PostgreSQL {OLDEST_SERVER} or later, and this server is {server}")
+    } else if !matches!(encoding.as_str(), "UTF8" | "SQL_ASCII") {
+        format!(
+            "the database's encoding is {encoding}, which can't hold every review; use one that was made with ENCODING 'UTF8'"
+        )
+    } else {
+        return Ok(());
+    }))
+}

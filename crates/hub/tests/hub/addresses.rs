@@ -1,0 +1,135 @@
+//! URLs, TLS and passwords.
+
+use std::sync::{Arc, Mutex};
+
+use clausa_hub::{Address, Error, Hub, Keychain};
+
+use crate::assert_refused;
+use crate::server::{LEAD_PASSWORD, Server};
+use crate::team::{Client, hub};
+
+/// Nothing here connects.
+#[test]
+fn certificates_are_checked_for_any_host_but_this_machine() {
+    for (url, is_checked) in [
+        ("postgres://a@db.example.org/x", true),
+        ("postgres://a@192.0.2.1/x", true),
+        ("postgres://a@[2001:db8::1]/x", true),
+        ("postgres://a@localhost.example.org/x", true),
+        ("postgres://a@localhost/x?host=db.example.org", true),
+        ("postgres://a@localhost/x?hostaddr=192.0.2.1", true),
+        ("postgres://a@localhost/x?sslmode=verify-full", true),
+        ("postgres://a@db.example.org/x?sslmode=disable", false),
+        ("postgres://a@localhost/x", false),
+        ("postgresql://a@127.0.0.1:5433/x", false),
+        ("postgres://a@[::1]/x", false),
+        ("postgres://a@/x?host=/some/folder", false),
+        ("postgres://a@%2Fsome%2Ffolder/x", false),
+    ] {
+        assert_eq!(url.parse::<Address>().unwrap().verifies_tls(), is_checked, "{url}");
+    }
+}
+
+#[test]
+fn a_password_is_never_shown_however_it_was_written() {
+    for url in [
+        "postgres://a:hunter2@h/x",
+        "postgres://a:hunter2@/x?host=/tmp",
+        "postgres://a@h/x?password=hunter2",
+        "postgres://a@h/x?sslpassword=hunter2",
+        "postgres://a:p@hunter2@h/x",
+        "postgres://a:12/hunter2@h/x",
+        "postgres://a:12?hunter2@h/x",
+        "postgres://a:12#hunter2@h/x",
+        "postgres://a:hunter2/@h/x",
+        "postgres://a:hunter2@h:port/x",
+        "postgres://a:hunter2@h/x?sslmode=maybe",
+        "mysql://a:hunter2@h/x",
+        "host=h password=hunter2",
+    ] {
+        let shown = match url.parse::<Address>() {
+            Ok(address) => format!("{address} {address:?}"),
+            Err(error) => format!("{error} {error:?}"),
+        };
+        assert!(!shown.contains("hunter2"), "{url}: {shown}");
+    }
+}
+
+#[test]
+fn a_certificate_must_be_trusted_and_name_the_host() {
+    let server = Server::new();
+    let url = |host: &str, extra: &str| {
+        format!("{}?sslmode=verify-full{extra}", server.lead_url().replace("127.0.0.1", host))
+    };
+    let is_insecure = |url: String| matches!(hub(&url).projects(), Err(Error::Insecure { .. }));
+    assert!(is_insecure(url("localhost", "")));
+
+    let common = "req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -days 2";
+    for flags in [
+        "-subj /CN=authority -keyout ca.key -out ca.crt",
+        "-subj /CN=localhost -CA ca.crt -CAkey ca.key -keyout data/server.key -out data/server.crt \
+         -addext subjectAltName=DNS:localhost -addext basicConstraints=CA:FALSE",
+    ] {
+        server.run("openssl", &common.split(' ').chain(flags.split(' ')).collect::<Vec<_>>());
+    }
+    server.configure("ssl = on");
+    server.stop("fast");
+    server.start();
+    let trusted = format!("&sslrootcert={}", server.path("ca.crt").display());
+    assert!(is_insecure(url("localhost", "")));
+    assert!(is_insecure(url("127.0.0.1", &trusted)));
+    assert_refused(hub(&url("localhost", &format!("{trusted}x"))).projects(), "there is no file");
+
+    let mut lead = Client::lead(&url("localhost", &trusted), 1);
+    lead.assign("Ann", [0]);
+    lead.sync();
+    assert_eq!(server.admin("SELECT count(*) FROM pg_stat_ssl WHERE ssl"), "1");
+    assert!(lead.invitation("Ann").unwrap().ends_with("/team?sslmode=verify-full"));
+}
+
+#[derive(Default)]
+struct Pocket(Mutex<Option<String>>);
+
+impl Keychain for Pocket {
+    fn recall(&self, _: &Address) -> Option<String> {
+        self.0.lock().unwrap().clone()
+    }
+
+    fn keep(&self, _: &Address, password: &str) -> bool {
+        *self.0.lock().unwrap() = Some(password.into());
+        true
+    }
+}
+
+#[test]
+fn the_keychain_gets_only_a_password_that_worked() {
+    let (server, pocket) = (Server::new(), Arc::new(Pocket::default()));
+    server.admin("ALTER ROLE lead PASSWORD 'a+b &c=/@é'");
+    let log_in = |credentials: &str| {
+        Hub::new(server.url(credentials).parse().unwrap(), pocket.clone()).projects()
+    };
+    for credentials in ["lead", "lead:hunter2"] {
+        let error = log_in(credentials).unwrap_err();
+        assert!(matches!(error, Error::Password { .. }) && !error.to_string().contains("hunter2"));
+    }
+    assert_eq!(*pocket.0.lock().unwrap(), None);
+    log_in("lead:a+b%20&c=%2F%40%C3%A9").unwrap();
+    log_in("lead").unwrap();
+}
+
+#[test]
+fn no_password_reaches_a_file_or_the_servers_log() {
+    let server = Server::new();
+    let mut lead = Client::lead(&server.lead_url(), 1);
+    let ann = lead.hire("Ann", [0]);
+    let invited = url::Url::parse(&ann.url).unwrap().password().unwrap().to_owned();
+    let packet = lead.path("packet.clausa");
+    lead.project.write_packet(&packet, &ann.actor.person).unwrap();
+    let files = [lead.project.path(), ann.project.path(), &packet];
+    let files =
+        files.map(|path| String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned());
+    assert!(server.log().contains("CREATE ROLE \"clausa_ann_"));
+    for text in files.into_iter().chain([server.log()]) {
+        assert!(!text.contains(LEAD_PASSWORD) && !text.contains(&invited));
+    }
+}
