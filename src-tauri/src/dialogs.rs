@@ -14,6 +14,9 @@ pub fn show(window: &WebviewWindow, pick: Pick) -> Option<PathBuf> {
         Pick::NewProject => {
             projects("New project").set_file_name("Reviews.clausa").blocking_save_file()
         }
+        Pick::Join { file_name } => {
+            projects("Keep the project as").set_file_name(file_name).blocking_save_file()
+        }
         Pick::Project => {
             projects("Open a project").add_filter("All files", &["*"]).blocking_pick_file()
         }

@@ -25,6 +25,10 @@ pub enum Code {
     /// An import met labels or link types that the scheme lacks. The message names them, and the
     /// caller adds the next step, since a window and a terminal offer different ones.
     UnknownName,
+    /// A hub can't be reached just now.
+    Offline,
+    /// A hub wants a password, or another one.
+    Password,
     /// A file could not be read or written.
     Storage,
     Model,

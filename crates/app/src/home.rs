@@ -2,7 +2,9 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use clausa_hub::{Keychain, NoKeychain, SystemKeychain};
 use clausa_store::{Actor, PersonId};
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +15,7 @@ use crate::Error;
 pub struct Home {
     config: PathBuf,
     data: PathBuf,
+    has_keychain: bool,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -31,19 +34,31 @@ impl Home {
     pub fn find() -> Self {
         let folder = |base: Option<PathBuf>| base.unwrap_or_else(std::env::temp_dir).join("clausa");
         match std::env::var_os("CLAUSA_HOME").filter(|home| !home.is_empty()) {
-            Some(home) => Self::at(Path::new(&home)),
-            None => Self { config: folder(dirs::config_dir()), data: folder(dirs::data_dir()) },
+            Some(home) => Self { has_keychain: true, ..Self::at(Path::new(&home)) },
+            None => Self {
+                config: folder(dirs::config_dir()),
+                data: folder(dirs::data_dir()),
+                has_keychain: true,
+            },
         }
     }
 
-    /// Keeps everything in one folder.
+    /// Keeps everything in one folder, and so no password.
     pub fn at(folder: &Path) -> Self {
-        Self { config: folder.to_owned(), data: folder.to_owned() }
+        Self { config: folder.to_owned(), data: folder.to_owned(), has_keychain: false }
     }
 
     /// The author of what the command line writes.
     pub fn command_line(&self) -> Actor {
         Actor { person: PersonId("command-line".into()), device: self.settings().device }
+    }
+
+    pub(crate) fn keychain(&self) -> Arc<dyn Keychain> {
+        if self.has_keychain { Arc::new(SystemKeychain) } else { Arc::new(NoKeychain) }
+    }
+
+    pub(crate) fn hubs_folder(&self) -> PathBuf {
+        self.config.join("hubs")
     }
 
     pub(crate) fn sample_project(&self) -> PathBuf {

@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use crate::{corpus, export, figures, gold, models, setup, team};
+use crate::{corpus, export, figures, gold, hub, models, setup, team};
 
 /// Builds argument corpora from hotel reviews.
 #[derive(Parser)]
@@ -76,6 +76,20 @@ pub enum Command {
     /// Take packets back; or, into a packet, take a newer one
     #[command(after_help = "Example:\n  clausa merge hotels.clausa a.clausa b.clausa")]
     Merge(team::Merge),
+    /// Exchange events with a team's PostgreSQL; a PROJECT that is missing is made from it
+    #[command(
+        after_help = "Example:\n  clausa sync hotels.clausa --hub postgres://lead@db.example.org/corpora"
+    )]
+    Sync(hub::SyncArgs),
+    /// Give an annotator a login on the hub, and print their invitation
+    #[command(after_help = "Example:\n  clausa invite hotels.clausa --annotator a")]
+    Invite(hub::Member),
+    /// Take an annotator's access to the hub away
+    #[command(after_help = "Example:\n  clausa revoke hotels.clausa --annotator a")]
+    Revoke(hub::Member),
+    /// List who has access to the hub
+    #[command(after_help = "Example:\n  clausa members hotels.clausa")]
+    Members(hub::Link),
     /// List the annotators' flags
     #[command(after_help = "Example:\n  clausa inbox hotels.clausa")]
     Inbox(team::Inbox),

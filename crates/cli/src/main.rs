@@ -6,6 +6,7 @@ mod encoder;
 mod export;
 mod figures;
 mod gold;
+mod hub;
 mod models;
 mod pairs;
 mod setup;
@@ -61,6 +62,10 @@ fn run(command: Command, terminal: &Terminal) -> Result<(), Error> {
         Command::Exclude(args) => team::exclude(args, terminal),
         Command::Packet(args) => team::packet(args, terminal),
         Command::Merge(args) => team::merge(args, terminal),
+        Command::Sync(args) => hub::sync(args, terminal),
+        Command::Invite(args) => hub::invite(&args, terminal),
+        Command::Revoke(args) => hub::revoke(&args, terminal),
+        Command::Members(args) => hub::members(&args, terminal),
         Command::Inbox(args) => team::inbox(&args, terminal),
         Command::Conflicts(args) => team::conflicts(&args, terminal),
         Command::Answer(args) => team::answer(args, terminal),

@@ -1,5 +1,7 @@
 // Generated from crates/app/src/api. To refresh it, run the app's tests with CLAUSA_UPDATE=1.
 
+export type Access = "uninvited" | "invited" | "revoked";
+
 /**
  * Agreement pooled over the clauses that two or more annotators labelled.
  */
@@ -249,7 +251,7 @@ links: Array<Shown>,
  */
 link_proposed: boolean, };
 
-export type Code = "cancelled" | "rules" | "not_a_project" | "newer_version" | "exists" | "bad_input" | "unknown_name" | "storage" | "model" | "internal";
+export type Code = "cancelled" | "rules" | "not_a_project" | "newer_version" | "exists" | "bad_input" | "unknown_name" | "offline" | "password" | "storage" | "model" | "internal";
 
 /**
  * Two copies of a round were edited apart. Deciding the clause again settles it.
@@ -486,6 +488,41 @@ export type GuidelinesVersion = { id: string,
  */
 number: number, guidelines: Guidelines, };
 
+export type HubMember = { name: string, access: Access, has_share: boolean, };
+
+/**
+ * A project that an address gives access to.
+ */
+export type HubProject = { id: string, name: string, 
+/**
+ * The address is the lead's, and not an invitation.
+ */
+is_lead: boolean, };
+
+export type HubState = "connecting" | "online" | "offline" | "stopped";
+
+export type HubStatus = { 
+/**
+ * With no password.
+ */
+address: string, state: HubState, 
+/**
+ * This file's own events that have not reached the hub.
+ */
+waiting: number, 
+/**
+ * Why it is offline or stopped.
+ */
+problem: Failure | null, 
+/**
+ * Events from the hub that were not taken in, since the project was opened.
+ */
+left_out: number, 
+/**
+ * No keychain took the password, so the next launch will ask for it.
+ */
+forgets_password: boolean, };
+
 export type ImportOptions = { read: ReadOptions, 
 /**
  * Adds unknown labels and link types to the scheme, where they would be an error.
@@ -528,6 +565,16 @@ conflicts: Array<Conflict>, override_reason: string | null, };
  * A review with everyone's rounds, each carried by overlap onto the review's own clauses.
  */
 export type Inspection = { review: string, id: string, text: string, clauses: Array<Span>, excluded: boolean, rounds: Array<InspectedRound>, };
+
+export type Invitation = { annotator: string, 
+/**
+ * Holds the annotator's password, which is kept nowhere.
+ */
+url: string, 
+/**
+ * It names this machine, so it works on no other.
+ */
+is_local: boolean, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
@@ -731,7 +778,7 @@ export type Note = { clause: number | null, flagged: boolean, text: string, };
 /**
  * What the app tells the window unasked, as the Tauri event `notice`.
  */
-export type Notice = { "notice": "suggestions", review: string, } | { "notice": "models", status: ModelStatus, } | { "notice": "progress", job: string, progress: Progress, };
+export type Notice = { "notice": "suggestions", review: string, } | { "notice": "models", status: ModelStatus, } | { "notice": "progress", job: string, progress: Progress, } | { "notice": "hub", status: HubStatus, } | { "notice": "arrived", reviews: Array<string>, setup: boolean, new_reviews: number, };
 
 export type PairAgreement = { 
 /**
@@ -755,7 +802,7 @@ confusion: Array<Array<number>>, };
  * The argument of the shell's `pick` command, which shows the system's file dialog and
  * returns the path, or null.
  */
-export type Pick = { "pick": "new_project" } | { "pick": "project" } | { "pick": "scheme" } | { "pick": "import_file" } | { "pick": "import_folder" } | { "pick": "export", file_name: string, } | { "pick": "packet_folder" };
+export type Pick = { "pick": "new_project" } | { "pick": "project" } | { "pick": "scheme" } | { "pick": "import_file" } | { "pick": "import_folder" } | { "pick": "export", file_name: string, } | { "pick": "join", file_name: string, } | { "pick": "packet_folder" };
 
 export type Piece = { text: string, matched: boolean, };
 
@@ -1264,6 +1311,20 @@ export interface Commands {
   /** Makes the job's own call fail with the code `cancelled`. */
   cancel: { args: { job: string }; reply: null };
   models: { args: Record<string, never>; reply: ModelStatus };
+  /** Null unless the open project is connected to a hub. `hub` notices follow. */
+  hub_status: { args: Record<string, never>; reply: HubStatus | null };
+  /** Connects the open project, making its schema if need be. `password` may be empty. */
+  connect_hub: { args: { url: string; password: string }; reply: HubStatus | null };
+  /** Stops syncing on this computer. The hub keeps what it has. */
+  disconnect_hub: { args: Record<string, never>; reply: null };
+  /** The projects that an invitation, or a lead's address, gives access to. */
+  hub_projects: { args: { url: string; password: string }; reply: Array<HubProject> };
+  /** Makes a file from the hub and opens it: an annotator's share, or the lead's own. */
+  join_hub: { args: { job: string; url: string; password: string; project: string; path: string }; reply: ProjectView };
+  hub_members: { args: Record<string, never>; reply: Array<HubMember> };
+  /** Any earlier invitation to the same person stops working. */
+  invite: { args: { annotator: string }; reply: Invitation };
+  revoke: { args: { annotator: string }; reply: null };
   team: { args: Record<string, never>; reply: Team };
   dashboard: { args: { scope: Scope }; reply: Dashboard };
   /** The clauses behind a cell of the pooled confusion matrix, or of one pair's. */

@@ -15,8 +15,8 @@ pub use self::typescript::typescript;
 pub use self::views::*;
 use crate::{
     Allotment, App, Arrival, Case, Cell, Dashboard, Disputes, Doubt, Error, ExportOptions,
-    ExportSummary, ImportOptions, ImportSummary, Inspection, Plan, RaisedFlag, ReviewSummary,
-    Settled, Team, WrittenPacket,
+    ExportSummary, HubMember, HubProject, HubStatus, ImportOptions, ImportSummary, Inspection,
+    Invitation, Plan, RaisedFlag, ReviewSummary, Settled, Team, WrittenPacket,
 };
 
 macro_rules! commands {
@@ -117,6 +117,21 @@ commands! {
         /// Makes the job's own call fail with the code `cancelled`.
         cancel(job: String) -> ();
         models() -> ModelStatus;
+
+        /// Null unless the open project is connected to a hub. `hub` notices follow.
+        hub_status() -> Option<HubStatus>;
+        /// Connects the open project, making its schema if need be. `password` may be empty.
+        connect_hub(url: String, password: String) -> Option<HubStatus>;
+        /// Stops syncing on this computer. The hub keeps what it has.
+        disconnect_hub() -> ();
+        /// The projects that an invitation, or a lead's address, gives access to.
+        hub_projects(url: String, password: String) -> Vec<HubProject>;
+        /// Makes a file from the hub and opens it: an annotator's share, or the lead's own.
+        join_hub(job: String, url: String, password: String, project: String, path: PathBuf) -> ProjectView;
+        hub_members() -> Vec<HubMember>;
+        /// Any earlier invitation to the same person stops working.
+        invite(annotator: String) -> Invitation;
+        revoke(annotator: String) -> ();
     }
     lead {
         team() -> Team;

@@ -7,7 +7,7 @@ use clausa_store::{Answer, Bookmark, Conflict, GuidelinesVersion, Practice, Revi
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Error, Progress};
+use crate::{Error, HubStatus, Progress};
 
 #[derive(Debug, Serialize, TS)]
 pub struct Start {
@@ -186,6 +186,15 @@ pub enum Notice {
         job: String,
         progress: Progress,
     },
+    Hub {
+        status: HubStatus,
+    },
+    /// Events came from the hub, about these reviews, or with `setup` about the project itself.
+    Arrived {
+        reviews: Vec<String>,
+        setup: bool,
+        new_reviews: usize,
+    },
 }
 
 /// The argument of the shell's `pick` command, which shows the system's file dialog and
@@ -200,6 +209,10 @@ pub enum Pick {
     ImportFolder,
     /// The dialog itself asks before it returns the path of a file that exists.
     Export {
+        file_name: String,
+    },
+    /// Where to keep a project that comes from a hub.
+    Join {
         file_name: String,
     },
     /// A folder to write packets into.

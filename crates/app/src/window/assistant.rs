@@ -103,6 +103,12 @@ impl Assistant {
         self.0.change(|state| state.has_news = true);
     }
 
+    /// [`Assistant::learn`], for another thread.
+    pub fn learner(&self) -> impl Fn() + Send + use<> {
+        let shared = self.0.clone();
+        move || shared.change(|state| state.has_news = true)
+    }
+
     pub fn encoder(&self) -> Option<Arc<dyn Encoder>> {
         self.0.state.lock().library.as_ref()?.encoder.clone()
     }

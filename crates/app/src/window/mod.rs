@@ -1,7 +1,9 @@
 //! The window's side of the app: one open project, one annotator, and the models at work for them.
 
 mod assistant;
+mod courier;
 mod desk;
+mod hub;
 mod intake;
 mod session;
 mod suggester;
@@ -17,6 +19,8 @@ use clausa_store::{Actor, Edit, PersonId, Project, ReviewPage, ReviewQuery, Step
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 
 use self::assistant::Assistant;
+use self::courier::Courier;
+use self::hub::Passwords;
 use self::session::Session;
 use crate::neural::Neural;
 use crate::project::project_name;
@@ -41,6 +45,8 @@ pub struct App {
     session: Mutex<Option<Session>>,
     /// Has its own connection, so that a dashboard never holds up a key press.
     lead: Mutex<Option<Lead>>,
+    courier: Mutex<Option<Courier>>,
+    passwords: Arc<Passwords>,
     jobs: Mutex<HashMap<String, Job>>,
     pasted: Mutex<Option<tempfile::TempDir>>,
 }
@@ -55,6 +61,8 @@ impl App {
     ) -> Self {
         let settings = home.settings();
         Self {
+            passwords: Passwords::new(home.keychain()),
+            courier: Mutex::default(),
             home,
             device: settings.device,
             neural,
@@ -95,7 +103,9 @@ impl App {
         let assistant = Assistant::start(&project, self.neural.clone(), self.notify.clone())?;
         let session = Session::new(project, self.device.clone(), assistant)?;
         let view = session.view()?;
+        *self.courier.lock() = None;
         *self.session.lock() = Some(session);
+        self.resume_hub()?;
         *self.lead.lock() = None;
         self.home.remember(|settings| {
             settings.recent.retain(|recent| *recent != path);
@@ -113,6 +123,7 @@ impl App {
     }
 
     pub fn close_project(&self) -> Result<(), Error> {
+        *self.courier.lock() = None;
         *self.session.lock() = None;
         *self.lead.lock() = None;
         self.home.remember(|settings| settings.open = None);
@@ -123,6 +134,8 @@ impl App {
     pub fn quit(&self) {
         self.jobs.lock().values().for_each(Job::cancel);
         *self.pasted.lock() = None;
+        let courier = self.courier.lock().take();
+        courier.into_iter().for_each(Courier::finish);
         *self.session.lock() = None;
     }
 

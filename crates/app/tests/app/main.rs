@@ -2,9 +2,13 @@ mod briefing;
 mod copies;
 mod exporting;
 mod gold;
+mod hub;
 mod importing;
 mod merging;
 mod office;
+#[allow(dead_code)]
+#[path = "../../../hub/tests/hub/server.rs"]
+mod server;
 mod sharing;
 mod suggesting;
 mod training;

@@ -1,8 +1,12 @@
 //! Journeys through the real binary.
 
 mod corpus;
+mod hub;
 mod models;
 mod pairs;
+#[allow(dead_code)]
+#[path = "../../../hub/tests/hub/server.rs"]
+mod server;
 mod team;
 
 use std::process::{Command, Output};
@@ -30,6 +34,16 @@ impl Shell {
             .current_dir(&self.0)
             .env("CLAUSA_HOME", self.0.path().join("home"));
         command.env_remove("CLAUSA_ENCODER");
+        // A test has no keychain, and none of its user's PostgreSQL settings.
+        command.env(
+            "DBUS_SESSION_BUS_ADDRESS",
+            format!("unix:path={}/no-bus", self.0.path().display()),
+        );
+        for (name, _) in
+            std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("PG"))
+        {
+            command.env_remove(name);
+        }
         command
     }
 

@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use crate::{Shell, invented, json_lines};
 
 /// Labels a packet's reviews as the invented corpus does, but for each one's first `slips` clauses.
-fn annotate(shell: &Shell, name: &str, slips: usize) {
+pub fn annotate(shell: &Shell, name: &str, slips: usize) {
     let ids: Vec<_> = shell
         .export(&format!("{name}.clausa"))
         .into_iter()

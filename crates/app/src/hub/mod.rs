@@ -1,0 +1,196 @@
+//! A team's hub: what the window and the command line both do with one.
+
+mod views;
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clausa_corpus::digest;
+pub use clausa_hub::Wanted;
+use clausa_hub::{Address, Backlog, Hub, Keychain, Progress, Synced};
+use clausa_store::{Actor, Project};
+
+pub use self::views::*;
+use crate::home::write_whole;
+use crate::lead::{known_person, spelled_name};
+use crate::{Code, Error, Home, Job};
+
+/// Long enough for a server to restart.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// A project file, and the hub that it has been connected to.
+pub struct Connected {
+    hub: Hub,
+    project: Project,
+    /// What making the file brought, if it was made from the hub.
+    fetched: Option<Synced>,
+}
+
+impl Connected {
+    /// Connects the project at `path`, or where there is none makes it from the hub. With no
+    /// `url`, it uses the hub that this computer last connected the project to.
+    pub fn open(
+        home: &Home,
+        path: &Path,
+        url: Option<&str>,
+        wanted: &Wanted,
+        job: &Job,
+    ) -> Result<Self, Error> {
+        let address = url.map(str::parse::<Address>).transpose()?;
+        match address {
+            Some(address) if !path.exists() => {
+                Self::fetch(home, Hub::new(address, home.keychain()), path, wanted, job)
+            }
+            _ => {
+                let project = Project::open(path)?;
+                let address = address.or(home.hub_of(&project)?).ok_or_else(not_connected)?;
+                Self::connect(home, Hub::new(address, home.keychain()), project)
+            }
+        }
+    }
+
+    pub(crate) fn connect(home: &Home, mut hub: Hub, project: Project) -> Result<Self, Error> {
+        hub.connect(&project)?;
+        home.remember_hub(&project, hub.address())?;
+        Ok(Self { hub, project, fetched: None })
+    }
+
+    pub(crate) fn fetch(
+        home: &Home,
+        mut hub: Hub,
+        path: &Path,
+        wanted: &Wanted,
+        job: &Job,
+    ) -> Result<Self, Error> {
+        let (project, synced) = hub.fetch(path, wanted, &watcher(job))?;
+        home.remember_hub(&project, hub.address())?;
+        Ok(Self { hub, project, fetched: Some(synced) })
+    }
+
+    /// For a project that is known to be on the hub.
+    pub(crate) fn resume(address: Address, keychain: Arc<dyn Keychain>, project: Project) -> Self {
+        Self { hub: Hub::new(address, keychain), project, fetched: None }
+    }
+
+    /// Waits for a hub that goes away meanwhile.
+    pub fn sync(&mut self, job: &Job) -> Result<SyncReport, Error> {
+        let synced = self.hub.sync_patiently(&mut self.project, PATIENCE, &watcher(job))?;
+        let Synced { sent, shared, mut received, refilled, .. } = synced;
+        let fetched = self.fetched.take();
+        fetched.iter().for_each(|fetched| received.add(&fetched.received));
+        let setup = self.project.setup()?;
+        Ok(SyncReport {
+            created: fetched.is_some(),
+            annotator: setup
+                .packet_owner
+                .as_ref()
+                .and_then(|id| Some(setup.person(id)?.name.clone())),
+            sent,
+            shared,
+            received: received.events,
+            new_reviews: received.new_reviews,
+            finished_rounds: received.finished_rounds,
+            left_out: received.left_out,
+            waiting: Backlog::default().count(&self.project)?,
+            refilled,
+        })
+    }
+
+    /// Everyone whom the project knows, by name.
+    pub fn members(&mut self) -> Result<Vec<HubMember>, Error> {
+        let invited = self.hub.members(&self.project)?;
+        let member = |person: clausa_store::Person| {
+            let access = match invited.iter().find(|member| member.person == person.id) {
+                Some(member) if member.revoked => Access::Revoked,
+                Some(_) => Access::Invited,
+                None => Access::Uninvited,
+            };
+            Ok(HubMember {
+                has_share: self.project.has_share(&person.id)?,
+                name: person.name,
+                access,
+            })
+        };
+        self.project.setup()?.people.into_iter().map(member).collect()
+    }
+
+    /// A name that the project does not know is added to it.
+    pub fn invite(&mut self, actor: &Actor, name: &str) -> Result<Invitation, Error> {
+        let setup = self.project.setup()?;
+        let name = spelled_name(&setup, name)?;
+        let id = clausa_store::PersonId::named(&name);
+        let person = clausa_store::Person { id, name, excluded: false };
+        let url = self.hub.invite(&self.project, &person)?;
+        self.project.add_person(actor, &person.name)?;
+        Ok(Invitation { annotator: person.name, url, is_local: self.hub.address().is_local() })
+    }
+
+    pub fn revoke(&mut self, name: &str) -> Result<(), Error> {
+        Ok(self.hub.revoke(&self.project, known_person(&self.project.setup()?, name)?)?)
+    }
+}
+
+pub(crate) fn not_connected() -> Error {
+    Error::bad_input(
+        "this computer has not connected the project to a hub; give the hub's address (`--hub URL`)",
+    )
+}
+
+fn watcher(job: &Job) -> impl Fn(Progress) -> ControlFlow<()> {
+    move |progress| {
+        let reported = match progress {
+            Progress::Receiving(done) => job.report("Receiving", done),
+            Progress::Sending(done) => job.report("Sending", done),
+            Progress::Waiting => job.report("Waiting for the hub", None),
+        };
+        reported.map_or(ControlFlow::Break(()), ControlFlow::Continue)
+    }
+}
+
+/// The address stays out of the project file, so that a file that someone sends can't have Clausa
+/// call a server of their choice, with the password of `PGPASSWORD`.
+impl Home {
+    /// `None` also for a copy that has never synced, such as a clean copy.
+    pub(crate) fn hub_of(&self, project: &Project) -> Result<Option<Address>, Error> {
+        let saved = std::fs::read_to_string(self.hub_file(project)?).unwrap_or_default();
+        let has_synced = !project.cursors()?.is_empty();
+        Ok(saved.parse().ok().filter(|_| has_synced))
+    }
+
+    pub(crate) fn forget_hub(&self, project: &Project) -> Result<(), Error> {
+        let file = self.hub_file(project)?;
+        if file.exists() { std::fs::remove_file(&file).map_err(Error::file(&file)) } else { Ok(()) }
+    }
+
+    /// A home that can't be written must not stop a sync.
+    fn remember_hub(&self, project: &Project, address: &Address) -> Result<(), Error> {
+        write_whole(&self.hub_file(project)?, address.to_string().as_bytes()).ok();
+        Ok(())
+    }
+
+    fn hub_file(&self, project: &Project) -> Result<std::path::PathBuf, Error> {
+        let setup = project.setup()?;
+        let owner = setup.packet_owner.as_ref().map_or("", |owner| &owner.0);
+        Ok(self.hubs_folder().join(digest(&[&setup.project, owner])))
+    }
+}
+
+impl From<clausa_hub::Error> for Error {
+    fn from(error: clausa_hub::Error) -> Self {
+        use clausa_hub::Error as Hub;
+        let code = match error {
+            Hub::Store(error) => return error.into(),
+            Hub::Cancelled => Code::Cancelled,
+            Hub::Offline { .. } => Code::Offline,
+            Hub::Password { .. } => Code::Password,
+            Hub::NewerSchema { .. } => Code::NewerVersion,
+            Hub::WhichProject(_) => {
+                return Self::bad_input(format!("{error}; choose one with `--name`"));
+            }
+            _ => Code::BadInput,
+        };
+        Self::new(code, error)
+    }
+}

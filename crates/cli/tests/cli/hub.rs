@@ -1,0 +1,152 @@
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+
+use crate::server::{LEAD_PASSWORD, Server};
+use crate::team::annotate;
+use crate::{Shell, invented, json_lines};
+
+/// `p.clausa` with six reviews, each shared out to `a` and `b`.
+fn shared_out() -> Shell {
+    let shell = Shell::new();
+    let bare = json_lines(&invented(0..6)).into_iter().map(|mut review| {
+        review["annotations"] = json!([]);
+        format!("{review}\n")
+    });
+    shell.write("in.jsonl", &bare.collect::<String>());
+    shell.ok("import p.clausa in.jsonl");
+    shell.ok("assign p.clausa --annotators a,b --per-review 2");
+    shell
+}
+
+fn annotators(shell: &Shell, project: &str) -> Vec<Value> {
+    let rounds = shell.export(project)[0]["annotations"].as_array().unwrap().clone();
+    rounds.iter().map(|round| round["annotator"].clone()).collect()
+}
+
+#[test]
+fn one_url_serves_the_lead_the_packets_and_a_lost_file() {
+    let (server, shell) = (Server::new(), shared_out());
+    let sync = |name: &str| shell.ok(&format!("sync {name}.clausa --hub {}", server.lead_url())).0;
+    sync("p");
+    for name in ["a", "b"] {
+        shell.ok(&format!("packet p.clausa {name}.clausa --annotator {name}"));
+        annotate(&shell, name, 0);
+        assert_eq!(sync(name), "Sent 6 events and received 0.\n");
+    }
+    assert_eq!(sync("p"), "Sent 0 events and received 12 (12 finished rounds).\n");
+    sync("a");
+    assert_eq!(annotators(&shell, "a.clausa"), ["a"]);
+    assert_eq!(annotators(&shell, "p.clausa"), ["a", "b"]);
+
+    assert!(sync("rebuilt").starts_with("Made rebuilt.clausa: the lead's file."));
+    assert_eq!(shell.export("rebuilt.clausa"), shell.export("p.clausa"));
+    shell.ok("doctor rebuilt.clausa");
+}
+
+#[test]
+fn an_annotator_is_invited_joins_and_is_revoked() {
+    let (server, shell) = (Server::new(), shared_out());
+    let as_lead = |line: &str| {
+        let output = shell.command(line).env("PGPASSWORD", LEAD_PASSWORD).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    };
+    shell.fails("sync p.clausa", "give the hub's address");
+    shell.fails(&format!("sync p.clausa --hub {}", server.url("lead")), "set PGPASSWORD");
+    as_lead(&format!("sync p.clausa --hub {}", server.url("lead")));
+    let invitation = as_lead("invite p.clausa --annotator A");
+    let sync = format!("sync a.clausa --hub {}", invitation.trim());
+    assert!(shell.ok(&sync).0.starts_with("Made a.clausa: a's share."));
+    annotate(&shell, "a", 0);
+    shell.ok(&sync);
+    let report: Value = serde_json::from_str(&as_lead("sync p.clausa --json")).unwrap();
+    assert_eq!((&report["received"], &report["waiting"]), (&json!(6), &json!(0)));
+
+    as_lead("revoke p.clausa --annotator a");
+    assert_eq!(as_lead("members p.clausa"), "a: revoked\nb: not invited\n");
+    shell.fails(&sync, "the lead has revoked your access");
+}
+
+#[test]
+fn no_password_is_printed_or_saved() {
+    let (server, shell) = (Server::new(), shared_out());
+    let url = server.lead_url();
+    let mut said = Vec::new();
+    let mut run = |line: String, succeeds| {
+        let output = shell.run(&line);
+        assert_eq!(output.status.success(), succeeds, "{line}");
+        said.extend([output.stdout, output.stderr].concat());
+    };
+    run(format!("sync new.clausa --hub {url}"), false);
+    run(format!("sync p.clausa --hub {url}"), true);
+    run(format!("sync p.clausa {url}"), false);
+    run(format!("sync {url}"), false);
+    run(format!("sync p.clausa --hub {url}_missing"), false);
+    run(format!("sync p.clausa --hub {url}?sslmode=verify-full"), false);
+    server.stop("fast");
+    run(format!("sync p.clausa --hub {url}"), false);
+    assert!(String::from_utf8_lossy(&said).contains("can't be reached"));
+    assert!(!shell.0.path().join("new.clausa").exists());
+
+    let saved = std::fs::read_dir(shell.0.path().join("home/hubs")).unwrap().next().unwrap();
+    assert_eq!(std::fs::read_to_string(saved.unwrap().path()).unwrap(), server.url("lead"));
+    for bytes in [said, shell.read("p.clausa"), shell.read("home/settings.json")] {
+        assert!(!String::from_utf8_lossy(&bytes).contains(LEAD_PASSWORD));
+    }
+}
+
+#[test]
+fn a_killed_client_loses_and_doubles_nothing() {
+    const REVIEWS: usize = 1800;
+    let (server, shell) = (Server::new(), Shell::new());
+    let sync = |name: &str| format!("sync {name}.clausa --hub {}", server.lead_url());
+    shell.ok(&sync("p"));
+    shell.ok(&sync("copy"));
+    let review = |n| json!({"text": format!("Stay {n}."), "clauses": [{"start": 0, "end": 6}]});
+    shell.write("in.jsonl", &(0..REVIEWS).map(|n| format!("{}\n", review(n))).collect::<String>());
+    shell.ok("import p.clausa in.jsonl");
+    let events = format!(
+        "{}.events",
+        server.admin("SELECT nspname FROM pg_namespace WHERE nspname ~ '^clausa_'")
+    );
+    let kill = |name: &str, when: &dyn Fn()| {
+        let mut command = shell.command(&sync(name));
+        let mut client = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        when();
+        client.kill().unwrap();
+        assert!(!client.wait().unwrap().success());
+    };
+
+    // The second batch sticks on the server, and the client dies without hearing of it.
+    server.admin(&format!(
+        "CREATE TABLE gate AS SELECT true AS shut; GRANT SELECT ON gate TO lead;
+         CREATE FUNCTION stick() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+             WHILE (SELECT shut FROM public.gate) LOOP PERFORM pg_sleep(0.02); END LOOP; RETURN NEW;
+         END $$;
+         CREATE TRIGGER stick AFTER INSERT ON {events}
+         FOR EACH ROW WHEN (NEW.place = 700) EXECUTE FUNCTION stick()"
+    ));
+    let stuck = "SELECT count(*) > 0 FROM pg_stat_activity WHERE wait_event = 'PgSleep'";
+    kill("p", &|| server.wait_for(stuck, "t"));
+    server.admin("UPDATE gate SET shut = false");
+    shell.ok(&sync("p"));
+    let tally = format!("SELECT count(*), count(DISTINCT event ->> 'id') FROM {events}");
+    assert_eq!(server.admin(&tally), format!("{0}|{0}", REVIEWS + 2));
+
+    // This one dies while it writes what it has received.
+    let journal = shell.0.path().join("copy.clausa-journal");
+    let size = shell.read("copy.clausa").len() as u64;
+    kill("copy", &|| {
+        let start = std::time::Instant::now();
+        let has_grown = || shell.0.path().join("copy.clausa").metadata().unwrap().len() > size;
+        while !(has_grown() && journal.exists()) {
+            assert!(start.elapsed().as_secs() < 300, "the client wrote nothing");
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+    });
+    shell.ok(&sync("copy"));
+    assert_eq!(shell.export("copy.clausa"), shell.export("p.clausa"));
+    assert_eq!(server.admin(&tally), format!("{0}|{0}", REVIEWS + 2));
+    shell.ok("doctor copy.clausa");
+}
