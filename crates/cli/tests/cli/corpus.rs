@@ -73,6 +73,8 @@ fn a_failure_names_its_cause_and_changes_nothing() {
         "clash.jsonl",
         &format!("{}\n{}", invented(3..9), json!({"id": "invented-0001", "text": "Other."})),
     );
+    let half = "The bed was soft and we slept well";
+    shell.write("two.csv", &format!("positive_review,negative_review\n{half},{half}\n"));
     shell.ok("import p.clausa good.jsonl");
     let before = [shell.read("p.clausa"), shell.read("good.jsonl")];
     for (line, expected) in [
@@ -81,6 +83,7 @@ fn a_failure_names_its_cause_and_changes_nothing() {
         ("import p.clausa torn.jsonl", "line 7"),
         ("import p.clausa clash.jsonl", "line 7: the id \"invented-0001\" already belongs"),
         ("import p.clausa absent.csv", "absent.csv"),
+        ("import p.clausa two.csv", "with --text-column NAME"),
         ("import good.jsonl p.clausa", "not a Clausa project"),
         ("import q.clausa good.jsonl", "clausa init"),
         ("export p.clausa good.jsonl", "--overwrite"),

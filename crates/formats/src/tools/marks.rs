@@ -245,16 +245,22 @@ impl Settler<'_, '_> {
             let span = clause
                 .filter(|&clause| self.ruler.trim(clause) == self.ruler.trim(span))
                 .unwrap_or(span);
+            let is_unchecked = mark.quote.is_none() && clause != Some(span);
             let label = mark.label.as_deref().filter(|&name| name != UNLABELLED);
             let label = label.map(|name| self.real_name(name));
-            let what = || format!("{:?}", excerpt(self.ruler.index.slice(span)));
+            let what = format!("{:?}", excerpt(self.ruler.index.slice(span)));
+            if is_unchecked && self.ruler.looks_shifted(span) {
+                let reason =
+                    "a span starts on a space or cuts a word; check that its offsets fit the text";
+                self.report(reason, round, &what);
+            }
             match labelled.get(&span) {
                 Some(kept) if *kept == label || label.is_none() => {
-                    self.report("a span is marked twice, and was kept once", round, &what());
+                    self.report("a span is marked twice, and was kept once", round, &what);
                 }
-                Some(_) => self.report("a span has several labels; one was kept", round, &what()),
+                Some(_) => self.report("a span has several labels; one was kept", round, &what),
                 None if overlaps(&labelled, span) => {
-                    self.report("a span overlaps another, and was left out", round, &what());
+                    self.report("a span overlaps another, and was left out", round, &what);
                     continue;
                 }
                 None => drop(labelled.insert(span, label)),

@@ -81,6 +81,17 @@ impl<'a> Ruler<'a> {
         Span::new(start, start + text.trim_matches(is_space).chars().count())
     }
 
+    /// Whether it starts on white space or cuts a word, as spans do once the text has been changed
+    /// under them. Only ASCII words count, since many scripts have no spaces.
+    pub fn looks_shifted(&self, span: Span) -> bool {
+        let is_letter = |c: char| c.is_ascii_alphabetic();
+        let cuts_a_word = |at: usize| {
+            let (before, after) = self.text.split_at(self.index.byte(at).0);
+            before.ends_with(is_letter) && after.starts_with(is_letter)
+        };
+        self.trim(span).start != span.start || cuts_a_word(span.start) || cuts_a_word(span.end)
+    }
+
     fn at(&self, offset: usize, unit: Unit) -> Option<usize> {
         let at = match unit {
             Unit::Utf16 => self.index.at_utf16(Utf16Offset(offset))?,

@@ -195,3 +195,22 @@ fn an_inception_project_gives_annotators_and_gold() {
     );
     assert_eq!(import("ana.json", &cas).arguments(), imported.arguments()[..1]);
 }
+
+#[test]
+fn offsets_that_no_longer_fit_their_text_are_reported() {
+    let problems = |text: &str| {
+        let line = json!({"text": text, "label": [[0, 10, "c"], [11, 20, "c"]]});
+        import("ana.jsonl", line.to_string()).problems()
+    };
+    assert_eq!(problems("Nice café. Soft bed."), [""; 0]);
+    let found = problems("Nice cafe\u{301}. Soft bed.");
+    assert!(found[0].starts_with("a span starts on a space or cuts a word"), "{found:?}");
+}
+
+#[test]
+fn a_label_studio_task_whose_text_comes_from_another_field_is_reported() {
+    let task = |data: Value| json!({"data": data, "annotations": []});
+    let tasks = json!([task(json!({"text": "Soft bed."})), task(json!({"hotel": "Alder"}))]);
+    let found = import("tasks.json", tasks.to_string()).problems();
+    assert!(found[0].contains("another field") && found[0].ends_with("record 2"), "{found:?}");
+}

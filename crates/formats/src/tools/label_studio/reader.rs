@@ -68,7 +68,7 @@ fn document(mut task: Meta, place: &str, intake: &mut Intake) -> Result<Document
     };
     let (mut data, mut meta) = (object("data"), object("meta"));
     let envelope = Envelope::take(&mut meta);
-    let text = text(&mut data, intake)?;
+    let text = text(&mut data, place, intake)?;
     data.extend(meta);
     if items(task.get("drafts")).iter().any(Value::is_object) {
         intake.problem("a draft that was never submitted was left out", place);
@@ -114,7 +114,7 @@ fn document(mut task: Meta, place: &str, intake: &mut Intake) -> Result<Document
 }
 
 /// The field asked for, else `text`, else the longest string: only the project's config knows.
-fn text(data: &mut Meta, intake: &mut Intake) -> Result<String, Error> {
+fn text(data: &mut Meta, place: &str, intake: &mut Intake) -> Result<String, Error> {
     let longest = data.iter().filter_map(|(key, value)| Some((value.as_str()?.len(), key))).max();
     let key = match intake.options.text_columns.first() {
         Some(asked) if !data.contains_key(asked) => {
@@ -125,8 +125,13 @@ fn text(data: &mut Meta, intake: &mut Intake) -> Result<String, Error> {
         None if data.contains_key("text") => "text".to_owned(),
         None => longest.map(|(_, key)| key.clone()).unwrap_or_default(),
     };
-    if intake.summary.text_columns.is_empty() {
-        intake.summary.text_columns.push(key.clone());
+    match intake.summary.text_columns.first() {
+        None => intake.summary.text_columns.push(key.clone()),
+        Some(first) if *first != key && !key.is_empty() => intake.problem(
+            "the text came from another field than the first record's; if that is wrong, name the text column",
+            place,
+        ),
+        Some(_) => {}
     }
     Ok(take_text(data, &key).unwrap_or_default())
 }
