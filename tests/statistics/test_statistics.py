@@ -224,7 +224,8 @@ def test_dawid_skene_equals_crowd_kit_given_the_same_imagined_clauses(tmp_path: 
 
 
 def test_dawid_skene_picks_plain_crowd_kits_labels(tmp_path: Path) -> None:
-    reviews = simulate(2, 200, 5, missing=0.1)
+    """The imagined clauses tip close calls in a small corpus, and wash out in a large one."""
+    reviews = simulate(2, 2000, 5, missing=0.1)
     expected = crowd_kit(shared_answers(reviews)).idxmax(axis=1)
     found = voted(reviews, tmp_path)
     assert np.mean([found[task]["value"] == LABELS[best] for task, best in expected.items()]) > 0.98

@@ -186,7 +186,11 @@ def main():
     torch.manual_seed(0)
     tokenizer, bert, fingerprint = make_encoder()
     pairs = [
-        {"source": {"text": s[0], "heads": s[1]}, "target": {"text": t[0], "heads": t[1]}, "class": c}
+        {
+            "source": {"text": s[0], "heads": s[1]},
+            "target": {"text": t[0], "heads": t[1]},
+            "class": c,
+        }
         for s, t, c in PAIRS
     ]
     (OUTPUT / "pairs.json").write_text(json.dumps(pairs) + "\n")
