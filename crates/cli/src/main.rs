@@ -10,6 +10,7 @@ mod hub;
 mod models;
 mod pairs;
 mod setup;
+mod study;
 mod team;
 mod terminal;
 
@@ -33,7 +34,8 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if terminal.is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            terminal.say(format_args!("error: {error}"));
+            let how = if error.code == Code::TextColumn { ", with --text-column NAME" } else { "" };
+            terminal.say(format_args!("error: {error}{how}"));
             if error.code == Code::Cancelled {
                 ExitCode::from(INTERRUPTED)
             } else {
@@ -53,6 +55,7 @@ fn run(command: Command, terminal: &Terminal) -> Result<(), Error> {
         Command::Predict(args) => models::predict(args, terminal),
         Command::Evaluate(args) => models::evaluate(&args, terminal),
         Command::Pairs(command) => pairs::run(&command, terminal),
+        Command::Study(command) => study::run(&command, terminal),
         Command::Scheme(args) => setup::scheme(&args, terminal),
         Command::Guidelines(args) => setup::guidelines(&args, terminal),
         Command::Stage(args) => setup::stage(args, terminal),

@@ -39,18 +39,28 @@ pub struct Features {
 }
 
 #[derive(Clone, Debug)]
+pub struct Vector<'a> {
+    /// Hashed terms: each one's bucket, and its value.
+    pub terms: &'a [(u16, f32)],
+    pub dense: Vec<f32>,
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct ClauseFeatures {
     pub(crate) paragraph: usize,
     /// Buckets with their values.
     pub(crate) terms: Vec<(u16, f32)>,
     measures: [f32; measures::COUNT],
+    has_kernel: bool,
 }
 
 impl ClauseFeatures {
     /// Made on demand, since they are ten times the size of the measures.
     pub(crate) fn dense(&self) -> impl Iterator<Item = f32> {
-        let linear = self.measures.iter().map(|measure| LINEAR_SCALE * measure);
-        [1.0].into_iter().chain(linear).chain(kernel::expand(&self.measures))
+        let (scale, waves) = if self.has_kernel { (LINEAR_SCALE, kernel::WIDTH) } else { (1.0, 0) };
+        let linear = self.measures.iter().map(move |measure| scale * measure);
+        let kernel = kernel::expand(&self.measures).take(waves).chain(std::iter::repeat(0.0));
+        [1.0].into_iter().chain(linear).chain(kernel).take(DENSE)
     }
 }
 
@@ -64,12 +74,33 @@ impl Features {
             paragraph: clauses[index].paragraph,
             terms: terms::of(&clauses, index),
             measures: review.measure(index),
+            has_kernel: true,
         };
         Self {
             hash: text_hash(reading.text),
             clauses: (0..clauses.len()).map(describe).collect(),
             states: reading.states.and_then(|states| unit_states(states, clauses.len())),
         }
+    }
+
+    /// The linear basis of the paper, for experiments. No saved policy understands it.
+    #[must_use]
+    pub fn without_kernel(mut self) -> Self {
+        self.clauses.iter_mut().for_each(|clause| clause.has_kernel = false);
+        self
+    }
+
+    #[must_use]
+    pub fn without_states(self) -> Self {
+        Self { states: None, ..self }
+    }
+
+    /// Each clause's hand-built features, for another learner.
+    pub fn vectors(&self) -> impl Iterator<Item = Vector<'_>> {
+        self.clauses.iter().map(|clause| {
+            let width = if clause.has_kernel { DENSE } else { DENSE - kernel::WIDTH };
+            Vector { terms: &clause.terms, dense: clause.dense().take(width).collect() }
+        })
     }
 
     /// How many clauses the review has.
@@ -79,6 +110,10 @@ impl Features {
 
     pub fn is_empty(&self) -> bool {
         self.clauses.is_empty()
+    }
+
+    pub fn has_states(&self) -> bool {
+        self.states.is_some()
     }
 
     pub(crate) fn state_width(&self) -> Option<usize> {

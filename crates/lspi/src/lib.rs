@@ -17,10 +17,13 @@ mod settings;
 pub mod solver;
 mod state;
 mod training;
+mod trial;
 
 pub use error::Error;
-pub use features::{Features, Reading};
+pub use features::{Features, Reading, Vector};
 pub use policy::Policy;
 pub use scan::{Prepared, Suggestion};
 pub use settings::Settings;
+pub use state::Context;
 pub use training::Example;
+pub use trial::{Design, Trial};

@@ -11,7 +11,7 @@ use crate::hashing::{mix, of_bytes};
 use crate::ridge::add_scaled;
 use crate::scan::QFunction;
 use crate::settings::LIMIT;
-use crate::state::{CHANCE_SCALE, CONSTANT, Outline, Slot, Windows};
+use crate::state::{CHANCE_SCALE, CONSTANT, Context, Outline, Slot, Windows};
 use crate::{Error, Features, Prepared, Settings};
 
 const MAGIC: &[u8] = b"clausa-lspi";
@@ -136,7 +136,11 @@ impl Model {
         scaling: Option<StateScaling>,
         settings: &Settings,
     ) -> Self {
-        let windows = Windows { type_l: settings.type_l, type_c: settings.type_c };
+        let windows = Windows {
+            type_l: settings.type_l,
+            type_c: settings.type_c,
+            context: Context::default(),
+        };
         let count = labels.len();
         let blank = Head {
             first_look: FirstLook(vec![0; (BUCKETS + dense_width(scaling.as_ref())) * count]),

@@ -57,6 +57,19 @@ impl Prepared {
         suggestions
     }
 
+    /// The suggestion that each clause has when an annotator who works downward arrives at it,
+    /// having entered `labels` above it.
+    pub fn on_arrival(
+        &self,
+        labels: &[Option<usize>],
+        last_round: Option<&[Option<usize>]>,
+    ) -> Vec<Suggestion> {
+        let arrive = |clause: usize| {
+            self.suggest(&labels[..clause.min(labels.len())], last_round).swap_remove(clause)
+        };
+        (0..self.outline.len()).map(arrive).collect()
+    }
+
     /// How many scans the policy made unaided, until two agreed or it reached the most allowed.
     pub fn scans(&self) -> usize {
         self.own.count

@@ -19,6 +19,21 @@ pub(crate) const CONSTANT: f32 = 3.0;
 pub(crate) struct Windows {
     pub type_l: usize,
     pub type_c: usize,
+    /// Only a trial changes it, and a trial is never saved.
+    #[serde(skip)]
+    pub context: Context,
+}
+
+/// Whose first-look scores a state holds, beside the windows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Context {
+    /// The clause's own, as in the paper.
+    Clause,
+    /// Those of the clause before and the clause after, too.
+    Neighbours,
+    /// And summaries of the whole review, such as whether another clause is the major claim.
+    #[default]
+    Review,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,9 +76,15 @@ impl Windows {
         use Summary::*;
         let summaries =
             [Anywhere, RivalBefore, RivalAfter, Rival, RivalInParagraph, Share, ShareInParagraph];
-        let mut slots = vec![Slot::Score, Slot::Chance, Slot::ChanceAt(-1), Slot::ChanceAt(1)];
-        slots.extend(summaries.map(Slot::Expected));
-        if self.type_l + self.type_c > 0 {
+        let mut slots = vec![Slot::Score, Slot::Chance];
+        if self.context >= Context::Neighbours {
+            slots.extend([Slot::ChanceAt(-1), Slot::ChanceAt(1)]);
+        }
+        let has_summaries = self.context == Context::Review;
+        if has_summaries {
+            slots.extend(summaries.map(Slot::Expected));
+        }
+        if has_summaries && self.type_l + self.type_c > 0 {
             slots.extend(summaries.map(Slot::Informed));
         }
         let (before, after) = (self.type_l.saturating_sub(1) / 2, self.type_l / 2);
@@ -73,7 +94,7 @@ impl Windows {
         slots.extend(around(before.max(self.type_c).min(2), after.min(2)).map(Slot::Surprise));
         slots.extend(around(before, after).map(Slot::TypeL));
         slots.extend((1..=self.type_c).map(Slot::TypeC));
-        slots.extend((self.type_c > 0).then_some(Slot::Used));
+        slots.extend((has_summaries && self.type_c > 0).then_some(Slot::Used));
         slots
     }
 }

@@ -18,11 +18,11 @@ use crate::state::Outline;
 use crate::{Error, Features, Policy, Settings};
 
 /// The first look's ridge penalty, for a label that is learned from nothing.
-const SHRINKAGE: f32 = 3.0;
+pub(crate) const SHRINKAGE: f32 = 3.0;
 /// Stronger, since a prior's weights are nearer the truth than zeros are.
 const SHRINKAGE_TO_PRIOR: f32 = 7.0;
 /// The ridge penalty on Q's weights.
-const SHRINKAGE_OF_Q: f32 = 25.0;
+pub(crate) const SHRINKAGE_OF_Q: f32 = 25.0;
 /// The clauses of one review are alike, so a few reviews hold less evidence than their clauses
 /// suggest. With this many, the pull toward the starting point is doubled.
 const FEW_REVIEWS: f32 = 30.0;
@@ -44,12 +44,12 @@ pub struct Example<'a> {
 }
 
 /// An example that has labels, with what training needs to know of it.
-struct Case<'a> {
-    review: &'a Features,
-    labels: &'a [Option<usize>],
+pub(crate) struct Case<'a> {
+    pub review: &'a Features,
+    pub labels: &'a [Option<usize>],
     fold: usize,
     /// The examples of one text share one text's say.
-    importance: f32,
+    pub importance: f32,
 }
 
 impl Policy {
@@ -83,15 +83,17 @@ impl Policy {
         let mut model = Model::starting_point(prior, labels, scaling, settings);
 
         let played = select_played(&cases, settings.seed);
-        let texts: f32 = cases.iter().map(|case| case.importance).sum();
-        let caution = 1.0 + (FEW_REVIEWS / texts.max(1.0)).powi(2);
+        let caution = caution(&cases);
         let inherited = |label| prior.is_some_and(|prior| prior.labels.contains(label));
         let shrinkage =
             |label| if inherited(label) { caution * SHRINKAGE_TO_PRIOR } else { SHRINKAGE };
         let shrinkage: Vec<f32> = labels.iter().map(shrinkage).collect();
-        let scores = fit_first_looks(&mut model, &cases, &played, &shrinkage, &mut |done| {
-            report(done * FIRST_LOOK_SHARE)
-        })?;
+        let pairs: Vec<_> =
+            (0..FOLDS).flat_map(|high| (0..high).map(move |low| [low, high])).collect();
+        let scores =
+            fit_first_looks(&mut model, &cases, &played, &shrinkage, &pairs, &mut |done| {
+                report(done * FIRST_LOOK_SHARE)
+            })?;
         let mut held_out = Vec::new();
         for (index, head) in model.heads.iter_mut().enumerate() {
             let seen = cases.iter().filter(|case| case.fold != index);
@@ -122,7 +124,7 @@ impl Policy {
     }
 }
 
-fn validate(labels: &[String], examples: &[Example]) -> Result<(), Error> {
+pub(crate) fn validate(labels: &[String], examples: &[Example]) -> Result<(), Error> {
     if labels.is_empty() {
         return Err(Error::NoLabels);
     }
@@ -145,7 +147,7 @@ fn validate(labels: &[String], examples: &[Example]) -> Result<(), Error> {
     Ok(())
 }
 
-fn cases<'a>(examples: &'a [Example]) -> Vec<Case<'a>> {
+pub(crate) fn cases<'a>(examples: &'a [Example]) -> Vec<Case<'a>> {
     let labelled = examples.iter().filter(|example| example.labels.iter().any(Option::is_some));
     let mut copies: HashMap<u64, f32> = HashMap::new();
     labelled.clone().for_each(|example| *copies.entry(example.features.hash).or_default() += 1.0);
@@ -158,8 +160,14 @@ fn cases<'a>(examples: &'a [Example]) -> Vec<Case<'a>> {
     labelled.map(case).collect()
 }
 
+/// What the pull toward the starting point is multiplied by.
+pub(crate) fn caution(cases: &[Case]) -> f32 {
+    let texts: f32 = cases.iter().map(|case| case.importance).sum();
+    1.0 + (FEW_REVIEWS / texts.max(1.0)).powi(2)
+}
+
 /// The cases that episodes are played on: all of them, or a random part of a large corpus.
-fn select_played(cases: &[Case], seed: u64) -> Vec<usize> {
+pub(crate) fn select_played(cases: &[Case], seed: u64) -> Vec<usize> {
     let mut order: Vec<usize> = (0..cases.len()).collect();
     order.sort_by_key(|&number| combine([seed, cases[number].review.hash]));
     let mut clauses = 0;
@@ -172,18 +180,19 @@ fn select_played(cases: &[Case], seed: u64) -> Vec<usize> {
 }
 
 /// Moves each head's first look from its starting point. Returns, for each played case and each
-/// head, scores from weights that saw neither that case's fold nor that head's.
-fn fit_first_looks(
+/// head, scores from weights that saw neither that case's fold nor, if the two are among `pairs`,
+/// that head's.
+pub(crate) fn fit_first_looks(
     model: &mut Model,
     cases: &[Case],
     played: &[usize],
     shrinkage: &[f32],
+    pairs: &[[usize; 2]],
     progress: &mut dyn FnMut(f32) -> Result<(), Error>,
 ) -> Result<Vec<Vec<Vec<f32>>>, Error> {
     let labels = model.labels.len();
     let scaling = model.scaling.as_ref();
-    let pairs = (0..FOLDS).flat_map(|high| (0..high).map(move |low| [low, high]));
-    let left_out: Vec<[usize; 2]> = (0..=FOLDS).map(|head| [head; 2]).chain(pairs).collect();
+    let left_out: Vec<_> = (0..=FOLDS).map(|head| [head; 2]).chain(pairs.iter().copied()).collect();
     let columns = left_out.len() * labels;
 
     let mut rows = Rows { sparse: Vec::new(), dense: Vec::new(), width: dense_width(scaling) };
@@ -238,7 +247,7 @@ fn fit_first_looks(
     scores
 }
 
-fn shares<'a>(start: &[f32], cases: impl Iterator<Item = &'a Case<'a>>) -> Vec<f32> {
+pub(crate) fn shares<'a>(start: &[f32], cases: impl Iterator<Item = &'a Case<'a>>) -> Vec<f32> {
     let mut counts: Vec<f32> = start.iter().map(|share| share * TRUST_IN_SHARES).collect();
     for case in cases {
         case.labels.iter().flatten().for_each(|&label| counts[label] += case.importance);
@@ -248,7 +257,7 @@ fn shares<'a>(start: &[f32], cases: impl Iterator<Item = &'a Case<'a>>) -> Vec<f
 }
 
 /// More for rare labels, which least squares would otherwise mask, and 1 for the average clause.
-fn rewards(shares: &[f32], balance: f32) -> Vec<f32> {
+pub(crate) fn rewards(shares: &[f32], balance: f32) -> Vec<f32> {
     let mean: f32 = shares.iter().map(|share| share.powf(1.0 - balance)).sum();
     shares.iter().map(|share| (share.powf(-balance) / mean).min(MOST_REWARD)).collect()
 }

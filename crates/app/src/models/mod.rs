@@ -11,6 +11,7 @@ mod memo;
 mod predict;
 mod reading;
 mod starter;
+mod study;
 mod train;
 
 pub(crate) use advice::Advisor;
@@ -21,5 +22,6 @@ pub use library::project_encoder;
 pub(crate) use library::{Library, Part};
 pub use predict::Predictor;
 pub use starter::train_starter;
+pub use study::{run_study, study_corpus};
 pub(crate) use train::Course;
 pub use train::{Contest, PartReport, TrainReport, train};

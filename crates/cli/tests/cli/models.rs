@@ -99,3 +99,28 @@ fn a_scheme_with_no_starter_must_be_trained_first() {
     shell.ok("init essays.clausa --scheme essay");
     shell.fails("predict in.jsonl --project essays.clausa --no-encoder", "run `clausa train`");
 }
+
+#[test]
+fn a_study_takes_a_rival_on_its_own_folds() {
+    let shell = Shell::new();
+    shell.write("c.jsonl", &invented(0..8));
+    shell.fails("study table c.jsonl", "10 folds need as many different labelled texts");
+    let lines = json_lines(&shell.ok("study features c.jsonl --folds 2 --repeats 1").0);
+    let labels = |line: &Value| {
+        line["clauses"].as_array().unwrap().iter().map(|c| c["label"].clone()).collect()
+    };
+    let truth: Vec<Vec<Value>> = lines[1..].iter().map(labels).collect();
+    let rival =
+        serde_json::json!({"name": "oracle", "digest": lines[0]["digest"], "predictions": [truth]});
+    shell.write("rival.json", &rival.to_string());
+
+    let command = "study table c.jsonl --folds 2 --repeats 1 --rival rival.json --out results";
+    let table = shell.ok(command).0;
+    let oracle = table.lines().find(|line| line.starts_with("oracle")).unwrap();
+    assert_eq!(oracle.split_whitespace().take(3).collect::<Vec<_>>(), ["oracle", "1.000", "1.000"]);
+    let results: Value = serde_json::from_slice(&shell.read("results/table.json")).unwrap();
+    assert!(
+        results["rows"][3]["macro_f1"].as_f64() < Some(0.9) && table.contains("LSPI with history")
+    );
+    shell.fails(&format!("{command} --seed 1"), "other folds, repeats or seed");
+}

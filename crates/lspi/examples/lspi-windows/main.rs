@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use clap::Parser;
 use clausa_corpus::score::Classes;
-use clausa_lspi::{Policy, Prepared, Settings, Suggestion};
+use clausa_lspi::{Policy, Settings, Suggestion};
 use corpus::Labelled;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -72,11 +72,6 @@ impl Tally {
     }
 }
 
-/// The suggestion that each clause has when an annotator who works downward arrives at it.
-fn on_arrival(prepared: &Prepared, labels: &[Option<usize>]) -> Vec<Suggestion> {
-    (0..labels.len()).map(|i| prepared.suggest(&labels[..i], None).swap_remove(i)).collect()
-}
-
 fn train(
     ids: &[String],
     reviews: &[&Labelled],
@@ -128,7 +123,7 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
             scans.push(prepared.scans());
             tallies[0].add(&ids, review, &plain.prepare(&review.features)?.suggest(&[], None));
             tallies[1].add(&ids, review, &prepared.suggest(&[], None));
-            tallies[2].add(&ids, review, &on_arrival(&prepared, &review.labels));
+            tallies[2].add(&ids, review, &prepared.on_arrival(&review.labels, None));
             tallies[3].add(&ids, review, &later_round);
         }
     }

@@ -141,3 +141,15 @@ fn reports_progress_and_stops_when_told() {
         assert_eq!(seen.iter().filter(|&&done| done > limit).count(), 1);
     }
 }
+
+#[test]
+fn a_trial_suggests_what_a_policy_would() {
+    let (seen, unseen) = (plain(0..30), opaque(50..60, |_, _| 0));
+    let examples: Vec<_> = seen.iter().map(|review| review.example()).collect();
+    let features: Vec<_> = unseen.iter().map(|review| &review.features).collect();
+    let trial = clausa_lspi::Trial::new(&ids(), &examples, &features).unwrap();
+    let prepared = trial.run(&Default::default(), Default::default()).unwrap();
+    for (review, prepared) in unseen.iter().zip(prepared) {
+        assert_eq!(labels(&prepared.suggest(&[], None)), labels(&review.unaided(&TRAINED)));
+    }
+}
