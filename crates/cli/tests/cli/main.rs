@@ -7,6 +7,7 @@ mod pairs;
 #[allow(dead_code)]
 #[path = "../../../hub/tests/hub/server.rs"]
 mod server;
+mod projects;
 mod team;
 
 use std::process::{Command, Output};

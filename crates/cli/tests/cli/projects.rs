@@ -1,0 +1,40 @@
+//! The files of `tests/projects`, which every release must open whole.
+
+use std::collections::BTreeSet;
+
+use clausa_store::{Project, Viewer};
+
+use crate::{Shell, json_lines};
+
+const PROJECT: &[u8] = include_bytes!("../../../../tests/projects/v1.clausa");
+const PACKET: &[u8] = include_bytes!("../../../../tests/projects/v1-packet.clausa");
+const CORPUS: &str = include_str!("../../../../tests/projects/v1.jsonl");
+
+const KINDS: &str = "assigned check_set clause_ruled flag_answered gold_explained guidelines_set \
+    person_added person_excluded project_created redone review_added review_excluded round_edited \
+    round_imported scheme_set stage_set undone votes_counted";
+
+#[test]
+fn a_version_1_project_opens_whole_and_takes_its_packet() {
+    let shell = Shell::new();
+    let path = shell.0.path().join("old.clausa");
+    std::fs::write(&path, PROJECT).unwrap();
+    std::fs::write(path.with_file_name("packet.clausa"), PACKET).unwrap();
+
+    let events = Project::open(&path).unwrap().events(&Viewer::Lead).unwrap();
+    let kinds: BTreeSet<_> = events.iter().map(|event| event.kind.as_str()).collect();
+    assert_eq!(kinds, KINDS.split(' ').collect());
+    // An event that is no longer understood would be a warning.
+    assert_eq!(shell.ok("doctor old.clausa").1, "");
+    let team = shell.ok("team old.clausa").0;
+    assert!(
+        team.contains("4 with gold; 1 more excluded") && team.contains("c (excluded)"),
+        "{team}"
+    );
+    assert!(shell.ok("guidelines old.clausa").0.contains("Read it all first."));
+
+    assert!(shell.ok("merge old.clausa packet.clausa").0.contains("1 round finished"));
+    shell.ok("export old.clausa old.jsonl --include-excluded");
+    let exported = String::from_utf8(shell.read("old.jsonl")).unwrap();
+    assert_eq!(json_lines(&exported), json_lines(CORPUS));
+}
