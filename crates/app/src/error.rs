@@ -25,6 +25,8 @@ pub enum Code {
     /// An import met labels or link types that the scheme lacks. The message names them, and the
     /// caller adds the next step, since a window and a terminal offer different ones.
     UnknownName,
+    /// An import can't tell which column holds the text. The caller says how to name it.
+    TextColumn,
     /// A hub can't be reached just now.
     Offline,
     /// A hub wants a password, or another one.
@@ -108,6 +110,7 @@ impl From<clausa_formats::Error> for Error {
         let code = match error {
             Formats::Cancelled => return Self::cancelled(),
             Formats::Exists(_) => Code::Exists,
+            Formats::AmbiguousText { .. } => Code::TextColumn,
             Formats::Read { .. } | Formats::Write { .. } | Formats::Source(_) => Code::Storage,
             _ => Code::BadInput,
         };

@@ -73,7 +73,9 @@ pub fn import(
         }
         job.report("Saving", 1.0)
     })?;
-    let clausa_store::Imported { added, known, other_meta, annotations, breached } = imported;
+    let clausa_store::Imported { added, other_meta, annotations, breached, .. } = imported;
+    // The store counts records, and some tools have a record for each annotator of a review.
+    let known = read.reviews.saturating_sub(added);
     if other_meta > 0 {
         messages.push(format!(
             "Left out the file's metadata for {other_meta} of the reviews that were already there, since a review keeps what it first came with."

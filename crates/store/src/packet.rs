@@ -1,6 +1,6 @@
 //! Copies of part of a project, and taking their events back.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use clausa_corpus::AnnotationKind;
@@ -38,7 +38,7 @@ pub struct Merged {
     pub new_guidelines: usize,
     /// Changed reviews with a round that two copies edited apart.
     pub conflicts: usize,
-    /// Changed reviews that already have gold, which a merge never alters.
+    /// Changed reviews whose gold came first, and was not altered.
     pub after_gold: usize,
     /// Events in a packet that were not its annotator's own work.
     pub left_out: usize,
@@ -130,7 +130,7 @@ impl Log<'_> {
         events: impl IntoIterator<Item = rusqlite::Result<Event>>,
     ) -> Result<Merged, Error> {
         let before = Tally::read(&self.transaction)?;
-        let (mut merged, mut changed) = (Merged::default(), BTreeSet::new());
+        let (mut merged, mut changed) = (Merged::default(), BTreeMap::new());
         for event in events {
             let event = event?;
             if sender.is_some_and(|sender| !event.is_work_of(sender)) {
@@ -138,7 +138,10 @@ impl Log<'_> {
                     usize::from(events_where(&self.transaction, "id = ?", [&event.id])?.is_empty());
             } else if self.insert(&event)? {
                 merged.events += 1;
-                changed.extend(event.review);
+                if let Some(key) = event.review {
+                    *changed.entry(key).or_default() |=
+                        event.audience == Audience::Lead.to_string();
+                }
             }
         }
         self.derive()?;
@@ -183,28 +186,28 @@ impl Tally {
 }
 
 impl Merged {
+    /// `changed` says of each review whether a new event was the lead's own, as gold is.
     fn describe(
         &mut self,
         connection: &Connection,
         before: &Tally,
-        changed: &BTreeSet<String>,
+        changed: &BTreeMap<String, bool>,
     ) -> Result<(), Error> {
         let after = Tally::read(connection)?;
         self.new_reviews = (after.reviews - before.reviews) as usize;
         self.finished_rounds = after.finished.difference(&before.finished).count();
         self.new_flags = after.flagged.difference(&before.flagged).count();
-        for key in changed {
-            let rounds = match read::as_written(connection, &Viewer::Lead, key) {
-                Ok((stored, _)) => stored.rounds,
+        for (key, by_lead) in changed {
+            let stored = match read::as_written(connection, &Viewer::Lead, key) {
+                Ok((stored, _)) => stored,
                 // Its events wait for it.
                 Err(Error::NoSuchReview) => continue,
                 Err(error) => return Err(error),
             };
             self.changed_reviews += 1;
-            self.conflicts += usize::from(rounds.iter().any(|round| !round.conflicts.is_empty()));
-            self.after_gold += usize::from(
-                rounds.iter().any(|round| round.annotation.kind == AnnotationKind::Gold),
-            );
+            self.conflicts +=
+                usize::from(stored.rounds.iter().any(|round| !round.conflicts.is_empty()));
+            self.after_gold += usize::from(stored.has_gold() && !by_lead);
         }
         Ok(())
     }

@@ -251,7 +251,7 @@ links: Array<Shown>,
  */
 link_proposed: boolean, };
 
-export type Code = "cancelled" | "rules" | "not_a_project" | "newer_version" | "exists" | "bad_input" | "unknown_name" | "offline" | "password" | "storage" | "model" | "internal";
+export type Code = "cancelled" | "rules" | "not_a_project" | "newer_version" | "exists" | "bad_input" | "unknown_name" | "text_column" | "offline" | "password" | "storage" | "model" | "internal";
 
 /**
  * Two copies of a round were edited apart. Deciding the clause again settles it.
@@ -743,7 +743,7 @@ finished_rounds: number, new_flags: number, new_guidelines: number,
  */
 conflicts: number, 
 /**
- * Changed reviews that already have gold, which a merge never alters.
+ * Changed reviews whose gold came first, and was not altered.
  */
 after_gold: number, 
 /**

@@ -77,3 +77,11 @@ fn data_that_breaks_a_rule_is_kept_and_flagged() {
     assert_eq!((summary.annotations, summary.breached), (1, 1));
     assert_eq!(window.app.set_annotator("model".into()).unwrap().counts.breached, 1);
 }
+
+#[test]
+fn a_review_with_a_record_for_each_annotator_is_one_new_review() {
+    let mut records = [invented(1), invented(1)].concat();
+    records[1].annotations[0].annotator = "other".into();
+    let summary = Window::new("hotel", &[]).import(&records, ImportOptions::default()).unwrap();
+    assert_eq!((summary.added, summary.known, summary.annotations), (1, 0, 2));
+}

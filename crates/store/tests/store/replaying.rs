@@ -71,8 +71,8 @@ fn shuffled(mut events: Vec<Event>, ranks: &[u16]) -> Vec<Event> {
 fn assert_sound(desk: &Desk) {
     assert_eq!(doctor(desk.project.path()).unwrap().problems, [""; 0]);
     // Reads wait for the scheme.
-let reviews = if desk.project.scheme().is_ok() { desk.everything() } else { Vec::new() };
-for review in reviews {
+    let reviews = if desk.project.scheme().is_ok() { desk.everything() } else { Vec::new() };
+    for review in reviews {
         Review::from(review).validate().unwrap();
     }
 }
@@ -161,7 +161,7 @@ fn unknown_events_are_kept_and_forged_ones_do_nothing() {
     let real = desk.events().pop().unwrap();
     let like = |id: &str| Event {
         id: id.into(),
-        clock: 99,
+        clock: real.clock + 1,
         body: real.body.replace("claim", "other"),
         ..real.clone()
     };

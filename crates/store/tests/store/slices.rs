@@ -42,9 +42,10 @@ fn import_around_an_edit(desk: &mut Desk, id: &str, end: Result<(), Error>) -> u
                 let key = other.key_of(id).unwrap().unwrap();
                 other.edit(&actor("ann"), &key, 1, vec![label(CLAUSES[0], "other")], 0).unwrap();
             });
-            // Failing here releases no lock, so a writer that is shut out would hang the test.
+            // The import goes on until the edit is saved, so that must happen between its slices.
             while !editing.is_finished() {
                 slices += 1;
+
                 add_a_slice(importer, &format!("{slices}-")).unwrap();
             }
         });
