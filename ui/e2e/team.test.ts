@@ -244,6 +244,26 @@ test('an explanation of gold is saved on leaving the review', async () => {
   expect(await window.browser.$('#explanation').getValue()).toBe('What they heard is an event.');
 });
 
+test('the lead corrects gold where nobody disagreed, and takes that back', async () => {
+  const gold = '[data-inspection] tbody tr:nth-child(4) td';
+  for (const [keys, label] of [
+    [['o', '6', 'Enter', 'z'], 'Context'],
+    [['o', '6', 'Enter'], 'Other'],
+  ] as const) {
+    // The button shows only under the pointer or with the focus.
+    await window.browser.execute(() =>
+      document.querySelector<HTMLElement>('[data-correct="3"]')?.focus(),
+    );
+    expect(await window.press('Enter')).toMatchObject({ scope: 'rule' });
+    await window.shoot('lead-correction');
+    expect(await window.press(...keys, 'Escape')).toMatchObject({
+      scope: 'inspect',
+      failure: null,
+    });
+    await shows(gold).toContain(label);
+  }
+});
+
 test('the lead answers a flag, returns the worst review, and excludes another', async () => {
   await window.press('Control+8');
   await shows('[data-answered=false]').toContain('Opinion or fact');

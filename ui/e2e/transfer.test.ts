@@ -1,6 +1,6 @@
 // Other people's files in, and another tool's format out. Each step goes on from the one before.
 
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
@@ -15,7 +15,7 @@ let window: ClausaWindow;
 const shows = (selector: string) => expect.poll(() => window.text(selector));
 
 async function corpus() {
-  const path = join(mkdtempSync(join(home, 'out-')), 'all.jsonl');
+  const path = join(mkdtempSync(join(home, 'check-')), 'all.jsonl');
   await clausa(home, 'export', project, path);
   return readCorpus(path);
 }
@@ -74,7 +74,7 @@ test('joins two columns, and samples the reviews that are long enough', async ()
   }
   await window.fill('[name=min_words]', '10');
   await window.fill('[name=sample]', '4');
-  await window.press('Tab');
+
   await shows('[data-preview] li:nth-child(2)').toContain('room 2 was lovely. The lift');
   await window.shoot('import-columns');
   await window.click('#import');
@@ -98,20 +98,25 @@ test('imports what is pasted', async () => {
   expect(await window.press('Enter')).toMatchObject({ screen: 'list', total: 7 });
 });
 
-test('says what CoNLL loses, and overwrites only when told to', async () => {
-  const [path, card] = [join(home, 'hotels.conll'), join(home, 'hotels.card.md')];
-  writeFileSync(card, 'My notes');
+test('says what CoNLL loses, splits, and overwrites only when told to', async () => {
+  const read = (name: string) => readFileSync(join(home, name), 'utf8');
+  // The file dialog can't know that a split is in the way.
+  writeFileSync(join(home, 'out.train.conll'), 'Last month’s');
   await window.press('Control+e');
   await window.click('input[value=conll]');
-  await shows('[aria-label="Before writing"] .callout').toMatch(/metadata/i);
-  await window.choose('#export', 'Export', path);
-  await shows('footer [role=alert]').toContain('hotels.card.md');
+  await window.click('label*=Split into');
+  await shows('[aria-label="Before writing"] .callout').toContain('offsets are left out');
+  await window.choose('#export', 'Export', join(home, 'out.conll'));
+  await shows('footer [role=alert]').toContain('out.train.conll');
   await window.shoot('export-obstacle');
-  expect([existsSync(path), readFileSync(card, 'utf8')]).toEqual([false, 'My notes']);
+  const written = () => readdirSync(home).filter((name) => name.startsWith('out.'));
+  expect(written().map(read)).toEqual(['Last month’s']);
 
   await window.click('#overwrite');
-  await shows('main h2').toMatch(/^Exported/);
+  await shows('main h2').toBe('Exported 7 reviews');
   await window.shoot('export-conll');
-  expect(readFileSync(path, 'utf8')).toMatch(/\tTea\t.*\tBen\tB-Premise:-1:Support\n/);
-  expect(readFileSync(card, 'utf8')).toContain('Hotels');
+  const all = written().map(read).join('');
+  expect(all).toMatch(/\tTea\tinn\tBen\tB-Premise:-1:Support\n/);
+  expect(all).not.toContain('Last month’s');
+  expect(written().filter((name) => name.endsWith('.card.md'))).toHaveLength(1);
 });

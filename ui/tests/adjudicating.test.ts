@@ -146,6 +146,38 @@ test('a doubted ruling is put back as it was by an undo, and not left to the vot
   expect(rulings.get(review)).toMatchObject({ ruling: { label: 'premise' }, reason: 'A fact' });
 });
 
+test('a conflict on gold is shown, and settled by a ruling that keeps its reason', async () => {
+  const { backend, workspace, rulings, keys, done } = await open(0);
+  const round = { number: 1, status: 'finished', excluded: false, override_reason: null } as const;
+  const conflicts = [{ event: 'e', clause: 2, message: 'Another copy ruled claim.' }];
+  const notes = [{ clause: 2, flagged: false, text: 'A fact' }];
+  const labels = GOLD.labels.with(2, 'other');
+  backend.replies.inspect = () => ({
+    ...{ review: 'r1', id: 'r1', text: backend.desk().text, clauses: CLAUSES, excluded: false },
+    rounds: [
+      { ...round, annotator: 'Ada', kind: 'gold', ...GOLD, notes, conflicts },
+      {
+        ...round,
+        annotator: 'Ben',
+        kind: 'annotation',
+        labels,
+        links: [],
+        notes: [],
+        conflicts: [],
+      },
+    ],
+  });
+  workspace.act(() => workspace.lead?.inspect('r1'));
+  await done();
+  expect(textOf('.conflict')).toMatch(/^Gold, clause 3: Another copy ruled claim\. Correct/);
+  await click('[data-correct="2"]');
+  await done();
+  expect(textOf('[data-option=other] bdi')).toBe('Ben');
+  await keys('Enter', 'Enter');
+  expect(rulings.get('r1')).toMatchObject({ ruling: { label: 'premise' }, reason: 'A fact' });
+  expect(workspace.scope).toBe('inspect');
+});
+
 test.for<[string, Answer['link']]>([
   ['premise', to(1)],
   ['claim', to(0)],

@@ -50,7 +50,7 @@ test('overwrites only when asked to, and only for the choices that it asked abou
 test('“Export gold” starts with gold, and takes agreement as a percentage', async () => {
   const { backend, written } = await open('export-gold');
   backend.picked = '/free';
-  await change('[name=agreement]', '80');
+  await change('[name=agreement]', '80', ['input']);
   await click('#export');
   expect(written[0]?.selection).toMatchObject({ whose: { whose: 'gold' }, min_agreement: 0.8 });
 });

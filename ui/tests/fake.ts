@@ -218,11 +218,15 @@ export async function click(selector: string): Promise<void> {
 }
 
 /** Gives a field a value, as a person would. */
-export async function change(selector: string, value: string): Promise<void> {
+export async function change(
+  selector: string,
+  value: string,
+  events = ['input', 'change'],
+): Promise<void> {
   const field = document.querySelector<HTMLInputElement | HTMLSelectElement>(selector);
   if (!field) throw new Error(`nothing is ${selector}`);
   field.value = value;
-  for (const type of ['input', 'change']) field.dispatchEvent(new Event(type, { bubbles: true }));
+  for (const type of events) field.dispatchEvent(new Event(type, { bubbles: true }));
   await settle();
 }
 
@@ -232,7 +236,14 @@ export function failure(code: Code, message: string): Error {
 }
 
 export function team(fields: Partial<Team> = {}): Team {
-  const counts = { reviews: 9, unassigned: 9, with_gold: 0, open_flags: 0, conflicts: 0, excluded: 0 };
+  const counts = {
+    reviews: 9,
+    unassigned: 9,
+    with_gold: 0,
+    open_flags: 0,
+    conflicts: 0,
+    excluded: 0,
+  };
   return { scheme: hotel, guidelines: [], stages: [], members: [], ...counts, ...fields };
 }
 

@@ -40,6 +40,14 @@ test('an ambiguous column must be chosen, and several are joined in the file’s
   expect(imports.map(({ options }) => options.read.text_columns)).toEqual([columns]);
 });
 
+test('a sample that was typed counts, though its field still has the focus', async () => {
+  const { imports, drop } = await open();
+  await drop('/a.csv');
+  await change('[name=sample]', '200', ['input']);
+  await click('#import');
+  expect(imports[0]?.options.read.sample).toBe(200);
+});
+
 test.for(['Verdict', 'constructor'])('the unknown label %s must be mapped first', async (name) => {
   const { imports, drop } = await open({ labels: ['premise', 'Claim', name] });
   await drop('/a.jsonl');

@@ -24,7 +24,7 @@ const ROWS = [
   summary('a', { stages: ['Pilot'], assigned: ['Ada'] }),
   summary('b', { agreement: 1, finished: ['Ada'], has_gold: true, is_check: true }),
   summary('c', { agreement: 0, excluded: true, opening: 'Noisy lift' }),
-  summary('d', { agreement: 0.5, stages: ['Pilot'], has_gold: true }),
+  summary('d', { agreement: 0.5, conflicts: 1, stages: ['Pilot'], has_gold: true }),
 ];
 
 test.for<[Partial<Sieve>, string]>([
@@ -37,6 +37,7 @@ test.for<[Partial<Sieve>, string]>([
   [{ gold: 'checks' }, 'b'],
   [{ excluded: 'only' }, 'c'],
   [{ search: ' noisy' }, 'c'],
+  [{ conflicts: true }, 'd'],
 ])('the list with %o is %s', ([sieve, ids]) => {
   expect(sift(ROWS, { ...ANY_REVIEW, ...sieve }).map(({ id }) => id)).toEqual(Array.from(ids));
 });
@@ -55,6 +56,7 @@ test.for<[Partial<Team>, string]>([
   [{ members: [member(1)] }, 'tab:packets'],
   [{ members: [member(4), member(0, true)] }, 'tab:agreement'],
   [{ members: [member(1)], open_flags: 1 }, 'tab:inbox'],
+  [{ members: [member(1)], conflicts: 1 }, 'conflicts'],
 ])('the first advice for %j is %s', ([fields, command]) => {
   expect(adviceFor(team(fields))[0]?.command).toBe(command);
 });

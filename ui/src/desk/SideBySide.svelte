@@ -26,9 +26,11 @@
     clauses: Span[];
     columns: Column[];
     focus?: number;
+    /** Offers to correct gold, clause by clause. */
+    correct?: (clause: number) => void;
   }
 
-  const { scheme, text, clauses, columns, focus }: Props = $props();
+  const { scheme, text, clauses, columns, focus, correct }: Props = $props();
   const lines = $derived(new ReviewText(text).lines(clauses));
   const compared = $derived(columns.filter(({ isAside }) => !isAside));
   const gold = $derived(compared.find(({ isGold }) => isGold));
@@ -81,6 +83,16 @@
             <div class="answer">
               {#if label}<LabelChip {scheme} id={label} />{:else}<span class="quiet">–</span>{/if}
               {#if link}<LinkChip {scheme} link={{ ...link, state: 'saved' }} />{/if}
+              {#if correct && column === gold}
+                <button
+                  class="correct"
+                  aria-label="Correct gold for clause {clause + 1}"
+                  data-correct={clause}
+                  onclick={() => correct(clause)}
+                >
+                  Correct
+                </button>
+              {/if}
             </div>
             {#if note}<p class="note quiet" dir="auto">
                 {note.flagged ? '⚑' : ''}
@@ -168,10 +180,28 @@
   }
 
   .answer {
+    position: relative;
     display: flex;
     flex-wrap: wrap;
     align-items: center;
     min-height: 1.5rem;
+  }
+
+  .correct {
+    position: absolute;
+    right: 0;
+    padding: 0 var(--space-1);
+    border-radius: var(--radius);
+    background: var(--raised);
+    opacity: 0;
+    color: var(--accent);
+    font-size: var(--text-xs);
+  }
+
+  tr:hover .correct,
+  [aria-current='true'] .correct,
+  .correct:focus {
+    opacity: 1;
   }
 
   td.differs {

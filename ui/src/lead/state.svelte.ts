@@ -48,7 +48,7 @@ export class LeadState {
   }
 
   get scope(): Scope {
-    if (this.inspection) return 'inspect';
+    if (this.inspection) return this.gold.correction?.mode ?? 'inspect';
     return this.tab === 'gold' ? this.gold.scope : 'lead';
   }
 
@@ -82,6 +82,13 @@ export class LeadState {
     this.explanation.reset(gold?.notes.find((note) => note.clause === null)?.text ?? '');
     this.inspectedClause = clause;
     this.inspection = inspection;
+    this.#endCorrection();
+  }
+
+  async correct(clause: number): Promise<void> {
+    await this.saveExplanation();
+    this.inspectedClause = clause;
+    if (this.inspection) await this.gold.correct(this.inspection, clause);
   }
 
   async saveExplanation(): Promise<void> {
@@ -96,6 +103,14 @@ export class LeadState {
   async closeInspection(): Promise<void> {
     await this.saveExplanation();
     this.inspection = null;
+    this.#endCorrection();
+  }
+
+  #endCorrection(): void {
+    if (!this.gold.correction) return;
+    this.gold.correction = null;
+    void this.team.load();
+    this.revision++;
   }
 
   async #follow(): Promise<void> {

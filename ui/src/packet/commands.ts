@@ -8,6 +8,8 @@ export async function updatePacket(workspace: Workspace, dropped?: string[]) {
   if (paths.length === 0) return;
   const arrivals = await backend.call('merge', { paths });
   await workspace.showList();
+  // The button that was pressed would take the list's Enter and Space for itself.
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
   status.failure = null;
   for (const { failure, summary } of arrivals) {
     if (failure) status.fail(failure);

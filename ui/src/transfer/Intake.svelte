@@ -62,13 +62,13 @@
     padding: var(--space-6);
     border: 2px dashed var(--accent);
     border-radius: var(--radius-l);
-    background: color-mix(in srgb, var(--accent-wash) 94%, transparent);
+    background: var(--accent-wash);
     pointer-events: none;
   }
 
   .refused {
     border-color: var(--line-strong);
-    background: color-mix(in srgb, var(--chrome) 94%, transparent);
+    background: var(--chrome);
   }
 
   p {

@@ -32,7 +32,7 @@
   const DIVIDES: [NonNullable<ReadOptions['divide']>, string][] = [
     ['lines', 'A line'],
     ['paragraphs', 'A paragraph'],
-    ['whole', 'The whole file'],
+    ['whole', 'A file'],
   ];
   const plain = (values: string[]) => values.map((value): [string, string] => [value, value]);
 
@@ -40,6 +40,7 @@
     return read[option] === null && found != null ? `Found: ${found}` : 'Detect';
   }
 
+  /** As it is typed: a click on “Import” leaves the focus here, so no change event would come. */
   function setCount(option: Count, field: HTMLInputElement) {
     if (!field.reportValidity()) return;
     const blank = option === 'seed' ? 0 : null;
@@ -69,8 +70,8 @@
       {min}
       max={2 ** 32 - 1}
       {placeholder}
-      value={read[option]}
-      onchange={(event) => setCount(option, event.currentTarget)}
+      value={option === 'seed' ? read.seed || null : read[option]}
+      oninput={(event) => setCount(option, event.currentTarget)}
     />
   </label>
 {/snippet}

@@ -25,6 +25,7 @@
     form.select({ splits: { ...(splits ?? USUAL_SPLITS), ...change } });
   }
 
+  /** As it is typed: a click on “Export” leaves the focus here, so no change event would come. */
   function onNumber(set: (value: number | null) => void) {
     return ({ currentTarget: field }: { currentTarget: HTMLInputElement }) => {
       if (field.reportValidity()) set(field.value === '' ? null : field.valueAsNumber);
@@ -84,7 +85,7 @@
         max="100"
         placeholder="Any"
         value={selection.min_agreement === null ? null : Math.round(selection.min_agreement * 100)}
-        onchange={onNumber((least) =>
+        oninput={onNumber((least) =>
           form.select({ min_agreement: least === null ? null : least / 100 }),
         )}
       />
@@ -111,8 +112,9 @@
             type="number"
             min="0"
             aria-label={name}
-            value={splits.shares[index]}
-            onchange={onNumber((share) =>
+            placeholder="0"
+            value={splits.shares[index] || null}
+            oninput={onNumber((share) =>
               split({ shares: splits.shares.with(index, share ?? 0) as Splits['shares'] }),
             )}
           />
@@ -126,7 +128,7 @@
         name="by"
         placeholder="A field, such as hotel"
         value={splits.by}
-        onchange={(event) => split({ by: event.currentTarget.value.trim() || null })}
+        oninput={(event) => split({ by: event.currentTarget.value.trim() || null })}
       />
     </label>
     <label class="field">
@@ -136,8 +138,9 @@
         name="seed"
         min="0"
         max={2 ** 32 - 1}
-        value={splits.seed}
-        onchange={onNumber((seed) => split({ seed: seed ?? 0 }))}
+        placeholder="0"
+        value={splits.seed || null}
+        oninput={onNumber((seed) => split({ seed: seed ?? 0 }))}
       />
     </label>
   {/if}

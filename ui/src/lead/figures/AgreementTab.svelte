@@ -51,7 +51,7 @@
 <svelte:window onkeydown={closeCell} />
 
 <Await {fetched}>
-  {#snippet children({ scope, agreement, trend }: Scoped)}
+  {#snippet children({ scope, agreement, trend, team }: Scoped)}
     {const pair = $derived(
       agreement.pairs.find(({ annotators }) =>
         annotators.every((name) => view.pair?.includes(name)),
@@ -99,6 +99,7 @@
             <Breakdown {agreement} {scheme} {view} />
             <Trends
               {trend}
+              stageOrder={team.stages.map(({ stage }) => stage.name)}
               narrow={(scope: Scope) => {
                 view.narrow(scope);
                 top?.scrollIntoView({ block: 'end' });
@@ -111,6 +112,10 @@
                   it. Kappa weighs each clause the same, however many that was, and alpha weighs
                   each rating the same. Left out here: {counted(agreement.single_clauses, 'clause')} with
                   one rating.
+                </li>
+                <li>
+                  <b>The confusion matrix</b> counts pairs of ratings, so one clause can count several
+                  times.
                 </li>
                 <li>
                   <b>Different cuts.</b> Labels are compared on the review’s own clauses. Each takes the

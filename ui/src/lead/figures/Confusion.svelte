@@ -36,7 +36,7 @@
     return {
       text: share < 0.005 ? '<1%' : percent(share),
       detail: number(count),
-      name: `${name}, ${percent(share)} of the row`,
+      name: `${name} ${pair ? 'clauses' : 'pairs of ratings'}, ${percent(share)} of the row`,
       // Confusions are small shares, and would all look alike on the diagonal's scale.
       heat: row === column ? share : Math.min(1, share * 4),
       warm: row !== column,

@@ -38,7 +38,7 @@
 
 <Section
   title="Who agrees with whom"
-  about="Cohen’s kappa. A pale row is someone who labels differently. A pair opens its own matrix."
+  about="Cohen’s kappa. A faint row is someone who labels differently. A pair opens its own matrix."
 >
   <Heatmap name="Pairs of annotators" rows={annotators} columns={annotators} {cell} />
   {#if chosen}

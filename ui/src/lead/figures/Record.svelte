@@ -13,15 +13,24 @@
   import { tileOf } from './marks';
   import { kappaInWords } from './verdicts';
 
-  const { stats, scheme }: { stats: AnnotatorStats; scheme: Scheme } = $props();
+  interface Props {
+    stats: AnnotatorStats;
+    scheme: Scheme;
+    /** A packet has no colleague's labels and no hidden gold to compare with. */
+    alone?: boolean;
+  }
 
-  const tiles = $derived([
+  const { stats, scheme, alone = false }: Props = $props();
+
+  const own = $derived([
     {
       name: 'Reviews finished',
       value: number(stats.finished),
       about: `${counted(stats.drafts, 'draft')}, ${number(stats.skipped)} skipped, and ${number(stats.rule_breaking)} with a rule broken. ${duration(stats.active_seconds)} of active time.`,
     },
     tileOf('Time a clause', stats.seconds_per_clause, seconds, 'Active time, in first rounds.'),
+  ]);
+  const compared = $derived([
     tileOf(
       'Agreement with colleagues',
       stats.colleague_kappa,
@@ -50,7 +59,7 @@
 </script>
 
 <div data-record={stats.annotator}>
-  <Tiles {tiles} />
+  <Tiles tiles={alone ? own : [...own, ...compared]} />
   <Charts>
     <Assistance bias={stats.bias} {scheme} />
     {#if stats.finished > 0}

@@ -8,7 +8,14 @@
   import { decimal, describe, kappaScale, signed } from './scales';
   import { effectInWords } from './verdicts';
 
-  const { trend, narrow }: { trend: Trend; narrow: (scope: Scope) => void } = $props();
+  interface Props {
+    trend: Trend;
+    /** As the lead made them, so that a pilot stands before what it led to. */
+    stageOrder: (string | null)[];
+    narrow: (scope: Scope) => void;
+  }
+
+  const { trend, stageOrder, narrow }: Props = $props();
 
   function rowOf(name: string, point: TrendPoint, scope?: Scope): PlotRow {
     const open = scope && { title: `Show only ${name}`, run: () => narrow(scope) };
@@ -25,9 +32,11 @@
     ]),
   );
   const stages = $derived(
-    trend.stages.map(({ stage, point }) =>
-      stage === null ? rowOf('No stage', point) : rowOf(stage, point, { round: null, stage }),
-    ),
+    trend.stages
+      .toSorted((a, b) => stageOrder.indexOf(a.stage) - stageOrder.indexOf(b.stage))
+      .map(({ stage, point }) =>
+        stage === null ? rowOf('No stage', point) : rowOf(stage, point, { round: null, stage }),
+      ),
   );
   const versions = $derived(
     trend.guidelines.map(({ version, point }) => rowOf(`Version ${version}`, point)),

@@ -16,7 +16,7 @@
 
   interface Props {
     sitting: Sitting;
-    noun: 'dispute' | 'doubt';
+    noun: 'dispute' | 'doubt' | 'correction';
     scheme: Scheme;
   }
 
@@ -67,6 +67,8 @@
             <CommandButton id="compose-link:{id}" caption={name} />
           {/each}
           <CommandButton id="compose-unlink" caption="No link" />
+        </div>
+        <div class="links" role="group" aria-label="Target">
           <CommandButton id="compose-up" caption="" />
           <CommandButton id="compose-down" caption="Target, or click a clause" />
         </div>
@@ -111,6 +113,12 @@
       </label>
     </section>
     <p class="spoken" aria-live="polite">{announcement}</p>
+  {:else if noun === 'correction' && ruled > 0}
+    <div class="end">
+      <Placeholder title="Gold has your ruling">
+        <CommandButton id="keep-gold" caption="Back to the review" look="primary" />
+      </Placeholder>
+    </div>
   {:else}
     <div class="end">
       <Placeholder title={skipped.length > 0 ? 'That was the last' : `No ${noun} is left`}>
@@ -129,10 +137,11 @@
   {/if}
   <footer class="cluster">
     <p role="status">
-      <b>{counted(sitting.docket.left, noun)} left</b>
-      <span class="quiet">
-        · {number(ruled)} ruled{skipped.length > 0 ? ` · ${number(skipped.length)} skipped` : ''}
-      </span>
+      {#if noun === 'correction'}<b>Correcting gold</b>{:else}
+        <b>{counted(sitting.docket.left, noun)} left</b>
+        <span class="quiet">
+          · {number(ruled)} ruled{skipped.length > 0 ? ` · ${number(skipped.length)} skipped` : ''}
+        </span>{/if}
     </p>
     {#if mode === 'reason'}
       <CommandButton id="reason-keep" caption="Keep the reason, and then rule" />
@@ -142,7 +151,7 @@
       <CommandButton id="compose-rule" caption="Rule for this answer" look="primary" />
     {:else}
       <CommandButton id="compose" caption="Another answer" />
-      <CommandButton id="skip-matter" caption="Skip" />
+      {#if noun !== 'correction'}<CommandButton id="skip-matter" caption="Skip" />{/if}
       <CommandButton id="undo-ruling" caption="Undo" />
       <CommandButton id="inspect-matter" caption="Everyone’s rounds" />
       <CommandButton id="leave-sitting" caption="Stop" />

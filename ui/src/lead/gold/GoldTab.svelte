@@ -32,9 +32,9 @@
     <p class="callout danger" role="alert">{sentence(gold.reading.failure)}</p>
     <button class="button" onclick={refresh}>Try again</button>
   </Placeholder>
-{:else if gold.sitting}
-  {const noun = $derived(gold.sitting === gold.disputes ? 'dispute' : 'doubt')}
-  <Bench sitting={gold.sitting} {noun} scheme={project.scheme} />
+{:else if gold.seated}
+  {const noun = $derived(gold.seated === gold.disputes ? 'dispute' : 'doubt')}
+  <Bench sitting={gold.seated} {noun} scheme={project.scheme} />
 {:else}
   <Await fetched={lead.team}>
     {#snippet children(team)}<Steps {project} {gold} {team} />{/snippet}

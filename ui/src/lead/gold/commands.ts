@@ -88,7 +88,7 @@ export function goldCommands(scheme: Scheme): Command[] {
         keys: [`${index + 1}`], run: chooseOption(index) })),
     { ...rule, id: 'keep-gold', title: 'Rule for the answer that gold has now', keys: ['enter'], run: keep },
     { ...rule, id: 'compose', title: 'Give another answer', keys: ['o'], available: hasMatter,
-      run: onMatter((sitting, matter) => (sitting.draft = standing(matter) ?? null)) },
+      run: onMatter((sitting, matter) => (sitting.draft = standing(matter) ?? matter.options[0] ?? null)) },
     { ...rule, id: 'give-reason', title: 'Give a reason for the next ruling', keys: ['r'], scopes: ['rule', 'compose'], available: hasMatter,
       run: (workspace) => giveReason(true, workspace) },
     { ...rule, id: 'skip-matter', title: 'Skip the clause', keys: ['s', 'arrowright'], available: hasMatter,

@@ -16,6 +16,20 @@ export interface Answer {
   link: DisputeLink | null;
 }
 
+export function sameAnswer(one: Answer | null, other: Answer | null): boolean {
+  const [a, b] = [one?.link, other?.link];
+  return one?.label === other?.label && a?.target === b?.target && a?.type === b?.type;
+}
+
+/** Null where the clause has no label. */
+export function answerIn(
+  { labels, links }: Pick<Matter, 'labels' | 'links'>,
+  clause: number,
+): Answer | null {
+  const [label, link] = [labels[clause], links.find(({ source }) => source === clause)];
+  return label ? { label, link: link ? { target: link.target, type: link.type } : null } : null;
+}
+
 export interface Option extends Answer {
   /** Who or what speaks for it. */
   backing: string;

@@ -2,7 +2,8 @@ import type { Doubt, Method } from '../../api/types';
 import { confidence } from '../../shell/wording';
 import type { Workspace } from '../../shell/workspace.svelte';
 import { relabel } from './answers';
-import { rulingOf, samePlace, type Answer, type Docket, type Matter, type Place } from './docket';
+import { answerIn, rulingOf, sameAnswer, samePlace } from './docket';
+import type { Answer, Docket, Matter, Place } from './docket';
 
 /** The gold labels that a model doubts, as one run of the check found them. */
 export class DoubtDocket implements Docket {
@@ -39,7 +40,7 @@ export class DoubtDocket implements Docket {
 
   async rule(matter: Matter, answer: Answer, reason: string): Promise<void> {
     const replaced = this.#replaced.get(matter);
-    const isKept = JSON.stringify(answer) === JSON.stringify(replaced?.answer);
+    const isKept = sameAnswer(answer, replaced?.answer ?? null);
     // Writing it again would only erase the reason for it.
     if (!isKept || reason) await this.#write(matter, answer, reason);
     this.#close(matter);
@@ -71,11 +72,11 @@ export class DoubtDocket implements Docket {
     const { review, clause } = doubt;
     const { id, text, clauses, excluded, rounds } = await backend.call('inspect', { review });
     const gold = rounds.findLast(({ kind, excluded }) => kind === 'gold' && !excluded);
-    if (!project || excluded || gold?.labels[clause] !== doubt.gold) return null;
+    const answer = gold && answerIn(gold, clause);
+    if (!project || !gold || excluded || answer?.label !== doubt.gold) return null;
 
     const { labels, links } = gold;
-    const own = links.find(({ source }) => source === clause);
-    const answer = { label: doubt.gold, link: own ? { target: own.target, type: own.type } : null };
+
     const suggested = relabel(project.scheme, { clause, labels, links }, answer, doubt.suggested);
     const margin = confidence(doubt.margin).replace('%', ' points');
     const options = [
@@ -83,7 +84,7 @@ export class DoubtDocket implements Docket {
       { ...suggested, standing: false, backing: `Take the model’s label, likelier by ${margin}` },
     ];
     const reason = gold.notes.find((note) => note.clause === clause)?.text ?? '';
-    const remark = doubt.ruled ? `This label was ruled on or imported. ${reason}` : undefined;
+    const remark = doubt.ruled ? `This label is your own ruling. ${reason}` : undefined;
     const matter = { review, clause, id, text, clauses, labels, links, options, remark };
     if (doubt.ruled) this.#replaced.set(matter, { answer, reason });
     return matter;

@@ -1,7 +1,8 @@
 import { failureOf } from '../../api/backend';
-import type { Method, Settled } from '../../api/types';
+import type { Inspection, Method, Settled } from '../../api/types';
 import type { Scope } from '../../keys/command';
 import type { Workspace } from '../../shell/workspace.svelte';
+import { CorrectionDocket } from './correction';
 import { DisputeDocket } from './disputes.svelte';
 import { DoubtDocket } from './doubts.svelte';
 import { Sitting } from './sitting.svelte';
@@ -16,8 +17,10 @@ export class GoldState {
   readonly disputes: Sitting;
   /** Null until a model has checked gold. */
   doubts = $state.raw<Sitting | null>(null);
-  /** The one that is on screen. */
-  sitting = $state.raw<Sitting | null>(null);
+  /** The list that the gold tab has open. */
+  seated = $state.raw<Sitting | null>(null);
+  /** One clause of the inspected review, which is open over whichever tab. */
+  correction = $state.raw<Sitting | null>(null);
 
   readonly #workspace: Workspace;
   #hasMethod = false;
@@ -26,6 +29,11 @@ export class GoldState {
     this.#workspace = workspace;
     this.docket = new DisputeDocket(workspace, this);
     this.disputes = new Sitting(this.docket, workspace.status);
+  }
+
+  /** The one that hears the keys. */
+  get sitting(): Sitting | null {
+    return this.correction ?? this.seated;
   }
 
   get scope(): Scope {
@@ -39,7 +47,7 @@ export class GoldState {
       const { settledBy } = this.docket;
       // Rulings recount their review, which must be by the method that settled the rest.
       if (!this.#hasMethod && settledBy && settledBy !== this.method) await this.choose(settledBy);
-      await this.sitting?.resume(this.sitting.matter);
+      await this.seated?.resume(this.seated.matter);
       this.reading = 'done';
     } catch (thrown) {
       this.reading = { failure: failureOf(thrown).message };
@@ -58,17 +66,34 @@ export class GoldState {
   }
 
   async sit(sitting: Sitting): Promise<void> {
-    // Taking back a ruling from the other list could erase one that is about to be made.
+    this.#forgetAllBut(sitting);
+    await sitting.docket.reload();
+    await sitting.start(() => (this.seated = sitting));
+  }
+
+  async correct(inspection: Inspection, clause: number): Promise<void> {
+    const workspace = this.#workspace;
+    if (this.reading !== 'done') await this.refresh();
+    const docket = new CorrectionDocket(workspace, this, inspection, clause);
+    const sitting = new Sitting(docket, workspace.status);
+    this.#forgetAllBut(sitting);
+    await sitting.start(() => (this.correction = sitting));
+  }
+
+  /** Taking back a ruling from another list could erase one that is about to be made. */
+  #forgetAllBut(sitting: Sitting): void {
     for (const other of [this.disputes, this.doubts]) {
       if (other && other !== sitting) other.history = [];
     }
-    await sitting.docket.reload();
-    await sitting.start(() => (this.sitting = sitting));
   }
 
   async rise(): Promise<void> {
-    this.sitting = this.settled = null;
-    await Promise.all([this.docket.reload(), this.#workspace.lead?.team.load()]);
+    const { lead } = this.#workspace;
+    if (this.correction && lead?.inspection) {
+      return lead.inspect(lead.inspection.review, lead.inspectedClause);
+    }
+    this.seated = this.settled = null;
+    await Promise.all([this.docket.reload(), lead?.team.load()]);
   }
 
   /** Runs beside the queue, which must be free to hear a cancel. */

@@ -4,6 +4,7 @@
   import SideBySide from '../../desk/SideBySide.svelte';
   import CommandButton from '../../shell/CommandButton.svelte';
   import { takeFocus } from '../../shell/focus';
+  import { sentence } from '../../shell/wording';
   import { useWorkspace } from '../../shell/workspace.svelte';
   import Field from '../Field.svelte';
   import type { LeadState } from '../state.svelte';
@@ -35,6 +36,18 @@
       return words.length > 0 ? [{ who: `${title}, ${detail}`, what: words.join(' ') }] : [];
     }),
   );
+  const conflicts = $derived(
+    columns.flatMap(({ title, isGold, conflicts }) =>
+      conflicts.map(({ clause, message }) => {
+        const place = clause === null ? title : `${title}, clause ${clause + 1}`;
+        const step = isGold
+          ? 'Correct gold there to settle it.'
+          : 'Return the review, for them to decide again.';
+        return `${place}: ${sentence(message)} ${step}`;
+      }),
+    ),
+  );
+  const correct = (clause: number) => lead.submit(() => lead.correct(clause));
   let returning = $state(false);
 
   async function setExcluded(excluded: boolean) {
@@ -50,7 +63,7 @@
     {#if excluded}<span class="excluded">Excluded</span>{/if}
     <span class="quiet clipped">
       {#if columns.length === 0}Nobody has labelled it yet.{:else}≠ marks a disagreement.{/if}
-      {#if hasGold}Shaded answers differ from gold.{/if}
+      {#if hasGold}Shaded answers differ from gold. Point at a clause to correct it.{/if}
     </span>
     <span class="spacer"></span>
     <button class="button" disabled={people.length === 0} onclick={() => (returning = true)}>
@@ -60,9 +73,17 @@
       {excluded ? 'Restore' : 'Exclude'}
     </button>
   </header>
+  {#each conflicts as conflict, index (index)}<p class="callout conflict">{conflict}</p>{/each}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (what scrolls must be reachable by key) -->
   <div class="scroller" tabindex="0" {@attach takeFocus}>
-    <SideBySide {scheme} {text} {clauses} {columns} focus={lead.inspectedClause} />
+    <SideBySide
+      {scheme}
+      {text}
+      {clauses}
+      {columns}
+      focus={lead.inspectedClause}
+      correct={excluded ? undefined : correct}
+    />
     <ul>
       {#each remarks as { who, what }, index (index)}
         <li><bdi class="quiet">{who}:</bdi> <bdi>{what}</bdi></li>
@@ -88,6 +109,11 @@
 </section>
 
 <style>
+  .conflict {
+    border-radius: 0;
+    font-size: var(--text-s);
+  }
+
   section {
     position: absolute;
     inset: 0;

@@ -87,6 +87,11 @@
           placeholder="An id or first words"
           bind:value={sieve.search}
         />
+        {#if sieve.conflicts || all.some(({ conflicts }) => conflicts > 0)}
+          <label class="cluster">
+            <input type="checkbox" bind:checked={sieve.conflicts} /> Conflicts
+          </label>
+        {/if}
         <span class="spacer"></span>
         <select aria-label="Order" bind:value={sieve.order}>
           <option value="worst">Worst agreement first</option>

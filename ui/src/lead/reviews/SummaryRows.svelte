@@ -132,7 +132,7 @@
           {/if}
         </span>
         <span class="mark">
-          {#if row.excluded}Excluded{:else if row.is_check}Check{:else if row.has_gold}Gold{/if}
+          {#if row.excluded}Excluded{:else if row.conflicts > 0}Conflict{:else if row.is_check}Check{:else if row.has_gold}Gold{/if}
         </span>
       </button>
     {/each}

@@ -6,6 +6,7 @@ export interface Sieve {
   annotator: string;
   gold: '' | 'with' | 'without' | 'checks';
   excluded: '' | 'only' | 'not';
+  conflicts: boolean;
   search: string;
   order: 'worst' | 'best' | 'import';
 }
@@ -15,6 +16,7 @@ export const ANY_REVIEW: Sieve = {
   annotator: '',
   gold: '',
   excluded: '',
+  conflicts: false,
   search: '',
   order: 'worst',
 };
@@ -29,6 +31,7 @@ export function sift(rows: ReviewSummary[], sieve: Sieve): ReviewSummary[] {
       (!annotator || row.assigned.includes(annotator) || row.finished.includes(annotator)) &&
       (!gold || (gold === 'checks' ? row.is_check : row.has_gold === (gold === 'with'))) &&
       (!excluded || row.excluded === (excluded === 'only')) &&
+      (!sieve.conflicts || row.conflicts > 0) &&
       (!search || `${row.id} ${row.opening}`.toLowerCase().includes(search)),
   );
   if (order === 'import') return passing;

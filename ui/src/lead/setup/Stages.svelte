@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { onDestroy } from 'svelte';
   import type { Stage, Team } from '../../api/types';
   import { useWorkspace } from '../../shell/workspace.svelte';
   import AddName from '../AddName.svelte';
@@ -14,11 +15,21 @@
   /** A change is laid over the stage as it is at its turn, so that it undoes no earlier one. */
   function set(id: string, change: Partial<Stage>) {
     workspace.act(async () => {
-      const known = team.stages.find(({ stage }) => stage.id === id)?.stage ?? blank;
+      const known = lead.team.value?.stages.find(({ stage }) => stage.id === id)?.stage ?? blank;
       await lead.save(workspace.backend.call('set_stage', { stage: { ...known, ...change } }));
       await lead.team.load();
     });
   }
+
+  let typed: { id: string; name: string } | null = null;
+
+  function rename() {
+    if (typed) set(typed.id, { name: typed.name });
+    typed = null;
+  }
+
+  // A change of tab leaves the focus in the field, so no change event would come.
+  onDestroy(rename);
 </script>
 
 <Columns>
@@ -35,7 +46,8 @@
             dir="auto"
             aria-label="Name"
             value={stage.name}
-            onchange={({ currentTarget }) => set(stage.id, { name: currentTarget.value })}
+            oninput={({ currentTarget }) => (typed = { id: stage.id, name: currentTarget.value })}
+            onchange={rename}
           />
           <select
             aria-label="Guidelines"

@@ -96,7 +96,7 @@
   <Field name="Blind share, in %" hint="Shown with no suggestions, to measure bias.">
     <input type="number" name="blind" min="0" max="100" bind:value={counts.blind} />
   </Field>
-  <Field name="Hidden checks each" hint="Gold that nobody was assigned, unannounced.">
+  <Field name="Hidden checks each" hint="Gold that is new to them, unannounced.">
     <input type="number" name="checks" min="0" bind:value={counts.checks} />
   </Field>
   <Field name="Practice reviews each" hint="Gold that is new to them, with its answer.">
