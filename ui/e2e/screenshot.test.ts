@@ -1,11 +1,14 @@
-// `npm run screenshot` remakes docs/images/annotating.png from the sample project.
+// `npm run screenshot` remakes the pictures in docs/images.
 
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { ROOT } from './programs';
+import { simulateTeam } from './simulation';
 import { ClausaWindow, until } from './window';
+
+const IMAGES = join(ROOT, 'docs/images');
 
 test('pictures a review of the sample project, half done', async () => {
   const home = mkdtempSync(join(tmpdir(), 'clausa-screenshot-'));
@@ -26,5 +29,26 @@ test('pictures a review of the sample project, half done', async () => {
   const sight = await window.press('3');
   expect(sight.current?.suggestion).not.toBeNull();
   await until(async () => (await window.settled()).clauses[5]?.proposal);
-  await window.shoot('annotating', join(ROOT, 'docs/images'));
+  await window.shoot('annotating', IMAGES);
+});
+
+test('pictures the lead’s desk, with a simulated team', async () => {
+  const home = mkdtempSync(join(tmpdir(), 'clausa-screenshot-'));
+  const project = await simulateTeam(home);
+  const window = await ClausaWindow.launch(home, { GTK_THEME: 'Adwaita' }, [project]);
+  onTestFinished(() => window.quit().finally(() => rmSync(home, { recursive: true })));
+  async function shoot(name: string, selector: string) {
+    await until(() => window.text(selector));
+    await window.shoot(name, IMAGES);
+  }
+
+  await window.type('Lena');
+  await window.press('Enter', 'Control+1');
+  await shoot('lead-overview', '[data-people]');
+  await window.press('Control+5');
+  await shoot('lead-agreement', '[data-figure]');
+  await window.press('Control+9');
+  await window.click('[data-command=settle]');
+  expect(await window.click('[data-command=adjudicate]')).toMatchObject({ scope: 'rule' });
+  await shoot('lead-adjudication', '[data-option]');
 });
