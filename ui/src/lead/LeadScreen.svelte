@@ -7,6 +7,7 @@
   import Await from './Await.svelte';
   import AgreementTab from './figures/AgreementTab.svelte';
   import PeopleTab from './figures/PeopleTab.svelte';
+  import Bench from './gold/Bench.svelte';
   import GoldTab from './gold/GoldTab.svelte';
   import InboxTab from './inbox/InboxTab.svelte';
   import OverviewTab from './overview/OverviewTab.svelte';
@@ -35,7 +36,7 @@
 
   /** A covered tab stays mounted, to keep its place, and must not hear the keys. */
   function shield(event: KeyboardEvent) {
-    if (workspace.scope !== 'inspect' && workspace.scope !== 'palette') return;
+    if (!lead.inspection && workspace.scope !== 'palette') return;
     event.stopImmediatePropagation();
     routeKey(workspace, event);
   }
@@ -91,11 +92,12 @@
       </Await>
     {/if}
   </div>
-  {#if lead.inspection}<Inspector
-      {lead}
-      inspection={lead.inspection}
-      scheme={project.scheme}
-    />{/if}
+  {#if lead.gold.correction}
+    <div class="tab cover">
+      <Bench sitting={lead.gold.correction} noun="correction" scheme={project.scheme} />
+    </div>
+  {:else if lead.inspection}
+    <Inspector {lead} inspection={lead.inspection} scheme={project.scheme} />{/if}
 </div>
 
 <style>
@@ -149,5 +151,9 @@
     flex-direction: column;
     overflow-y: auto;
     isolation: isolate;
+  }
+
+  .cover {
+    background: var(--page);
   }
 </style>

@@ -37,7 +37,7 @@
       <Await fetched={record}>
         {#snippet children(stats)}
           {#if stats}
-            <Record {stats} scheme={project.scheme} />
+            <Record {stats} scheme={project.scheme} alone={project.is_packet} />
           {:else}
             <p class="quiet">None yet. They appear once you have labelled something.</p>
           {/if}

@@ -32,6 +32,10 @@ export function adviceFor(team: Team): Advice[] {
   if (team.open_flags > 0) {
     add('tab:inbox', 'Open the inbox', `Answer ${counted(team.open_flags, 'flag')}.`);
   }
+  if (team.conflicts > 0) {
+    const text = `In ${counted(team.conflicts, 'review')}, two copies of a file decided differently.`;
+    add('conflicts', 'List the conflicts', text);
+  }
   if (team.guidelines.length === 0 && work.finished === 0) {
     add('tab:setup', 'Set up', 'Check the scheme, and write the first guidelines.');
   }
