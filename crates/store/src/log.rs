@@ -15,6 +15,9 @@ pub(crate) const EVENT_COLUMNS: &str =
 /// Long enough for a program that waits for the write lock to look again.
 const TURN: Duration = Duration::from_millis(15);
 
+/// Reviews' clocks are this far apart, so that no gap shows an annotator which came with gold.
+const REVIEW_STRIDE: i64 = 1024;
+
 /// The log, under the write lock.
 pub(crate) struct Log<'a> {
     pub transaction: Transaction<'a>,
@@ -79,13 +82,14 @@ impl Log<'_> {
             .transaction
             .prepare_cached("SELECT max(clock) FROM events")?
             .query_row([], |row| row.get(0))?;
+        let stride = if matches!(body, Body::ReviewAdded { .. }) { REVIEW_STRIDE } else { 1 };
         let (kind, body) = body.encode()?;
         let since_1970 = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         self.insert(&Event {
             id: new_id(),
             kind,
             version: BODY_VERSION,
-            clock: newest.unwrap_or(0).saturating_add(1),
+            clock: (newest.unwrap_or(0) / stride).saturating_add(1).saturating_mul(stride),
             author: actor.person.clone(),
             device: actor.device.clone(),
             time: since_1970.as_millis() as i64,

@@ -173,7 +173,13 @@ impl Lead {
         self.commit(sharer).map(|_| returned)
     }
 
-    fn commit(&mut self, sharer: Sharer) -> Result<Allotment, Error> {
+    fn commit(&mut self, mut sharer: Sharer) -> Result<Allotment, Error> {
+        // Annotators can read their events' clocks, so neither order nor gaps may mark a check.
+        sharer.directives.sort_by_cached_key(|directive| match directive {
+            Directive::Assign { review, .. } => (1, review.clone()),
+            Directive::Check { .. } => (2, String::new()),
+            _ => (0, String::new()),
+        });
         self.direct(sharer.directives)?;
         Ok(Allotment {
             shares: sharer.names.into_iter().zip(sharer.loads).collect(),

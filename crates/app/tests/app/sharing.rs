@@ -297,3 +297,16 @@ fn a_repeated_text_never_gives_a_check_or_a_practice_answer_away() {
     assert_eq!(allotment.shares, [("ann".into(), 0), ("bo".into(), 1)]);
     assert_eq!(office.lead.reassign("ann".into(), vec!["bo".into()]).unwrap().reviews, 0);
 }
+
+#[test]
+fn no_clock_in_a_share_marks_a_check() {
+    let mut office = Office::new(&with_gold(plain(8), 3));
+    office.lead.assign(Plan { checks: 3, ..plan("ann", 1) }).unwrap();
+    let events = office.packet("ann").events(&Viewer::Lead).unwrap();
+    for kind in ["review_added", "assigned"] {
+        let events: Vec<_> = events.iter().filter(|event| event.kind == kind).collect();
+        let gaps: Vec<_> = events.windows(2).map(|pair| pair[1].clock - pair[0].clock).collect();
+        assert_eq!(gaps, [gaps[0]; 7], "{kind}");
+        assert!(kind != "assigned" || events.is_sorted_by_key(|event| &event.review));
+    }
+}
