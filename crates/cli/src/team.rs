@@ -264,5 +264,5 @@ pub fn conflicts(args: &Inbox, terminal: &Terminal) -> Result<(), Error> {
 pub fn answer(args: Answer, terminal: &Terminal) -> Result<(), Error> {
     let mut lead = args.desk.open()?;
     lead.answer(lead.key_of(&args.review)?, args.annotator, args.clause, args.text)?;
-    terminal.print("Answered. It reaches the annotator with their next packet.")
+    terminal.print("Answered. It reaches the annotator with their next packet or sync.")
 }

@@ -80,6 +80,7 @@ fn main() {
     eprintln!("Checking everyone's contents…");
     assert_eq!(on_hub(), EVENTS);
     check(&lead, &mut annotators);
+    let one_more = one_more_decision(&mut lead, &mut annotators[0]);
     let rate = |time: Duration| {
         format!(
             "{:.1} s, {:.0} events a second",
@@ -95,6 +96,7 @@ fn main() {
     );
     println!("on the hub: {}", rate(pushed));
     println!("in the lead's file: {}", rate(followed));
+    println!("one more decision, from file to file: {} ms", one_more.as_millis());
 }
 
 fn prepare(lead: &mut Client, number: usize) -> Client {
@@ -102,6 +104,20 @@ fn prepare(lead: &mut Client, number: usize) -> Client {
     let mut annotator = lead.hire(&format!("annotator {number}"), share.clone());
     annotator.label_many(share, EVENTS_A_REVIEW);
     annotator
+}
+
+/// The median time of the two exchanges that carry a decision, now that the files are full.
+fn one_more_decision(lead: &mut Client, annotator: &mut Client) -> Duration {
+    lead.sync();
+    let mut times: [Duration; 11] = std::array::from_fn(|review| {
+        annotator.label(review, 0, "claim");
+        let start = Instant::now();
+        annotator.sync();
+        assert_eq!(lead.sync().received.events, 1);
+        start.elapsed()
+    });
+    times.sort();
+    times[times.len() / 2]
 }
 
 fn check(lead: &Client, annotators: &mut [Client]) {

@@ -64,6 +64,7 @@ impl FromStr for Address {
             let given = given.into_iter().filter(|(_, value)| !value.is_empty());
             pairs.splice(..0, given.map(|(key, value)| (key.to_owned(), decoded(value))));
         }
+        pairs.extend(from_variables(&url, &pairs));
         let parameter = pairs.iter().rfind(|(key, _)| key == "password");
         let password = parameter.map_or(decoded(password), |(_, value)| value.clone());
         set_parameters(&mut url, pairs.into_iter().filter(|(key, _)| PARAMETERS.contains(&&**key)));
@@ -183,6 +184,24 @@ impl fmt::Debug for Address {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, out)
     }
+}
+
+/// What `PG*` variables say of the server and the login, where the URL is silent. It becomes part
+/// of the address, which would otherwise name another server when it is next used without them.
+fn from_variables(url: &Url, pairs: &[(String, String)]) -> Vec<(String, String)> {
+    let parts = [
+        ("host", "PGHOST", url.host_str().is_some_and(|host| !host.is_empty())),
+        ("hostaddr", "PGHOSTADDR", false),
+        ("port", "PGPORT", url.port().is_some()),
+        ("user", "PGUSER", !url.username().is_empty()),
+        ("dbname", "PGDATABASE", url.path().len() > 1),
+    ];
+    let is_parameter = |key: &str| pairs.iter().any(|(name, _)| name == key);
+    let missing = parts.into_iter().filter(|(key, _, given)| !given && !is_parameter(key));
+    missing
+        .filter_map(|(key, variable, _)| Some((key.to_owned(), std::env::var(variable).ok()?)))
+        .filter(|(_, value)| !value.is_empty())
+        .collect()
 }
 
 fn set_parameters(url: &mut Url, pairs: impl Iterator<Item = (String, String)>) {

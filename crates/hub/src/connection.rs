@@ -14,8 +14,9 @@ pub(crate) const BRIEF: Duration = Duration::from_secs(15);
 /// For a batch of events, on a slow line.
 pub(crate) const LONG: Duration = Duration::from_secs(120);
 
+/// With stale statistics, a bitmap scan would read a whole stream to find its next row.
 const SETTINGS: &str = "SET lock_timeout = '10s'; SET idle_in_transaction_session_timeout = '60s';
-    SET tcp_keepalives_idle = 60; SET jit = off; SET standard_conforming_strings = on;
+    SET tcp_keepalives_idle = 60; SET jit = off; SET enable_bitmapscan = off; SET standard_conforming_strings = on;
     SET default_transaction_isolation = 'read committed'; SET search_path = pg_catalog, pg_temp";
 
 /// After any error, drop it: it may be in the middle of a message or a transaction.

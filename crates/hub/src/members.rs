@@ -74,6 +74,8 @@ pub(crate) fn revoke(connection: &mut Connection, person: &PersonId) -> Result<b
     let sql = "UPDATE members SET revoked = true WHERE person = $1 RETURNING true";
     let was_invited = connection.row::<(bool,)>(query(sql).bind(&person.0))?.is_some();
     if let Some(login) = existing_login(connection, person)? {
+        // First, in case one of them holds a lock on the role.
+        end_sessions(connection, &login)?;
         where_allowed(connection.script(&format!("ALTER ROLE {} NOLOGIN", quoted(&login))))?;
         end_sessions(connection, &login)?;
     }

@@ -21,7 +21,7 @@ const OLDEST_SERVER: i32 = 13;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Listing {
     pub id: String,
-    /// What the lead's file was called when they last connected it.
+    /// What the lead's file was called when they first connected it.
     pub name: String,
     /// Whether the login is the lead's, and not an annotator's.
     pub is_lead: bool,
@@ -59,7 +59,11 @@ impl Schema {
             return Ok(());
         }
         check_database(connection)?;
-        lock(connection, &name)?;
+        // Another device may be making it too.
+        connection.script(&format!(
+            "BEGIN; SELECT pg_advisory_xact_lock(hashtext({}))",
+            literal(&name)
+        ))?;
         if owner(connection, &name)?.is_none() {
             let name = quoted(&name);
             connection.script(&format!(
@@ -91,7 +95,7 @@ impl Schema {
                         .into(),
                 ));
             }
-            lock(connection, &name)?;
+            connection.script("BEGIN; LOCK migrations IN EXCLUSIVE MODE")?;
             let found = version(connection)?;
             migrate(connection, found)?;
             connection.script("COMMIT")?;
@@ -110,10 +114,17 @@ impl Schema {
         quoted(&format!("{PREFIX}{}", self.project))
     }
 
+    /// The first title stays, whatever later copies of the file are called.
     pub fn set_title(&self, connection: &mut Connection, title: &str) -> Result<(), Error> {
-        let (name, title) = (self.quoted_name(), literal(title));
-        lock(connection, &name)?;
-        connection.script(&format!("COMMENT ON SCHEMA {name} IS {title}; COMMIT"))
+        if list(connection)?.iter().any(|known| known.id == self.project && !known.name.is_empty())
+        {
+            return Ok(());
+        }
+        connection.script(&format!(
+            "COMMENT ON SCHEMA {} IS {}",
+            self.quoted_name(),
+            literal(title)
+        ))
     }
 }
 
@@ -144,12 +155,6 @@ fn version(connection: &mut Connection) -> Result<i32, Error> {
 fn member(connection: &mut Connection) -> Result<PersonId, Error> {
     let sql = "SELECT person FROM members WHERE login = current_user AND NOT revoked";
     connection.row(query(sql))?.map(|(person,)| PersonId(person)).ok_or(Error::Revoked)
-}
-
-/// Begins a transaction in which nobody else makes or migrates the schema.
-fn lock(connection: &mut Connection, schema: &str) -> Result<(), Error> {
-    connection
-        .script(&format!("BEGIN; SELECT pg_advisory_xact_lock(hashtext({}))", literal(schema)))
 }
 
 fn migrate(connection: &mut Connection, found: i32) -> Result<(), Error> {

@@ -71,12 +71,17 @@ pub(crate) fn read(
     stream: &Stream,
     after: &Cursor,
 ) -> Result<Option<Run<Option<Event>>>, Error> {
+    // Row by row, so that the server unpacks no more large events than it sends.
     let batch = query(
-        "SELECT place, stamp, event FROM (
-             SELECT *, sum(octet_length(event)) OVER (ORDER BY place) - octet_length(event) AS bytes
-             FROM (SELECT place, stamp::text, event::text FROM events
-                   WHERE stream = $1 AND place > $2 AND place <= $2 + $3 ORDER BY place) AS next
-         ) AS sized WHERE bytes < $4 ORDER BY place",
+        "WITH RECURSIVE batch (place, stamp, event, bytes_before) AS (
+             SELECT $2::bigint, '', '', 0::bigint
+             UNION ALL
+             SELECT next.*, bytes_before + octet_length(batch.event)
+             FROM batch, LATERAL (SELECT place, stamp::text, event::text FROM events
+                                  WHERE stream = $1 AND place > batch.place
+                                  ORDER BY place LIMIT 1) AS next
+             WHERE batch.place < $2 + $3 AND bytes_before + octet_length(batch.event) < $4)
+         SELECT place, stamp, event FROM batch WHERE place > $2 ORDER BY place",
     );
     let batch = batch
         .bind(stream.to_string())

@@ -25,9 +25,9 @@ impl Window {
     /// The reviews of the next arrival.
     fn arrival(&self) -> Vec<String> {
         loop {
-            match self.notices.recv_timeout(std::time::Duration::from_secs(300)).unwrap() {
-                Notice::Arrived { reviews, .. } => return reviews,
-                _ => continue,
+            let notice = self.notices.recv_timeout(std::time::Duration::from_secs(300)).unwrap();
+            if let Notice::Arrived { reviews, .. } = notice {
+                return reviews;
             }
         }
     }

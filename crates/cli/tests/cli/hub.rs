@@ -19,6 +19,11 @@ fn shared_out() -> Shell {
     shell
 }
 
+fn remembered(shell: &Shell) -> String {
+    let saved = std::fs::read_dir(shell.0.path().join("home/hubs")).unwrap().next().unwrap();
+    std::fs::read_to_string(saved.unwrap().path()).unwrap()
+}
+
 fn annotators(shell: &Shell, project: &str) -> Vec<Value> {
     let rounds = shell.export(project)[0]["annotations"].as_array().unwrap().clone();
     rounds.iter().map(|round| round["annotator"].clone()).collect()
@@ -69,6 +74,22 @@ fn an_annotator_is_invited_joins_and_is_revoked() {
 }
 
 #[test]
+fn the_address_that_is_remembered_holds_what_variables_gave() {
+    let (server, shell) = (Server::new(), Shell::new());
+    let port = server.port.to_string();
+    let mut command = shell.command("sync p.clausa --hub postgres://");
+    command.envs([("PGHOST", "127.0.0.1"), ("PGPORT", &port), ("PGDATABASE", "team")]);
+    command.envs([("PGUSER", "lead"), ("PGPASSWORD", LEAD_PASSWORD)]);
+    assert!(command.output().unwrap().status.success());
+    assert_eq!(
+        remembered(&shell),
+        format!("postgres://?host=127.0.0.1&port={port}&user=lead&dbname=team")
+    );
+    let mut again = shell.command("sync p.clausa");
+    assert!(again.env("PGPASSWORD", LEAD_PASSWORD).output().unwrap().status.success());
+}
+
+#[test]
 fn no_password_is_printed_or_saved() {
     let (server, shell) = (Server::new(), shared_out());
     let url = server.lead_url();
@@ -89,8 +110,7 @@ fn no_password_is_printed_or_saved() {
     assert!(String::from_utf8_lossy(&said).contains("can't be reached"));
     assert!(!shell.0.path().join("new.clausa").exists());
 
-    let saved = std::fs::read_dir(shell.0.path().join("home/hubs")).unwrap().next().unwrap();
-    assert_eq!(std::fs::read_to_string(saved.unwrap().path()).unwrap(), server.url("lead"));
+    assert_eq!(remembered(&shell), server.url("lead"));
     for bytes in [said, shell.read("p.clausa"), shell.read("home/settings.json")] {
         assert!(!String::from_utf8_lossy(&bytes).contains(LEAD_PASSWORD));
     }

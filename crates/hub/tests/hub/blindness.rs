@@ -1,12 +1,12 @@
 //! What an annotator can and can't do with `psql`.
 
-use clausa_corpus::{Annotation, AnnotationKind, Via};
+use clausa_corpus::{Annotation, AnnotationKind};
 use clausa_hub::{Error, Wanted};
-use clausa_store::{Directive, Edit, Event, Viewer, doctor};
+use clausa_store::{Directive, Event, Viewer, doctor};
 use serde_json::{Value, json};
 
 use crate::server::Server;
-use crate::team::{CLAUSES, Client, new_id, review};
+use crate::team::{Client, new_id, review};
 use crate::{Session, assert_refused, insert, json, own_stream};
 
 struct Office {
@@ -184,14 +184,13 @@ fn she_cannot_squat_on_an_id() {
 #[test]
 fn a_row_that_cannot_be_replayed_holds_up_nothing() {
     let mut office = office();
-    // A confidence that overflows is stored as null, and the round could not be read again.
-    let shown = serde_json::from_value(json!({"value": "claim", "confidence": 0.25, "model": "m"}));
-    let (clause, label, shown) = (CLAUSES[1], Some("claim".into()), Some(shown.unwrap()));
-    let mut scratch = office.lead.packet("Ann", &office.ann.url);
-    scratch.edit(0, Edit::Label { clause, label, via: Via::Chosen, shown, replaces: None });
-    let mut poison = scratch.events().pop().unwrap();
-    poison.body = poison.body.replace("0.25", "1e300");
-    office.add(&json(&poison)).unwrap();
+    // The first is kept, with no effect. The second would fail the batch that it is in.
+    let mut senseless = office.honest();
+    senseless.body = senseless.body.replace(r#""edits":["#, r#""edits":[7,"#);
+    let clashing = Event { id: office.lead.events()[0].id.clone(), ..office.honest() };
+    for event in [senseless, clashing] {
+        office.add(&json(&event)).unwrap();
+    }
     // Only the owner could add these, past the policy.
     let forged = Event {
         author: office.bo.actor.person.clone(),
@@ -207,7 +206,7 @@ fn a_row_that_cannot_be_replayed_holds_up_nothing() {
     office.bo.sync();
 
     let received = office.lead.sync().received;
-    assert_eq!(received.events + received.left_out, 5);
+    assert_eq!((received.events, received.left_out), (3, 3));
     let held = office.lead.ids();
     assert!(office.bo.ids().is_subset(&held) && office.ann.ids().is_subset(&held));
     assert!(!held.contains(&forged.id));
@@ -247,6 +246,27 @@ fn revoking_shuts_her_out_at_once_and_a_new_invitation_lets_her_back() {
     office.ann.hub = crate::team::hub(&url);
     office.ann.sync();
     assert_eq!(office.lead.sync().received.events, 1);
+}
+
+#[test]
+fn her_open_transaction_holds_up_nobody() {
+    let mut office = office();
+    let mut open = Session::open(&office.server, &office.ann.url);
+    let row = insert(&office.ann, &own_stream(&office.ann), &json(&office.honest()));
+    let lock = format!(
+        "DO $$ BEGIN PERFORM pg_advisory_lock(hashtext('{}')); END $$",
+        office.lead.schema()
+    );
+    assert!(open.run(&format!("BEGIN; {row}; {lock}; ALTER ROLE CURRENT_USER PASSWORD 'x'")));
+
+    office.bo.label(2, 0, "claim");
+    assert_eq!(office.bo.try_sync().unwrap().sent, 1);
+    office.lead.assign("Ann", [2]);
+    office.lead.hub.connect(&office.lead.project).unwrap();
+    let synced = office.lead.try_sync().unwrap();
+    assert_eq!((synced.received.events, synced.shared), (1, 2));
+    let person = office.lead.project.setup().unwrap().person_named("Ann").unwrap().clone();
+    office.lead.hub.revoke(&office.lead.project, &person).unwrap();
 }
 
 #[test]

@@ -54,6 +54,19 @@ fn a_review_that_is_assigned_late_still_arrives() {
 }
 
 #[test]
+fn events_that_outweigh_a_batch_travel_too() {
+    let server = Server::new();
+    let mut lead = Client::lead(&server.lead_url(), 3);
+    let mut ann = lead.hire("Ann", 0..3);
+    for review in 0..3 {
+        let text = "long ".repeat(500_000);
+        ann.edit(review, Edit::Note { clause: None, text, replaces: String::new() });
+    }
+    assert_eq!((ann.sync().sent, lead.sync().received.events), (3, 3));
+    assert!(ann.events() == lead.share(&ann));
+}
+
+#[test]
 fn packets_and_the_hub_mix() {
     let server = Server::new();
     let mut lead = Client::lead(&server.lead_url(), 2);
