@@ -32,6 +32,7 @@ export function environment(home: string): NodeJS.ProcessEnv {
     HF_HUB_OFFLINE: '1',
     XDG_CONFIG_HOME: join(home, 'config'),
     XDG_DATA_HOME: join(home, 'data'),
+    DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(home, 'no-bus')}`,
     GSETTINGS_BACKEND: 'memory',
     GDK_BACKEND: 'x11',
     GTK_USE_PORTAL: '0',

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Controls from './desk/Controls.svelte';
   import DeskScreen from './desk/DeskScreen.svelte';
+  import HubScreen from './hub/HubScreen.svelte';
   import { routeKey } from './keys/router';
   import LeadScreen from './lead/LeadScreen.svelte';
   import ListScreen from './list/ListScreen.svelte';
@@ -62,6 +63,8 @@
         <LeadScreen {project} {lead} />
       {:else if screen === 'record'}
         <RecordScreen {project} />
+      {:else if screen === 'hub'}
+        <HubScreen />
       {:else if desk}
         <DeskScreen {desk} />
       {:else}

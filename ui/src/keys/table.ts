@@ -1,5 +1,6 @@
 import type { ProjectView } from '../api/types';
 import { deskCommands } from '../desk/commands';
+import { hubCommands } from '../hub/commands';
 import { leadCommands } from '../lead/commands';
 import { goldCommands } from '../lead/gold/commands';
 import { listCommands } from '../list/commands';
@@ -13,7 +14,7 @@ const NOT_IN_PACKETS = ['annotator', 'import'];
 /** Every command. Labels take the digits and `q w e y t i o p v b`, so the desk's others don't. */
 export function commandTable(project: Pick<ProjectView, 'scheme' | 'is_packet'> | null): Command[] {
   const desk = project ? deskCommands(project.scheme) : [];
-  const common = [...desk, ...listCommands, ...shellCommands];
+  const common = [...desk, ...listCommands, ...shellCommands, ...hubCommands];
   const gold = project ? goldCommands(project.scheme) : [];
   if (!project?.is_packet) return [...common, ...leadCommands, ...gold];
   return [...common.filter(({ id }) => !NOT_IN_PACKETS.includes(id)), ...packetCommands];

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { ProjectView } from '../api/types';
+  import HubTab from '../hub/HubTab.svelte';
   import { captionOf } from '../keys/chord';
   import { routeKey } from '../keys/router';
   import { number } from '../shell/wording';
@@ -48,7 +49,7 @@
   {#each TABS as { tab, name }, index (tab)}
     <button
       aria-current={lead.tab === tab ? 'page' : undefined}
-      title={captionOf(`mod+${index + 1}`)}
+      title={captionOf(`mod+${(index + 1) % 10}`)}
       data-command="tab:{tab}"
       onclick={() => workspace.run(`tab:${tab}`)}
     >
@@ -61,7 +62,7 @@
     </button>
   {/each}
   <span class="spacer"></span>
-  <span class="quiet clipped">{captionOf('mod+1')} to {TABS.length}</span>
+  <span class="quiet clipped">{captionOf('mod+1')} to {TABS.length % 10}</span>
 </nav>
 
 <div class="top">
@@ -76,6 +77,8 @@
       <SetUpTab {project} {lead} />
     {:else if lead.tab === 'reviews'}
       <ReviewsTab {project} {lead} {inspect} />
+    {:else if lead.tab === 'hub'}
+      <HubTab />
     {:else if lead.tab === 'inbox'}
       <InboxTab {lead} {inspect} />
     {:else}

@@ -9,6 +9,7 @@ export const TABS = [
   { tab: 'reviews', name: 'Reviews' },
   { tab: 'inbox', name: 'Inbox' },
   { tab: 'gold', name: 'Gold' },
+  { tab: 'hub', name: 'Hub' },
 ] as const;
 
 export type Tab = (typeof TABS)[number]['tab'];

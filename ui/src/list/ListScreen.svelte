@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { ProjectView } from '../api/types';
+  import HubBar from '../hub/HubBar.svelte';
   import PacketBar from '../packet/PacketBar.svelte';
   import CommandButton from '../shell/CommandButton.svelte';
   import Key from '../shell/Key.svelte';
@@ -28,7 +29,11 @@
   });
 </script>
 
-{#if project.is_packet}<PacketBar {project} />{/if}
+{#if project.is_packet && workspace.hub.status}
+  <HubBar {project} status={workspace.hub.status} />
+{:else if project.is_packet}
+  <PacketBar {project} />
+{/if}
 {#if project.counts.all === 0 && project.is_packet}
   <Placeholder title="Your share is empty">
     <p class="quiet">New reviews come with a newer packet from your lead.</p>

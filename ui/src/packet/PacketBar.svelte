@@ -18,6 +18,7 @@
     </p>
     <p class="quiet"><bdi>{project.path}</bdi> · Never save a newer packet over it.</p>
   </div>
+  <CommandButton id="hub" caption="Use an invitation…" />
   <CommandButton id="update-packet" caption="Update from a newer packet…" look="raised" />
 </section>
 
@@ -35,6 +36,10 @@
 
   .done {
     background: var(--accent-wash);
+  }
+
+  div {
+    flex: 1;
   }
 
   b {

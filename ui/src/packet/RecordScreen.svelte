@@ -29,8 +29,8 @@
       </ul>
       <p class="quiet">
         The file also keeps where you stopped, and whether suggestions are on. Nothing leaves it
-        until you send it. Your lead then sees the figures below, your agreement with colleagues,
-        and your accuracy on any reviews that were hidden checks.
+        until you send it, or connect it to a hub. Your lead then sees the figures below, your
+        agreement with colleagues, and your accuracy on any reviews that were hidden checks.
       </p>
     </Section>
     <Section title="Your figures">

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { ProjectView } from '../api/types';
+  import SyncButton from '../hub/SyncButton.svelte';
   import ModelsStatus from './ModelsStatus.svelte';
   import { counted } from './wording';
   import { useWorkspace } from './workspace.svelte';
@@ -21,6 +22,7 @@
   <span class="remark clipped" role="status">
     {queue.waiting > 3 ? `${counted(queue.waiting, 'key')} waiting` : status.remark}
   </span>
+  <SyncButton />
   {#if workspace.models}<ModelsStatus models={workspace.models} />{/if}
   <button title="Turn suggestions off or on" onclick={() => workspace.run('suggestions')}>
     Suggestions {project.suggestions_on ? 'on' : 'off'}

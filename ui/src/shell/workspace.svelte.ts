@@ -6,6 +6,7 @@ import { Bookmarker } from '../desk/bookmarker';
 import { ActiveClock } from '../desk/clock';
 import { NO_OFFERS, type Moment } from '../desk/offers';
 import { DeskState } from '../desk/state.svelte';
+import { HubLink } from '../hub/state.svelte';
 import type { Command, Scope } from '../keys/command';
 import { SerialQueue } from '../keys/queue.svelte';
 import { commandTable } from '../keys/table';
@@ -15,7 +16,7 @@ import { PaletteState } from './palette.svelte';
 import { Status } from './status.svelte';
 
 export type Screen =
-  'loading' | 'start' | 'name' | 'list' | 'desk' | 'import' | 'export' | 'lead' | 'record';
+  'loading' | 'start' | 'name' | 'list' | 'desk' | 'import' | 'export' | 'lead' | 'record' | 'hub';
 export type Panel = 'definitions' | 'details' | 'keys';
 
 /** The whole window: the open project, the screen, and the queue that every act goes through. */
@@ -27,6 +28,7 @@ export class Workspace {
   readonly download: Job;
   readonly clock = new ActiveClock();
   readonly status = new Status();
+  readonly hub = new HubLink(this);
   readonly queue = new SerialQueue((thrown, dropped) => this.#recover(thrown, dropped));
 
   screen = $state<Screen>('loading');
@@ -60,7 +62,7 @@ export class Workspace {
     if (this.screen === 'desk') return this.desk?.mode.kind ?? 'label';
     if (this.screen === 'list') return this.list.searching ? 'search' : 'list';
     if (this.screen === 'lead') return this.lead?.scope ?? 'lead';
-    if (this.screen === 'record') return 'transfer';
+    if (this.screen === 'record' || this.screen === 'hub') return 'transfer';
     return this.screen === 'import' || this.screen === 'export' ? 'transfer' : this.screen;
   }
 
@@ -134,6 +136,7 @@ export class Workspace {
     this.list.reset();
     if (project.counts.practice > 0) this.list.filter = 'practice';
     this.models = await this.backend.call('models', {});
+    await this.hub.load();
     if (project.annotator === null) this.show('name');
     else if (!project.bookmark) await this.showList();
     else await this.openReview(project.bookmark.review, project.bookmark.clause.start);
@@ -216,6 +219,10 @@ export class Workspace {
   #hear(notice: Notice): void {
     if (notice.notice === 'models') {
       this.models = notice.status;
+    } else if (notice.notice === 'hub') {
+      this.hub.hear(notice.status);
+    } else if (notice.notice === 'arrived') {
+      this.hub.arrive(notice);
     } else if (notice.notice === 'progress') {
       for (const job of [this.transfer, this.download]) job.hear(notice.job, notice.progress);
     } else if (notice.review === this.desk?.view.review) {

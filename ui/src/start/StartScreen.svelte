@@ -1,5 +1,6 @@
 <script lang="ts">
   import icon from '../../../assets/icons/clausa.svg';
+  import JoinForm from '../hub/JoinForm.svelte';
   import { takeFocus } from '../shell/focus';
   import { fileName } from '../shell/wording';
   import { useWorkspace } from '../shell/workspace.svelte';
@@ -105,6 +106,8 @@
     </div>
   </section>
 
+  <JoinForm />
+
   <p class="quiet" role="status">{workspace.opening ? 'Opening…' : ''}</p>
 </div>
 
@@ -112,7 +115,7 @@
   .start {
     display: grid;
     grid-template-columns: repeat(2, minmax(0, 1fr));
-    grid-template-rows: auto auto var(--space-5);
+    grid-template-rows: auto auto auto var(--space-5);
     gap: var(--space-6);
     width: min(100%, 60rem);
     margin: auto;

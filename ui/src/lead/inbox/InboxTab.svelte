@@ -16,7 +16,9 @@
   const { lead, inspect }: Props = $props();
   const workspace = useWorkspace();
   const inbox = new Fetched(() => workspace.backend.call('inbox', {}));
-  void inbox.load();
+  $effect(() => {
+    if (lead.revision >= 0) void inbox.load();
+  });
 
   const PAGE = 50;
   let shown = $state(PAGE);
@@ -26,7 +28,7 @@
   async function answer({ review, annotator, clause }: RaisedFlag, text: string) {
     await lead.save(workspace.backend.call('answer', { review, annotator, clause, text }));
     await inbox.load();
-    workspace.status.say(`${annotator} gets the answer with their next packet.`);
+    workspace.status.say(`${annotator} gets the answer ${workspace.hub.delivery}.`);
     document.querySelector<HTMLElement>('[data-answered=false] input')?.focus();
   }
 </script>
@@ -37,14 +39,14 @@
     {#if flags.length === 0}
       <Placeholder title="No flags">
         <p class="quiet">
-          When an annotator flags a clause or a review, it arrives here with their packet.
+          When an annotator flags a clause or a review, it arrives here with their work.
         </p>
       </Placeholder>
     {:else}
       <div class="page">
         <Section
           title={open > 0 ? `${counted(open, 'flag')} to answer` : 'Every flag is answered'}
-          about="An answer reaches the annotator with their next packet, beside their flag."
+          about="An answer reaches the annotator {workspace.hub.delivery}, beside their flag."
         >
           <ul>
             {#each flags.slice(0, shown) as flag (keyOf(flag))}

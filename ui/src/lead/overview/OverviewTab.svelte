@@ -48,7 +48,7 @@
 
   <Section title="What to do next">
     <ol data-advice>
-      {#each adviceFor(team) as { text, command, caption }, index (command)}
+      {#each adviceFor(team, workspace.hub.status !== null) as { text, command, caption }, index (command)}
         <li class="advice">
           <p>{text}</p>
           <button
@@ -74,7 +74,12 @@
         {/each}
       </ul>
     </Section>
-    <Section title="By person" about={members.length > 0 ? 'As of the last merge.' : undefined}>
+    <Section
+      title="By person"
+      about={members.length > 0
+        ? `As of the last ${workspace.hub.status ? 'sync' : 'merge'}.`
+        : undefined}
+    >
       <ul data-people>
         {#each members as { name, progress, excluded } (name)}
           {@render row(name, progress, excluded)}

@@ -20,7 +20,7 @@ export function totalWorkload({ members }: Team): Workload {
 }
 
 /** What the lead could do now, the most pressing first. */
-export function adviceFor(team: Team): Advice[] {
+export function adviceFor(team: Team, hasHub = false): Advice[] {
   const work = totalWorkload(team);
   const advice: Advice[] = [];
   const add = (command: string, caption: string, text: string) =>
@@ -41,7 +41,13 @@ export function adviceFor(team: Team): Advice[] {
   }
   if (toDo(work) > 0) {
     const count = counted(toDo(work), 'assignment');
-    add('tab:packets', 'Packets', `${count} to do. Send packets out, and merge those that return.`);
+    if (hasHub) add('tab:hub', 'Hub', `${count} to do. The work comes in through the hub.`);
+    else
+      add(
+        'tab:packets',
+        'Packets',
+        `${count} to do. Send packets out, and merge those that return.`,
+      );
   }
   if (work.finished > 0) {
     add('tab:agreement', 'Read the agreement', 'See which labels the team confuses.');

@@ -23,7 +23,7 @@
     const guidelines = { text, examples: examples.filter(({ text, why }) => (text + why).trim()) };
     const saved = await lead.save(workspace.backend.call('set_guidelines', { guidelines }));
     draft.reset();
-    workspace.status.say(`Saved version ${saved}. Annotators get it with their next packet.`);
+    workspace.status.say(`Saved version ${saved}. Annotators get it ${workspace.hub.delivery}.`);
   }
 </script>
 

@@ -27,7 +27,7 @@
     }
     await lead.save(workspace.backend.call('set_scheme', { scheme: edited }));
     draft.reset();
-    workspace.status.say('Saved the scheme. Annotators get it with their next packet.');
+    workspace.status.say(`Saved the scheme. Annotators get it ${workspace.hub.delivery}.`);
   }
 </script>
 

@@ -1,0 +1,23 @@
+<!-- An annotator's side of the hub. -->
+<script lang="ts">
+  import Section from '../lead/Section.svelte';
+  import Connection from './Connection.svelte';
+</script>
+
+<div>
+  <Section
+    title="The team’s hub"
+    about="With an invitation from your lead, your work reaches them by itself, and new reviews and guidelines reach you. Offline, your work waits safely in this file."
+  >
+    <Connection isLead={false} />
+  </Section>
+</div>
+
+<style>
+  div {
+    width: min(100%, 44rem);
+    margin: 0 auto;
+    padding: var(--space-5);
+    overflow-y: auto;
+  }
+</style>

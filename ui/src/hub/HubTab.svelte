@@ -1,0 +1,29 @@
+<script lang="ts">
+  import Columns from '../lead/Columns.svelte';
+  import Section from '../lead/Section.svelte';
+  import { useWorkspace } from '../shell/workspace.svelte';
+  import Connection from './Connection.svelte';
+  import Members from './Members.svelte';
+
+  const { hub } = useWorkspace();
+  const isReachable = $derived(hub.status !== null && hub.status.problem === null);
+</script>
+
+<Columns>
+  <Section
+    title="The team’s hub"
+    about="With a PostgreSQL database as its hub, a team needs no packets: shares go out and work comes back by themselves. Everyone still labels on a file of their own, offline too."
+  >
+    <Connection isLead />
+  </Section>
+  <Section
+    title="Annotators"
+    about="An invitation is a login to the database. It reads only that person’s share, and writes only their own work."
+  >
+    {#if isReachable}
+      <Members />
+    {:else}
+      <p>{hub.status ? 'This needs the hub.' : 'Connect first, and then invite them here.'}</p>
+    {/if}
+  </Section>
+</Columns>

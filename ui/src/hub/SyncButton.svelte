@@ -1,0 +1,35 @@
+<!-- The hub's place in the status line. -->
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { sentence } from '../shell/wording';
+  import { useWorkspace } from '../shell/workspace.svelte';
+  import SyncState from './SyncState.svelte';
+
+  const workspace = useWorkspace();
+  const { hub } = workspace;
+  const { status } = $derived(hub);
+
+  $effect(() => {
+    if (hub.isBehind && workspace.scope !== 'job') untrack(() => hub.catchUp());
+  });
+</script>
+
+{#if status}
+  <button
+    data-hub={status.state}
+    title={status.problem ? sentence(status.problem.message) : status.address}
+    onclick={() => workspace.run('hub')}
+  >
+    <SyncState {status} />
+  </button>
+{/if}
+
+<style>
+  button {
+    flex: none;
+  }
+
+  button:hover {
+    text-decoration: underline;
+  }
+</style>
