@@ -74,8 +74,15 @@ export class ClausaWindow {
 
   /** There is no window manager to do it. */
   async focus(): Promise<void> {
-    await xdotool('windowfocus', '--sync', await until(() => windowTitled('Clausa')));
-    await until(() => this.browser.execute(() => document.hasFocus()));
+    let tries = 0;
+    await until(async () => {
+      // GTK can miss the focus while a dialog closes, and is told again only if it has left.
+      if (tries++ % 10 === 0) {
+        if (tries > 1) await xdotool('search', '--maxdepth', '0', '--name', '', 'windowfocus');
+        await xdotool('windowfocus', '--sync', await until(() => windowTitled('Clausa')));
+      }
+      return this.browser.execute(() => document.hasFocus());
+    }, 200);
   }
 
   /** What is on screen, once every key so far has been applied. */

@@ -193,8 +193,8 @@ impl Names {
     ) -> Result<Vec<String>, Error> {
         let labels: Vec<_> = scheme.labels.iter().map(|label| label.id.clone()).collect();
         let link_types: Vec<_> = scheme.link_types.iter().map(|kind| kind.id.clone()).collect();
-        let kinds: [(_, _, _, fn(&mut Scheme, &str)); 2] = [
-            ("label", &mut self.labels, labels, Scheme::add_label),
+        let kinds = [
+            ("label", &mut self.labels, labels, Scheme::add_label as fn(&mut Scheme, &str)),
             ("link type", &mut self.link_types, link_types, Scheme::add_link_type),
         ];
         let (mut messages, mut unknown) = (Vec::new(), Vec::new());

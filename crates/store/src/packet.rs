@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use clausa_corpus::AnnotationKind;
 use rusqlite::Connection;
@@ -131,9 +132,11 @@ impl Log<'_> {
     ) -> Result<Merged, Error> {
         let before = Tally::read(&self.transaction)?;
         let (mut merged, mut changed) = (Merged::default(), BTreeMap::new());
+        let highest_clock = highest_clock();
         for event in events {
             let event = event?;
-            if sender.is_some_and(|sender| !event.is_work_of(sender)) {
+            if sender.is_some_and(|sender| !event.is_work_of(sender) || event.clock > highest_clock)
+            {
                 merged.left_out +=
                     usize::from(events_where(&self.transaction, "id = ?", [&event.id])?.is_empty());
             } else if self.insert(&event)? {
@@ -148,6 +151,14 @@ impl Log<'_> {
         merged.describe(&self.transaction, &before, &changed)?;
         Ok(merged)
     }
+}
+
+/// Everyone's clock follows the highest, so under a fixed limit one damaged event could use it up.
+/// This one rises by a million a second, as the hub's does.
+fn highest_clock() -> i64 {
+    let since_1970 = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+    // A computer with no battery can think that it is 1970.
+    (since_1970.as_micros() as i64).max(1 << 50)
 }
 
 impl Event {

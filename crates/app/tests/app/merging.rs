@@ -132,6 +132,18 @@ fn a_packet_can_only_bring_its_own_annotators_work() {
 }
 
 #[test]
+fn a_damaged_packet_cannot_use_up_the_clock() {
+    let mut office = Office::new(&plain(1));
+    office.lead.assign(plan("ann", 1)).unwrap();
+    let mut anns = office.packet("ann");
+    finish(&mut anns, "ann", &office.key(0), 1, "OOO");
+    let honest = anns.events(&Viewer::Lead).unwrap().pop().unwrap();
+    anns.absorb([Event { id: "late".into(), clock: i64::MAX, ..honest }]).unwrap();
+    let merged = office.merge(&anns).merged.unwrap();
+    assert_eq!((merged.finished_rounds, merged.left_out), (1, 1));
+}
+
+#[test]
 fn merging_a_label_is_reversible_and_removing_one_is_refused() {
     let mut office = Office::new(&plain(1));
     office.lead.assign(plan("ann", 1)).unwrap();

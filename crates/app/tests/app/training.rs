@@ -45,7 +45,7 @@ fn predictions_drafts_and_skips_teach_nothing() {
 #[test]
 fn a_model_that_does_worse_on_held_out_reviews_is_not_kept() {
     let (held_out, mut others): (Vec<_>, Vec<_>) =
-        invented(300).into_iter().partition(|review| text_hash(&review.text) % 6 == 0);
+        invented(300).into_iter().partition(|review| text_hash(&review.text).is_multiple_of(6));
     others.truncate(40);
     for label in others.iter_mut().flat_map(|review| &mut review.annotations[0].labels) {
         *label = Some("other".into());
