@@ -30,8 +30,8 @@ pub use import::{ImportOptions, ImportSummary, import};
 pub use job::{Job, Progress};
 pub use lead::*;
 pub use models::{
-    Contest, Evaluation, PartReport, Predictor, TrainReport, evaluate, project_encoder, run_study, study_corpus, train,
-    train_starter,
+    Contest, Evaluation, PartReport, Predictor, TrainReport, evaluate, project_encoder, run_study,
+    study_corpus, train, train_starter,
 };
 pub use project::create_project;
 pub use window::App;

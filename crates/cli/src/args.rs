@@ -39,7 +39,10 @@ pub enum Command {
     #[command(subcommand)]
     Pairs(crate::pairs::Pairs),
     /// Repeat the LSPI paper's experiments on a labelled corpus
-    #[command(subcommand, after_help = "Example:\n  clausa study windows corpus.jsonl --out results")]
+    #[command(
+        subcommand,
+        after_help = "Example:\n  clausa study windows corpus.jsonl --out results"
+    )]
     Study(crate::study::Studies),
     /// Check a project file, changing nothing; exits 0 when it is sound
     #[command(after_help = "Example:\n  clausa doctor hotels.clausa")]

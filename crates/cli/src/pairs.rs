@@ -84,6 +84,9 @@ struct Changes {
     /// From 0, where every pair weighs the same, to 1, where every type does [default: 1]
     #[arg(long)]
     balance: Option<f32>,
+    /// The width that states are projected to, or 0 for the encoder's own
+    #[arg(long)]
+    width: Option<usize>,
     /// Longer pairs are cut [default: 128]
     #[arg(long)]
     max_tokens: Option<usize>,
@@ -133,6 +136,7 @@ impl Changes {
         set(&mut settings.tuning, self.tune);
         set(&mut settings.shape.probe, self.probe);
         set(&mut settings.shape.variant, self.variant);
+        set(&mut settings.shape.width, self.width.map(|width| (width > 0).then_some(width)));
         set(&mut settings.shape.max_tokens, self.max_tokens);
         set(&mut settings.epochs, self.epochs);
         set(&mut settings.batch_size, self.batch_size);

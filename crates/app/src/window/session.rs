@@ -145,8 +145,7 @@ impl Session {
         let own = self.project.annotated_reviews(&Viewer::Annotator(self.actor()?.person));
         let own: Vec<Review> =
             own.map(|stored| stored.map(Review::from)).collect::<Result<_, _>>()?;
-        Ok(clausa_agreement::annotators(&self.project.scheme()?, &own, &[])
-            .pop())
+        Ok(clausa_agreement::annotators(&self.project.scheme()?, &own, &[]).pop())
     }
 
     fn suggestions_on(&self) -> bool {

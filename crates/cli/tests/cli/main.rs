@@ -4,10 +4,10 @@ mod corpus;
 mod hub;
 mod models;
 mod pairs;
+mod projects;
 #[allow(dead_code)]
 #[path = "../../../hub/tests/hub/server.rs"]
 mod server;
-mod projects;
 mod team;
 
 use std::process::{Command, Output};

@@ -117,13 +117,14 @@ impl Default for Settings {
 impl Settings {
     /// Tunes every layer for a few epochs, which a small encoder does in minutes on a laptop.
     pub fn fine_tuning(encoder: &Encoder) -> Self {
-        let usual = Self::default();
+        let (usual, is_wide) = (Self::default(), encoder.width() > 512);
         Self {
-            shape: Shape { width: None, ..usual.shape },
+            // A step moves the biaffine's scores by the square of its width, so at a wide
+            // encoder's own width they never settle.
+            shape: Shape { width: usual.shape.width.filter(|_| is_wide), ..usual.shape },
             tuning: Tuning::TopLayers(encoder.transformer.config.layers),
             learning_rate: 5e-4,
-            // A wider encoder is thrown off by a smaller step.
-            encoder_learning_rate: if encoder.width() <= 512 { 1e-4 } else { 3e-5 },
+            encoder_learning_rate: if is_wide { 3e-5 } else { 1e-4 },
             ..usual
         }
     }
