@@ -4,12 +4,14 @@ use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use clausa_app::{Code, Error, Job, Progress};
 use indicatif::{ProgressBar, ProgressStyle};
 
 const BAR_STEPS: f32 = 1000.0;
+/// A second Ctrl+C stops at once, unless it comes this soon: `timeout` sends its signal twice.
+const ECHO: Duration = Duration::from_millis(200);
 
 pub struct Terminal {
     pub job: Job,
@@ -23,11 +25,11 @@ impl Terminal {
         let bar =
             ProgressBar::new(BAR_STEPS as u64).with_style(style.expect("the template is valid"));
         let job = Job::new(show_progress(bar.clone()));
-        let (cancelled, asked_before) = (job.clone(), AtomicBool::new(false));
+        let (cancelled, mut first_asked) = (job.clone(), None);
         // Without the handler, Ctrl+C still stops the program, and SQLite rolls back.
         ctrlc::set_handler(move || {
             cancelled.cancel();
-            if asked_before.swap(true, Ordering::Relaxed) {
+            if first_asked.get_or_insert_with(Instant::now).elapsed() > ECHO {
                 std::process::exit(crate::INTERRUPTED.into());
             }
         })
