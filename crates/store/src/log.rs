@@ -84,7 +84,6 @@ impl Log<'_> {
             .query_row([], |row| row.get(0))?;
         let stride = if matches!(body, Body::ReviewAdded { .. }) { REVIEW_STRIDE } else { 1 };
         let (kind, body) = body.encode()?;
-        let since_1970 = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         self.insert(&Event {
             id: new_id(),
             kind,
@@ -92,7 +91,7 @@ impl Log<'_> {
             clock: (newest.unwrap_or(0) / stride).saturating_add(1).saturating_mul(stride),
             author: actor.person.clone(),
             device: actor.device.clone(),
-            time: since_1970.as_millis() as i64,
+            time: since_1970().as_millis() as i64,
             audience: audience.to_string(),
             review: review.map(str::to_owned),
             body,
@@ -188,4 +187,8 @@ pub(crate) fn event_from(row: &Row<'_>) -> rusqlite::Result<Event> {
         review: row.get(8)?,
         body: row.get(9)?,
     })
+}
+
+pub(crate) fn since_1970() -> Duration {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default()
 }

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use clausa_corpus::AnnotationKind;
 use rusqlite::Connection;
@@ -10,7 +9,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::event::Body;
-use crate::log::{EVENT_COLUMNS, Log, event_from, events_where};
+use crate::log::{EVENT_COLUMNS, Log, event_from, events_where, since_1970};
 use crate::{Audience, Error, Event, PersonId, Project, Setup, Viewer, read};
 
 /// Picks the events of [`Project::share`]: `?1` is the person, and `?2` their audience.
@@ -156,9 +155,8 @@ impl Log<'_> {
 /// Everyone's clock follows the highest, so under a fixed limit one damaged event could use it up.
 /// This one rises by a million a second, as the hub's does.
 fn highest_clock() -> i64 {
-    let since_1970 = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
     // A computer with no battery can think that it is 1970.
-    (since_1970.as_micros() as i64).max(1 << 50)
+    (since_1970().as_micros() as i64).max(1 << 50)
 }
 
 impl Event {
