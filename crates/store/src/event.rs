@@ -6,7 +6,7 @@ use clausa_corpus::{Annotation, AnnotationKind, Meta, Scheme, Span, digest};
 use serde::{Deserialize, Serialize};
 
 use crate::team::Terms;
-use crate::{Answer, Assignment, Edit, GoldRuling, Guidelines, Stage};
+use crate::{Answer, Assignment, Edit, GoldRuling, Guidelines, Stage, Windows};
 
 /// One decision, as it is stored and as it travels between copies of a project.
 ///
@@ -137,6 +137,9 @@ pub(crate) enum Body {
     },
     StageSet {
         stage: Stage,
+    },
+    WindowsSet {
+        windows: Windows,
     },
     ReviewExcluded {
         excluded: bool,

@@ -23,6 +23,7 @@ mod seat;
 mod slices;
 mod sync;
 mod team;
+mod windows;
 
 pub use annotate::Reverted;
 pub use clausa_corpus::Conflict;
@@ -45,3 +46,4 @@ pub use team::{
     Answer, Assignment, GuidelineExample, Guidelines, GuidelinesVersion, Person, Practice, Setup,
     Stage,
 };
+pub use windows::Windows;

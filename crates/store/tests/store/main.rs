@@ -4,6 +4,7 @@ mod importing;
 mod listing;
 mod replaying;
 mod slices;
+mod windows;
 
 use clausa_corpus::{Annotation, Review, Scheme, Span, Via};
 use clausa_store::{Actor, Edit, Error, LinkEnd, PersonId, Project, ReviewQuery, Round, Viewer};
