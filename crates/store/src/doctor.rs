@@ -34,7 +34,12 @@ pub struct Diagnosis {
 
 /// Checks SQLite's structures, the foreign keys, and that the tables equal a replay of the log.
 pub fn doctor(path: &Path) -> Result<Diagnosis, Error> {
-    let project = Project::open_as_it_is(path)?;
+    let project = match Project::open_as_it_is(path) {
+        Err(Error::Altered { alterations, .. }) => {
+            return Ok(Diagnosis { problems: alterations, ..Diagnosis::default() });
+        }
+        opened => opened?,
+    };
     project.connection.pragma_update(None, "query_only", true)?;
     let snapshot = project.connection.unchecked_transaction()?;
     let mut diagnosis =

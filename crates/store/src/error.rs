@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use clausa_corpus::{Breach, ReviewError};
-use rusqlite::ErrorCode;
+use rusqlite::{ErrorCode, ffi};
+
+const REMEDY: &str = "restore a backup, or save what can be read with `clausa repair`";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -19,8 +21,26 @@ pub enum Error {
     Create { path: PathBuf, source: std::io::Error },
     #[error("{}", explain(.0))]
     Sqlite(#[from] rusqlite::Error),
-    #[error("the project file is damaged ({0}); run `clausa doctor` on it")]
+    #[error("the project file is damaged ({0}); {REMEDY}")]
     Damaged(String),
+    #[error("{} was changed outside Clausa ({}), so it is not safe to use; `clausa repair` copies its work into a sound file", path.display(), alterations[..alterations.len().min(3)].join(", "))]
+    Altered { path: PathBuf, alterations: Vec<String> },
+    #[error("too little of {} can be read to repair it; restore a backup (`clausa backups` lists them)", .0.display())]
+    BeyondRepair(PathBuf),
+    #[error("nothing was taken from {}: {cause}", path.display())]
+    NotMerged { path: PathBuf, cause: Box<Error> },
+    #[error("could not read {}: {source}", path.display())]
+    Read { path: PathBuf, source: std::io::Error },
+    #[error("no backup could be made in {} ({cause}); free some space there, or set CLAUSA_HOME to a folder that can be written", folder.display())]
+    NoBackup { folder: PathBuf, cause: String },
+    #[error("a backup was made, but the old one {} could not be removed ({source}); check its folder's permissions", path.display())]
+    NotThinned { path: PathBuf, source: std::io::Error },
+    #[error("{} is not a sound backup ({cause}); choose another (`clausa backups` lists them)", path.display())]
+    BadBackup { path: PathBuf, cause: String },
+    #[error("{} is a backup; make a project from it with `clausa restore`, or under Backups in the window", .0.display())]
+    IsABackup(PathBuf),
+    #[error("{} needs a backup before it is updated for this Clausa, and was left as it is: {cause}", path.display())]
+    NotMigrated { path: PathBuf, cause: Box<Error> },
     #[error("the project has no such review")]
     NoSuchReview,
     /// An edit that does not fit the round as it stands.
@@ -59,16 +79,27 @@ impl From<serde_json::Error> for Error {
 }
 
 fn explain(error: &rusqlite::Error) -> String {
+    let detail = error.sqlite_error().map(|error| error.extended_code);
     match error.sqlite_error_code() {
+        _ if detail == Some(ffi::SQLITE_READONLY_DBMOVED) => {
+            "the project file was moved, renamed or deleted while it was open, so nothing was changed; put it back or open it where it is now, or if it is gone, restore its newest backup".into()
+        }
+        _ if detail == Some(ffi::SQLITE_IOERR_WRITE) => {
+            "the disk refused a write, so nothing was changed; check that it is still connected, and that no quota or size limit has been reached".into()
+        }
+        // The tables were all there when it was opened.
+        _ if error.to_string().starts_with("no such table") => {
+            format!("the project file is damaged or cut short ({error}); {REMEDY}")
+        }
         Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
             "another program has held the project for ten minutes, so nothing was changed; close it and try again".into()
         }
         Some(ErrorCode::DiskFull) => "the disk is full, so nothing was changed; free some space and try again".into(),
         Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
-            "the project file can't be written, so nothing was changed; check that it has not been moved, and that neither it nor its folder is read-only".into()
+            "the project file can't be written, so nothing was changed; check that neither it nor its folder is read-only, or work on a copy in another folder".into()
         }
         Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
-            format!("the project file is damaged or cut short ({error}); use another copy of it, and copy a project that is in use only with `clausa copy`")
+            format!("the project file is damaged or cut short ({error}); {REMEDY}, and copy a project that is in use only with `clausa copy`")
         }
         _ => format!("the project file could not be read or written: {error}"),
     }

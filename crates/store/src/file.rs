@@ -1,5 +1,6 @@
 //! Makes, recognises, opens and migrates project files.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -8,15 +9,16 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
 use crate::event::{Body, new_id};
-use crate::{Actor, Audience, Error};
-
-/// Frozen once released: a change to the tables is a new file at the end.
-const MIGRATIONS: [&str; 1] = [include_str!("../../../migrations/001_log.sql")];
+use crate::schema::{self, MIGRATIONS};
+use crate::{Actor, Audience, Backups, Error, Occasion, backups, data_folder};
 
 /// The version of the files that this release writes.
 pub const FORMAT_VERSION: u32 = MIGRATIONS.len() as u32;
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Clau");
+
+/// Begins the name of a file that is still being written.
+pub(crate) const DRAFT_PREFIX: &str = ".clausa-";
 
 /// Longer than any transaction of ours, so that one program simply waits for another.
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -27,7 +29,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(3);
 /// One connection to a project file. Each thread that needs the project opens its own.
 pub struct Project {
     pub(crate) connection: Connection,
-    path: PathBuf,
+    pub(crate) path: PathBuf,
 }
 
 impl Project {
@@ -49,7 +51,7 @@ impl Project {
     ) -> Result<Self, E> {
         write_new(path, |draft| {
             let mut project = Self::connect(draft)?;
-            project.migrate()?;
+            project.migrate(&MIGRATIONS)?;
             fill(&mut project)
         })?;
         Ok(Self::open(path)?)
@@ -68,9 +70,20 @@ impl Project {
     /// Opens a project, migrates it if an older release wrote it, and takes back an import that
     /// was stopped.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let mut project = Self::open_as_it_is(path)?;
-        if project.version()? < FORMAT_VERSION {
-            project.migrate()?;
+        Self::open_with(path, &Backups::under(&data_folder()), &[])
+    }
+
+    /// As [`Project::open`], with the place for the backup that precedes a migration. `later` is
+    /// for tests, which play a future release by adding its migrations to this one's.
+    pub fn open_with(path: &Path, backups: &Backups, later: &[&str]) -> Result<Self, Error> {
+        let migrations = [&MIGRATIONS, later].concat();
+        let mut project = Self::open_checked(path, &migrations)?;
+        if pragma::<u32>(&project.connection, "user_version")? < migrations.len() as u32 {
+            backups.take(&project, Occasion::Migration).map_err(|cause| Error::NotMigrated {
+                path: path.to_owned(),
+                cause: Box::new(cause),
+            })?;
+            project.migrate(&migrations)?;
         }
         // A file that can't be written can still be read, with the reviews that had been saved.
         project.take_back_abandoned_import().ok();
@@ -82,53 +95,49 @@ impl Project {
     }
 
     pub(crate) fn open_as_it_is(path: &Path) -> Result<Self, Error> {
-        if !path.exists() {
-            return Err(Error::Missing(path.to_owned()));
-        }
-        refuse_strangers(path)?;
+        Self::open_checked(path, &MIGRATIONS)
+    }
+
+    fn open_checked(path: &Path, migrations: &[&str]) -> Result<Self, Error> {
+        let newest = migrations.len() as u32;
+        recognise(path, newest)?;
         let project = Self::connect(path)?;
-        check_header(&project.connection, path)?;
+        let snapshot = project.connection.unchecked_transaction()?;
+        let version = check_header(&snapshot, path, newest)?;
+        check_length(&snapshot, path)?;
+        let alterations = schema::alterations(&snapshot, &migrations[..version as usize])?;
+        if !alterations.is_empty() {
+            return Err(Error::Altered { path: path.to_owned(), alterations });
+        }
+        snapshot.finish()?;
         Ok(project)
     }
 
     /// A project with an empty log, in a temporary file that goes when it is dropped.
     pub(crate) fn scratch() -> Result<Self, Error> {
         let mut project = Self { connection: Connection::open("")?, path: PathBuf::new() };
-        project.migrate()?;
+        project.migrate(&MIGRATIONS)?;
         Ok(project)
     }
 
     fn connect(path: &Path) -> Result<Self, Error> {
-        // Absolute, so that SQLite takes no name for `:memory:` or a URI.
         let path = std::path::absolute(path).map_err(|_| Error::Missing(path.to_owned()))?;
-        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let mut connection = Connection::open_with_flags(&path, flags)?;
-        connection.busy_handler(Some(|looks: i32| {
-            std::thread::sleep(LOOK_EVERY);
-            LOOK_EVERY * looks.unsigned_abs() < PATIENCE
-        }))?;
-        connection.set_prepared_statement_cache_capacity(64);
-        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
-        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
+        let connection = connect(&path)?;
         // The default rollback journal keeps a closed project in one file. EXTRA also syncs the
         // journal's removal, without which a power cut can roll back a commit.
         connection.execute_batch(
             "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;
-             PRAGMA cell_size_check = ON; PRAGMA cache_size = -32768;",
+             PRAGMA cache_size = -32768;",
         )?;
         Ok(Self { connection, path })
     }
 
-    fn version(&self) -> Result<u32, Error> {
-        Ok(pragma(&self.connection, "user_version")?)
-    }
-
-    fn migrate(&mut self) -> Result<(), Error> {
+    fn migrate(&mut self, migrations: &[&str]) -> Result<(), Error> {
         let transaction =
             self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         // Read under the write lock: another program may have just migrated the file.
         let version: u32 = pragma(&transaction, "user_version")?;
-        for (migration, next) in MIGRATIONS.iter().zip(1u32..).skip(version as usize) {
+        for (migration, next) in migrations.iter().zip(1u32..).skip(version as usize) {
             transaction.execute_batch(migration)?;
             transaction.pragma_update(None, "user_version", next)?;
         }
@@ -137,11 +146,33 @@ impl Project {
     }
 }
 
+pub(crate) fn connect(path: &Path) -> Result<Connection, Error> {
+    // Absolute, so that SQLite takes no name for `:memory:` or a URI.
+    let path = std::path::absolute(path).map_err(|_| Error::Missing(path.to_owned()))?;
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let mut connection = Connection::open_with_flags(path, flags)?;
+    connection.busy_handler(Some(|looks: i32| {
+        std::thread::sleep(LOOK_EVERY);
+        LOOK_EVERY * looks.unsigned_abs() < PATIENCE
+    }))?;
+    connection.set_prepared_statement_cache_capacity(64);
+    defend(&connection)?;
+    Ok(connection)
+}
+
+/// SQLite's settings for a file that someone else made.
+pub(crate) fn defend(connection: &Connection) -> rusqlite::Result<()> {
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW, false)?;
+    connection.pragma_update(None, "cell_size_check", true)
+}
+
 /// Lets `write` fill an empty hidden file, which then takes the name `path` if that is free.
-fn write_new<E: From<Error>>(
+pub(crate) fn write_new<T, E: From<Error>>(
     path: &Path,
-    write: impl FnOnce(&Path) -> Result<(), E>,
-) -> Result<(), E> {
+    write: impl FnOnce(&Path) -> Result<T, E>,
+) -> Result<T, E> {
     let failed = |source: std::io::Error| match source.kind() {
         std::io::ErrorKind::AlreadyExists => Error::Exists(path.to_owned()),
         _ => Error::Create { path: path.to_owned(), source },
@@ -154,49 +185,73 @@ fn write_new<E: From<Error>>(
     std::fs::create_dir_all(folder).map_err(failed)?;
     // `File::create_new` gives the usual permissions, where a temporary file's are private.
     let draft = tempfile::Builder::new()
-        .prefix(".clausa-")
-        .make_in(folder, |path| std::fs::File::create_new(path))
+        .prefix(DRAFT_PREFIX)
+        .make_in(folder, |path| File::create_new(path))
         .map_err(failed)?
         .into_temp_path();
-    write(&draft)?;
-    Ok(draft.persist_noclobber(path).map_err(|error| failed(error.error))?)
+    let outcome = write(&draft)?;
+    File::options().write(true).open(&draft).and_then(|file| file.sync_all()).map_err(failed)?;
+    draft.persist_noclobber(path).map_err(|error| failed(error.error))?;
+    // So that the name survives a power cut too. Not every system can sync a folder.
+    File::open(folder).and_then(|folder| folder.sync_all()).ok();
+    Ok(outcome)
 }
 
 /// Looks at the header with a connection that can't write, lock or recover anything.
 ///
 /// An ordinary one would replay another program's journal into its file. Reading the bytes
 /// ourselves is no better: closing the file would drop this process's SQLite locks on it.
-fn refuse_strangers(path: &Path) -> Result<(), Error> {
-    if !path.is_file() {
+pub(crate) fn recognise(path: &Path, newest: u32) -> Result<(), Error> {
+    if !path.exists() {
+        return Err(Error::Missing(path.to_owned()));
+    } else if !path.is_file() {
         return Err(Error::NotAProject(path.to_owned()));
     }
     let bytes = path.as_os_str().as_encoded_bytes();
     let escaped: String = bytes.iter().map(|byte| format!("%{byte:02x}")).collect();
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
     let probe = Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags)?;
-    match check_header(&probe, path) {
+    match check_header(&probe, path, newest) {
         // Without locks, a commit under way looks like damage. The real connection will tell.
         Err(Error::Sqlite(_)) => Ok(()),
-        verdict => verdict,
+        verdict => verdict.map(drop),
     }
 }
 
-fn check_header(connection: &Connection, path: &Path) -> Result<(), Error> {
+/// Returns the file's version.
+pub(crate) fn check_header(
+    connection: &Connection,
+    path: &Path,
+    newest: u32,
+) -> Result<u32, Error> {
     match pragma(connection, "application_id") {
         Ok(APPLICATION_ID) => {}
+        Ok(backups::APPLICATION_ID) => return Err(Error::IsABackup(path.to_owned())),
         Err(error) if error.sqlite_error_code() != Some(ErrorCode::NotADatabase) => {
             return Err(error.into());
         }
         _ => return Err(Error::NotAProject(path.to_owned())),
     }
-    match pragma(connection, "user_version")? {
-        found if found > FORMAT_VERSION => {
-            Err(Error::NewerVersion { path: path.to_owned(), found })
-        }
-        _ => Ok(()),
+    match u32::try_from(pragma::<i32>(connection, "user_version")?) {
+        Ok(0) | Err(_) => Err(Error::NotAProject(path.to_owned())),
+        Ok(found) if found > newest => Err(Error::NewerVersion { path: path.to_owned(), found }),
+        Ok(version) => Ok(version),
     }
 }
 
-fn pragma<T: rusqlite::types::FromSql>(connection: &Connection, name: &str) -> rusqlite::Result<T> {
+/// SQLite notices missing pages, but reads a partial last one as if it ended in zeros. Call it
+/// under a lock, so that no write is under way.
+pub(crate) fn check_length(connection: &Connection, path: &Path) -> Result<(), Error> {
+    let page_size: u32 = pragma(connection, "page_size")?;
+    if path.metadata().is_ok_and(|file| !file.len().is_multiple_of(page_size.into())) {
+        return Err(Error::Damaged("it is cut short".into()));
+    }
+    Ok(())
+}
+
+pub(crate) fn pragma<T: rusqlite::types::FromSql>(
+    connection: &Connection,
+    name: &str,
+) -> rusqlite::Result<T> {
     connection.pragma_query_value(None, name, |row| row.get(0))
 }

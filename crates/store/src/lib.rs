@@ -1,6 +1,7 @@
 //! The project file: an event log in SQLite, and the tables derived from it.
 
 mod annotate;
+mod backups;
 mod derive;
 mod direct;
 mod doctor;
@@ -16,16 +17,20 @@ mod models;
 mod packet;
 mod query;
 mod read;
+mod repair;
 mod replay;
 mod round;
+mod schema;
 mod schemes;
 mod seat;
 mod slices;
 mod sync;
 mod team;
+mod transcribe;
 mod windows;
 
 pub use annotate::Reverted;
+pub use backups::{Backup, Backups, Occasion, data_folder};
 pub use clausa_corpus::Conflict;
 pub use direct::Directive;
 pub use doctor::{Diagnosis, doctor};
@@ -39,6 +44,7 @@ pub use models::{Lesson, ModelRecord, Teacher};
 pub use packet::Merged;
 pub use query::{Filter, Piece, ReviewCounts, ReviewPage, ReviewQuery, ReviewRow, Step};
 pub use read::{Reviews, StoredReview};
+pub use repair::{Repaired, repair};
 pub use round::Round;
 pub use seat::{Bookmark, Seat};
 pub use sync::{Cursor, Received, Serial, Stream};

@@ -7,6 +7,7 @@ use clausa_corpus::Scheme;
 use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior, params};
 
 use crate::event::{BODY_VERSION, Body, new_id};
+use crate::file::check_length;
 use crate::{Actor, Audience, Error, Event, PersonId, Project, Viewer, derive};
 
 pub(crate) const EVENT_COLUMNS: &str =
@@ -35,6 +36,7 @@ impl Project {
         let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate);
         let mut log =
             Log { transaction: transaction.map_err(Error::from)?, stale: BTreeSet::new() };
+        check_length(&log.transaction, &self.path)?;
         let outcome = change(&mut log)?;
         log.derive()?;
         log.transaction.commit().map_err(Error::from)?;

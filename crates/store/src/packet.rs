@@ -80,8 +80,7 @@ impl Project {
 
     /// Takes the events of a packet or of another copy, which is left as it is.
     pub fn merge(&mut self, path: &Path) -> Result<Merged, Error> {
-        let other = Project::open_as_it_is(path)?;
-        let theirs = other.setup()?;
+        let (other, theirs) = open_to_merge(path)?;
         self.transact(|log| {
             let ours = Setup::read(&log.transaction)?;
             if ours.project != theirs.project {
@@ -120,6 +119,26 @@ impl Project {
             [&person.0, &Audience::Person(person.clone()).to_string()],
         )
     }
+}
+
+/// Finds damage before the merge begins, when it is still clear which of the two files has it.
+fn open_to_merge(path: &Path) -> Result<(Project, Setup), Error> {
+    let open = || {
+        let other = Project::open_as_it_is(path)?;
+        let verdict: String =
+            other.connection.query_row("PRAGMA quick_check(events)", [], |row| row.get(0))?;
+        if verdict != "ok" {
+            return Err(Error::Damaged("part of its log can't be read".into()));
+        }
+        let setup = other.setup()?;
+        Ok((other, setup))
+    };
+    open().map_err(|cause| match cause {
+        Error::Sqlite(_) | Error::Damaged(_) => {
+            Error::NotMerged { path: path.to_owned(), cause: Box::new(cause) }
+        }
+        named => named,
+    })
 }
 
 impl Log<'_> {

@@ -11,7 +11,7 @@ use crate::packet::SHARE;
 use crate::{Audience, Error, Event, Merged, PersonId, Project};
 
 /// What a long import has saved so far may yet be taken back, so it and all after it wait.
-const SETTLED: &str = "SELECT coalesce((SELECT min(after) FROM unfinished_import),
+pub(crate) const SETTLED: &str = "SELECT coalesce((SELECT min(after) FROM unfinished_import),
                                        (SELECT max(serial) FROM events), 0)";
 
 /// A run of events on a hub, with one writer. It only ever grows at its end.

@@ -1,13 +1,22 @@
+mod backups;
 mod editing;
 mod files;
+mod hostile;
 mod importing;
 mod listing;
+mod migrating;
+mod repairing;
 mod replaying;
 mod slices;
 mod windows;
 
+use std::path::PathBuf;
+
 use clausa_corpus::{Annotation, Review, Scheme, Span, Via};
-use clausa_store::{Actor, Edit, Error, LinkEnd, PersonId, Project, ReviewQuery, Round, Viewer};
+use clausa_store::{
+    Actor, Backup, Backups, Edit, Error, LinkEnd, Occasion, PersonId, Project, ReviewQuery, Round,
+    Viewer,
+};
 use tempfile::TempDir;
 
 const TEXT: &str = "Great 😀 stay. Soft bed. Slept well. Thin walls.";
@@ -112,6 +121,25 @@ impl Desk {
             .map(|label| label.as_ref().map_or("-".into(), |id| id[..1].to_uppercase()));
         let links = links.iter().map(|link| format!("{}>{}", link.source, link.target));
         labels.chain(["|".into()]).chain(links).collect::<Vec<_>>().join(" ")
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn backups(&self) -> Backups {
+        Backups::under(&self.path("home"))
+    }
+
+    fn back_up(&self, occasion: Occasion) -> Backup {
+        self.backups().take(&self.project, occasion).unwrap().unwrap()
+    }
+
+    /// A file in this desk's folder, as a desk of its own.
+    fn open(&self, name: &str) -> Self {
+        let project = Project::open(&self.path(name)).unwrap();
+        assert_eq!(clausa_store::doctor(project.path()).unwrap().problems, [""; 0]);
+        Self { project, keys: self.keys.clone(), folder: TempDir::new().unwrap() }
     }
 
     fn everything(&self) -> Vec<clausa_store::StoredReview> {
