@@ -1,0 +1,127 @@
+# A tag such as v0.1.0 builds every package, and drafts a release. Started by hand, it only builds.
+name: Release
+
+on:
+  push:
+    tags: ['v*']
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  build:
+    name: ${{ matrix.name }}
+    runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
+    timeout-minutes: 120
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # The oldest system that should run a program is the one to build it on.
+          - { name: linux-x86_64, runner: ubuntu-24.04, container: 'debian:12', installer: deb }
+          - name: linux-x86_64-cuda
+            runner: ubuntu-24.04
+            container: nvidia/cuda:12.9.1-devel-ubuntu22.04
+            features: clausa-neural/cuda
+          - { name: macos-arm64, runner: macos-15, installer: dmg }
+          - { name: macos-arm64-metal, runner: macos-15, installer: dmg, features: clausa-neural/metal }
+          - { name: windows-x86_64, runner: windows-2025, installer: nsis }
+    env:
+      NAME: ${{ matrix.name }}
+      FEATURES: ${{ matrix.features }}
+      INSTALLER: ${{ matrix.installer }}
+      # The runner has no GPU to ask. The kernels run on Ampere and later.
+      CUDA_COMPUTE_CAP: '80'
+    steps:
+      - name: Install the system's packages
+        if: runner.os == 'Linux'
+        run: |
+          apt-get update -qq
+          DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+            build-essential ca-certificates curl git libwebkit2gtk-4.1-dev pkg-config
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - name: Check that the tag names this version
+        if: github.ref_type == 'tag'
+        run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - uses: dtolnay/rust-toolchain@master
+        with:
+          toolchain: '1.95'
+      - name: Build
+        run: cargo build --release --locked --workspace --features "$FEATURES"
+      - name: Try the command line
+        # The CUDA build does not start without a driver.
+        if: ${{ !contains(matrix.features, 'cuda') }}
+        working-directory: target/release
+        run: |
+          ./clausa init trial.clausa
+          ./clausa import trial.clausa ../../assets/sample/reviews.jsonl
+          ./clausa predict ../../assets/sample/reviews.jsonl --no-encoder > predicted.jsonl
+          ./clausa backups trial.clausa --now --verify
+          ./clausa restore trial.clausa restored.clausa
+          ./clausa doctor restored.clausa
+      - name: Pack
+        run: |
+          mkdir packages
+          (cd packages && ../scripts/package archive "$NAME" ../target/release)
+          case $INSTALLER in
+            deb) (cd packages && ../scripts/package deb ../target/release) ;;
+            dmg | nsis)
+              (cd src-tauri && npx --yes @tauri-apps/cli@2 bundle --bundles "$INSTALLER")
+              archive=$(echo packages/*.tar.gz)
+              for file in "target/release/bundle/$INSTALLER"/*.{dmg,exe}; do
+                [ ! -e "$file" ] || cp "$file" "${archive%.tar.gz}.${file##*.}"
+              done
+              ;;
+          esac
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.name }}
+          path: packages
+          if-no-files-found: error
+
+  prove:
+    name: Install the .deb, and use it
+    needs: build
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v5
+        with:
+          name: linux-x86_64
+          path: packages
+      - run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq ./packages/*.deb xauth xdotool xvfb
+          sudo scripts/prove-install /usr/bin
+
+  draft:
+    name: Draft the release
+    if: github.ref_type == 'tag'
+    needs: prove
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          merge-multiple: true
+      - env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: |
+          sha256sum -- clausa* > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes -- clausa* SHA256SUMS
