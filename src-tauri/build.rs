@@ -4,7 +4,9 @@ use std::path::Path;
 use std::process::Command;
 
 fn main() {
-    let ui = Path::new(env!("CARGO_MANIFEST_DIR")).join("../ui");
+    // Not `env!`: a checkout that was moved, or shares its build folder, reuses this program.
+    let package = std::env::var_os("CARGO_MANIFEST_DIR").expect("Cargo names the package's folder");
+    let ui = Path::new(&package).join("../ui");
     for input in ["src", "index.html", "package-lock.json", "vite.config.ts"] {
         println!("cargo::rerun-if-changed={}", ui.join(input).display());
     }
