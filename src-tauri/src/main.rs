@@ -1,20 +1,31 @@
-//! The Clausa window. It shows the page and the file dialogs, and forwards all else to the app.
+//! The Clausa window. It shows the page, menus and file dialogs, and forwards all else to the app.
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod dialogs;
+mod menus;
+mod opened;
+mod size;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use clausa_app::{App, Candle, Error, Home, Pick, Request};
-use tauri::{Emitter, Manager, RunEvent, WebviewWindow};
+use serde_json::Value;
+use tauri::{AppHandle, Emitter, Manager, RunEvent, State, WebviewWindow, WindowEvent};
 
+use self::opened::Opened;
+
+/// The system's allocator hands each large tensor back, and pays for its pages again.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const PREFERENCES: &str = "preferences";
 const USAGE: &str =
     "Usage: clausa-desktop [PROJECT]\n\nOpens the Clausa window. `clausa` is the command line.";
 
 #[tauri::command]
-async fn call(window: WebviewWindow, request: Request) -> Result<serde_json::Value, Error> {
+async fn call(window: WebviewWindow, request: Request) -> Result<Value, Error> {
     off_the_main_thread(move || window.state::<App>().call(request)).await
 }
 
@@ -26,6 +37,31 @@ async fn pick(window: WebviewWindow, pick: Pick) -> Result<Option<PathBuf>, Erro
 #[tauri::command]
 async fn pick_packets(window: WebviewWindow) -> Result<Vec<PathBuf>, Error> {
     off_the_main_thread(move || Ok(dialogs::show_packets(&window))).await
+}
+
+#[tauri::command]
+async fn preferences(app: AppHandle) -> Result<Value, Error> {
+    off_the_main_thread(move || Ok(app.state::<Home>().recall(PREFERENCES))).await
+}
+
+#[tauri::command]
+async fn keep_preferences(app: AppHandle, preferences: Value) -> Result<(), Error> {
+    off_the_main_thread(move || app.state::<Home>().keep(PREFERENCES, &preferences)).await
+}
+
+#[tauri::command]
+fn zoom(window: WebviewWindow, factor: f64) -> Result<(), Error> {
+    window.set_zoom(factor.clamp(0.5, 3.0)).map_err(Error::internal)
+}
+
+#[tauri::command]
+fn enable_menus(app: AppHandle, commands: Vec<String>) -> Result<(), Error> {
+    menus::enable(&app, &commands).map_err(Error::internal)
+}
+
+#[tauri::command]
+fn take_opened(opened: State<'_, Opened>) -> Option<PathBuf> {
+    opened.take()
 }
 
 async fn off_the_main_thread<T: Send + 'static>(
@@ -64,17 +100,44 @@ fn has_display() -> bool {
 fn open_window(project: Option<PathBuf>) -> tauri::Result<()> {
     let shell = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
-        .invoke_handler(tauri::generate_handler![call, pick, pick_packets])
+        .manage(Home::find())
+        .manage(Opened::default())
+        .menu(menus::build)
+        .on_menu_event(menus::choose)
+        .invoke_handler(tauri::generate_handler![
+            call,
+            pick,
+            pick_packets,
+            preferences,
+            keep_preferences,
+            zoom,
+            enable_menus,
+            take_opened
+        ])
         .build(tauri::generate_context!())?;
     let handle = shell.handle().clone();
     // A notice fails only when the window has gone, and then nobody is waiting for it.
     shell.manage(App::new(Home::find(), Arc::new(Candle), project, move |notice| {
         drop(handle.emit("notice", notice))
     }));
-    shell.run(|handle, event| {
-        if let RunEvent::Exit = event {
-            handle.state::<App>().quit();
-        }
-    });
+    shell.run(hear);
     Ok(())
+}
+
+fn hear(app: &AppHandle, event: RunEvent) {
+    let window = || app.get_webview_window("main").into_iter();
+    match event {
+        RunEvent::Ready => window().for_each(|window| drop(size::restore(&window))),
+        RunEvent::WindowEvent {
+            event: WindowEvent::CloseRequested { .. } | WindowEvent::Focused(false),
+            ..
+        } => window().for_each(|window| size::remember(&window)),
+        RunEvent::Exit => {
+            app.state::<App>().quit();
+            window().for_each(|window| size::remember(&window));
+        }
+        #[cfg(target_os = "macos")]
+        RunEvent::Opened { urls } => opened::hear(app, &urls),
+        _ => {}
+    }
 }

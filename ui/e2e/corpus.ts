@@ -27,11 +27,30 @@ export function readCorpus(path: string): Review[] {
   return lines.map((line) => JSON.parse(line) as Review);
 }
 
+/** The model-labelled reviews of a size that fits the screen. */
+export function inventedReviews(): Review[] {
+  const reviews = readCorpus(join(ROOT, 'assets/starter/invented-reviews.jsonl'));
+  return reviews.filter(({ clauses }) => clauses.length >= 7 && clauses.length <= 11);
+}
+
+export function writeCorpus(path: string, reviews: object[]): string {
+  writeFileSync(path, reviews.map((review) => JSON.stringify(review)).join('\n'));
+  return path;
+}
+
+/** Invented reviews, as if someone had finished their first round. */
+export function finishedBy(annotator: string, count: number): Review[] {
+  return inventedReviews()
+    .slice(0, count)
+    .map((review) => ({
+      ...review,
+      annotations: review.annotations.map((round) => ({ ...round, annotator })),
+    }));
+}
+
 /** Enough invented reviews for several pages of the list. */
 export function writeInventedCsv(path: string): string {
-  const reviews = readCorpus(join(ROOT, 'assets/starter/invented-reviews.jsonl'));
-  const rows = reviews
-    .filter(({ clauses }) => clauses.length >= 7 && clauses.length <= 11)
+  const rows = inventedReviews()
     .slice(0, 150)
     .map(({ text }, row) => `Hotel ${row % 7},${1 + (row % 5)},"${text.replaceAll('"', '""')}"\n`);
   writeFileSync(path, `hotel,stars,review\n${rows.join('')}`);

@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { clausa, xdotool } from './programs';
+import { clausa, withoutEncoder, xdotool } from './programs';
 import { ClausaWindow, until } from './window';
 
 const home = mkdtempSync(join(tmpdir(), 'clausa-mishaps-'));
@@ -18,7 +18,7 @@ function write(name: string, records: object[]): string {
 
 beforeAll(async () => {
   await clausa(home, 'init', project);
-  window = await ClausaWindow.launch(home, { HF_HOME: join(home, 'no-models'), HF_HUB_CACHE: '' });
+  window = await ClausaWindow.launch(home, withoutEncoder(home));
 });
 afterAll(async () => {
   await window.quit().finally(() => rmSync(home, { recursive: true }));
@@ -37,7 +37,7 @@ test('says that the encoder is missing, and why it can’t be fetched', async ()
   await window.type('Bo');
   await window.press('Enter');
   await expect.poll(() => window.text('footer')).toContain('No encoder');
-  await window.click('button=Download');
+  await window.click('[data-encoder*=MiniLM]');
   await expect.poll(() => window.text('.danger')).toContain('HF_HUB_OFFLINE');
   await window.shoot('no-encoder');
   await window.press('Escape');

@@ -27,6 +27,8 @@ export function tauriDriver(): string {
 /** Keeps settings in `home`, and stays off the network and off any desktop but the test's own. */
 export function environment(home: string): NodeJS.ProcessEnv {
   return {
+    // The default is several times slower.
+    CLAUSA_ENCODER: 'sentence-transformers/all-MiniLM-L6-v2',
     ...process.env,
     CLAUSA_HOME: home,
     HF_HUB_OFFLINE: '1',
@@ -38,6 +40,11 @@ export function environment(home: string): NodeJS.ProcessEnv {
     GTK_USE_PORTAL: '0',
     NO_AT_BRIDGE: '1',
   };
+}
+
+/** For a journey that needs no encoder, or its absence. */
+export function withoutEncoder(home: string): NodeJS.ProcessEnv {
+  return { HF_HOME: join(home, 'no-models'), HF_HUB_CACHE: '', CLAUSA_ENCODER: '' };
 }
 
 const run = promisify(execFile);

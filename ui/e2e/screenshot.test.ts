@@ -4,7 +4,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { ROOT } from './programs';
+import { finishedBy, writeCorpus } from './corpus';
+import { clausa, ROOT, xdotool } from './programs';
 import { simulateTeam } from './simulation';
 import { ClausaWindow, until } from './window';
 
@@ -18,7 +19,10 @@ test('pictures a review of the sample project, half done', async () => {
   await window.browser.execute(() => document.getElementById('sample')?.focus());
   await window.press('Enter');
   await window.type('Ada');
-  await window.press('Enter', 'Enter');
+  await window.press('Enter');
+  await window.click('button=End the tour');
+  await window.press('Enter');
+  await xdotool('mousemove', '1919', '1079');
   await until(async () => (await window.settled()).current?.suggestion);
 
   // Linking as one goes, so that the picture has both links and suggested labels.
@@ -30,6 +34,34 @@ test('pictures a review of the sample project, half done', async () => {
   expect(sight.current?.suggestion).not.toBeNull();
   await until(async () => (await window.settled()).clauses[5]?.proposal);
   await window.shoot('annotating', IMAGES);
+});
+
+test('pictures the model’s reasons and its page, on invented reviews', async () => {
+  const home = mkdtempSync(join(tmpdir(), 'clausa-screenshot-'));
+  const project = join(home, 'Hotels.clausa');
+  await clausa(home, 'init', project);
+  await clausa(
+    home,
+    'import',
+    project,
+    writeCorpus(join(home, 'done.jsonl'), finishedBy('Ada', 40)),
+  );
+  await clausa(home, 'import', project, join(ROOT, 'assets/sample/reviews.jsonl'));
+  const window = await ClausaWindow.launch(home, { GTK_THEME: 'Adwaita' }, [project], [1280, 860]);
+  onTestFinished(() => window.quit().finally(() => rmSync(home, { recursive: true })));
+
+  await window.type('Ada');
+  await window.press('Enter');
+  await until(async () => (await window.settled()).learned > 0);
+  await window.press('Space');
+  await until(async () => (await window.settled()).current?.suggestion);
+  await window.press('1', '4', '2', '=');
+  await window.browser.$('[data-why="3"] [data-alignment]').waitForExist();
+  await window.shoot('why', IMAGES);
+
+  await window.press('Shift+h');
+  await until(() => window.text('[data-figure]'));
+  await window.shoot('model', IMAGES);
 });
 
 test('pictures the lead’s desk, with a simulated team', async () => {

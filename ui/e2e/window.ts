@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import axe from 'axe-core';
 import { vi } from 'vitest';
 import { remote } from 'webdriverio';
 import { built, environment, tauriDriver, windowTitled, xdotool } from './programs';
@@ -25,6 +26,7 @@ export class ClausaWindow {
     home: string,
     env: NodeJS.ProcessEnv = {},
     args: string[] = [],
+    size: readonly [number, number] | null = [1280, 720],
   ): Promise<ClausaWindow> {
     const application = built('clausa-desktop');
     const [port = 0, nativePort = 0] = await freePorts(2);
@@ -52,7 +54,7 @@ export class ClausaWindow {
       });
       const window = new ClausaWindow(browser, driver);
       await browser.$('.window').waitForExist();
-      await xdotool('windowsize', await until(() => windowTitled('Clausa')), '1280', '720');
+      if (size) await window.resize(...size);
       // Out of the way, so that nothing is drawn as hovered.
       await xdotool('mousemove', '1919', '1079');
       await window.focus();
@@ -70,6 +72,12 @@ export class ClausaWindow {
     // The driver closes only the page. Ended like this, the program has no last chance to save.
     if (await windowTitled('Clausa')) process.kill(Number(pid));
     await until(async () => !(await windowTitled('Clausa')));
+  }
+
+  async resize(width: number, height: number): Promise<void> {
+    const id = await until(() => windowTitled('Clausa'));
+    await xdotool('windowmove', id, '0', '0', 'windowsize', id, `${width}`, `${height}`);
+    await until(() => this.browser.execute((want) => innerWidth === want, width));
   }
 
   /** There is no window manager to do it. */
@@ -173,6 +181,21 @@ export class ClausaWindow {
       (query) => document.querySelector(query)?.textContent.replace(/\s+/g, ' ').trim() ?? '',
       selector,
     );
+  }
+
+  /** What axe-core finds serious or critical on the screen as it is. */
+  async audit(): Promise<string[]> {
+    if (!(await this.browser.execute(() => 'axe' in window)))
+      await this.browser.execute(axe.source);
+    return this.browser.execute(async () => {
+      const page = window as unknown as { axe: typeof axe };
+      const { violations } = await page.axe.run({ resultTypes: ['violations'] });
+      return violations
+        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+        .flatMap(({ id, nodes }) =>
+          nodes.map((node) => `${id}: ${node.target.join()}: ${node.failureSummary}`),
+        );
+    });
   }
 
   /** Saves a picture, if CLAUSA_SHOTS names a folder for them. */

@@ -1,10 +1,13 @@
 <script lang="ts">
+  import BackupsScreen from './backups/BackupsScreen.svelte';
   import Controls from './desk/Controls.svelte';
   import DeskScreen from './desk/DeskScreen.svelte';
   import HubScreen from './hub/HubScreen.svelte';
   import { routeKey } from './keys/router';
   import LeadScreen from './lead/LeadScreen.svelte';
   import ListScreen from './list/ListScreen.svelte';
+  import LooksScreen from './looks/LooksScreen.svelte';
+  import ModelScreen from './models/ModelScreen.svelte';
   import RecordScreen from './packet/RecordScreen.svelte';
   import FailureBanner from './shell/FailureBanner.svelte';
   import Palette from './shell/Palette.svelte';
@@ -15,6 +18,7 @@
   import { provideWorkspace, type Workspace } from './shell/workspace.svelte';
   import NameScreen from './start/NameScreen.svelte';
   import StartScreen from './start/StartScreen.svelte';
+  import TourBar from './start/TourBar.svelte';
   import ExportScreen from './transfer/ExportScreen.svelte';
   import { ImportState } from './transfer/import.svelte';
   import ImportScreen from './transfer/ImportScreen.svelte';
@@ -25,6 +29,16 @@
   const form = new ImportState(provideWorkspace(workspace));
 
   const { project, screen, desk, lead } = $derived(workspace);
+
+  // As text, so that the menus hear only of a real change.
+  const live = $derived(
+    workspace.commands.flatMap((command) => (workspace.reaches(command) ? command.id : [])).join(),
+  );
+  $effect(() => {
+    workspace.backend.frame
+      .enableMenus(live.split(','))
+      .catch((thrown: unknown) => workspace.status.fail(thrown));
+  });
 
   /** A clicked button must not keep the focus, or it would take the next Enter for itself. */
   function keepFocus(event: MouseEvent) {
@@ -51,6 +65,8 @@
     <main>
       {#if screen === 'loading'}
         <Placeholder title="Opening…" waiting />
+      {:else if screen === 'backups'}
+        <BackupsScreen />
       {:else if screen === 'start' || !project}
         <StartScreen />
       {:else if screen === 'name'}
@@ -61,6 +77,10 @@
         <ExportScreen {project} />
       {:else if screen === 'lead' && lead}
         <LeadScreen {project} {lead} />
+      {:else if screen === 'looks'}
+        <LooksScreen {project} />
+      {:else if screen === 'models'}
+        <ModelScreen {project} />
       {:else if screen === 'record'}
         <RecordScreen {project} />
       {:else if screen === 'hub'}
@@ -75,6 +95,7 @@
     </main>
     {#if workspace.panel}<SidePanel panel={workspace.panel} />{/if}
   </div>
+  <TourBar />
   {#if desk}<Controls {desk} />{/if}
   {#if project?.annotator != null}<StatusLine {project} />{/if}
 </div>

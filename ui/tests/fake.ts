@@ -4,11 +4,14 @@ import { mount, unmount } from 'svelte';
 import { onTestFinished } from 'vitest';
 import hotel from '../../assets/schemes/hotel.json';
 import type { Backend, Drag } from '../src/api/backend';
+import type { Frame } from '../src/api/frame';
 import type {
   Code,
   Commands,
   Desk,
   Edit,
+  ModelChoices,
+  ModelStatus,
   Notice,
   ProjectView,
   RoundView,
@@ -37,7 +40,23 @@ export function blankRound(number: number): RoundView {
   return { number, status: null, clauses: CLAUSES, labels: CLAUSES.map(() => null), ...empty };
 }
 
+export class FakeFrame implements Frame {
+  kept: unknown = null;
+  factor = 1;
+  enabled: string[] = [];
+  chooseMenu: (command: string) => void = () => undefined;
+  open: (path: string) => void = () => undefined;
+
+  recall = () => Promise.resolve(this.kept);
+  keep = (preferences: object) => Promise.resolve((this.kept = structuredClone(preferences)));
+  zoom = (factor: number) => Promise.resolve((this.factor = factor));
+  enableMenus = (commands: string[]) => Promise.resolve((this.enabled = commands));
+  watchMenus = (hear: (command: string) => void) => Promise.resolve((this.chooseMenu = hear));
+  watchOpens = (hear: (path: string) => void) => Promise.resolve((this.open = hear));
+}
+
 export class FakeBackend implements Backend {
+  readonly frame = new FakeFrame();
   readonly desks = [1, 2].map((number): Desk => ({
     review: `r${number}`,
     id: `r${number}`,
@@ -80,6 +99,8 @@ export class FakeBackend implements Backend {
     this.desk(review).suggestions.clauses = CLAUSES.map((clause, index) => ({
       clause,
       label: shown(labels[index] ?? 'other'),
+      sureness: 'likely',
+      runner_up: shown('recommendation'),
       links: links[index]?.map((target) => shown('support', target)) ?? [],
       link_proposed: index in links,
     }));
@@ -141,12 +162,36 @@ export class FakeBackend implements Backend {
     guidelines: [],
   };
 
+  readonly models: ModelStatus = {
+    encoder: { state: 'ready', name: 'standard', device: 'cpu' },
+    learned_reviews: null,
+    has_starter: true,
+    learning: false,
+    training: false,
+    problem: null,
+  };
+
+  readonly choices: ModelChoices = {
+    encoder: 'standard',
+    encoders: [
+      { name: 'standard', title: 'Standard', summary: 'The best.', download_megabytes: 500 },
+      { name: 'light', title: 'Light', summary: 'The fastest.', download_megabytes: 91 },
+    ],
+    device: 'auto',
+    devices: ['auto', 'cpu'],
+    order: 'listed',
+    type_l: 5,
+    type_c: 3,
+  };
+
   readonly replies: {
     [C in keyof Commands]?: (args: Commands[C]['args']) => Commands[C]['reply'];
   } = {
     start: () => ({ recent: [], last_annotator: null, project: this.project, problem: null }),
     project: () => this.project,
     team: () => team(),
+    models: () => this.models,
+    model_choices: () => this.choices,
     list_reviews: () => ({ total: 0, rows: [] }),
     open_review: ({ review }) => this.desk(review),
     step_review: ({ from }) => (from === 'r1' ? 'r2' : null),
@@ -176,6 +221,18 @@ function apply(desk: Desk, edit: Edit): void {
     round.links = round.links.filter((link) => link.source !== source);
     if (edit.to) round.links.push({ source, target, type: edit.to.type });
   }
+}
+
+/** Gives both reviews a finished first round. */
+export function finishedOnce(
+  labels = ['major_claim', 'claim', 'claim', 'background'],
+  links = [{ source: 1, target: 0, type: 'attack' }],
+): FakeBackend {
+  const backend = new FakeBackend();
+  for (const desk of backend.desks) {
+    desk.rounds = [{ ...blankRound(1), status: 'finished', labels, links }];
+  }
+  return backend;
 }
 
 /** Lets every reply that is not held arrive, and the screen follow. */

@@ -1,15 +1,14 @@
 import { expect, test } from 'vitest';
-import { blankRound, CLAUSES, FakeBackend, openWindow, press, settle, textOf } from './fake';
-
-function finishedOnce(): FakeBackend {
-  const backend = new FakeBackend();
-  for (const desk of backend.desks) {
-    const labels = ['major_claim', 'claim', 'claim', 'background'];
-    const links = [{ source: 1, target: 0, type: 'attack' }];
-    desk.rounds = [{ ...blankRound(1), status: 'finished', labels, links }];
-  }
-  return backend;
-}
+import {
+  blankRound,
+  CLAUSES,
+  FakeBackend,
+  finishedOnce,
+  openWindow,
+  press,
+  settle,
+  textOf,
+} from './fake';
 
 test('K keeps the label and the link in one decision, and a change is marked', async () => {
   const backend = finishedOnce();
@@ -71,5 +70,46 @@ test('shows conflicts, on a clause and on the review', async () => {
   expect([textOf('li:nth-child(3) .problem'), textOf('main > .callout')]).toEqual([
     '⚠ At 2.',
     '⚠ At all.',
+  ]);
+});
+
+const KEEP_REST = { key: 'K', shiftKey: true };
+const CHAIN = [
+  { source: 1, target: 0, type: 'attack' },
+  { source: 2, target: 1, type: 'support' },
+];
+
+test('Shift+K keeps the rest in one decision, and leaves what was changed', async () => {
+  const backend = finishedOnce(['major_claim', 'claim', 'premise', 'background'], CHAIN);
+  await openWindow(backend);
+  press('r', 'End', '6', KEEP_REST);
+  await settle();
+  expect(backend.decisions).toHaveLength(3);
+  expect(backend.decisions[2]?.edits).toMatchObject(Array(5).fill({ via: 'kept' }));
+  expect(backend.desk().rounds[1]).toMatchObject({
+    labels: ['major_claim', 'claim', 'premise', 'other'],
+    links: CHAIN,
+  });
+});
+
+test('Shift+K drops a link that a changed label rules out, and goes to its clause', async () => {
+  const backend = finishedOnce(['major_claim', 'claim', 'premise', 'background'], CHAIN);
+  const workspace = await openWindow(backend);
+  press('r', 'ArrowDown', '4', 'Home', KEEP_REST);
+  await settle();
+  expect([backend.desk().rounds[1]?.links, workspace.desk?.focus]).toEqual([[], 2]);
+});
+
+test('a later round marks where the suggestion differs from the last round', async () => {
+  const backend = finishedOnce();
+  backend.suggest(['major_claim', 'claim', 'premise', 'background']);
+  await openWindow(backend);
+  press('r');
+  await settle();
+  expect([1, 2, 3, 4].map((line) => textOf(`li:nth-child(${line}) .disputed`))).toEqual([
+    '',
+    '',
+    '≠',
+    '',
   ]);
 });

@@ -3,19 +3,23 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use clausa_hub::{Keychain, NoKeychain, SystemKeychain};
-use clausa_store::{Actor, PersonId};
+use clausa_store::{Actor, Backups, PersonId};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
-/// The folders for settings and for the sample project.
+const BACKUP_INTERVAL: Duration = Duration::from_secs(600);
+
+/// The folders for settings, backups and the sample project.
 #[derive(Clone, Debug)]
 pub struct Home {
     config: PathBuf,
     data: PathBuf,
     has_keychain: bool,
+    backup_interval: Duration,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -27,6 +31,10 @@ pub(crate) struct Settings {
     pub recent: Vec<PathBuf>,
     /// The project to reopen at launch.
     pub open: Option<PathBuf>,
+    /// The encoder that was chosen for this computer, whatever a project was trained on.
+    pub encoder: Option<String>,
+    pub model_device: crate::Device,
+    pub order: crate::Order,
 }
 
 impl Home {
@@ -37,20 +45,52 @@ impl Home {
             Some(home) => Self { has_keychain: true, ..Self::at(Path::new(&home)) },
             None => Self {
                 config: folder(dirs::config_dir()),
-                data: folder(dirs::data_dir()),
+                data: clausa_store::data_folder(),
                 has_keychain: true,
+                backup_interval: BACKUP_INTERVAL,
             },
         }
     }
 
     /// Keeps everything in one folder, and so no password.
     pub fn at(folder: &Path) -> Self {
-        Self { config: folder.to_owned(), data: folder.to_owned(), has_keychain: false }
+        Self {
+            config: folder.to_owned(),
+            data: folder.to_owned(),
+            has_keychain: false,
+            backup_interval: BACKUP_INTERVAL,
+        }
+    }
+
+    /// How often the window backs up a project that has changed.
+    #[must_use]
+    pub fn with_backups_every(self, backup_interval: Duration) -> Self {
+        Self { backup_interval, ..self }
+    }
+
+    pub fn backups(&self) -> Backups {
+        Backups::under(&self.data)
+    }
+
+    pub(crate) fn backup_interval(&self) -> Duration {
+        self.backup_interval
     }
 
     /// The author of what the command line writes.
     pub fn command_line(&self) -> Actor {
         Actor { person: PersonId("command-line".into()), device: self.settings().device }
+    }
+
+    /// What the window last kept under this name. Null where the file is missing or broken.
+    pub fn recall(&self, name: &str) -> serde_json::Value {
+        let json = std::fs::read(self.config.join(name).with_extension("json"));
+        serde_json::from_slice(&json.unwrap_or_default()).unwrap_or_default()
+    }
+
+    /// Keeps something of the window's own, such as its size, beside the settings.
+    pub fn keep(&self, name: &str, value: &serde_json::Value) -> Result<(), Error> {
+        let json = serde_json::to_vec_pretty(value).map_err(Error::internal)?;
+        write_whole(&self.config.join(name).with_extension("json"), &json)
     }
 
     pub(crate) fn keychain(&self) -> Arc<dyn Keychain> {
@@ -90,6 +130,15 @@ impl Home {
 
     fn settings_file(&self) -> PathBuf {
         self.config.join("settings.json")
+    }
+}
+
+/// For what can be worked out again.
+#[cfg(feature = "candle")]
+pub(crate) fn cache_folder() -> PathBuf {
+    match std::env::var_os("CLAUSA_HOME").filter(|home| !home.is_empty()) {
+        Some(home) => Path::new(&home).join("cache"),
+        None => dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("clausa"),
     }
 }
 

@@ -1,9 +1,11 @@
 import { invoke } from '@tauri-apps/api/core';
 import { listen } from '@tauri-apps/api/event';
+import { tauriFrame, type Frame } from './frame';
 import type { Commands, Failure, Notice, Pick } from './types';
 
 /** All that the window asks of the app. */
 export interface Backend {
+  readonly frame: Frame;
   call<C extends keyof Commands>(
     command: C,
     args: Commands[C]['args'],
@@ -23,6 +25,7 @@ export interface Drag {
 }
 
 export const tauri: Backend = {
+  frame: tauriFrame,
   call: (command, args) => invoke('call', { request: { command, args } }),
   pick: (pick) => invoke('pick', { pick }),
   pickPackets: () => invoke('pick_packets'),

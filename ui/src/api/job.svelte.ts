@@ -17,15 +17,19 @@ export class Job {
 
   /** Null where the job was cancelled. */
   async run<T>(call: (job: string) => Promise<T>): Promise<T | null> {
-    this.id = `${Date.now()}-${++jobsStarted}`;
+    const id = (this.id = `${Date.now()}-${++jobsStarted}`);
+    this.cancelling = false;
     try {
-      return await call(this.id);
+      return await call(id);
     } catch (thrown) {
       if (failureOf(thrown).code === 'cancelled') return null;
       throw thrown;
     } finally {
-      this.id = this.progress = null;
-      this.cancelling = false;
+      // A job that was cancelled may end after the next has begun.
+      if (this.id === id) {
+        this.id = this.progress = null;
+        this.cancelling = false;
+      }
     }
   }
 

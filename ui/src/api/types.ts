@@ -1,5 +1,22 @@
 // Generated from crates/app/src/api. To refresh it, run the app's tests with CLAUSA_UPDATE=1.
 
+/**
+ * Counts of the labels in finished rounds.
+ */
+export type Acceptance = { 
+/**
+ * Given with a suggestion on screen.
+ */
+shown: number, 
+/**
+ * Of those, the same as the suggestion.
+ */
+agreed: number, 
+/**
+ * Of those, taken in bulk.
+ */
+in_bulk: number, };
+
 export type Access = "uninvited" | "invited" | "revoked";
 
 /**
@@ -49,6 +66,15 @@ pairs: Array<PairAgreement>, links: LinkAgreement, splitting: SplittingAgreement
  * A round's labels and links, on the clauses of another round.
  */
 export type Aligned = { number: number, labels: Array<string | null>, links: Array<Link>, };
+
+/**
+ * How DPGNN matched the words of a link's two clauses.
+ */
+export type Alignment = { target: Span, source_words: Array<string>, target_words: Array<string>, 
+/**
+ * A row for each source word, with its attention to each target word. A row sums to 1.
+ */
+weights: Array<Array<number>>, };
 
 export type Allotment = { 
 /**
@@ -137,6 +163,24 @@ export type Arrival = { path: string, merged: Merged | null, failure: Failure | 
  * What arrived or went wrong, in words.
  */
 summary: string, };
+
+export type Backup = { file: string, 
+/**
+ * Where the project was.
+ */
+project: string, project_id: string, 
+/**
+ * Whose packet it was; null for a lead's file.
+ */
+annotator: string | null, 
+/**
+ * Milliseconds since 1970.
+ */
+time: number, occasion: Occasion, events: number, reviews: number, 
+/**
+ * The decisions that annotators made in the window.
+ */
+edits: number, };
 
 /**
  * Work with suggestions against work without, in each annotator's first finished round.
@@ -240,7 +284,11 @@ clause: Span,
 /**
  * An edit hands this back as its `shown`.
  */
-label: Shown, 
+label: Shown, sureness: Sureness, 
+/**
+ * The next likeliest label, where there is another.
+ */
+runner_up: Shown | null, 
 /**
  * Up to three links from this clause, the likeliest first. Each has a `target`, and its
  * `value` is the link type.
@@ -308,6 +356,8 @@ links: Array<LinkTotal>,
  */
 guidelines: Array<number>, };
 
+export type CurvePoint = { reviews: number, accuracy: number, macro_f1: number, };
+
 export type Dashboard = { team: Team, 
 /**
  * Within the scope that was asked for. The rest cover all the work.
@@ -347,6 +397,8 @@ last_round: Aligned | null,
  * earlier clause that the rules allow.
  */
 default_targets: Array<number | null>, suggestions: Suggestions, brief: Brief, };
+
+export type Device = "auto" | "cpu" | "cuda" | "metal";
 
 /**
  * A clause that the votes leave open.
@@ -416,6 +468,12 @@ ruled: boolean, };
  * something else knows that two copies were edited apart, and shows both values.
  */
 export type Edit = { "edit": "start", } | { "edit": "label", clause: Span, label: string | null, via: Via, shown: Shown | null, } | { "edit": "link", source: Span, to: LinkEnd | null, via: Via, shown: Shown | null, } | { "edit": "split", clause: Span, at: number, } | { "edit": "merge", first: Span, second: Span, } | { "edit": "flag", clause: Span | null, flagged: boolean, } | { "edit": "note", clause: Span | null, text: string, } | { "edit": "finish", override_reason: string | null, } | { "edit": "skip" };
+
+export type EncoderOffer = { name: string, title: string, 
+/**
+ * Whom it suits, in a sentence.
+ */
+summary: string, download_megabytes: number, };
 
 export type EncoderStatus = { "state": "loading" } | { "state": "missing", name: string, } | { "state": "failed", name: string, message: string, } | { "state": "ready", name: string, device: string, };
 
@@ -641,6 +699,8 @@ export type LabelDifference = { label: string,
  */
 difference: Figure, };
 
+export type LabelScore = { label: string, clauses: number, precision: number | null, recall: number | null, f1: number | null, };
+
 export type LabelShare = { label: string, count: number, share: Figure, };
 
 export type LabelTotal = { label: string, 
@@ -756,6 +816,40 @@ left_out: number, };
  */
 export type Method = "majority" | "dawid_skene";
 
+/**
+ * What can be chosen about the models. It comes at once.
+ */
+export type ModelChoices = { 
+/**
+ * The name of the encoder in use.
+ */
+encoder: string, 
+/**
+ * Those that have starter models.
+ */
+encoders: Array<EncoderOffer>, device: Device, 
+/**
+ * Those that this build can use.
+ */
+devices: Array<Device>, order: Order, type_l: number, type_c: number, };
+
+/**
+ * How the models do. In a packet it rests on its annotator's own work.
+ */
+export type ModelReport = { 
+/**
+ * The scores are on these. With none, `curve` and `by_label` are empty.
+ */
+held_out_reviews: number, 
+/**
+ * The label model after more and more of the other reviews; 0 is the starter.
+ */
+curve: Array<CurvePoint>, 
+/**
+ * For the model of the curve's last point.
+ */
+by_label: Array<LabelScore>, acceptance: Acceptance, };
+
 export type ModelStatus = { encoder: EncoderStatus, 
 /**
  * How many reviews the project's own label model has learned; null while there is none.
@@ -765,6 +859,10 @@ learned_reviews: number | null,
  * Whether the scheme has a starter model, which suggests before anything is learned.
  */
 has_starter: boolean, training: boolean, 
+/**
+ * There is no starter, and no model that beats the commonest label yet, so nothing is suggested.
+ */
+learning: boolean, 
 /**
  * The last failure of a model thread. Labelling goes on.
  */
@@ -778,7 +876,17 @@ export type Note = { clause: number | null, flagged: boolean, text: string, };
 /**
  * What the app tells the window unasked, as the Tauri event `notice`.
  */
-export type Notice = { "notice": "suggestions", review: string, } | { "notice": "models", status: ModelStatus, } | { "notice": "progress", job: string, progress: Progress, } | { "notice": "hub", status: HubStatus, } | { "notice": "arrived", reviews: Array<string>, setup: boolean, new_reviews: number, };
+export type Notice = { "notice": "suggestions", review: string, } | { "notice": "models", status: ModelStatus, } | { "notice": "progress", job: string, progress: Progress, } | { "notice": "hub", status: HubStatus, } | { "notice": "backup", problem: Failure | null, } | { "notice": "arrived", reviews: Array<string>, setup: boolean, new_reviews: number, };
+
+/**
+ * Why a backup was made.
+ */
+export type Occasion = "routine" | "merge" | "migration" | "request";
+
+/**
+ * Which review follows the one that is finished.
+ */
+export type Order = "listed" | "informative";
 
 export type PairAgreement = { 
 /**
@@ -966,6 +1074,23 @@ drop_repeats: boolean,
  */
 sample: number | null, seed: number, min_words: number | null, max_words: number | null, };
 
+/**
+ * The parts of Q(label) - Q(rival), which they add up to. A negative one speaks for the rival.
+ */
+export type Reasons = { words: number, 
+/**
+ * The clause's place and shape, and what the clauses around it seem to be.
+ */
+position: number, 
+/**
+ * Null in a first round.
+ */
+last_round: number | null, 
+/**
+ * The labels entered in this round.
+ */
+this_round: number, };
+
 export type Recent = { path: string, name: string, exists: boolean, };
 
 /**
@@ -1054,6 +1179,27 @@ round: number | null,
 stage: string | null, };
 
 /**
+ * One of the annotator's own labels that is worth a second look.
+ */
+export type SecondLook = { review: string, number: number, 
+/**
+ * In the cuts of the annotator's last round.
+ */
+clause: Span, text: string, given: string, 
+/**
+ * What the model says, seeing the labels around but not this one. Null where it agrees.
+ */
+suggested: string | null, 
+/**
+ * The same, as an edit hands it back.
+ */
+shown: Shown | null, 
+/**
+ * A nearly identical clause that the annotator labelled otherwise.
+ */
+twin: Similar | null, };
+
+/**
  * With any filter, a review that is left with no annotation is left out.
  */
 export type Selection = { whose: Whose, 
@@ -1092,6 +1238,15 @@ value: string,
  * The proposed target, where the proposal is a link.
  */
 target?: Span, confidence: number, model: string, };
+
+/**
+ * A clause that the annotator has labelled.
+ */
+export type Similar = { review: string, number: number, text: string, label: string, 
+/**
+ * From 0 to 1.
+ */
+likeness: number, };
 
 /**
  * A stretch of a text in Unicode code points. `end` is excluded.
@@ -1212,6 +1367,11 @@ clauses: Array<ClauseSuggestion>,
 pending: boolean, };
 
 /**
+ * How far a suggested label can be trusted.
+ */
+export type Sureness = "unsure" | "likely" | "confident";
+
+/**
  * How the work is set up, and how far it has come.
  */
 export type Team = { scheme: Scheme, guidelines: Array<GuidelinesVersion>, stages: Array<StageProgress>, members: Array<Member>, 
@@ -1247,11 +1407,28 @@ guidelines: Array<GuidelinesTrend>, };
  */
 export type TrendPoint = { reviews: number, clauses: number, fleiss_kappa: Figure, krippendorff_alpha: Figure, };
 
-export type Via = "chosen" | "accepted" | "kept" | "predicted" | "voted";
+export type Via = "chosen" | "accepted" | "kept" | "predicted" | "voted" | "bulk";
 
 export type Vote = { annotator: string, label: string, };
 
 export type Whose = { "whose": "everyone" } | { "whose": "gold" } | { "whose": "annotator", name: string, };
+
+/**
+ * Why one clause has its suggestions.
+ */
+export type Why = { label: string, 
+/**
+ * The label that it is weighed against: the runner-up.
+ */
+rival: string, reasons: Reasons, 
+/**
+ * The annotator's own labelled clauses in other reviews, the most alike first.
+ */
+similar: Array<Similar>, 
+/**
+ * For the clause's link, else its likeliest one. Null without DPGNN.
+ */
+alignment: Alignment | null, };
 
 /**
  * Assignments. Those that are neither finished nor skipped are still to do.
@@ -1274,6 +1451,11 @@ export interface Commands {
   /** Says who is annotating. A name that the project knows resumes that person's work. */
   set_annotator: { args: { name: string }; reply: ProjectView };
   set_suggestions: { args: { on: boolean }; reply: ProjectView };
+  /** Of every project on this computer, the newest first. */
+  backups: { args: Record<string, never>; reply: Array<Backup> };
+  back_up: { args: Record<string, never>; reply: null };
+  /** Makes a new project file from a backup, and opens it. */
+  restore_backup: { args: { backup: string; path: string }; reply: ProjectView };
   list_reviews: { args: { query: ReviewQuery; offset: number; limit: number }; reply: ReviewPage };
   /** The key of the review after or before `from` among those that match; with `from` null, of the first or last. Null where there is none. */
   step_review: { args: { from: string | null; step: Step; query: ReviewQuery }; reply: string | null };
@@ -1311,6 +1493,22 @@ export interface Commands {
   /** Makes the job's own call fail with the code `cancelled`. */
   cancel: { args: { job: string }; reply: null };
   models: { args: Record<string, never>; reply: ModelStatus };
+  /** Runs the models, which can take a second. Null where the review has no suggestions. */
+  why: { args: { review: string; clause: number }; reply: Why | null };
+  /** The annotator's own labels that are worth another look, the most doubtful first. */
+  second_looks: { args: { job: string }; reply: Array<SecondLook> };
+  /** The open review to do next in the informative order. Never waits for a model. */
+  most_informative: { args: { from: string | null }; reply: string | null };
+  model_report: { args: { job: string }; reply: ModelReport };
+  /** Writes a project with the scheme and the models, and no review. */
+  export_model: { args: { path: string }; reply: null };
+  model_choices: { args: Record<string, never>; reply: ModelChoices };
+  /** This and the next two are remembered for this computer. */
+  set_encoder: { args: { name: string }; reply: null };
+  set_device: { args: { device: Device }; reply: null };
+  set_order: { args: { order: Order }; reply: null };
+  /** The sizes of LSPI's history windows, for the whole team. Fails in a packet. */
+  set_windows: { args: { type_l: number; type_c: number }; reply: null };
   /** Null unless the open project is connected to a hub. `hub` notices follow. */
   hub_status: { args: Record<string, never>; reply: HubStatus | null };
   /** Connects the open project, making its schema if need be. `password` may be empty. */

@@ -1,4 +1,6 @@
 <script lang="ts">
+  import LookReason from '../looks/LookReason.svelte';
+  import Key from '../shell/Key.svelte';
   import { confidence } from '../shell/wording';
   import Cutter from './Cutter.svelte';
   import LabelChip from './LabelChip.svelte';
@@ -6,10 +8,11 @@
   import LinkChip from './LinkChip.svelte';
   import { isAllowedTarget } from './linking';
   import type { Moment } from './offers';
-  import { clickClause, clickLabel, clickLink } from './pointing';
+  import { clickClause, clickLabel, clickLink, clickRunnerUp } from './pointing';
   import type { Row } from './rows';
   import { labelOf, linkTypeName } from './scheme';
   import type { DeskState } from './state.svelte';
+  import SuggestedLabel from './SuggestedLabel.svelte';
   import { spanKey } from './text';
 
   interface Props {
@@ -22,9 +25,11 @@
     text: string;
     /** Whatever lies between this clause and the next. */
     gap: string;
+    /** The number by which the focused clause can be linked to this one. */
+    targetNumber?: number;
   }
 
-  const { desk, index, row, near, twoRounds, text, gap }: Props = $props();
+  const { desk, index, row, near, twoRounds, text, gap, targetNumber }: Props = $props();
   const { mode, scheme } = $derived(desk);
   const current = $derived(desk.focus === index);
   const aimed = $derived(mode.kind === 'link' && mode.target === index);
@@ -36,6 +41,7 @@
       ? mode.shortlist.find(({ target }) => target && spanKey(target) === spanKey(desk.span(index)))
       : undefined,
   );
+  const DISPUTED = 'The suggestion differs from the last round';
   const gapIsInline = $derived(/^[^\S\n]*$/.test(gap));
 
   function on(click: (desk: DeskState, index: number, moment: Moment) => unknown) {
@@ -47,6 +53,11 @@
       );
     };
   }
+
+  function linkHere(event: MouseEvent) {
+    event.stopPropagation();
+    desk.workspace.run(`${event.shiftKey ? 'link-other-to' : 'link-to'}:${targetNumber ?? 0}`);
+  }
 </script>
 
 <li aria-current={current} data-label={row.label}>
@@ -56,33 +67,54 @@
     onclick={on(clickClause)}
   >
     {#if near && twoRounds}
-      <span class={['last-label', 'cell', { changed: row.labelChanged }]}>
+      <span class={['last-label', 'margin', { changed: row.labelChanged }]}>
         <span class="clipped">{labelOf(scheme, row.lastLabel)?.name ?? row.lastLabel ?? '–'}</span>
-        {#if row.labelChanged}<b title="Changed" aria-label="changed to">→</b>{/if}
+        {#if row.labelChanged}
+          <b role="img" title="Changed" aria-label="changed to">→</b>
+        {:else if row.disputed}
+          <b class="disputed" role="img" title={DISPUTED} aria-label={DISPUTED}>≠</b>
+        {/if}
       </span>
     {/if}
     {#if near}
-      <span class="label cell">
+      <span class="label margin">
         {#if row.label !== null}
           <LabelChip {scheme} id={row.label} pending={row.labelPending} />
         {:else if row.suggestion}
-          <button tabindex="-1" title="Take this suggestion" onclick={on(clickLabel)}>
-            <LabelChip {scheme} id={row.suggestion.value} confidence={row.suggestion.confidence} />
+          <SuggestedLabel
+            {scheme}
+            suggestion={row.suggestion}
+            sureness={row.sureness}
+            runnerUp={row.runnerUp}
+            take={on(clickLabel)}
+            takeRunnerUp={on(clickRunnerUp)}
+          />
+        {/if}
+        {#if targetNumber !== undefined}
+          <button
+            class="target"
+            tabindex="-1"
+            title="Link to this clause. With Shift, as the other type"
+            data-target={targetNumber}
+            onclick={linkHere}
+          >
+            <Key chord="alt+{targetNumber % 10}" />
           </button>
         {/if}
       </span>
     {/if}
-    <span class="number cell">{index + 1}</span>
+    <span class="number margin">{index + 1}</span>
 
     <div class="text">
       <!-- prettier-ignore -->
-      <p dir="auto" data-text>{#if current && mode.kind === 'split'}<Cutter {desk} words={mode.words} cut={mode.cut} />{:else}{text}{/if}{gapIsInline ? gap : ''}</p>
+      <p class="prose" dir="auto" data-text>{#if current && mode.kind === 'split'}<Cutter {desk} words={mode.words} cut={mode.cut} />{:else}{text}{/if}{gapIsInline ? gap : ''}</p>
       {#if row.note && (row.note.flagged || row.note.text)}
         <div class="note">
           {#if row.note.flagged}<b>⚑ Flagged</b>{/if}
           <bdi>{row.note.text}</bdi>
         </div>
       {/if}
+      {#if row.look}<div class="look"><LookReason {scheme} look={row.look} /></div>{/if}
       {#each row.answers as answer, order (order)}
         <div class="note"><LeadAnswer {answer} note={row.note} /></div>
       {/each}
@@ -92,17 +124,17 @@
     </div>
 
     {#if near && twoRounds}
-      <span class={['last-link', 'cell', { changed: row.linkChanged }]}>
+      <span class={['last-link', 'margin', { changed: row.linkChanged }]}>
         <span class="clipped">
           {row.lastLink
             ? `${linkTypeName(scheme, row.lastLink.type)} ${row.lastLink.target + 1}`
             : '–'}
         </span>
-        {#if row.linkChanged}<b title="Changed" aria-label="changed to">→</b>{/if}
+        {#if row.linkChanged}<b role="img" title="Changed" aria-label="changed to">→</b>{/if}
       </span>
     {/if}
     {#if near}
-      <span class="link cell">
+      <span class="link margin">
         {#if aimed || likely}
           <span class="candidate">
             {aimed ? 'Target' : 'Likely'}
@@ -124,7 +156,7 @@
   </div>
   {#if !gapIsInline}
     <div class="between">
-      <p class={{ blank: gap.trim() === '' }} dir="auto" data-text>{gap}</p>
+      <p class={['prose', { blank: gap.trim() === '' }]} dir="auto" data-text>{gap}</p>
     </div>
   {/if}
 </li>
@@ -163,16 +195,7 @@
     color: var(--line-strong);
   }
 
-  .cell {
-    display: flex;
-    align-items: center;
-    min-width: 0;
-    height: var(--prose-line);
-    font-size: var(--text-s);
-    font-variant-numeric: tabular-nums;
-  }
-
-  .cell button {
+  .margin button {
     display: flex;
     min-width: 0;
   }
@@ -202,6 +225,26 @@
     text-decoration: line-through;
   }
 
+  .disputed {
+    padding: 0 var(--space-1);
+    border-radius: var(--space-1);
+    background: var(--warning-wash);
+    color: var(--warning);
+    font-size: var(--text-m);
+    line-height: 1.25rem;
+  }
+
+  .margin .target {
+    flex: none;
+    margin-left: auto;
+    color: var(--accent);
+  }
+
+  .look {
+    padding-left: var(--space-2);
+    border-left: 2px solid var(--warning);
+  }
+
   .label {
     grid-column: label;
     padding-left: var(--space-3);
@@ -224,12 +267,6 @@
   .between p {
     grid-column: text;
     padding-right: var(--space-3);
-  }
-
-  p {
-    font: var(--text-prose) / var(--prose-line) var(--font-prose);
-    overflow-wrap: anywhere;
-    white-space: pre-wrap;
   }
 
   .between p {

@@ -5,6 +5,7 @@
   import Key from '../shell/Key.svelte';
   import { counted } from '../shell/wording';
   import { likeliestAim } from './linking';
+  import { isConfident } from './offers';
   import { inUse } from './scheme';
   import type { DeskState } from './state.svelte';
 
@@ -16,6 +17,9 @@
   const overriding = $derived(desk.checking && round.breaches.length > 0);
 
   const offered = $derived((desk.offer().label ?? desk.offer().link) !== null);
+  const confident = $derived([...desk.offers.values()].filter(isConfident).length);
+  const takeConfident = $derived(confident > 0 ? `Take ${confident} confident` : 'Take confident');
+  const keepsRest = $derived(desk.looks.length > 0 && round.labels.includes(null));
   const target = $derived(
     mode.kind === 'label' ? likeliestAim(desk, desk.offer())?.target : undefined,
   );
@@ -50,12 +54,16 @@
       {#if round.status === 'finished'}
         <CommandButton id="new-round" caption="Start round {round.number + 1}" look="primary" />
       {:else}
-        {#if desk.view.last_round}<CommandButton id="keep" caption="Keep" look="raised" />{/if}
+        {#if desk.view.last_round}
+          <CommandButton id="keep" caption="Keep" look="raised" />
+        {:else if desk.view.suggestions.clauses.length > 0}
+          <CommandButton id="take-confident" caption={takeConfident} look="raised" />
+        {/if}
         <CommandButton id="take" caption="Take suggestion" look="raised" />
         <CommandButton
           id="finish"
-          caption={overriding ? 'Next problem' : 'Finish'}
-          look={round.breaches.length === 0 && !offered ? 'primary' : 'raised'}
+          caption={overriding ? 'Next problem' : keepsRest ? 'Keep the rest' : 'Finish'}
+          look={keepsRest || (round.breaches.length === 0 && !offered) ? 'primary' : 'raised'}
         />
       {/if}
     {:else if mode.kind === 'answer'}
@@ -82,6 +90,10 @@
         caption={id.startsWith('link-as:') && target !== undefined ? `${hint} ${target + 1}` : hint}
       />
     {/each}
+    {#if mode.kind === 'label' && desk.view.last_round && round.status !== 'finished'}
+      <CommandButton id="keep-rest" caption="Keep the rest" />
+      {#if confident > 0}<CommandButton id="take-confident" caption={takeConfident} />{/if}
+    {/if}
     {#if mode.kind === 'link'}<CommandButton id="unlink" caption="No link" />{/if}
     {#if ['link', 'split', 'write'].includes(mode.kind)}<CommandButton
         id="cancel"

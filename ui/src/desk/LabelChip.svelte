@@ -1,6 +1,9 @@
-<!-- A label is solid. A suggestion, which has a confidence, is dashed and hollow. -->
+<!--
+  A label is solid. A suggestion, which has a confidence, is dashed and hollow. It has a dot where
+  it is confident, and is grey with a question mark where it is unsure.
+-->
 <script lang="ts">
-  import type { Scheme } from '../api/types';
+  import type { Scheme, Sureness } from '../api/types';
   import { confidence as percent } from '../shell/wording';
   import { labelOf } from './scheme';
 
@@ -8,15 +11,17 @@
     scheme: Scheme;
     id: string;
     confidence?: number;
+    sureness?: Sureness;
     pending?: boolean;
   }
 
-  const { scheme, id, confidence, pending = false }: Props = $props();
+  const { scheme, id, confidence, sureness, pending = false }: Props = $props();
   const label = $derived(labelOf(scheme, id));
 </script>
 
 <span
-  class={['chip', { suggested: confidence !== undefined, pending }]}
+  class={['chip', sureness, { suggested: confidence !== undefined, pending }]}
+  data-sureness={sureness}
   style:--color={label?.color}
 >
   <span class="clipped">{label?.name ?? id}</span>
@@ -46,6 +51,42 @@
     box-shadow: none;
     color: var(--ink-quiet);
     font-weight: 400;
+  }
+
+  /* The dot is the key that takes them all. */
+  .confident {
+    padding-left: 0.375rem;
+    color: var(--ink);
+  }
+
+  .confident::before {
+    flex: none;
+    align-self: center;
+    width: 0.4375rem;
+    height: 0.4375rem;
+    border-radius: 50%;
+    background: var(--color);
+    content: '';
+  }
+
+  .unsure {
+    gap: var(--space-1);
+    padding-inline: 0.375rem;
+    border: 1px dotted var(--line-strong);
+    font-style: italic;
+  }
+
+  .unsure::before {
+    color: var(--warning);
+    content: '?';
+    font-style: normal;
+    font-weight: 700;
+  }
+
+  @container (width < 64rem) {
+    .unsure small {
+      display: none;
+    }
   }
 
   .pending {

@@ -33,6 +33,7 @@
     {@render rounds('with round', round.number, (n) => compare(desk, n, mode.beside.number))}
   {:else}
     <strong>Round {round.number}</strong>
+    {#if desk.looks.length > 0}<span class="flag">Second look</span>{/if}
     <StatusMark status={round.status} />
     {#if brief.stage}<bdi class="quiet clipped" title="The stage">{brief.stage}</bdi>{/if}
     <span class="quiet">{labelled} of {round.labels.length} labelled</span>
@@ -55,6 +56,7 @@
   {#if desk.view.rounds.length > 1 && mode.kind !== 'compare'}
     <CommandButton id="compare" caption="Compare rounds" />
   {/if}
+  <CommandButton id="why" caption="Why?" />
   <CommandButton id="details" caption="Details" />
 </header>
 {#each round.conflicts.filter(({ clause }) => clause === null) as conflict (conflict)}

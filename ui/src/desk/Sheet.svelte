@@ -4,8 +4,8 @@
   import { confidence } from '../shell/wording';
   import Arcs from './Arcs.svelte';
   import ClauseRow from './ClauseRow.svelte';
-  import { rowsOf, withoutMargins } from './rows';
-  import { labelOf, linkTypeName } from './scheme';
+  import { rowsOf, targetNumbers, withoutMargins } from './rows';
+  import { labelName, linkTypeName } from './scheme';
   import type { DeskState } from './state.svelte';
   import { spanKey } from './text';
 
@@ -13,6 +13,8 @@
   const { mode, beside, scheme, shownRound } = $derived(desk);
   const twoRounds = $derived(beside !== null);
   const rows = $derived(rowsOf(desk));
+  // Apart from the rows, which a move of the focus need not make anew.
+  const numbers = $derived(targetNumbers(desk));
   // Every reply brings new objects. The lines are made anew only when the cuts have changed.
   const cuts = $derived(shownRound.clauses.map(spanKey).join());
   const lines = $derived(cuts === '' ? [] : untrack(() => desk.text.lines(shownRound.clauses)));
@@ -68,13 +70,15 @@
     const [row, span] = [rows[index], shownRound.clauses[index]];
     if (!row || !span) return '';
     if (mode.kind === 'split') return `Split before ${mode.words[mode.cut]?.text ?? ''}`;
-    const name = (id: string) => labelOf(scheme, id)?.name ?? id;
-    const { label, suggestion, lastLabel, link } = row;
+    const name = (id: string) => labelName(scheme, id);
+    const { label, suggestion, sureness, runnerUp, lastLabel, link } = row;
     return [
       mode.kind === 'link' && linkTypeName(scheme, mode.type),
       `Clause ${index + 1}: ${desk.text.slice(span.start, span.end)}`,
       label && name(label),
-      suggestion && `Suggested: ${name(suggestion.value)}, ${confidence(suggestion.confidence)}`,
+      suggestion &&
+        `Suggested: ${name(suggestion.value)}, ${confidence(suggestion.confidence)}, ${sureness}`,
+      runnerUp && `Or: ${name(runnerUp.value)}`,
       lastLabel && `Before: ${name(lastLabel)}`,
       link?.state === 'proposed' && 'Proposed link',
       link && `${linkTypeName(scheme, link.type)}, clause ${link.target + 1}`,
@@ -102,13 +106,22 @@
         <span class="link">Round {shownRound.number}</span>
       </div>
     {/if}
-    {#if lead}<div class="lead"><p class="gap" dir="auto" data-text>{lead}</p></div>{/if}
+    {#if lead}<div class="lead"><p class="gap prose" dir="auto" data-text>{lead}</p></div>{/if}
     <div class="ruler" bind:this={ruler}></div>
     <ol bind:this={list}>
       {#each lines as { start, text, gap }, index (start)}
         {const near = $derived(index > top && index < bottom)}
         {const row = $derived(near ? rows[index] : withoutMargins(rows[index]))}
-        {#if row}<ClauseRow {desk} {index} {row} {near} {twoRounds} {text} {gap} />{/if}
+        {#if row}<ClauseRow
+            {desk}
+            {index}
+            {row}
+            {near}
+            {twoRounds}
+            {text}
+            {gap}
+            targetNumber={numbers.get(index)}
+          />{/if}
       {/each}
     </ol>
     <Arcs {links} {anchors} {scheme} focus={desk.focus} />
@@ -130,7 +143,7 @@
   .sheet {
     --row-padding: 0.3125rem;
     --last-label: 0px;
-    --label: 11.25rem;
+    --label: 14.25rem;
     --last-link: 0px;
     --link: 8.5rem;
     --arcs: 7.5rem;
@@ -154,11 +167,24 @@
   @container (width < 64rem) {
     .sheet {
       --arcs: 5rem;
-      --label: 10.75rem;
+      --label: 12.25rem;
     }
 
     .two-rounds {
       --last-label: 6rem;
+    }
+  }
+
+  @container (width < 48rem) {
+    .sheet {
+      --arcs: 3rem;
+      --label: 9rem;
+      --link: 6.5rem;
+    }
+
+    .two-rounds {
+      --last-label: 4rem;
+      --last-link: 3.5rem;
     }
   }
 
@@ -202,8 +228,5 @@
   .gap {
     grid-column: text;
     color: var(--ink-quiet);
-    font: var(--text-prose) / var(--prose-line) var(--font-prose);
-    overflow-wrap: anywhere;
-    white-space: pre-wrap;
   }
 </style>

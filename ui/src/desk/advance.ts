@@ -26,10 +26,26 @@ function awaitsLink(desk: DeskState, index: number): boolean {
   return label?.needs_link === true || byRule === true;
 }
 
+function nextUnlabelled(desk: DeskState, start: number): number | undefined {
+  return firstFrom(desk, start, (index) => desk.round.labels[index] === null);
+}
+
+/** In reading order, so that a key can go round them all. */
 export function nextUndecided(desk: DeskState, start: number): number | undefined {
+  return nextUnlabelled(desk, start) ?? firstFrom(desk, start, (index) => awaitsLink(desk, index));
+}
+
+/**
+ * The next label to give, else the least confident link, so that one key can take those that are
+ * left. `clausa simulate` counts keys by the same rules.
+ */
+export function nextInPass(desk: DeskState, start: number): number | undefined {
+  const confidence = (index: number) => desk.offer(index).link?.confidence ?? -1;
   return (
-    firstFrom(desk, start, (index) => desk.round.labels[index] === null) ??
-    firstFrom(desk, start, (index) => awaitsLink(desk, index))
+    nextUnlabelled(desk, start) ??
+    [...desk.round.clauses.keys()]
+      .filter((index) => awaitsLink(desk, index))
+      .sort((a, b) => confidence(a) - confidence(b))[0]
   );
 }
 
@@ -39,11 +55,16 @@ export function nextBreach(desk: DeskState, start: number): number | undefined {
 
 export function advanceFromLabel(desk: DeskState, wasUnlabelled: boolean): void {
   const { labels } = desk.round;
-  const endsPass = desk.focus === labels.length - 1 || (wasUnlabelled && !labels.includes(null));
-  if (desk.checking) desk.moveTo(nextBreach(desk, desk.focus) ?? desk.focus);
-  else desk.moveTo(endsPass ? (nextUndecided(desk, 0) ?? desk.focus) : desk.focus + 1);
+  const isCorrection = !wasUnlabelled && !labels.includes(null) && desk.focus < labels.length - 1;
+  if (isCorrection && !desk.checking) desk.moveTo(desk.focus + 1);
+  else advance(desk);
 }
 
-export function advanceFromLink(desk: DeskState): void {
-  desk.moveTo((desk.checking ? nextBreach : nextUndecided)(desk, desk.focus) ?? desk.focus);
+export function advance(desk: DeskState): void {
+  const { focus, round } = desk;
+  if (desk.checking) return desk.moveTo(nextBreach(desk, focus) ?? focus);
+  // A second look stops only at what is doubted. The rest is kept on finishing.
+  const isOpen = (index: number) => round.labels[index] === null && desk.lookAt(index) !== null;
+  const isLooking = desk.looks.length > 0 && round.labels.includes(null);
+  desk.moveTo((isLooking ? firstFrom(desk, focus, isOpen) : nextInPass(desk, focus)) ?? focus);
 }

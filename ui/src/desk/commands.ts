@@ -3,9 +3,11 @@ import type { Command } from '../keys/command';
 import { nextUndecided } from './advance';
 import { nextChange, startComparing, stepRound, stopComparing } from './comparing';
 import { commitSplit, merge, moveCut, startSplit } from './cutting';
-import { clearLabel, keep, label, takeSuggestion } from './labelling';
+import { keep, keepRest } from './keeping';
+import { clearLabel, label, takeConfident, takeSuggestion } from './labelling';
 import * as linking from './linking';
 import { commitDraft, startNote, toggleFlag } from './noting';
+import { isConfident } from './offers';
 import { showAnswer } from './practice';
 import { finish, finishAnyway, leaveAnswer, skip, startRound, stepReview } from './rounds';
 import { inUse } from './scheme';
@@ -25,6 +27,7 @@ export function deskCommands(scheme: Scheme): Command[] {
     id: `label:${id}`,
     title: `Label as ${name}`,
     keys: key ? [key] : [],
+    fixed: true,
     run: (desk, moment) => label(desk, moment, id),
   }));
   const linkAs = types.map(({ id, name, key }): Entry => ({
@@ -44,7 +47,13 @@ export function deskCommands(scheme: Scheme): Command[] {
 
   return [
     ...group('Labels', 'label', [...labels, ...LABELS]),
-    ...group('Links', 'label', [START_LINK, ...linkAs, ...LINKS]),
+    ...group('Links', 'label', [
+      START_LINK,
+      ...linkAs,
+      ...linkTo(false),
+      ...linkTo(true),
+      ...LINKS,
+    ]),
     ...group('While linking', 'link', [...LINKING, ...commitAs]),
     ...group('Clauses', 'label', CLAUSES),
     ...group('While splitting', 'split', SPLITTING),
@@ -66,6 +75,20 @@ function group(group: string | undefined, mode: DeskState['mode']['kind'], entri
   }));
 }
 
+function linkTo(otherType: boolean): Entry[] {
+  const [id, keys, as] = otherType
+    ? ['link-other-to', 'alt+shift', ', with the other type']
+    : ['link-to', 'alt', ''];
+  return linking.TARGET_KEYS.map((digit, place) => ({
+    id: `${id}:${place + 1}`,
+    title: `Link to target ${place + 1}${as}`,
+    family: `Link to the target with that number${as}`,
+    keys: [`${keys}+${digit}`],
+    available: (desk) => place < linking.numberedTargets(desk).length,
+    run: (desk, moment) => linking.linkTo(desk, moment, place, otherType),
+  }));
+}
+
 const mayCut = (desk: DeskState) => !desk.view.brief.cuts_locked;
 const isFinished = (desk: DeskState) => desk.round.status === 'finished';
 
@@ -74,8 +97,12 @@ const isFinished = (desk: DeskState) => desk.round.status === 'finished';
 const LABELS: Entry[] = [
   { id: 'take', title: 'Take the suggested label, or the proposed link', keys: ['enter'], run: takeSuggestion,
     available: (desk) => (desk.offer().label ?? desk.offer().link) !== null },
+  { id: 'take-confident', title: 'Take all confident labels', keys: ['.'], run: takeConfident,
+    available: (desk) => [...desk.offers.values()].some(isConfident) },
   { id: 'keep', title: 'Keep the last round’s label and link', keys: ['k'], run: keep,
     available: (desk) => desk.view.last_round !== null },
+  { id: 'keep-rest', title: 'Keep all the rest of the last round', keys: ['shift+k'], run: keepRest,
+    available: (desk) => desk.view.last_round !== null && !isFinished(desk) },
   { id: 'clear', title: 'Clear the label', keys: ['backspace', 'delete'], run: clearLabel,
     available: (desk) => desk.round.labels[desk.focus] !== null },
 ];

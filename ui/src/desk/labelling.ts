@@ -1,11 +1,19 @@
 import type { Edit, Via } from '../api/types';
-import { advanceFromLabel } from './advance';
-import { linkEdit, takeLink } from './linking';
-import type { Moment } from './offers';
+import { counted } from '../shell/wording';
+import { advanceFromLabel, nextInPass } from './advance';
+import { takeLink } from './linking';
+import { isConfident, type Moment } from './offers';
 import type { DeskState } from './state.svelte';
 
-function labelEdit(desk: DeskState, moment: Moment, label: string | null, via: Via): Edit {
-  return { edit: 'label', clause: desk.clause, label, via, shown: desk.seen(moment).label };
+export function labelEdit(
+  desk: DeskState,
+  moment: Moment,
+  label: string | null,
+  via: Via,
+  index = desk.focus,
+): Edit {
+  const shown = desk.seen(moment, index).label;
+  return { edit: 'label', clause: desk.span(index), label, via, shown };
 }
 
 export async function label(desk: DeskState, moment: Moment, id: string, via: Via = 'chosen') {
@@ -33,21 +41,16 @@ export async function takeSuggestion(desk: DeskState, moment: Moment) {
   }
 }
 
-/** Keeps the last round's label and link. Where it had no link, that is kept too. */
-export async function keep(desk: DeskState, moment: Moment) {
-  const last = desk.view.last_round;
-  const kept = last?.labels[desk.focus];
-  if (!last) return desk.workspace.status.say('There is no earlier round to keep.');
-  if (!kept) return desk.workspace.status.say(`Round ${last.number} gave this clause no label.`);
-
-  const link = last.links.find(({ source }) => source === desk.focus) ?? null;
-  const before = desk.round.labels[desk.focus];
-  const edits: Edit[] = [];
-  if (before !== kept) edits.push(labelEdit(desk, moment, kept, 'kept'));
-  if (link?.target !== desk.link?.target || link?.type !== desk.link?.type) {
-    edits.push(linkEdit(desk, link, 'kept', desk.seen(moment).link));
-  }
-  if (edits.length > 0) await desk.commit(edits, moment);
-  if (!link) desk.decline();
-  advanceFromLabel(desk, before === null);
+/** Takes, as one decision, the labels that looked confident when the key went down. */
+export async function takeConfident(desk: DeskState, moment: Moment) {
+  const { status } = desk.workspace;
+  const edits = desk.round.labels.flatMap((given, index) => {
+    const seen = desk.seen(moment, index);
+    if (given !== null || !isConfident(seen)) return [];
+    return [labelEdit(desk, moment, seen.label.value, 'bulk', index)];
+  });
+  if (edits.length === 0) return status.say('No suggestion here is confident.');
+  await desk.commit(edits, moment);
+  desk.moveTo(nextInPass(desk, 0) ?? desk.focus);
+  status.say(`Took ${counted(edits.length, 'confident label')}.`);
 }

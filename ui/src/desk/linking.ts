@@ -1,17 +1,26 @@
 import type { Edit, Shown, Via } from '../api/types';
-import { advanceFromLink } from './advance';
+import { counted } from '../shell/wording';
+import { advance } from './advance';
 import type { Moment, Offer } from './offers';
 import { inUse, mayLink } from './scheme';
 import type { DeskState } from './state.svelte';
+
+export const TARGET_KEYS = Array.from('1234567890');
 
 interface Aim {
   target: number;
   type: string;
 }
 
-export function linkEdit(desk: DeskState, aim: Aim | null, via: Via, shown: Shown | null): Edit {
+export function linkEdit(
+  desk: DeskState,
+  aim: Aim | null,
+  via: Via,
+  shown: Shown | null,
+  source = desk.focus,
+): Edit {
   const to = aim && { target: desk.span(aim.target), type: aim.type };
-  return { edit: 'link', source: desk.clause, to, via, shown };
+  return { edit: 'link', source: desk.span(source), to, via, shown };
 }
 
 function aimOf(desk: DeskState, link: Shown | null | undefined): Aim | undefined {
@@ -32,6 +41,13 @@ export function isAllowedTarget(desk: DeskState, target: number): boolean {
   const { labels } = desk.round;
   const allowed = mayLink(desk.scheme, labels[desk.focus] ?? null, labels[target] ?? null);
   return allowed && target !== desk.focus;
+}
+
+/** The targets that have a key, in reading order. */
+export function numberedTargets(desk: DeskState): number[] {
+  if (desk.round.labels[desk.focus] == null) return [];
+  const allowed = [...desk.round.clauses.keys()].filter((index) => isAllowedTarget(desk, index));
+  return allowed.slice(0, TARGET_KEYS.length);
 }
 
 /** The targets that the rules allow. Where they allow none, any: a rule can be overridden. */
@@ -97,7 +113,7 @@ export async function commitLink(desk: DeskState, moment: Moment, choice: Partia
   const taken = choice.type === undefined && isSame(aim, aimOf(desk, shown));
   desk.mode = { kind: 'label' };
   await setLink(desk, moment, aim, taken ? 'accepted' : 'chosen', shown);
-  advanceFromLink(desk);
+  advance(desk);
 }
 
 /** Retypes the focused clause's link, or gives it the likeliest target with this type. */
@@ -106,14 +122,33 @@ export async function linkAs(desk: DeskState, moment: Moment, type: string) {
   const target = likeliestAim(desk, offerToUse(desk, moment))?.target;
   if (target === undefined) return startLink(desk, moment, type);
   await setLink(desk, moment, { target, type }, 'chosen', desk.seen(moment).link);
-  if (!hadLink) advanceFromLink(desk);
+  if (!hadLink) advance(desk);
+}
+
+/** Links to a numbered target, with the likeliest type or else with the other of the first two. */
+export async function linkTo(desk: DeskState, moment: Moment, place: number, otherType: boolean) {
+  const { status } = desk.workspace;
+  const [first, second] = inUse(desk.scheme.link_types).map(({ id }) => id);
+  const target = numberedTargets(desk)[place];
+  if (first === undefined) return status.say('This scheme has no link types.');
+  if (desk.round.labels[desk.focus] === null) return status.say('Label the clause first.');
+  if (target === undefined) return status.say(`This clause has no target ${place + 1}.`);
+
+  const offer = offerToUse(desk, moment);
+  const listed = offer.shortlist.find((link) => desk.indexOf(link.target) === target);
+  const likeliest = (listed ?? offer.link)?.value ?? first;
+  const other = likeliest === first ? (second ?? first) : first;
+  const hadLink = desk.link !== undefined;
+  const aim = { target, type: otherType ? other : likeliest };
+  await setLink(desk, moment, aim, 'chosen', desk.seen(moment).link);
+  if (!hadLink) advance(desk);
 }
 
 export async function takeLink(desk: DeskState, moment: Moment, link: Shown) {
   const aim = aimOf(desk, link);
   if (!aim) return;
   await setLink(desk, moment, aim, 'accepted', link);
-  advanceFromLink(desk);
+  advance(desk);
 }
 
 export async function takeAllLinks(desk: DeskState, moment: Moment) {
@@ -122,11 +157,12 @@ export async function takeAllLinks(desk: DeskState, moment: Moment) {
     const isLinked = desk.round.links.some((link) => link.source === index);
     if (!shown?.target || isLinked || desk.indexOf(shown.target) < 0) return [];
     const to = { target: shown.target, type: shown.value };
-    return [{ edit: 'link', source, to, via: 'accepted', shown }];
+    return [{ edit: 'link', source, to, via: 'bulk', shown }];
   });
   if (edits.length === 0) return desk.workspace.status.say('No links are proposed.');
   await desk.commit(edits, moment);
-  advanceFromLink(desk);
+  advance(desk);
+  desk.workspace.status.say(`Took ${counted(edits.length, 'link')}.`);
 }
 
 /** Removes the link, or turns down the proposed one and moves on. Both are recorded. */
@@ -136,7 +172,7 @@ export async function unlink(desk: DeskState, moment: Moment) {
   desk.mode = { kind: 'label' };
   if (hadLink || shown) await desk.commit([linkEdit(desk, null, 'chosen', shown)], moment);
   desk.decline();
-  if (!hadLink) advanceFromLink(desk);
+  if (!hadLink) advance(desk);
 }
 
 async function setLink(desk: DeskState, moment: Moment, aim: Aim, via: Via, shown: Shown | null) {

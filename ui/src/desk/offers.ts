@@ -1,4 +1,4 @@
-import type { RoundView, Shown, Suggestions } from '../api/types';
+import type { RoundView, Shown, Suggestions, Sureness } from '../api/types';
 import type { Matter } from '../lead/gold/docket';
 import { spanKey } from './text';
 
@@ -6,6 +6,9 @@ import { spanKey } from './text';
 export interface Offer {
   /** Null once the clause has a label. */
   label: Shown | null;
+  sureness: Sureness;
+  /** Given only beside a label that is unsure. */
+  runnerUp: Shown | null;
   /** Null until the clause has a label, and once its link is decided. */
   link: Shown | null;
   /** The likeliest links, which show only while one is being drawn. */
@@ -16,7 +19,12 @@ export interface Offer {
 export type Offers = ReadonlyMap<string, Offer>;
 
 export const NO_OFFERS: Offers = new Map();
-export const NO_OFFER: Offer = { label: null, link: null, shortlist: [] };
+const NO_LABEL = { label: null, sureness: 'likely', runnerUp: null } as const;
+export const NO_OFFER: Offer = { ...NO_LABEL, link: null, shortlist: [] };
+
+export function isConfident(offer: Offer): offer is Offer & { label: Shown } {
+  return offer.label !== null && offer.sureness === 'confident';
+}
 
 /** How things stood when a key went down, which may be well before its turn in the queue. */
 export interface Moment {
@@ -59,8 +67,14 @@ export function offersFor(
     const proposed = pointsAtClause(frozen.link)
       ? { link: frozen.link, links: frozen.shortlist }
       : { link: entry?.link_proposed ? entry.links[0] : null, links: entry?.links ?? [] };
+    const latest = entry && {
+      label: entry.label,
+      sureness: entry.sureness,
+      runnerUp: entry.sureness === 'unsure' ? entry.runner_up : null,
+    };
+    const suggested = frozen.label ? frozen : (latest ?? NO_LABEL);
     offers.set(key, {
-      label: labelled ? null : (frozen.label ?? entry?.label ?? null),
+      ...(labelled ? NO_LABEL : suggested),
       link: linkIsOpen && pointsAtClause(proposed.link) ? proposed.link : null,
       shortlist: proposed.links.filter(pointsAtClause),
     });

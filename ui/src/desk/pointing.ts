@@ -1,6 +1,6 @@
 // What a click on a clause's line does, in each mode.
 
-import { takeSuggestion } from './labelling';
+import { label, takeSuggestion } from './labelling';
 import { commitLink, startLink } from './linking';
 import type { Moment } from './offers';
 import type { DeskState } from './state.svelte';
@@ -19,6 +19,13 @@ export async function clickLabel(desk: DeskState, index: number, moment: Moment)
   desk.moveTo(index);
   // The second click of a double click must not take the link as well.
   if (desk.round.labels[index] === null) await takeSuggestion(desk, moment);
+}
+
+export async function clickRunnerUp(desk: DeskState, index: number, moment: Moment) {
+  if (desk.mode.kind !== 'label') return clickClause(desk, index, moment);
+  desk.moveTo(index);
+  const { runnerUp } = desk.seen(moment);
+  if (runnerUp && desk.round.labels[index] === null) await label(desk, moment, runnerUp.value);
 }
 
 export async function clickLink(desk: DeskState, index: number, moment: Moment) {

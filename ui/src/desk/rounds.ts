@@ -1,7 +1,8 @@
 // Finishing a round, starting the next, and going from review to review.
 
 import type { Filter, ReviewQuery, Step } from '../api/types';
-import { nextBreach } from './advance';
+import { nextBreach, nextInPass } from './advance';
+import { keepRest } from './keeping';
 import type { Moment } from './offers';
 import { showAnswer } from './practice';
 import type { DeskState } from './state.svelte';
@@ -9,7 +10,14 @@ import type { DeskState } from './state.svelte';
 /** These lists shrink as the work is done, so going round again comes to an end. */
 const SHRINKING: Filter[] = ['open', 'new', 'draft', 'returned'];
 
+const LINK_IS_OPEN = 'Kept the rest. Decide this clause, and then finish.';
+
 export async function finish(desk: DeskState, moment: Moment, reason: string | null = null) {
+  if (desk.looks.length > 0 && desk.round.labels.includes(null)) {
+    await keepRest(desk, moment);
+    // A changed label may have left a link to decide.
+    if (nextInPass(desk, 0) !== undefined) return desk.workspace.status.say(LINK_IS_OPEN);
+  }
   if (desk.round.status !== 'finished') {
     if (reason === null && desk.round.breaches.length > 0) {
       desk.moveTo(nextBreach(desk, desk.checking ? desk.focus + 1 : 0) ?? desk.focus);
@@ -36,6 +44,11 @@ export async function finishAnyway(desk: DeskState, moment: Moment) {
 }
 
 export async function skip(desk: DeskState, moment: Moment) {
+  if (desk.looks.length > 0) {
+    // The last round stands, so there is nothing to record.
+    await desk.workspace.looks.leave();
+    return desk.workspace.looks.goOn(desk.view.review, moment);
+  }
   // Skipping would take a finished round out of the corpus.
   if (desk.round.status === 'finished') return stepReview(desk, 'next');
   if (desk.round.status !== 'skipped') await desk.commit([{ edit: 'skip' }], moment);
@@ -60,6 +73,11 @@ export async function stepReview({ workspace, view }: DeskState, step: Step) {
 /** Opens the next review that needs the kind of work that this one just had. */
 async function goOn(desk: DeskState, moment: Moment, done: string) {
   const { workspace, view, round } = desk;
+  workspace.touring = null;
+  if (desk.looks.length > 0) {
+    await workspace.looks.goOn(view.review, moment);
+    return workspace.status.say(`${done} review ${view.number}.`);
+  }
   // Practice leads on to the rest of the work.
   if (workspace.list.filter === 'practice') workspace.list.filter = 'all';
   const { filter, search } = workspace.list.query;
@@ -73,6 +91,7 @@ async function goOn(desk: DeskState, moment: Moment, done: string) {
   // Practice comes first, so a newcomer stays with it until it is done.
   const isPractising = view.brief.is_practice && query.filter === 'open';
   let review = isPractising ? await after(null, 'practice') : null;
+  if (!isOwnRound) review ??= await workspace.modelSettings.mostInformative(view.review);
   review ??= await after(isPractising ? null : view.review);
   if (SHRINKING.includes(query.filter)) review ??= await after(null);
   if (review === null) {

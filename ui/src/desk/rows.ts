@@ -1,4 +1,6 @@
-import type { Answer, Link, Note, Shown } from '../api/types';
+import type { Answer, Link, Note, SecondLook, Shown, Sureness } from '../api/types';
+
+import { numberedTargets } from './linking';
 import { NO_OFFER } from './offers';
 import { mayLink } from './scheme';
 import type { DeskState } from './state.svelte';
@@ -15,6 +17,12 @@ export interface Row {
   label: string | null;
   labelPending: boolean;
   suggestion: Shown | null;
+  sureness: Sureness;
+  runnerUp: Shown | null;
+  /** The suggestion is not the last round's label. */
+  disputed: boolean;
+  look: SecondLook | null;
+
   link: DrawnLink | null;
   lastLabel: string | null;
   lastLink: Link | null;
@@ -29,6 +37,11 @@ const BLANK: Row = {
   label: null,
   labelPending: false,
   suggestion: null,
+  sureness: 'likely',
+  runnerUp: null,
+  disputed: false,
+  look: null,
+
   link: null,
   lastLabel: null,
   lastLink: null,
@@ -41,7 +54,8 @@ const BLANK: Row = {
 
 /** For a line far out of sight: one constant row, unless a note or a problem adds to its height. */
 export function withoutMargins(row: Row | undefined): Row | undefined {
-  return row?.note === null && row.problems.length + row.answers.length === 0 ? BLANK : row;
+  const isPlain = row?.note === null && !row.look && row.problems.length + row.answers.length === 0;
+  return isPlain ? BLANK : row;
 }
 
 /** The committed round, with the pending edits and the offers laid over it. */
@@ -54,12 +68,17 @@ export function rowsOf(desk: DeskState): Row[] {
     const offer = comparing ? NO_OFFER : (desk.offers.get(spanKey(span)) ?? NO_OFFER);
     const target = offer.link?.target && indexes.get(spanKey(offer.link.target));
     const { value: type = '', confidence } = offer.link ?? {};
+    const lastLabel = beside?.labels[source] ?? null;
     return {
       ...BLANK,
       label: round.labels[source] ?? null,
       suggestion: offer.label,
+      sureness: offer.sureness,
+      runnerUp: offer.runnerUp,
+      disputed: offer.label !== null && lastLabel !== null && offer.label.value !== lastLabel,
+      look: comparing ? null : desk.lookAt(source),
       link: target === undefined ? null : { source, target, type, confidence, state: 'proposed' },
-      lastLabel: beside?.labels[source] ?? null,
+      lastLabel,
       answers: [],
       problems: [],
     };
@@ -112,4 +131,10 @@ export function rowsOf(desk: DeskState): Row[] {
     change(desk.focus, { link: { source: desk.focus, target, type, state: 'aiming' } });
   }
   return rows;
+}
+
+/** Each target's number, from 1, while the focused clause could still get a link. */
+export function targetNumbers(desk: DeskState): Map<number, number> {
+  const isOpen = desk.mode.kind === 'label' && !desk.link && desk.round.status !== 'finished';
+  return new Map(isOpen ? numberedTargets(desk).map((index, at) => [index, at + 1]) : []);
 }

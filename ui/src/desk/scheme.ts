@@ -9,6 +9,10 @@ export function labelOf(scheme: Scheme, id: string | null | undefined): Label | 
   return scheme.labels.find((label) => label.id === id);
 }
 
+export function labelName(scheme: Scheme, id: string): string {
+  return labelOf(scheme, id)?.name ?? id;
+}
+
 export function linkTypeName(scheme: Scheme, id: string): string {
   return scheme.link_types.find((type) => type.id === id)?.name ?? id;
 }

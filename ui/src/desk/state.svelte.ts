@@ -1,5 +1,15 @@
 import { failureOf } from '../api/backend';
-import type { Aligned, Desk, Edit, RoundView, Scheme, Shown, Span } from '../api/types';
+import type {
+  Aligned,
+  Desk,
+  Edit,
+  RoundView,
+  Scheme,
+  SecondLook,
+  Shown,
+  Span,
+  Suggestions,
+} from '../api/types';
 import type { Workspace } from '../shell/workspace.svelte';
 import { NO_OFFER, NO_OFFERS, offersFor, type Moment, type Offer } from './offers';
 import { clauseAt, indexOfSpan, ReviewText, spanKey, type Word } from './text';
@@ -27,6 +37,8 @@ export class DeskState {
   pending = $state.raw<Edit[]>([]);
   /** Set by a finish that met breaches. Until then a draft's breaches are only unfinished work. */
   checking = $state(false);
+  /** What is doubted in this review, where it was opened from the second-look list. */
+  looks = $state.raw<SecondLook[]>([]);
 
   /** The committed state of the round that can be edited. */
   readonly round: RoundView;
@@ -34,6 +46,7 @@ export class DeskState {
   /** The clauses that were given no link on purpose, by `spanKey`. */
   // eslint-disable-next-line svelte/prefer-svelte-reactivity -- the screen reads `offers`
   readonly declined = new Set<string>();
+  #lastEdits: Edit[] = [];
   #lastDecisionMs: number;
   #generation = 0;
   #fetching = false;
@@ -67,6 +80,15 @@ export class DeskState {
 
   get link() {
     return this.round.links.find((link) => link.source === this.focus);
+  }
+
+  /** Whether the annotator's last decision was to start this round, which is still empty. */
+  get hasOnlyStarted(): boolean {
+    return this.#lastEdits[0]?.edit === 'start';
+  }
+
+  lookAt(index: number): SecondLook | null {
+    return this.looks.find(({ clause }) => this.indexOf(clause) === index) ?? null;
   }
 
   span(index: number): Span {
@@ -109,6 +131,7 @@ export class DeskState {
       const args = { review: this.view.review, round, edits, active_ms };
       const view = await this.workspace.status.save(this.workspace.backend.call('edit', args));
       this.#lastDecisionMs += active_ms;
+      this.#lastEdits = edits;
       for (const edit of edits) {
         if (edit.edit === 'label') this.declined.delete(spanKey(edit.clause));
         if (edit.edit === 'start') this.declined.clear();
@@ -134,14 +157,15 @@ export class DeskState {
     else this.#layOffers();
   }
 
-  /** Notes that the focused clause is to have no link, so that none is proposed again. */
-  decline(): void {
-    this.declined.add(spanKey(this.clause));
+  /** Notes that these clauses are to have no link, so that none is proposed again. */
+  decline(indexes = [this.focus]): void {
+    for (const index of indexes) this.declined.add(spanKey(this.span(index)));
     this.#layOffers();
   }
 
   /** After an undo, the focused clause's link is an open question again. */
   reconsider(): void {
+    this.#lastEdits = [];
     this.declined.delete(spanKey(this.clause));
     this.thaw();
   }
@@ -152,7 +176,7 @@ export class DeskState {
 
   /** Lets the focused clause follow the latest suggestions too. Only the annotator's act may. */
   thaw(): void {
-    this.offers = offersFor(this.round, this.view.suggestions, this.declined);
+    this.offers = offersFor(this.round, this.#suggestions(), this.declined);
   }
 
   /** Runs beside the queue, since no key waits for a model. */
@@ -185,7 +209,18 @@ export class DeskState {
   #layOffers(): void {
     const clause = this.round.clauses[this.focus];
     const held = clause && { key: spanKey(clause), offer: this.offer() };
-    this.offers = offersFor(this.round, this.view.suggestions, this.declined, held);
+    this.offers = offersFor(this.round, this.#suggestions(), this.declined, held);
+  }
+
+  /** A doubted clause offers what the model says without seeing the label that it doubts. */
+  #suggestions(): Suggestions {
+    const { suggestions } = this.view;
+    if (this.looks.length === 0) return suggestions;
+    const clauses = suggestions.clauses.map((entry): (typeof suggestions.clauses)[number] => {
+      const label = this.lookAt(this.indexOf(entry.clause))?.shown;
+      return label ? { ...entry, label, sureness: 'likely' } : entry;
+    });
+    return { ...suggestions, clauses };
   }
 }
 

@@ -20,27 +20,13 @@
   });
 </script>
 
-<section class={status.state} aria-label="Your share" data-share>
+<section class={['file-bar', status.state]} aria-label="Your share" data-share>
   <p><b>{headline}</b> {advice}</p>
   {#if status.state === 'stopped'}<CommandButton id="hub" caption="Connect…" look="raised" />{/if}
 </section>
 
 <style>
-  section {
-    display: flex;
-    gap: var(--space-4);
-    align-items: center;
-    justify-content: space-between;
-    padding: var(--space-2) var(--space-4);
-    border-bottom: 1px solid var(--line);
-    font-size: var(--text-s);
-  }
-
   .stopped {
     background: var(--warning-wash);
-  }
-
-  b {
-    font-weight: 600;
   }
 </style>

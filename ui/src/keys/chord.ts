@@ -7,22 +7,29 @@ const MODIFIERS = new Set(['Shift', 'Control', 'Alt', 'AltGraph', 'Meta', 'CapsL
 export function chordOf(event: KeyboardEvent): Chord | null {
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- WebKit ends a composition before its last keydown
   if (event.isComposing || event.keyCode === 229) return null;
-  if (MODIFIERS.has(event.key) || event.altKey) return null;
+  if (MODIFIERS.has(event.key)) return null;
   const mod = event.ctrlKey || event.metaKey ? 'mod+' : '';
 
-  // Layouts differ on whether these need Shift, and some put them on a digit's key.
-  if (event.key === '?' || event.key === '/') return mod + event.key;
+  const shift = event.shiftKey ? 'shift+' : '';
   // By position, so that the keypad works, and AZERTY's top row without Shift.
   const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1];
-  if (digit) return mod + digit;
 
-  return mod + (event.shiftKey ? 'shift+' : '') + nameOf(event);
+  // With anything else, Alt types a character or belongs to the system. Windows's AltGr is Ctrl+Alt.
+  if (event.altKey) return digit && !mod ? `alt+${shift}${digit}` : null;
+  // Layouts differ on whether these need Shift, and some put them on a digit's key.
+  if (['?', '/', '.', '='].includes(event.key)) return mod + event.key;
+  if (digit) return mod + digit;
+  // A chord's parts are joined by this sign.
+  if (event.key === '+') return `${mod}plus`;
+  return mod + shift + nameOf(event);
 }
 
 function nameOf({ key, code }: KeyboardEvent): string {
   if (key === ' ') return 'space';
   // GTK gives Shift+Tab no name.
   if (code === 'Tab') return 'tab';
+  // Where the decimal sign is a comma, that key is still the keypad's point.
+  if (code === 'NumpadDecimal' && key === ',') return '.';
   // A Greek or Cyrillic layout has no Latin letters, so there the position decides.
   const position = /^Key([A-Z])$/.exec(code)?.[1];
   const isOtherScript = /^\p{L}$/u.test(key) && !/\p{Script=Latin}/u.test(key);
@@ -43,12 +50,14 @@ const CAPTIONS: Record<string, string> = {
   escape: 'Esc',
   pageup: 'PgUp',
   pagedown: 'PgDn',
+  plus: '+',
 };
 
 /** How a chord is written for people. */
 export function captionOf(chord: Chord, mac = navigator.userAgent.includes('Macintosh')): string {
   const caption = (part: string) => {
     if (part === 'mod') return mac ? '⌘' : 'Ctrl';
+    if (part === 'alt' && mac) return '⌥';
     return CAPTIONS[part] ?? part.charAt(0).toUpperCase() + part.slice(1);
   };
   return chord.split('+').map(caption).join('+');

@@ -8,6 +8,7 @@ export type Scope =
   | 'name'
   | 'list'
   | 'search'
+  | 'looks'
   | 'transfer'
   | 'job'
   | 'label'
@@ -36,6 +37,10 @@ export interface Command<Subject = Workspace> {
   /** The first is the one shown on buttons. */
   keys: Chord[];
   scopes: Scope[];
+  /** The title of the one row that it shares in the key list with its numbered siblings. */
+  family?: string;
+  /** Its keys can't be changed on this computer. */
+  fixed?: boolean;
   /** Its caption as a button under the review. */
   hint?: string;
   /** Whether holding the key repeats it. A decision never repeats. */

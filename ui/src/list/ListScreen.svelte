@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ProjectView } from '../api/types';
   import HubBar from '../hub/HubBar.svelte';
+  import EncoderOffer from '../models/EncoderOffer.svelte';
   import PacketBar from '../packet/PacketBar.svelte';
   import CommandButton from '../shell/CommandButton.svelte';
   import Key from '../shell/Key.svelte';
@@ -34,6 +35,7 @@
 {:else if project.is_packet}
   <PacketBar {project} />
 {/if}
+<EncoderOffer />
 {#if project.counts.all === 0 && project.is_packet}
   <Placeholder title="Your share is empty">
     <p class="quiet">New reviews come with a newer packet from your lead.</p>
@@ -96,7 +98,7 @@
     </Placeholder>
   {/if}
 
-  <div class="hints">
+  <div class="hint-bar">
     <CommandButton id="open-review" caption="Open" />
     <CommandButton
       id="resume"
@@ -105,6 +107,8 @@
     <span class="button plain">
       <Key chord="1" />–<Key chord="0" /> Filter
     </span>
+    <CommandButton id="looks" caption="Worth a second look" />
+    <CommandButton id="models" caption="The model" />
     <span class="spacer"></span>
     <span class="quiet" role="status" data-total={list.total}>
       {counted(list.total ?? 0, 'review')}
@@ -114,7 +118,6 @@
 
 <style>
   .tools,
-  .hints,
   .filters,
   .search {
     display: flex;
@@ -167,12 +170,5 @@
     position: absolute;
     right: var(--space-2);
     display: flex;
-  }
-
-  .hints {
-    padding: var(--space-1) var(--space-4) var(--space-1) var(--space-2);
-    border-top: 1px solid var(--line);
-    background: var(--chrome);
-    font-size: var(--text-s);
   }
 </style>

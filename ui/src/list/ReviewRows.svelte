@@ -38,7 +38,7 @@
 </script>
 
 <div
-  class="scroller"
+  class="listing"
   role="listbox"
   tabindex="0"
   aria-label="Reviews"
@@ -82,12 +82,6 @@
 </div>
 
 <style>
-  .scroller {
-    flex: 1;
-    overflow-y: auto;
-    outline: 0;
-  }
-
   button {
     display: grid;
     grid-template-columns: 3rem 5rem minmax(0, 1fr) auto 3.5rem;
@@ -97,15 +91,6 @@
     padding: 0 var(--space-5) 0 var(--space-2);
     border-bottom: 1px solid var(--line);
     font-size: var(--text-s);
-  }
-
-  button:hover {
-    background: var(--chrome);
-  }
-
-  button[aria-selected='true'] {
-    background: var(--accent-wash);
-    box-shadow: inset 4px 0 var(--accent);
   }
 
   .count {

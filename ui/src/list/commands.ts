@@ -18,7 +18,10 @@ async function resume(workspace: Workspace) {
   const { search } = workspace.list.query;
   const first = (filter: Filter) =>
     workspace.backend.call('step_review', { from: null, step: 'next', query: { filter, search } });
-  const review = (await first('practice')) ?? (await first('open'));
+  const review =
+    (await first('practice')) ??
+    (await workspace.modelSettings.mostInformative(null)) ??
+    (await first('open'));
   if (review === null) return workspace.status.say('Nothing is left to do.');
   await workspace.list.setFilter('all');
   await workspace.openReview(review);

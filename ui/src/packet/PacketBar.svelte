@@ -8,7 +8,7 @@
   const isDone = $derived(counts.all > 0 && counts.new + counts.draft === 0);
 </script>
 
-<section class={{ done: isDone }} aria-label="Your packet" data-packet>
+<section class={['file-bar', { done: isDone }]} aria-label="Your packet" data-packet>
   <div>
     <p>
       <b>{isDone ? 'All done. Thank you!' : `This is ${project.annotator}’s packet.`}</b>
@@ -23,26 +23,7 @@
 </section>
 
 <style>
-  section {
-    display: flex;
-    gap: var(--space-4);
-    align-items: center;
-    justify-content: space-between;
-    padding: var(--space-2) var(--space-4);
-    border-bottom: 1px solid var(--line);
-    font-size: var(--text-s);
-    overflow-wrap: anywhere;
-  }
-
   .done {
     background: var(--accent-wash);
-  }
-
-  div {
-    flex: 1;
-  }
-
-  b {
-    font-weight: 600;
   }
 </style>

@@ -19,7 +19,7 @@
       <ul>
         <li>The label, link, cut, flag or note, and any undo of it.</li>
         <li>Your name, the date and time, and a random id for this computer.</li>
-        <li>Whether you chose it, took a suggestion, or kept the last round’s.</li>
+        <li>Whether you chose it, took a suggestion alone or in bulk, or kept the last round’s.</li>
         <li>The suggestion on screen, with its confidence and model, or that there was none.</li>
         <li>
           The active time since your last decision. A pause counts for at most 30 seconds, and time

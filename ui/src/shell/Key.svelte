@@ -4,7 +4,7 @@
   const { chord }: { chord: Chord } = $props();
 </script>
 
-<kbd>{captionOf(chord)}</kbd>
+<kbd class={{ point: chord === '.' }}>{captionOf(chord)}</kbd>
 
 <style>
   kbd {
@@ -17,5 +17,12 @@
     font: 500 0.6875rem / 1rem var(--font-ui);
     text-align: center;
     white-space: nowrap;
+  }
+
+  /* At the others' size it is hardly there. */
+  .point {
+    font-family: var(--font-prose);
+    font-weight: 900;
+    -webkit-text-stroke: 1px;
   }
 </style>

@@ -2,12 +2,19 @@
 <script lang="ts">
   import Definitions from '../desk/Definitions.svelte';
   import Details from '../desk/Details.svelte';
+  import WhyPanel from '../why/WhyPanel.svelte';
   import KeyList from './KeyList.svelte';
   import { useWorkspace, type Panel } from './workspace.svelte';
 
   const { panel }: { panel: Panel } = $props();
   const workspace = useWorkspace();
-  const TITLES = { definitions: 'Definitions', details: 'About this review', keys: 'Keys' };
+  const TITLES = {
+    definitions: 'Definitions',
+    details: 'About this review',
+    why: 'Why?',
+    keys: 'Keys',
+    rebind: 'Change keys',
+  };
 </script>
 
 <aside aria-label={TITLES[panel]}>
@@ -16,11 +23,13 @@
     <button class="button plain" onclick={() => (workspace.panel = null)}>Close</button>
   </header>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (what scrolls must be reachable by key) -->
-  <div tabindex="0" data-scrolls>
-    {#if panel === 'keys'}
+  <div tabindex="0" role="group" aria-label={TITLES[panel]} data-scrolls>
+    {#if panel === 'keys' || panel === 'rebind'}
       <KeyList />
     {:else if workspace.desk && panel === 'definitions'}
       <Definitions desk={workspace.desk} />
+    {:else if workspace.desk && panel === 'why'}
+      <WhyPanel desk={workspace.desk} />
     {:else if workspace.desk}
       <Details view={workspace.desk.view} />
     {/if}

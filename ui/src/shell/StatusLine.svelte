@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { ProjectView } from '../api/types';
+  import BackupWarning from '../backups/BackupWarning.svelte';
   import SyncButton from '../hub/SyncButton.svelte';
   import ModelsStatus from './ModelsStatus.svelte';
   import { counted } from './wording';
@@ -22,6 +23,7 @@
   <span class="remark clipped" role="status">
     {queue.waiting > 3 ? `${counted(queue.waiting, 'key')} waiting` : status.remark}
   </span>
+  <BackupWarning />
   <SyncButton />
   {#if workspace.models}<ModelsStatus models={workspace.models} />{/if}
   <button title="Turn suggestions off or on" onclick={() => workspace.run('suggestions')}>

@@ -76,6 +76,13 @@
     font-weight: 600;
   }
 
+  /* With large text, the buttons matter more than their keys. */
+  @media (width < 60rem) {
+    header > :global(.button kbd) {
+      display: none;
+    }
+  }
+
   h1 {
     font: 500 var(--text-m) var(--font-ui);
     font-variant-numeric: tabular-nums;

@@ -2,30 +2,51 @@ import { createContext } from 'svelte';
 import type { Backend } from '../api/backend';
 import { Job } from '../api/job.svelte';
 import type { Desk, ModelStatus, Notice, ProjectView, Recent, Whose } from '../api/types';
+import { BackupsState } from '../backups/state.svelte';
 import { Bookmarker } from '../desk/bookmarker';
 import { ActiveClock } from '../desk/clock';
 import { NO_OFFERS, type Moment } from '../desk/offers';
 import { DeskState } from '../desk/state.svelte';
 import { HubLink } from '../hub/state.svelte';
+import { withBindings } from '../keys/bindings';
 import type { Command, Scope } from '../keys/command';
 import { SerialQueue } from '../keys/queue.svelte';
 import { commandTable } from '../keys/table';
 import { LeadState } from '../lead/state.svelte';
 import { ListState } from '../list/state.svelte';
+import { SecondLooks } from '../looks/state.svelte';
+import { ModelSettings } from '../models/state.svelte';
 import { PaletteState } from './palette.svelte';
+import { Preferences } from './preferences.svelte';
 import { Status } from './status.svelte';
 
 export type Screen =
-  'loading' | 'start' | 'name' | 'list' | 'desk' | 'import' | 'export' | 'lead' | 'record' | 'hub';
-export type Panel = 'definitions' | 'details' | 'keys';
+  | 'loading'
+  | 'start'
+  | 'backups'
+  | 'name'
+  | 'list'
+  | 'desk'
+  | 'import'
+  | 'export'
+  | 'lead'
+  | 'looks'
+  | 'models'
+  | 'record'
+  | 'hub';
+export type Panel = 'definitions' | 'details' | 'why' | 'keys' | 'rebind';
 
 /** The whole window: the open project, the screen, and the queue that every act goes through. */
 export class Workspace {
   readonly backend: Backend;
   readonly bookmarker: Bookmarker;
+  readonly preferences: Preferences;
   readonly list: ListState;
+  readonly backups: BackupsState;
   readonly transfer: Job;
   readonly download: Job;
+  readonly looks: SecondLooks;
+  readonly modelSettings: ModelSettings;
   readonly clock = new ActiveClock();
   readonly status = new Status();
   readonly hub = new HubLink(this);
@@ -43,17 +64,24 @@ export class Workspace {
   lastAnnotator = $state<string | null>(null);
   /** Whether a project is being made or opened. */
   opening = $state(false);
+  /** The path of the sample project, while its tour is on. */
+  touring = $state<string | null>(null);
   /** Whose annotations the export screen starts with. */
   exporting: Whose = { whose: 'everyone' };
 
-  readonly commands = $derived(commandTable(this.project));
+  readonly commands: Command[];
 
   constructor(backend: Backend) {
     this.backend = backend;
     this.bookmarker = new Bookmarker(backend);
+    this.preferences = new Preferences(backend.frame);
+    this.commands = $derived(withBindings(commandTable(this.project), this.preferences.keys));
     this.list = new ListState(backend);
+    this.backups = new BackupsState(this);
     this.transfer = new Job(backend);
     this.download = new Job(backend);
+    this.looks = new SecondLooks(this);
+    this.modelSettings = new ModelSettings(this);
   }
 
   get scope(): Scope {
@@ -62,6 +90,8 @@ export class Workspace {
     if (this.screen === 'desk') return this.desk?.mode.kind ?? 'label';
     if (this.screen === 'list') return this.list.searching ? 'search' : 'list';
     if (this.screen === 'lead') return this.lead?.scope ?? 'lead';
+    if (this.screen === 'models') return 'transfer';
+    if (this.screen === 'backups') return this.project ? 'transfer' : 'start';
     if (this.screen === 'record' || this.screen === 'hub') return 'transfer';
     return this.screen === 'import' || this.screen === 'export' ? 'transfer' : this.screen;
   }
@@ -110,11 +140,17 @@ export class Workspace {
   launch(): void {
     this.act(async () => {
       await this.backend.listen((notice) => this.#hear(notice));
+      await this.preferences.load();
+      await this.backend.frame.watchMenus((id) => this.run(id));
       const { project, problem } = await this.#start();
       if (project) return this.enter(project);
       this.screen = 'start';
       if (problem) this.status.fail(problem);
     });
+    // Behind the start, but not in its queue, where a failure of the start would drop it.
+    void this.queue
+      .settled()
+      .then(() => this.backend.frame.watchOpens((path) => this.act(() => this.openFile(path))));
   }
 
   async open(call: Promise<ProjectView>): Promise<void> {
@@ -127,6 +163,12 @@ export class Workspace {
     }
   }
 
+  async openFile(path: string): Promise<void> {
+    if (this.transfer.running) throw new Error('Finish what is under way, and then open it again.');
+    await this.bookmarker.settled();
+    await this.open(this.backend.call('open_project', { path }));
+  }
+
   /** Shows a project where its annotator left it. */
   async enter(project: ProjectView): Promise<void> {
     this.show('loading');
@@ -136,6 +178,7 @@ export class Workspace {
     this.list.reset();
     if (project.counts.practice > 0) this.list.filter = 'practice';
     this.models = await this.backend.call('models', {});
+    await this.modelSettings.choices.load();
     await this.hub.load();
     if (project.annotator === null) this.show('name');
     else if (!project.bookmark) await this.showList();
@@ -154,7 +197,7 @@ export class Workspace {
     this.screen = screen;
     this.desk = null;
     this.list.searching = false;
-    if (this.panel !== 'keys') this.panel = null;
+    if (this.panel !== 'keys' && this.panel !== 'rebind') this.panel = null;
   }
 
   showExport(whose: Whose): void {
@@ -221,10 +264,13 @@ export class Workspace {
       this.models = notice.status;
     } else if (notice.notice === 'hub') {
       this.hub.hear(notice.status);
+    } else if (notice.notice === 'backup') {
+      this.backups.hear(notice.problem);
     } else if (notice.notice === 'arrived') {
       this.hub.arrive(notice);
     } else if (notice.notice === 'progress') {
-      for (const job of [this.transfer, this.download]) job.hear(notice.job, notice.progress);
+      const jobs = [this.transfer, this.download, this.looks.job, this.modelSettings.job];
+      for (const job of jobs) job.hear(notice.job, notice.progress);
     } else if (notice.review === this.desk?.view.review) {
       void this.desk.fetchSuggestions();
     }

@@ -4,6 +4,7 @@
   import { takeFocus } from '../shell/focus';
   import { fileName } from '../shell/wording';
   import { useWorkspace } from '../shell/workspace.svelte';
+  import { openSample } from './tour';
 
   const workspace = useWorkspace();
   const { backend } = workspace;
@@ -96,12 +97,11 @@
     </ul>
     <div class="cluster">
       <button class="button" onclick={() => workspace.run('open')}>Open a project…</button>
-      <button
-        class="button"
-        id="sample"
-        onclick={() => once(() => workspace.open(backend.call('open_sample', {})))}
-      >
+      <button class="button" id="sample" onclick={() => once(() => openSample(workspace))}>
         Try the sample
+      </button>
+      <button class="button plain" id="backups" onclick={() => workspace.run('backups')}>
+        Backups
       </button>
     </div>
   </section>

@@ -95,7 +95,7 @@
         {/if}
       </section>
     </div>
-    <footer class="stack">
+    <footer class="action-bar stack">
       {#if form.problem}<p class="callout danger" role="alert">{form.problem}</p>{/if}
       {#if form.obstacle !== null}
         <p class="callout" role="alert">
@@ -164,13 +164,6 @@
   section[aria-busy='true'] {
     transition: opacity 0.2s 0.2s;
     opacity: 0.5;
-  }
-
-  footer {
-    grid-column: 1 / -1;
-    padding: var(--space-3) var(--space-5);
-    border-top: 1px solid var(--line);
-    background: var(--chrome);
   }
 
   footer span {

@@ -98,7 +98,7 @@
         </Placeholder>
       {/if}
     </div>
-    <footer class="cluster">
+    <footer class="action-bar cluster">
       <button
         class="button primary"
         id="import"
@@ -145,13 +145,6 @@
     flex-direction: column;
     gap: var(--space-5);
     border-right: 1px solid var(--line);
-  }
-
-  footer {
-    grid-column: 1 / -1;
-    padding: var(--space-3) var(--space-5);
-    border-top: 1px solid var(--line);
-    background: var(--chrome);
   }
 
   footer span {

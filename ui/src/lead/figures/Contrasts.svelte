@@ -20,7 +20,7 @@
 {/snippet}
 
 <div class="frame">
-  <table aria-label="With suggestions against blind">
+  <table class="figures" aria-label="With suggestions against blind">
     <thead>
       <tr>
         <td class="name"></td>
@@ -67,12 +67,7 @@
   }
 
   table {
-    width: 100%;
     min-width: 50rem;
-    border-collapse: collapse;
-    font-size: var(--text-s);
-    font-variant-numeric: tabular-nums;
-    table-layout: fixed;
   }
 
   th,

@@ -15,7 +15,7 @@
   const hasIntervals = $derived(rows.some(({ figure }) => figure.interval));
 </script>
 
-<table aria-label={name}>
+<table class="figures" aria-label={name}>
   <thead>
     <tr>
       <td class="name"></td>
@@ -58,14 +58,6 @@
 </table>
 
 <style>
-  table {
-    width: 100%;
-    border-collapse: collapse;
-    font-size: var(--text-s);
-    font-variant-numeric: tabular-nums;
-    table-layout: fixed;
-  }
-
   th,
   td {
     height: 1.75rem;

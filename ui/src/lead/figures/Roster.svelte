@@ -54,7 +54,7 @@
   });
 </script>
 
-<table aria-label="Annotators">
+<table class="figures" aria-label="Annotators">
   <thead>
     <tr>
       <th class="name" scope="col">Annotator</th>
@@ -116,14 +116,6 @@
 </ul>
 
 <style>
-  table {
-    width: 100%;
-    border-collapse: collapse;
-    font-size: var(--text-s);
-    font-variant-numeric: tabular-nums;
-    table-layout: fixed;
-  }
-
   th,
   td {
     padding: var(--space-1) var(--space-3);

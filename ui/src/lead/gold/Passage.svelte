@@ -33,7 +33,7 @@
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (what scrolls must be reachable by key) -->
 <section tabindex="0" data-scrolls aria-label="The review">
-  {#if lead.trim()}<div class="row"><p class="quiet" dir="auto">{lead}</p></div>{/if}
+  {#if lead.trim()}<div class="row"><p class="prose quiet" dir="auto">{lead}</p></div>{/if}
   <ol bind:this={list}>
     {#each text.lines(matter.clauses) as line, index (index)}
       {const current = $derived(index === matter.clause)}
@@ -48,12 +48,12 @@
         aria-current={current}
         onclick={() => aimAt(index)}
       >
-        <span class="cell">
+        <span class="margin">
           {#if label}<LabelChip {scheme} id={label} />{:else if current}<b>To decide</b>{/if}
         </span>
-        <span class="number cell">{index + 1}</span>
-        <p dir="auto">{line.text}<span class="quiet">{line.gap.trimEnd()}</span></p>
-        <span class="cell">
+        <span class="number margin">{index + 1}</span>
+        <p class="prose" dir="auto">{line.text}<span class="quiet">{line.gap.trimEnd()}</span></p>
+        <span class="margin">
           {#if link}
             <LinkChip
               {scheme}
@@ -102,15 +102,6 @@
     outline-offset: -2px;
   }
 
-  .cell {
-    display: flex;
-    align-items: center;
-    min-width: 0;
-    height: var(--prose-line);
-    font-size: var(--text-s);
-    font-variant-numeric: tabular-nums;
-  }
-
   .number {
     justify-content: end;
     padding-right: var(--space-3);
@@ -126,8 +117,5 @@
 
   p {
     grid-column: 3;
-    font: var(--text-prose) / var(--prose-line) var(--font-prose);
-    overflow-wrap: anywhere;
-    white-space: pre-wrap;
   }
 </style>

@@ -85,7 +85,7 @@
   <span title="The share of pairs of ratings that agree">Agreement</span>
 </div>
 <div
-  class="scroller"
+  class="listing"
   role="listbox"
   tabindex="0"
   aria-label="Reviews"
@@ -140,12 +140,6 @@
 </div>
 
 <style>
-  .scroller {
-    flex: 1;
-    overflow-y: auto;
-    outline: 0;
-  }
-
   .line {
     display: grid;
     grid-template-columns: 2.25rem 2.75rem minmax(0, 1fr) 6rem 11rem 6.5rem 4.5rem;
@@ -161,14 +155,6 @@
     flex: none;
     height: 1.75rem;
     font-size: var(--text-xs);
-  }
-
-  button:hover {
-    background: var(--chrome);
-  }
-
-  button[aria-selected='true'] {
-    background: var(--accent-wash);
   }
 
   .current {

@@ -1,0 +1,126 @@
+<script lang="ts">
+  import { onDestroy } from 'svelte';
+  import type { ProjectView } from '../api/types';
+  import LabelChip from '../desk/LabelChip.svelte';
+  import Await from '../lead/Await.svelte';
+  import CommandButton from '../shell/CommandButton.svelte';
+  import Placeholder from '../shell/Placeholder.svelte';
+  import ProgressBar from '../shell/ProgressBar.svelte';
+  import { counted, number } from '../shell/wording';
+  import { useWorkspace } from '../shell/workspace.svelte';
+  import LookReason from './LookReason.svelte';
+
+  const { project }: { project: ProjectView } = $props();
+  const workspace = useWorkspace();
+  const { looks } = workspace;
+  const { entries, selected, job } = $derived(looks);
+  let list = $state<HTMLElement>();
+
+  onDestroy(() => void looks.job.cancel());
+
+  $effect(() => {
+    list?.children[selected]?.scrollIntoView({ block: 'nearest' });
+    if (workspace.field === null) list?.focus({ preventScroll: true });
+  });
+
+  function open(index: number) {
+    workspace.act((moment) => {
+      if (workspace.screen !== 'looks') return;
+      looks.select(index);
+      return looks.open(moment);
+    });
+  }
+</script>
+
+<header>
+  <h1>Worth a second look</h1>
+  <p class="quiet">
+    Your labels that the model would not give, seeing those around them, or that differ on nearly
+    the same words. The most doubtful come first, and you may well be right.
+  </p>
+</header>
+{#if job.running}
+  <Placeholder title="Going over your labels">
+    <ProgressBar name="Going over your labels" done={job.progress?.done} />
+  </Placeholder>
+{:else}
+  <Await fetched={looks.found}>
+    {#snippet children(found)}
+      {#if found?.length}
+        <div
+          class="listing"
+          role="listbox"
+          tabindex="0"
+          aria-label="Labels worth a second look"
+          aria-activedescendant="look-{selected}"
+          bind:this={list}
+        >
+          {#each entries as look, index (`${look.review} ${look.clause.start}`)}
+            <button
+              id="look-{index}"
+              role="option"
+              tabindex="-1"
+              aria-selected={index === selected}
+              onclick={() => open(index)}
+            >
+              <span class="quiet">Review {number(look.number)}</span>
+              <span class="given"><LabelChip scheme={project.scheme} id={look.given} /></span>
+              <span class="clause" dir="auto">{look.text}</span>
+              <span class="reason"><LookReason scheme={project.scheme} {look} /></span>
+            </button>
+          {/each}
+        </div>
+      {:else}
+        <Placeholder title="Nothing is in doubt">
+          <p class="quiet">Labels turn up here from the reviews that you finish.</p>
+        </Placeholder>
+      {/if}
+    {/snippet}
+  </Await>
+{/if}
+<div class="hint-bar">
+  <CommandButton id="open-look" caption="Look again, in a new round" />
+  <CommandButton id="back" caption="All reviews" />
+  <span class="spacer"></span>
+  {#if looks.found.value}
+    <span class="quiet" role="status" data-total={looks.found.value.length}>
+      {counted(looks.found.value.length, 'label')}
+    </span>
+  {/if}
+</div>
+
+<style>
+  header,
+  button {
+    padding: var(--space-3) max(var(--space-4), 50% - 32rem);
+    border-bottom: 1px solid var(--line);
+  }
+
+  header p {
+    max-width: 44rem;
+    font-size: var(--text-s);
+  }
+
+  button {
+    display: grid;
+    grid-template-columns: 6rem 9rem minmax(0, 1fr);
+    gap: 0 var(--space-3);
+    align-items: baseline;
+    width: 100%;
+    padding-block: var(--space-2);
+    font-size: var(--text-s);
+  }
+
+  .given {
+    display: flex;
+  }
+
+  .clause {
+    font: 1rem / 1.5 var(--font-prose);
+    overflow-wrap: anywhere;
+  }
+
+  .reason {
+    grid-column: 3;
+  }
+</style>

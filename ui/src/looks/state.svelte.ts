@@ -1,0 +1,70 @@
+import { Fetched } from '../api/fetched.svelte';
+import { Job } from '../api/job.svelte';
+import type { SecondLook } from '../api/types';
+import type { Moment } from '../desk/offers';
+import { clauseAt } from '../desk/text';
+import type { Workspace } from '../shell/workspace.svelte';
+
+/** Those further down come into the list as it is worked through. */
+const LISTED = 200;
+
+/** The annotator's own labels that are worth a second look, and their place among them. */
+export class SecondLooks {
+  readonly job: Job;
+  /** Null where the search was cancelled. */
+  readonly found: Fetched<SecondLook[] | null>;
+  selected = $state(0);
+  readonly #workspace: Workspace;
+
+  constructor(workspace: Workspace) {
+    const { backend } = workspace;
+    this.#workspace = workspace;
+    this.job = new Job(backend);
+    this.found = new Fetched(() => this.job.run((job) => backend.call('second_looks', { job })));
+  }
+
+  get entries(): SecondLook[] {
+    return this.found.value?.slice(0, LISTED) ?? [];
+  }
+
+  /** The search runs beside the queue. */
+  show(): void {
+    this.#workspace.show('looks');
+    this.found.value = undefined;
+    this.selected = 0;
+    void this.found.load();
+  }
+
+  select(index: number): void {
+    this.selected = Math.max(0, Math.min(index, this.entries.length - 1));
+  }
+
+  /** Opens the chosen entry's review in a new round, with all that is doubted in that review. */
+  async open(moment: Moment): Promise<void> {
+    const entry = this.entries[this.selected];
+    if (!entry) return;
+    const desk = await this.#workspace.openReview(entry.review);
+    desk.looks = this.entries.filter(({ review }) => review === entry.review);
+    const { status, number } = desk.round;
+    if (status === 'finished') await desk.commit([{ edit: 'start' }], moment, number + 1);
+    desk.thaw();
+    desk.moveTo(clauseAt(desk.round.clauses, entry.clause.start));
+  }
+
+  /** Strikes a review off the list, and opens the entry that followed it. */
+  async goOn(review: string, moment: Moment): Promise<void> {
+    const isLeft = (entry: SecondLook) => entry.review !== review;
+    const next = this.entries.slice(0, this.selected).filter(isLeft).length;
+    this.found.value = this.found.value?.filter(isLeft);
+    this.select(next);
+    if (next < this.entries.length) await this.open(moment);
+    else this.#workspace.show('looks');
+  }
+
+  /** Goes back to the list. A round that was only opened is taken back, so no draft is left. */
+  async leave(): Promise<void> {
+    const { desk, backend, status } = this.#workspace;
+    if (desk?.hasOnlyStarted) await status.save(backend.call('undo', {}));
+    this.#workspace.show('looks');
+  }
+}

@@ -1,0 +1,117 @@
+<script lang="ts">
+  import type { ModelReport, Scheme } from '../api/types';
+  import { labelName, labelOf } from '../desk/scheme';
+  import type { Tile } from '../lead/figures/marks';
+  import { decimal, percent, SHARES } from '../lead/figures/scales';
+  import Tiles from '../lead/figures/Tiles.svelte';
+  import Track from '../lead/figures/Track.svelte';
+  import Section from '../lead/Section.svelte';
+  import { counted, number } from '../shell/wording';
+  import LearningCurve from './LearningCurve.svelte';
+
+  const { report, scheme }: { report: ModelReport; scheme: Scheme } = $props();
+  const heldOut = $derived(counted(report.held_out_reviews, 'held-out review'));
+
+  const tiles = $derived.by((): Tile[] => {
+    const { shown, agreed, in_bulk } = report.acceptance;
+    const last = report.curve.at(-1);
+    const unscored = 'No finished review is held out yet.';
+    return [
+      {
+        name: 'Suggestions accepted',
+        value: shown > 0 ? percent(agreed / shown) : null,
+        about:
+          shown > 0
+            ? `${number(agreed)} of ${counted(shown, 'label')}; ${number(in_bulk)} taken in bulk.`
+            : 'No finished round had a suggestion.',
+      },
+      {
+        name: 'Labels right',
+        value: last ? percent(last.accuracy) : null,
+        about: last ? `On ${heldOut}.` : unscored,
+      },
+      {
+        name: 'Macro-F1',
+        value: last ? decimal(last.macro_f1) : null,
+        about: last ? 'Each label counts alike, however rare.' : unscored,
+      },
+    ];
+  });
+
+  const written = (score: number | null) => (score === null ? '–' : decimal(score));
+</script>
+
+<Tiles {tiles} />
+{#if report.curve.length === 0}
+  <Section title="No scores yet">
+    <p class="quiet">
+      A share of the finished reviews is held out: the model is scored on them, and not taught by
+      them. The learning curve and the scores by label appear once you have finished some of those.
+    </p>
+  </Section>
+{:else}
+  <Section title="Learning curve" about="Scored on {heldOut}, which it did not learn from.">
+    <LearningCurve curve={report.curve} />
+  </Section>
+  <Section title="By label">
+    <table class="figures" aria-label="Scores by label">
+      <thead>
+        <tr>
+          <th class="name" scope="col">Label</th>
+          <th scope="col">Clauses</th>
+          <th scope="col" title="Of its suggestions, the share that is right">Precision</th>
+          <th scope="col" title="Of its clauses, the share that is found">Recall</th>
+          <th scope="col">F1</th>
+          <td class="plot"></td>
+        </tr>
+      </thead>
+      <tbody>
+        {#each report.by_label as { label, clauses, precision, recall, f1 } (label)}
+          <tr>
+            <th class="name clipped" scope="row"><bdi>{labelName(scheme, label)}</bdi></th>
+            <td>{number(clauses)}</td>
+            <td>{written(precision)}</td>
+            <td>{written(recall)}</td>
+            <td><b>{written(f1)}</b></td>
+            <td class="plot">
+              <Track
+                figure={{ value: f1, interval: null, undefined: null }}
+                scale={SHARES}
+                color={labelOf(scheme, label)?.color}
+                bar
+              />
+            </td>
+          </tr>
+        {/each}
+      </tbody>
+    </table>
+  </Section>
+{/if}
+
+<style>
+  th,
+  td {
+    height: 1.625rem;
+    font-weight: 400;
+    text-align: end;
+  }
+
+  thead {
+    color: var(--ink-quiet);
+    font-size: var(--text-xs);
+  }
+
+  .name {
+    width: 24%;
+    text-align: start;
+  }
+
+  .plot {
+    width: 30%;
+    padding-left: var(--space-4);
+  }
+
+  b {
+    font-weight: 600;
+  }
+</style>

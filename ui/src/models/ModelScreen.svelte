@@ -1,0 +1,72 @@
+<script lang="ts">
+  import { onDestroy } from 'svelte';
+  import type { ProjectView } from '../api/types';
+  import Await from '../lead/Await.svelte';
+  import Page from '../lead/figures/Page.svelte';
+  import ProgressBar from '../shell/ProgressBar.svelte';
+  import { useWorkspace } from '../shell/workspace.svelte';
+  import ModelForm from './ModelForm.svelte';
+  import ModelScores from './ModelScores.svelte';
+  import { standingOf } from './standing';
+
+  const { project }: { project: ProjectView } = $props();
+  const workspace = useWorkspace();
+  const { job, report, choices } = workspace.modelSettings;
+
+  onDestroy(() => void job.cancel());
+</script>
+
+<Page name="The model">
+  <header>
+    <h1>The model</h1>
+    {#if workspace.models}<p data-standing>{standingOf(workspace.models).full}</p>{/if}
+  </header>
+  <div class="columns">
+    <div class="scores">
+      {#if job.running}
+        <p class="quiet" role="status">{job.progress?.stage ?? 'Scoring the model…'}</p>
+        <ProgressBar name="Scoring the model" done={job.progress?.done} />
+      {:else}
+        <Await fetched={report}>
+          {#snippet children(scores)}
+            {#if scores}<ModelScores report={scores} scheme={project.scheme} />{/if}
+          {/snippet}
+        </Await>
+      {/if}
+    </div>
+    <div class="settings">
+      <Await fetched={choices}>
+        {#snippet children(chosen)}<ModelForm choices={chosen} />{/snippet}
+      </Await>
+    </div>
+  </div>
+</Page>
+
+<style>
+  header p {
+    max-width: 52rem;
+    margin-top: var(--space-1);
+  }
+
+  .columns {
+    display: flex;
+    flex-wrap: wrap;
+    gap: var(--space-5) var(--space-6);
+  }
+
+  .scores,
+  .settings {
+    display: flex;
+    flex-direction: column;
+    gap: var(--space-5);
+    min-width: 0;
+  }
+
+  .scores {
+    flex: 3 1 30rem;
+  }
+
+  .settings {
+    flex: 2 1 20rem;
+  }
+</style>

@@ -1,0 +1,60 @@
+// The tour of the sample project. Each step follows from what is on screen, so it can't get lost.
+
+import { nextInPass } from '../desk/advance';
+import { isConfident } from '../desk/offers';
+import type { Workspace } from '../shell/workspace.svelte';
+
+interface Step {
+  text: string;
+  /** The commands to try, with their captions. */
+  tries: [id: string, caption: string][];
+}
+
+export const STEPS = {
+  open: {
+    text: 'These reviews are invented, so try anything. Each is cut into clauses, for you to label and link.',
+    tries: [['open-review', 'Open one']],
+  },
+  label: {
+    text: 'What is the highlighted clause? Press the key of a label below. A dashed label is only a suggestion, until you take it.',
+    tries: [['definitions', 'What the labels mean']],
+  },
+  confident: {
+    text: 'That is saved. Suggestions with a dot are confident: read them over, and take them all with one key.',
+    tries: [['take-confident', 'Take them']],
+  },
+  rest: {
+    text: 'Label the rest. A question mark means that the model is unsure, and its runner-up stands beside it.',
+    tries: [['why', 'Ask why']],
+  },
+  link: {
+    text: 'Now the links, the least sure first. Take the dashed one, or press the key that shows beside the right target.',
+    tries: [['take-links', 'Take all the rest']],
+  },
+  finish: {
+    text: 'Finish, and the next review opens. The model learns from each one, and any step can be undone.',
+    tries: [
+      ['keys', 'All keys'],
+      ['finish', 'Finish'],
+    ],
+  },
+} satisfies Record<string, Step>;
+
+export function stepOf({ screen, desk, project, touring }: Workspace): keyof typeof STEPS | null {
+  if (project?.path !== touring) return null;
+  if (!desk) return screen === 'list' ? 'open' : null;
+  const { labels } = desk.round;
+  if (labels.every((label) => label === null)) return 'label';
+  if (!labels.includes(null)) return nextInPass(desk, 0) === undefined ? 'finish' : 'link';
+  return [...desk.offers.values()].some(isConfident) ? 'confident' : 'rest';
+}
+
+/** The tour comes unasked only the first time. */
+export async function openSample(workspace: Workspace, tour = !workspace.preferences.toured) {
+  await workspace.bookmarker.settled();
+  await workspace.open(workspace.backend.call('open_sample', {}));
+  if (!tour) return;
+  workspace.touring = workspace.project?.path ?? null;
+  // Where this can't be written, the tour is only offered again.
+  await workspace.preferences.change({ toured: true }).catch(() => undefined);
+}

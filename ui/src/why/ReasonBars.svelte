@@ -1,0 +1,60 @@
+<!-- Each reason's pull: to the right for the suggestion, to the left for its rival. -->
+<script lang="ts">
+  import type { Reasons } from '../api/types';
+  import Track from '../lead/figures/Track.svelte';
+  import { pullsOf, verdictOf } from './reasons';
+
+  const { reasons, label, rival }: { reasons: Reasons; label: string; rival: string } = $props();
+  const scale = { low: -1, high: 1, write: String };
+</script>
+
+<div class="ends quiet" aria-hidden="true">
+  <span class="clipped">← {rival}</span>
+  <span class="clipped">{label} →</span>
+</div>
+<dl>
+  {#each pullsOf(reasons) as pull (pull.name)}
+    <div data-reason>
+      <dt>{pull.name}</dt>
+      <dd class="quiet clipped">{verdictOf(pull, label, rival)}</dd>
+      <dd class="bar">
+        <Track
+          figure={{ value: pull.share, interval: null, undefined: null }}
+          {scale}
+          color={pull.share < 0 ? 'var(--attack)' : undefined}
+          bar
+        />
+      </dd>
+    </div>
+  {/each}
+</dl>
+
+<style>
+  dl {
+    display: grid;
+    gap: var(--space-2);
+  }
+
+  div {
+    display: grid;
+    grid-template-columns: auto auto;
+    gap: 0.125rem var(--space-2);
+    justify-content: space-between;
+  }
+
+  dl div {
+    grid-template-columns: auto minmax(0, 1fr);
+  }
+
+  .ends,
+  dd {
+    font-size: var(--text-xs);
+    text-align: end;
+  }
+
+  .bar {
+    grid-column: 1 / -1;
+    border-radius: 2px;
+    background: var(--raised);
+  }
+</style>
