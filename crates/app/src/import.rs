@@ -69,7 +69,11 @@ pub fn import(
             job.count("Saving", index, read.reviews)?;
             let (place, mut review) = entry?;
             names.rename(&mut review);
-            importer.add(review).map_err(|error| Error::from(error).at(&place))?;
+            importer.add(review).map_err(|error| match Error::from(error) {
+                // A full disk is no fault of the line that met it.
+                error if error.code == Code::Storage => error,
+                error => error.at(&place),
+            })?;
         }
         job.report("Saving", 1.0)
     })?;

@@ -50,6 +50,21 @@ fn one_url_serves_the_lead_the_packets_and_a_lost_file() {
 }
 
 #[test]
+fn a_restored_backup_catches_up_with_the_hub_and_sends_nothing_twice() {
+    let (server, shell) = (Server::new(), shared_out());
+    let sync = |name: &str| shell.ok(&format!("sync {name}.clausa --hub {}", server.lead_url())).0;
+    sync("p");
+    shell.ok("backups p.clausa --now");
+    shell.ok("packet p.clausa a.clausa --annotator a");
+    annotate(&shell, "a", 0);
+    sync("a");
+    sync("p");
+    shell.ok("restore p.clausa restored.clausa");
+    assert_eq!(sync("restored"), "Sent 0 events and received 6 (6 finished rounds).\n");
+    assert_eq!(shell.export("restored.clausa"), shell.export("p.clausa"));
+}
+
+#[test]
 fn an_annotator_is_invited_joins_and_is_revoked() {
     let (server, shell) = (Server::new(), shared_out());
     let as_lead = |line: &str| {

@@ -1,0 +1,53 @@
+//! The window's commands for backups, and the moments at which it has one made.
+
+use std::path::{Path, PathBuf};
+
+use clausa_store::{Backup, Backups, Occasion, Project};
+
+use super::App;
+use super::keeper::Keeper;
+use crate::{Code, Error, Notice, ProjectView};
+
+impl App {
+    pub fn backups(&self) -> Result<Vec<Backup>, Error> {
+        Ok(self.home.backups().all()?)
+    }
+
+    pub fn back_up(&self) -> Result<(), Error> {
+        self.home.backups().take(&self.own_connection()?, Occasion::Request)?;
+        (self.notify)(Notice::Backup { problem: None });
+        Ok(())
+    }
+
+    pub fn restore_backup(&self, backup: PathBuf, mut path: PathBuf) -> Result<ProjectView, Error> {
+        if path.extension().is_none_or(|extension| extension != "clausa") {
+            path.add_extension("clausa");
+        }
+        Backups::restore(&backup, &path)?;
+        self.open_project(path)
+    }
+
+    pub(super) fn start_keeper(&self, path: &Path) -> Result<Keeper, Error> {
+        let (backups, every) = (self.home.backups(), self.home.backup_interval());
+        Keeper::start(Project::open(path)?, backups, every, self.notify.clone())
+    }
+
+    /// The project that was open gets its last backup.
+    pub(super) fn replace_keeper(&self, next: Option<Keeper>) {
+        let last = std::mem::replace(&mut *self.keeper.lock(), next);
+        last.into_iter().for_each(Keeper::finish);
+    }
+
+    /// A merge is whole or nothing, so a backup that fails is reported and does not stop it.
+    pub(super) fn back_up_before_merge(&self, project: &Project) {
+        let problem = self.home.backups().take(project, Occasion::Merge).err().map(Error::from);
+        (self.notify)(Notice::Backup { problem });
+    }
+
+    /// A file that takes no more labels may be gone, with its last ones in no backup yet.
+    pub(super) fn rescue(&self, failure: &Error) {
+        if failure.code == Code::Storage {
+            self.keeper.lock().iter().for_each(Keeper::hurry);
+        }
+    }
+}
