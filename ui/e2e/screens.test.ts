@@ -37,6 +37,7 @@ beforeAll(async () => {
   await clausa(root, 'import', project, writeCorpus(join(root, 'all.jsonl'), [first, ...reviews]));
   await clausa(root, 'guidelines', project, '--set', join(root, 'guide.txt'));
   await clausa(root, 'gold', project);
+  await clausa(root, 'assign', project, `--annotators=${markup('Cleo')}`, '--per-review=1');
 });
 afterAll(() => rmSync(root, { recursive: true }));
 
@@ -47,19 +48,23 @@ test.for([
   const home = join(root, name);
   const copy = join(root, `${name}.clausa`);
   writeFileSync(copy, readFileSync(project));
-  const window = await ClausaWindow.launch(home, { ...withoutEncoder(home), GTK_THEME: theme }, [], size);
+  const window = await ClausaWindow.launch(
+    home,
+    { ...withoutEncoder(home), GTK_THEME: theme },
+    [],
+    size,
+  );
   onTestFinished(() => window.shoot(`${name}-last`).finally(() => window.quit()));
   const isDark = await window.browser.execute(
     () => matchMedia('(prefers-color-scheme: dark)').matches,
   );
   expect(isDark).toBe(name === 'dark');
 
-  const findings: string[] = [];
   async function check(screen: string, selector: string, text: string) {
     await expect.poll(() => window.text(selector), { message: screen }).toContain(text);
     await expect.poll(() => window.browser.$('[aria-busy=true]').isExisting()).toBe(false);
     expect(await window.browser.$('s, img[src=x]').isExisting(), screen).toBe(false);
-    findings.push(...(await window.audit()).map((finding) => `${screen}: ${finding}`));
+    expect.soft(await window.audit(), screen).toEqual([]);
     await window.shoot(`${name}-${size[0]}-${screen}`);
   }
 
@@ -107,16 +112,16 @@ test.for([
 
   await window.press('Escape');
   const tabs = [
-    ['overview', 'progress'],
+    ['overview', markup('Cleo')],
     ['setup', LABEL],
-    ['sharing', ME],
-    ['packets', 'packet'],
+    ['sharing', markup('Cleo')],
+    ['packets', markup('Cleo')],
     ['agreement', LABEL],
     ['people', ME],
     ['reviews', markup('Fine')],
     ['inbox', markup('Is it?')],
     ['gold', 'Disputes'],
-    ['hub', 'hub'],
+    ['hub', 'Connect'],
   ] as const;
   for (const [index, [tab, text]] of tabs.entries()) {
     await window.press(`Control+${(index + 1) % 10}`);
@@ -129,5 +134,4 @@ test.for([
   await check('adjudication', '.bench', LABEL);
 
   expect(await window.browser.getTitle()).toBe('Clausa');
-  expect(findings).toEqual([]);
 });

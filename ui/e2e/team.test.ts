@@ -183,7 +183,7 @@ test('the lead reads the agreement, and follows a confusion to its review', asyn
   await window.press('Control+5');
   // 17 of the 20 clauses are unanimous and 3 are split: (0.9 - 740/3600) / (1 - 740/3600).
   await shows('[data-figure="Fleiss’ kappa"] b').toBe('0.87');
-  await window.click('[aria-label^="Claim against Premise"]');
+  await window.click('[title^="Claim against Premise"] button');
   const cell = '[aria-label="The cell’s clauses"]';
   await shows(cell).toMatch(/2 clauses.*We never heard the road.*They bake the bread/);
   await window.shoot('lead-agreement');

@@ -1,12 +1,17 @@
 //! Fits `clausa-neural` to the app's traits.
 
+mod readers;
+mod readings;
+
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use clausa_neural::{Component, DeviceChoice, Dpgnn, Node};
 
-use crate::neural::{Encoder, Neural, Pair, PairScorer, Parsed};
-use crate::{Code, Error, Job};
+use self::readings::Readings;
+use crate::models::Memo;
+use crate::neural::{Encoder, Impression, Neural, Pair, PairScorer, Parsed, Passage, Reader, Syllabus};
+use crate::{Code, Device, Error, Job};
 
 /// The real encoder and DPGNN, on a GPU where this build and this computer have one.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,13 +20,20 @@ pub struct Candle;
 impl Candle {
     /// Loads an encoder, downloading it first if it is missing.
     pub fn fetch(self, name: &str, job: &Job) -> Result<Arc<dyn Encoder>, Error> {
-        Ok(Arc::new(fetch(name, job)?))
+        self.fetch_on(name, Device::Auto, job)
+    }
+
+    /// [`Candle::fetch`] on a device, or on the CPU where that one is missing.
+    pub fn fetch_on(self, name: &str, device: Device, job: &Job) -> Result<Arc<dyn Encoder>, Error> {
+        Ok(Arc::new(fetch(name, device, job)?))
     }
 }
 
 pub(crate) struct Loaded {
     pub name: String,
     pub encoder: Arc<clausa_neural::Encoder>,
+    networks: Memo<String, Arc<clausa_neural::reader::Reader>>,
+    readings: Readings,
 }
 
 struct Scorer {
@@ -40,11 +52,20 @@ impl From<clausa_neural::Error> for Error {
 
 impl Neural for Candle {
     fn default_encoder(&self) -> &str {
-        clausa_neural::DEFAULT_ENCODER
+        clausa_neural::BASE_ENCODER
     }
 
     fn load(&self, name: &str) -> Result<Option<Arc<dyn Encoder>>, Error> {
-        Ok(load(name)?.map(|loaded| Arc::new(loaded) as _))
+        self.load_on(name, Device::Auto)
+    }
+
+    fn load_on(&self, name: &str, device: Device) -> Result<Option<Arc<dyn Encoder>>, Error> {
+        Ok(load(name, device)?.map(|loaded| Arc::new(loaded) as _))
+    }
+
+    fn devices(&self) -> Vec<Device> {
+        let all = [Device::Auto, Device::Cpu, Device::Cuda, Device::Metal];
+        all.into_iter().filter(|&device| choice(device).is_built()).collect()
     }
 
     fn download(&self, name: &str, job: &Job) -> Result<(), Error> {
@@ -106,6 +127,18 @@ impl Encoder for Loaded {
         let dpgnn = Dpgnn::from_bytes(weights, &self.encoder)?;
         Ok(Box::new(Scorer { encoder: self.encoder.clone(), dpgnn }))
     }
+
+    fn read(&self, readers: &[&Reader], passage: Passage<'_>) -> Result<Vec<Impression>, Error> {
+        self.impressions(readers, passage)
+    }
+
+    fn align(&self, reader: &Reader, passage: Passage<'_>, pair: (usize, usize)) -> Result<Option<Vec<Vec<f32>>>, Error> {
+        self.alignment(reader, passage, pair)
+    }
+
+    fn train_reader(&self, syllabus: &Syllabus<'_>, start: Option<&Reader>, job: &Job) -> Result<Vec<u8>, Error> {
+        self.teach(syllabus, start, job)
+    }
 }
 
 impl PairScorer for Scorer {
@@ -117,30 +150,56 @@ impl PairScorer for Scorer {
         let components: Vec<_> = pairs.iter().map(components).collect();
         Ok(self.dpgnn.score(&self.encoder, &components.iter().map(pair).collect::<Vec<_>>())?)
     }
+
+    fn align(&self, ends: Pair<'_>) -> Result<Option<Vec<Vec<f32>>>, Error> {
+        Ok(Some(self.dpgnn.alignment(&self.encoder, pair(&components(&ends)))?))
+    }
 }
 
-fn load(name: &str) -> Result<Option<Loaded>, Error> {
+/// Does `work` on a device, or on the CPU where that one is missing.
+pub(crate) fn on_device<T>(device: Device, work: impl Fn(DeviceChoice) -> clausa_neural::Result<T>) -> Result<T, Error> {
+    match work(choice(device)) {
+        Err(clausa_neural::Error::Device { .. }) => Ok(work(DeviceChoice::Cpu)?),
+        outcome => Ok(outcome?),
+    }
+}
+
+fn choice(device: Device) -> DeviceChoice {
+    match device {
+        Device::Auto => DeviceChoice::Auto,
+        Device::Cpu => DeviceChoice::Cpu,
+        Device::Cuda => DeviceChoice::Cuda,
+        Device::Metal => DeviceChoice::Metal,
+    }
+}
+
+fn load(name: &str, device: Device) -> Result<Option<Loaded>, Error> {
     let Some(folder) = clausa_neural::find_encoder(name) else { return Ok(None) };
-    let encoder = Arc::new(clausa_neural::Encoder::load(&folder, DeviceChoice::Auto)?);
+    let encoder = Arc::new(on_device(device, |device| clausa_neural::Encoder::load(&folder, device))?);
     // A project remembers its encoder, and may next be opened from another folder.
     let name =
         std::fs::canonicalize(name).map_or(name.to_owned(), |path| path.display().to_string());
-    Ok(Some(Loaded { name, encoder }))
+    let readings = Readings::new(crate::home::cache_folder().join("readings"));
+    Ok(Some(Loaded { name, encoder, networks: Memo::new(6), readings }))
 }
 
-pub(crate) fn fetch(name: &str, job: &Job) -> Result<Loaded, Error> {
-    match load(name) {
+pub(crate) fn fetch(name: &str, device: Device, job: &Job) -> Result<Loaded, Error> {
+    let is_pinned = [clausa_neural::DEFAULT_ENCODER, clausa_neural::BASE_ENCODER].contains(&name);
+    match load(name, device) {
         Ok(Some(loaded)) => return Ok(loaded),
-        // The default encoder's files have known checksums, so a download mends them.
-        Err(error) if name != clausa_neural::DEFAULT_ENCODER => return Err(error),
+        // A pinned encoder's files have known checksums, so a download mends them.
+        Err(error) if !is_pinned => return Err(error),
         _ => Candle.download(name, job)?,
     }
-    load(name)?.ok_or_else(|| Error::internal(format!("{name} is missing after its download")))
+    load(name, device)?.ok_or_else(|| Error::internal(format!("{name} is missing after its download")))
 }
 
 pub(crate) fn component(Parsed { text, words }: Parsed<'_>) -> Component {
-    let words = words.iter().map(|word| Node { span: word.span, head: word.head }).collect();
-    Component { text: text.to_owned(), words }
+    Component { text: text.to_owned(), words: nodes(words) }
+}
+
+fn nodes(words: &[clausa_syntax::Word]) -> Vec<Node> {
+    words.iter().map(|word| Node { span: word.span, head: word.head }).collect()
 }
 
 fn components(pair: &Pair<'_>) -> [Component; 2] {

@@ -93,11 +93,21 @@ impl From<clausa_store::Error> for Error {
     fn from(error: clausa_store::Error) -> Self {
         use clausa_store::Error as Store;
         let code = match error {
-            Store::Missing(_) | Store::NotAProject(_) => Code::NotAProject,
+            Store::Missing(_) | Store::NotAProject(_) | Store::IsABackup(_) => Code::NotAProject,
             Store::NewerVersion { .. } => Code::NewerVersion,
             Store::Exists(_) => Code::Exists,
             Store::Rules(_) => Code::Rules,
-            Store::Create { .. } | Store::Sqlite(_) | Store::Damaged(_) => Code::Storage,
+            Store::Create { .. }
+            | Store::Read { .. }
+            | Store::Sqlite(_)
+            | Store::Damaged(_)
+            | Store::Altered { .. }
+            | Store::BeyondRepair(_)
+            | Store::NotMerged { .. }
+            | Store::NotMigrated { .. }
+            | Store::NoBackup { .. }
+            | Store::NotThinned { .. }
+            | Store::BadBackup { .. } => Code::Storage,
             _ => Code::BadInput,
         };
         Self::new(code, error)

@@ -28,17 +28,24 @@ pub struct Job(Arc<Shared>);
 struct Shared {
     cancelled: AtomicBool,
     listener: Box<dyn Fn(Progress) + Send + Sync>,
+    /// Called at each report. It may wait, and cancels by returning false.
+    gate: Box<dyn Fn() -> bool + Send + Sync>,
     last_report: Mutex<(&'static str, Instant)>,
 }
 
 impl Job {
     pub fn new(listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self::with(Box::new(listener), Box::new(|| true))
+    }
+
+    /// A quiet job that goes on only when `gate` returns, and only if it returns true.
+    pub(crate) fn gated(gate: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Self::with(Box::new(|_| {}), Box::new(gate))
+    }
+
+    fn with(listener: Box<dyn Fn(Progress) + Send + Sync>, gate: Box<dyn Fn() -> bool + Send + Sync>) -> Self {
         let last_report = Mutex::new(("", Instant::now()));
-        Self(Arc::new(Shared {
-            cancelled: false.into(),
-            listener: Box::new(listener),
-            last_report,
-        }))
+        Self(Arc::new(Shared { cancelled: false.into(), listener, gate, last_report }))
     }
 
     /// A job whose progress nobody watches.
@@ -57,7 +64,8 @@ impl Job {
             *last = (stage, Instant::now());
             (self.0.listener)(Progress { stage: stage.to_owned(), done: done.into() });
         }
-        if self.0.cancelled.load(Ordering::Relaxed) { Err(Error::cancelled()) } else { Ok(()) }
+        let goes_on = !self.0.cancelled.load(Ordering::Relaxed) && (self.0.gate)();
+        if goes_on { Ok(()) } else { Err(Error::cancelled()) }
     }
 
     /// Reports that `done` items of `total` are behind us.

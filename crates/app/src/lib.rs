@@ -4,6 +4,8 @@
 
 mod api;
 #[cfg(feature = "candle")]
+pub mod bench;
+#[cfg(feature = "candle")]
 mod candle;
 mod error;
 mod export;
@@ -17,6 +19,7 @@ pub mod neural;
 #[cfg(feature = "candle")]
 pub mod pairs;
 mod project;
+pub mod simulate;
 mod window;
 
 pub use api::*;
@@ -30,8 +33,8 @@ pub use import::{ImportOptions, ImportSummary, import};
 pub use job::{Job, Progress};
 pub use lead::*;
 pub use models::{
-    Contest, Evaluation, PartReport, Predictor, TrainReport, evaluate, project_encoder, run_study,
-    study_corpus, train, train_starter,
+    Ablation, Contest, Evaluation, LIGHT_ENCODER, PartReport, Predictor, TrainReport, encoder_offers, evaluate, export_model, project_encoder, run_study,
+    study_corpus, train, train_hand_built_starter, train_starter,
 };
-pub use project::create_project;
+pub use project::{create_project, read_scheme};
 pub use window::App;

@@ -11,7 +11,12 @@ const SAMPLE_REVIEWS: &str = include_str!("../../../assets/sample/reviews.jsonl"
 
 /// `scheme` is `hotel`, `essay` or the path of a scheme in JSON.
 pub fn create_project(path: &Path, scheme: &str, actor: &Actor) -> Result<Project, Error> {
-    let scheme = match Scheme::built_in(scheme) {
+    Ok(Project::create(path, &read_scheme(scheme)?, actor)?)
+}
+
+/// `hotel`, `essay` or the path of a scheme in JSON.
+pub fn read_scheme(scheme: &str) -> Result<Scheme, Error> {
+    Ok(match Scheme::built_in(scheme) {
         Some(built_in) => built_in,
         None => {
             let json = std::fs::read_to_string(scheme).map_err(|cause| {
@@ -21,8 +26,7 @@ pub fn create_project(path: &Path, scheme: &str, actor: &Actor) -> Result<Projec
             })?;
             Scheme::from_json(&json).map_err(|cause| Error::bad_input(cause).at(scheme))?
         }
-    };
-    Ok(Project::create(path, &scheme, actor)?)
+    })
 }
 
 /// Makes the sample project if it is missing, and fills it if it is empty.

@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use crate::{corpus, export, figures, gold, hub, models, setup, team};
+use crate::{completions, corpus, export, figures, gold, hub, models, safety, setup, team};
 
 /// Builds argument corpora from hotel reviews.
 #[derive(Parser)]
@@ -35,9 +35,18 @@ pub enum Command {
     /// Score the models against an annotated file
     #[command(after_help = "Example:\n  clausa evaluate dev.jsonl --project hotels.clausa")]
     Evaluate(models::Evaluate),
+    /// Replay a labelled corpus as an annotator, and count the keys with and without suggestions
+    #[command(after_help = "Example:\n  clausa simulate corpus.jsonl --quick --test dev.jsonl")]
+    Simulate(crate::simulate::Simulate),
+    /// Write the project's models to a file that holds no review
+    #[command(after_help = "Example:\n  clausa export-model hotels.clausa model.clausa\n  clausa predict reviews.csv --project model.clausa")]
+    ExportModel(models::ExportModel),
     /// Train and use DPGNN on pairs of texts, with no project
     #[command(subcommand)]
     Pairs(crate::pairs::Pairs),
+    /// Check a device against the CPU on random weights, and time DPGNN on it
+    #[command(after_help = "Example:\n  clausa bench --device cuda")]
+    Bench(crate::bench::Bench),
     /// Repeat the LSPI paper's experiments on a labelled corpus
     #[command(
         subcommand,
@@ -46,7 +55,16 @@ pub enum Command {
     Study(crate::study::Studies),
     /// Check a project file, changing nothing; exits 0 when it is sound
     #[command(after_help = "Example:\n  clausa doctor hotels.clausa")]
-    Doctor(corpus::Doctor),
+    Doctor(safety::Doctor),
+    /// Make a sound project from a damaged one, which is left as it is
+    #[command(after_help = "Example:\n  clausa repair hotels.clausa repaired.clausa")]
+    Repair(safety::Repair),
+    /// List the backups on this computer, or make one
+    #[command(after_help = "Examples:\n  clausa backups\n  clausa backups hotels.clausa --now")]
+    Backups(safety::List),
+    /// Make a new project file from a backup
+    #[command(after_help = "Example:\n  clausa restore hotels.clausa restored.clausa")]
+    Restore(safety::Restore),
     /// Print the scheme, or change it
     #[command(
         after_help = "Example:\n  clausa scheme hotels.clausa > scheme.json\n  clausa scheme hotels.clausa --set scheme.json"
@@ -138,7 +156,10 @@ pub enum Command {
     Copy(export::Copy),
     /// Train the starter models that ship with Clausa
     #[command(
-        after_help = "Example:\n  clausa train-starter assets/starter/invented-reviews.jsonl --out assets/models/starter"
+        after_help = "Example:\n  clausa train-starter assets/starter/invented-reviews.jsonl --out assets/models/starter/standard"
     )]
     TrainStarter(models::TrainStarter),
+    /// Print a shell's completions for this command
+    #[command(after_help = "Example:\n  source <(clausa completions bash)")]
+    Completions(completions::Completions),
 }

@@ -1,4 +1,4 @@
-//! The commands that make, fill and check a project.
+//! The commands that make and fill a project.
 
 use std::path::PathBuf;
 
@@ -73,11 +73,6 @@ pub struct Reading {
     /// Leave out reviews of more words
     #[arg(long, value_name = "N")]
     max_words: Option<usize>,
-}
-
-#[derive(Args)]
-pub struct Doctor {
-    project: PathBuf,
 }
 
 impl From<Reading> for ReadOptions {
@@ -165,36 +160,6 @@ pub fn import(args: Import, terminal: &Terminal) -> Result<(), Error> {
         counted(summary.added, "review"),
         counted(summary.annotations, "annotation")
     ))
-}
-
-pub fn doctor(args: &Doctor, terminal: &Terminal) -> Result<(), Error> {
-    let diagnosis = clausa_store::doctor(&args.project)?;
-    let path = args.project.display();
-    if !diagnosis.problems.is_empty() {
-        diagnosis.problems.iter().try_for_each(|problem| terminal.print(problem)).ok();
-        let problems = counted(diagnosis.problems.len(), "problem");
-        return Err(Error::new(
-            Code::Storage,
-            format!(
-                "{path} has {problems}; keep this file, and work from an earlier copy (copy a project that is in use only with `clausa copy`)"
-            ),
-        ));
-    }
-    if diagnosis.unfinished_import {
-        terminal.warn("the counts include an unfinished import; if it was stopped, the next command takes it back");
-    }
-    if diagnosis.unknown_events > 0 {
-        terminal.warn(format_args!(
-            "kept {} that only a newer Clausa understands",
-            counted(diagnosis.unknown_events, "event")
-        ));
-    }
-    let counts = [
-        counted(diagnosis.events, "event"),
-        counted(diagnosis.reviews, "review"),
-        counted(diagnosis.rounds, "round"),
-    ];
-    terminal.print(format_args!("{path} is sound: {}.", counts.join(", ")))
 }
 
 fn show_preview(preview: &Preview, terminal: &Terminal) -> Result<(), Error> {

@@ -1,45 +1,83 @@
-//! Chooses the encoder, and downloads it if it is missing.
+//! Chooses the encoder and its device, and downloads it if it is missing.
 
 use std::sync::Arc;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use clausa_app::neural::{Encoder, Neural};
-use clausa_app::{Candle, Code, Error, project_encoder};
+use clausa_app::{Candle, Code, Device, Error, LIGHT_ENCODER, project_encoder};
 use clausa_store::Project;
 
 use crate::terminal::Terminal;
 
 #[derive(Args)]
 pub struct EncoderChoice {
-    /// A BERT or RoBERTa encoder, by hub name or folder [default: the project's, else all-MiniLM-L6-v2]
+    /// A BERT or RoBERTa encoder, by hub name or folder, or `light` for all-MiniLM-L6-v2 [default: the project's, else roberta-base; for `study`, light]
     #[arg(long, value_name = "NAME", env = "CLAUSA_ENCODER")]
     encoder: Option<String>,
     /// Use hand-built features alone, and no DPGNN
     #[arg(long)]
-    no_encoder: bool,
+    pub no_encoder: bool,
+    #[command(flatten)]
+    device: DeviceChoice,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct DeviceChoice {
+    /// Where the neural models run. A GPU that is missing gives way to the CPU
+    #[arg(long, value_enum, default_value_t = DeviceName::Auto, env = "CLAUSA_DEVICE")]
+    device: DeviceName,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum DeviceName {
+    Auto,
+    Cpu,
+    Cuda,
+    Metal,
+}
+
+impl DeviceChoice {
+    pub fn get(self) -> Device {
+        match self.device {
+            DeviceName::Auto => Device::Auto,
+            DeviceName::Cpu => Device::Cpu,
+            DeviceName::Cuda => Device::Cuda,
+            DeviceName::Metal => Device::Metal,
+        }
+    }
+
+    /// Warns if the device in use is not the one that was asked for.
+    pub fn check(self, in_use: &str, terminal: &Terminal) {
+        self.get().shortfall(in_use).inspect(|message| terminal.warn(message));
+    }
 }
 
 impl EncoderChoice {
-    /// An encoder that was asked for by name must load. Otherwise work goes on without one.
-    pub fn load(
-        &self,
-        project: Option<&Project>,
-        terminal: &Terminal,
-    ) -> Result<Option<Arc<dyn Encoder>>, Error> {
+    /// An encoder that was asked for by name must load. Otherwise work goes on with the light
+    /// one, if that is on this computer, or with none.
+    pub fn load(&self, project: Option<&Project>, terminal: &Terminal) -> Result<Option<Arc<dyn Encoder>>, Error> {
+        let remembered = project.map(project_encoder).transpose()?.flatten();
+        self.load_or(remembered.as_deref().unwrap_or(Candle.default_encoder()), terminal)
+    }
+
+    /// [`EncoderChoice::load`], with this default.
+    pub fn load_or(&self, usual: &str, terminal: &Terminal) -> Result<Option<Arc<dyn Encoder>>, Error> {
         if self.no_encoder {
             return Ok(None);
         }
-        if let Some(name) = self.encoder.as_ref().filter(|name| !name.is_empty()) {
-            return Candle.fetch(name, &terminal.job).map(Some);
-        }
-        let remembered = project.map(project_encoder).transpose()?.flatten();
-        let name = remembered.as_deref().unwrap_or(Candle.default_encoder());
-        match Candle.fetch(name, &terminal.job) {
-            Err(error) if error.code != Code::Cancelled => {
-                terminal.warn(format_args!("{error}\nGoing on with hand-built features and no DPGNN, which is less accurate."));
-                Ok(None)
+        let asked = self.encoder.as_deref().filter(|name| !name.is_empty());
+        let is_light = |name: &str| name == "light" && !std::path::Path::new(name).is_dir();
+        let name = asked.map_or(usual, |name| if is_light(name) { LIGHT_ENCODER } else { name });
+        let encoder = match Candle.fetch_on(name, self.device.get(), &terminal.job) {
+            Err(error) if asked.is_none() && error.code != Code::Cancelled => {
+                let light = (name == Candle.default_encoder()).then(|| Candle.load_on(LIGHT_ENCODER, self.device.get()));
+                let light = light.and_then(Result::ok).flatten();
+                let instead = if light.is_some() { "the light encoder" } else { "hand-built features and no DPGNN" };
+                terminal.warn(format_args!("{error}\nGoing on with {instead}, which is less accurate."));
+                light
             }
-            outcome => outcome.map(Some),
-        }
+            outcome => Some(outcome?),
+        };
+        Ok(encoder.inspect(|encoder| self.device.check(encoder.device(), terminal)))
     }
 }

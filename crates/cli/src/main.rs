@@ -1,6 +1,8 @@
 //! The `clausa` command. Results go to standard output, and all else to standard error.
 
 mod args;
+mod bench;
+mod completions;
 mod corpus;
 mod encoder;
 mod export;
@@ -9,7 +11,9 @@ mod gold;
 mod hub;
 mod models;
 mod pairs;
+mod safety;
 mod setup;
+mod simulate;
 mod study;
 mod team;
 mod terminal;
@@ -21,6 +25,10 @@ use clausa_app::{Code, Error};
 
 use crate::args::{Cli, Command};
 use crate::terminal::Terminal;
+
+/// The system's allocator hands each large tensor back, and pays for its pages again.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// What a shell reports for a program stopped by Ctrl+C.
 const INTERRUPTED: u8 = 130;
@@ -50,10 +58,16 @@ fn run(command: Command, terminal: &Terminal) -> Result<(), Error> {
         Command::Init(args) => corpus::init(&args, terminal),
         Command::Import(args) => corpus::import(args, terminal),
         Command::Export(args) => export::export(args, terminal),
-        Command::Doctor(args) => corpus::doctor(&args, terminal),
+        Command::Doctor(args) => safety::doctor(&args, terminal),
+        Command::Repair(args) => safety::repair(&args, terminal),
+        Command::Backups(args) => safety::list(&args, terminal),
+        Command::Restore(args) => safety::restore(&args, terminal),
         Command::Train(args) => models::train(&args, terminal),
         Command::Predict(args) => models::predict(args, terminal),
         Command::Evaluate(args) => models::evaluate(&args, terminal),
+        Command::Simulate(args) => simulate::run(args, terminal),
+        Command::ExportModel(args) => models::export(&args, terminal),
+        Command::Bench(args) => bench::run(&args, terminal),
         Command::Pairs(command) => pairs::run(&command, terminal),
         Command::Study(command) => study::run(&command, terminal),
         Command::Scheme(args) => setup::scheme(&args, terminal),
@@ -82,5 +96,6 @@ fn run(command: Command, terminal: &Terminal) -> Result<(), Error> {
         Command::Report(args) => export::report(args, terminal),
         Command::Copy(args) => export::copy(args, terminal),
         Command::TrainStarter(args) => models::train_starter(&args, terminal),
+        Command::Completions(args) => completions::print(&args, terminal),
     }
 }

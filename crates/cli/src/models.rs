@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
-use clausa_app::{Error, PartReport, Predictor};
+use clap::{Args, ValueEnum};
+use clausa_app::{Ablation, Error, Home, PartReport, Predictor};
 use clausa_store::Project;
 
 use crate::corpus::Reading;
@@ -43,9 +43,29 @@ pub struct Evaluate {
     file: PathBuf,
     #[command(flatten)]
     models: ModelChoice,
+    /// Leave a part out, to see what it adds
+    #[arg(long, value_enum, value_name = "PART")]
+    without: Option<Part>,
     /// Print the scores as JSON
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Part {
+    /// Labels are the reader's own guesses
+    Lspi,
+    /// Links are the ranker's and the reader's
+    Dpgnn,
+    /// Links are the ranker's alone
+    Reader,
+}
+
+#[derive(Args)]
+pub struct ExportModel {
+    project: PathBuf,
+    /// A new file, which `predict --project` takes
+    out: PathBuf,
 }
 
 #[derive(Args)]
@@ -55,7 +75,7 @@ pub struct TrainStarter {
     /// The folder to write the models to
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Leave DPGNN as it is
+    /// Keep the reader that is in DIR, and train only LSPI and the ranker
     #[arg(long)]
     labels_only: bool,
     #[command(flatten)]
@@ -66,7 +86,7 @@ impl ModelChoice {
     fn with<T>(
         &self,
         terminal: &Terminal,
-        work: impl FnOnce(&Predictor<'_>) -> Result<T, Error>,
+        work: impl FnOnce(Predictor<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let project = self.project.as_deref().map(Project::open).transpose()?;
         let predictor =
@@ -75,7 +95,7 @@ impl ModelChoice {
             "Using {}.",
             predictor.model_ids().collect::<Vec<_>>().join(" and ")
         ));
-        work(&predictor)
+        work(predictor)
     }
 }
 
@@ -99,7 +119,7 @@ pub fn train(args: &Train, terminal: &Terminal) -> Result<(), Error> {
 }
 
 fn outcome(report: Option<&PartReport>) -> String {
-    let Some(PartReport { model, held_out_score, contest, kept }) = report else {
+    let Some(PartReport { model, held_out_score, held_out_loss, contest, kept }) = report else {
         return "not trained, which needs an encoder and some links.".into();
     };
     let score = figure(*held_out_score);
@@ -107,7 +127,8 @@ fn outcome(report: Option<&PartReport>) -> String {
         Some(contest) => {
             let (rival, rival_score) = (&contest.rival, figure(Some(contest.held_out_score)));
             let winner = if *kept { "the new model wins" } else { "the old model stays" };
-            format!("{winner}. Macro-F1 is {score} for {model}, and {rival_score} for {rival}.")
+            let [loss, rival_loss] = [*held_out_loss, Some(contest.held_out_loss)].map(figure);
+            format!("{winner}, by the error of its probabilities. That is {loss} for {model} (macro-F1 {score}), and {rival_loss} for {rival} (macro-F1 {rival_score}).")
         }
         None if held_out_score.is_some() => format!("{model} is now in use. Macro-F1 is {score}."),
         None => format!("{model} is now in use."),
@@ -125,9 +146,15 @@ pub fn predict(args: Predict, terminal: &Terminal) -> Result<(), Error> {
 }
 
 pub fn evaluate(args: &Evaluate, terminal: &Terminal) -> Result<(), Error> {
-    let scores = args
-        .models
-        .with(terminal, |predictor| clausa_app::evaluate(predictor, &args.file, &terminal.job))?;
+    let scores = args.models.with(terminal, |predictor| {
+        let predictor = match args.without {
+            Some(Part::Lspi) => predictor.without(Ablation::Lspi),
+            Some(Part::Dpgnn) => predictor.without(Ablation::Dpgnn),
+            Some(Part::Reader) => predictor.without(Ablation::Reader),
+            None => predictor,
+        };
+        clausa_app::evaluate(&predictor, &args.file, &terminal.job)
+    })?;
     scores.warnings.iter().for_each(|warning| terminal.warn(warning));
     if args.json {
         return terminal.print_json(&scores);
@@ -136,19 +163,28 @@ pub fn evaluate(args: &Evaluate, terminal: &Terminal) -> Result<(), Error> {
     row("label accuracy", scores.label_accuracy)?;
     row("label macro-F1", scores.label_macro_f1)?;
     scores.label_f1.iter().try_for_each(|(label, score)| row(&format!("  {label}"), *score))?;
+    row("calibration error", scores.calibration_error)?;
+    row("confident labels: their share", scores.confident_share)?;
+    row("  their accuracy", scores.confident_accuracy)?;
     row("typed-link F1, labels predicted", scores.typed_link_f1)?;
     row("target, labels given: first choice", scores.target_first)?;
     row("  among three", scores.target_in_shortlist)?;
     row("  by the nearest-claim rule", scores.target_by_nearest_rule)?;
-    row("link type macro-F1, shortlisted pair given", scores.link_type_macro_f1)
+    row("link type macro-F1, pair given", scores.link_type_macro_f1)
+}
+
+pub fn export(args: &ExportModel, terminal: &Terminal) -> Result<(), Error> {
+    clausa_app::export_model(&Project::open(&args.project)?, &Home::find().command_line(), &args.out)?;
+    terminal.print(format_args!("Wrote the models to {}.", args.out.display()))
 }
 
 pub fn train_starter(args: &TrainStarter, terminal: &Terminal) -> Result<(), Error> {
-    let encoder = args
-        .encoder
-        .load(None, terminal)?
-        .ok_or_else(|| Error::bad_input("the starter models need an encoder"))?;
-    clausa_app::train_starter(&args.corpus, &args.out, encoder, args.labels_only, &terminal.job)?;
+    let (TrainStarter { corpus, out, labels_only, .. }, job) = (args, &terminal.job);
+    match args.encoder.load(None, terminal)? {
+        Some(encoder) => clausa_app::train_starter(corpus, out, encoder, *labels_only, job)?,
+        None if args.encoder.no_encoder => clausa_app::train_hand_built_starter(corpus, out, job)?,
+        None => return Err(Error::bad_input("the encoder is missing; download it, or give --no-encoder")),
+    }
     terminal.print(format_args!(
         "Wrote the models to {}. Build Clausa again to use them.",
         args.out.display()

@@ -9,6 +9,7 @@ use clausa_app::pairs::{Estimate, PairCourse, PairModel, Probe, Settings, Tuning
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
+use crate::encoder::DeviceChoice;
 use crate::terminal::{Terminal, counted};
 
 #[derive(Subcommand)]
@@ -50,6 +51,8 @@ pub struct Train {
     json: bool,
     #[command(flatten)]
     changes: Changes,
+    #[command(flatten)]
+    device: DeviceChoice,
 }
 
 #[derive(Args)]
@@ -104,6 +107,22 @@ pub struct Use {
     /// Where the model's encoder is now, if it has moved
     #[arg(long, value_name = "NAME")]
     encoder: Option<String>,
+    #[command(flatten)]
+    device: DeviceChoice,
+    /// Run the encoder in half precision, which is faster on a GPU and slower on a CPU
+    #[arg(long)]
+    half: bool,
+}
+
+impl Use {
+    fn open(&self, terminal: &Terminal) -> Result<PairModel, Error> {
+        let mut model = PairModel::open_on(self.device.get(), &self.dir, self.encoder.as_deref(), &terminal.job)?;
+        self.device.check(model.device(), terminal);
+        if self.half {
+            model.halve()?;
+        }
+        Ok(model)
+    }
 }
 
 fn named<T>(names: &[&'static str]) -> impl TypedValueParser<Value = T> + use<T>
@@ -157,7 +176,8 @@ pub fn run(command: &Pairs, terminal: &Terminal) -> Result<(), Error> {
 
 fn train(args: &Train, terminal: &Terminal) -> Result<(), Error> {
     let encoder = args.encoder.as_deref().filter(|name| !name.is_empty());
-    let mut course = PairCourse::new(&args.train, args.dev.as_deref(), encoder, &terminal.job)?;
+    let mut course = PairCourse::on(args.device.get(), &args.train, args.dev.as_deref(), encoder, &terminal.job)?;
+    args.device.check(course.device(), terminal);
     args.changes.apply(&mut course.settings);
     let card = course.train(&args.out, &terminal.job, |warning| terminal.warn(warning))?;
     if args.json {
@@ -173,7 +193,7 @@ fn train(args: &Train, terminal: &Terminal) -> Result<(), Error> {
 }
 
 fn score(args: &Use, terminal: &Terminal) -> Result<(), Error> {
-    let model = PairModel::open(&args.dir, args.encoder.as_deref(), &terminal.job)?;
+    let model = args.open(terminal)?;
     let warning = model.score(&args.file, &terminal.job, |pair, kind, confidence| {
         let confidence = (f64::from(confidence) * 1e6).round() / 1e6;
         let mut line = json!({"source": pair.source, "target": pair.target, "type": kind, "confidence": confidence});
@@ -187,7 +207,7 @@ fn score(args: &Use, terminal: &Terminal) -> Result<(), Error> {
 }
 
 fn evaluate(args: &Use, json: bool, terminal: &Terminal) -> Result<(), Error> {
-    let model = PairModel::open(&args.dir, args.encoder.as_deref(), &terminal.job)?;
+    let model = args.open(terminal)?;
     let scores = model.evaluate(&args.file, &terminal.job)?;
     scores.warning.iter().for_each(|warning| terminal.warn(warning));
     if json {

@@ -82,7 +82,7 @@ pub fn run(command: &Studies, terminal: &Terminal) -> Result<(), Error> {
         Studies::History(run) => (Study::History, run, &[][..], None),
         Studies::Discount(run) => (Study::Discount, run, &[][..], None),
         Studies::Basis { run, encoder } => {
-            (Study::Basis, run, &[][..], encoder.load(None, terminal)?)
+            (Study::Basis, run, &[][..], encoder.load_or(clausa_app::LIGHT_ENCODER, terminal)?)
         }
     };
     let corpus = study_corpus(&run.folds.corpus, encoder, &terminal.job)?;

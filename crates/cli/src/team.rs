@@ -211,7 +211,9 @@ pub fn packet(args: Packet, terminal: &Terminal) -> Result<(), Error> {
 
 pub fn merge(args: Merge, terminal: &Terminal) -> Result<(), Error> {
     let (mut failures, mut printed) = (Vec::new(), Ok(()));
-    for arrival in clausa_app::merge(&mut Project::open(&args.project)?, args.files) {
+    let mut project = Project::open(&args.project)?;
+    crate::safety::back_up_before_merge(&project, terminal);
+    for arrival in clausa_app::merge(&mut project, args.files) {
         match arrival.failure {
             Some(failure) => failures.push(failure),
             None => {

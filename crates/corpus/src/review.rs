@@ -157,6 +157,8 @@ pub enum Via {
     Predicted,
     /// The annotators' votes settled it. Only gold has this.
     Voted,
+    /// A person took the suggestion with others, by one key.
+    Bulk,
 }
 
 /// What a model proposed for one decision.

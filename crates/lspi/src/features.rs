@@ -36,6 +36,27 @@ pub struct Features {
     pub(crate) clauses: Vec<ClauseFeatures>,
     /// One unit vector a clause.
     pub(crate) states: Option<Vec<Vec<f32>>>,
+    pub(crate) guesses: Option<Guesses>,
+}
+
+/// Another model's probability of each label, for each clause of a review.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Guesses {
+    /// Matched to a policy's labels by id. One that is not here has no chance.
+    pub labels: Vec<String>,
+    pub chances: Vec<Vec<f32>>,
+}
+
+impl Guesses {
+    /// Adds `share` of each chance to `scores`, which has one number a label for each clause in turn.
+    pub(crate) fn add_to(&self, scores: &mut [f32], labels: &[String], share: f32) {
+        for (own, id) in self.labels.iter().enumerate() {
+            let Some(label) = labels.iter().position(|label| label == id) else { continue };
+            for (scores, chances) in scores.chunks_mut(labels.len()).zip(&self.chances) {
+                scores[label] += share * chances.get(own).filter(|c| c.is_finite()).unwrap_or(&0.0);
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -80,7 +101,21 @@ impl Features {
             hash: text_hash(reading.text),
             clauses: (0..clauses.len()).map(describe).collect(),
             states: reading.states.and_then(|states| unit_states(states, clauses.len())),
+            guesses: None,
         }
+    }
+
+    /// The first look then starts from these guesses, and learns only what they get wrong. A
+    /// policy that was trained with guesses needs them for every review, from the same model.
+    #[must_use]
+    pub fn with_guesses(self, guesses: Guesses) -> Self {
+        Self { guesses: Some(guesses), ..self }
+    }
+
+    /// Adds the guesses, if there are any, to a first look's scores.
+    pub(crate) fn guided(&self, mut scores: Vec<f32>, labels: &[String]) -> Vec<f32> {
+        self.guesses.iter().for_each(|guesses| guesses.add_to(&mut scores, labels, 1.0));
+        scores
     }
 
     /// The linear basis of the paper, for experiments. No saved policy understands it.

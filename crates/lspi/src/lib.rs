@@ -11,6 +11,7 @@ mod features;
 mod first_look;
 mod hashing;
 mod policy;
+mod reasons;
 mod ridge;
 mod scan;
 mod settings;
@@ -20,10 +21,13 @@ mod training;
 mod trial;
 
 pub use error::Error;
-pub use features::{Features, Reading, Vector};
+pub use features::{Features, Guesses, Reading, Vector};
 pub use policy::Policy;
+pub use reasons::{Question, Reasons};
 pub use scan::{Prepared, Suggestion};
 pub use settings::Settings;
 pub use state::Context;
 pub use training::Example;
 pub use trial::{Design, Trial};
+
+pub fn knob(name: &str, usual: f32) -> f32 { std::env::var(format!("K_{name}")).ok().and_then(|v| v.parse().ok()).unwrap_or(usual) }

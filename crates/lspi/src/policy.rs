@@ -12,7 +12,7 @@ use crate::ridge::add_scaled;
 use crate::scan::QFunction;
 use crate::settings::LIMIT;
 use crate::state::{CHANCE_SCALE, CONSTANT, Context, Outline, Slot, Windows};
-use crate::{Error, Features, Prepared, Settings};
+use crate::{Error, Features, Guesses, Prepared, Settings};
 
 const MAGIC: &[u8] = b"clausa-lspi";
 /// Raise it with any change to the saved fields, the features or the slots.
@@ -29,7 +29,7 @@ pub(crate) fn fold_of(text_hash: u64) -> usize {
 #[derive(Clone)]
 pub struct Policy(pub(crate) Arc<Model>);
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Model {
     pub labels: Vec<String>,
     pub windows: Windows,
@@ -85,14 +85,21 @@ impl Policy {
         self.0.scaling.is_some()
     }
 
+    /// The same policy, less sure of itself: its temperature is multiplied by `factor`, from 1 to 4.
+    #[must_use]
+    pub fn softened(&self, factor: f32) -> Self {
+        let factor = if factor.is_nan() { 1.0 } else { factor.clamp(1.0, 4.0) };
+        Self(Arc::new(Model { temperature: self.0.temperature * factor, ..(*self.0).clone() }))
+    }
+
     /// Scores a review's clauses. A text that it learned gets the weights that never saw it.
     pub fn prepare(&self, features: &Features) -> Result<Prepared, Error> {
-        let model = &*self.0;
-        let (head, labels) = (model.head_for(features), model.labels.len());
-        let rows = dense_rows(features, model.scaling.as_ref())?;
-        let outline =
-            Outline::new(features, head.first_look.scores(features, &rows, labels), labels);
-        Ok(Prepared::new(outline, head.q(model.windows), model.temperature, model.max_scans))
+        self.prepare_with(features, None)
+    }
+
+    /// [`Policy::prepare`], where a second opinion has its share, from 0 to 1, of the first look.
+    pub fn prepare_with(&self, features: &Features, second: Option<(&Guesses, f32)>) -> Result<Prepared, Error> {
+        Ok(self.0.prepare(features, &dense_rows(features, self.0.scaling.as_ref())?, second))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -124,6 +131,22 @@ impl std::fmt::Debug for Policy {
 }
 
 impl Model {
+    pub fn prepare(&self, review: &Features, rows: &[f32], second: Option<(&Guesses, f32)>) -> Prepared {
+        let head = self.head_for(review);
+        let mut scores = self.first_scores(head, review, rows);
+        if let Some((guesses, share)) = second {
+            scores.iter_mut().for_each(|score| *score *= 1.0 - share);
+            guesses.add_to(&mut scores, &self.labels, share);
+        }
+        let outline = Outline::new(review, scores, self.labels.len());
+        Prepared::new(outline, head.q(self.windows), self.temperature, self.max_scans)
+    }
+
+    /// A head's first look at a review, whose [`dense_rows`] are `rows`.
+    pub fn first_scores(&self, head: &Head, review: &Features, rows: &[f32]) -> Vec<f32> {
+        review.guided(head.first_look.scores(review, rows, self.labels.len()), &self.labels)
+    }
+
     pub fn head_for(&self, review: &Features) -> &Head {
         let learned = self.learned.binary_search(&review.hash).is_ok();
         &self.heads[if learned { fold_of(review.hash) } else { FOLDS }]

@@ -39,6 +39,27 @@ impl Prepared {
         current: &[Option<usize>],
         last_round: Option<&[Option<usize>]>,
     ) -> Vec<Suggestion> {
+        let mut suggestions = Vec::with_capacity(self.outline.len());
+        self.scan(current, last_round, |step| {
+            let probabilities = softmax(step.values, self.temperature);
+            suggestions.push(Suggestion { label: argmax(step.values), probabilities });
+        });
+        suggestions
+    }
+
+    /// Each weight of Q(`label`) - Q(`rival`) times its feature, in the state of one clause.
+    pub(crate) fn terms(&self, current: &[Option<usize>], last_round: Option<&[Option<usize>]>, clause: usize, [label, rival]: [usize; 2]) -> Vec<f32> {
+        let margins = self.q.by_label[label].iter().zip(&self.q.by_label[rival]).map(|(a, b)| a - b);
+        let mut terms = Vec::new();
+        self.scan(current, last_round, |step| {
+            if step.clause == clause {
+                terms.extend(margins.clone().zip(step.state).map(|(weight, value)| weight * value));
+            }
+        });
+        terms
+    }
+
+    fn scan(&self, current: &[Option<usize>], last_round: Option<&[Option<usize>]>, visit: impl FnMut(Step)) {
         let checked = |given: &[Option<usize>]| -> Vec<Option<usize>> {
             let label =
                 |clause: usize| given.get(clause).copied()?.filter(|&l| l < self.outline.labels);
@@ -49,12 +70,7 @@ impl Prepared {
         let history =
             windows.history(&current, &current, last_round.as_deref(), &self.own.previous);
         let states = States::new(&self.outline, &self.q.slots, history);
-        let mut suggestions = Vec::with_capacity(current.len());
-        self.q.scan(&states, &current, |step| {
-            let probabilities = softmax(step.values, self.temperature);
-            suggestions.push(Suggestion { label: argmax(step.values), probabilities });
-        });
-        suggestions
+        self.q.scan(&states, &current, visit);
     }
 
     /// The suggestion that each clause has when an annotator who works downward arrives at it,

@@ -21,6 +21,10 @@ use crate::{Error, Features, Policy, Settings};
 pub(crate) const SHRINKAGE: f32 = 3.0;
 /// Stronger, since a prior's weights are nearer the truth than zeros are.
 const SHRINKAGE_TO_PRIOR: f32 = 7.0;
+/// Stronger again, since guesses leave less to learn.
+const SHRINKAGE_TO_GUESSES: f32 = 20.0;
+/// With this share of the clauses under new labels, old labels are held no harder than new ones.
+const UPHEAVAL: f32 = 0.05;
 /// The ridge penalty on Q's weights.
 pub(crate) const SHRINKAGE_OF_Q: f32 = 25.0;
 /// The clauses of one review are alike, so a few reviews hold less evidence than their clauses
@@ -84,9 +88,15 @@ impl Policy {
 
         let played = select_played(&cases, settings.seed);
         let caution = caution(&cases);
-        let inherited = |label| prior.is_some_and(|prior| prior.labels.contains(label));
-        let shrinkage =
-            |label| if inherited(label) { caution * SHRINKAGE_TO_PRIOR } else { SHRINKAGE };
+        let is_guided = reviews.iter().any(|review| review.guesses.is_some());
+        let to_prior = if is_guided { crate::knob("SG", SHRINKAGE_TO_GUESSES) } else { SHRINKAGE_TO_PRIOR };
+        let inherited = |label| prior.map_or(is_guided, |prior| prior.labels.contains(label));
+        // A new label takes its clauses from the old ones, whose weights must be free to give way.
+        let given = cases.iter().flat_map(|case| case.labels).flatten();
+        let new = given.clone().filter(|&&label| !inherited(&labels[label])).count();
+        let upheaval = (new as f32 / given.count().max(1) as f32 / UPHEAVAL).min(1.0);
+        let to_prior = (caution * to_prior).powf(1.0 - upheaval) * SHRINKAGE.powf(upheaval);
+        let shrinkage = |label| if inherited(label) { to_prior } else { SHRINKAGE };
         let shrinkage: Vec<f32> = labels.iter().map(shrinkage).collect();
         let pairs: Vec<_> =
             (0..FOLDS).flat_map(|high| (0..high).map(move |low| [low, high])).collect();
@@ -202,7 +212,7 @@ pub(crate) fn fit_first_looks(
         let dense = dense_rows(case.review, scaling)?;
         let starts = model.heads.iter().chain([model.head_for(case.review)]);
         let starts: Vec<_> =
-            starts.map(|h| h.first_look.scores(case.review, &dense, labels)).collect();
+            starts.map(|head| model.first_scores(head, case.review, &dense)).collect();
         for (clause, right) in case.labels.iter().enumerate().filter(|(_, right)| right.is_some()) {
             rows.sparse.push(&case.review.clauses[clause].terms);
             rows.dense.extend(&dense[clause * rows.width..][..rows.width]);
@@ -231,8 +241,9 @@ pub(crate) fn fit_first_looks(
     let score = |&number: &usize| {
         let Case { review, fold, .. } = cases[number];
         let dense = dense_rows(review, scaling)?;
-        let start = model.head_for(review).first_look.scores(review, &dense, labels);
-        let mut by_head = vec![fits[fold].scores(review, &dense, labels); FOLDS + 1];
+        let start = model.first_scores(model.head_for(review), review, &dense);
+        let own = review.guided(fits[fold].scores(review, &dense, labels), &model.labels);
+        let mut by_head = vec![own; FOLDS + 1];
         for (&[low, high], fit) in left_out.iter().zip(&fits).skip(FOLDS + 1) {
             if low == fold || high == fold {
                 let head = low + high - fold;

@@ -85,5 +85,5 @@ impl<'a> Trial<'a> {
 
 fn first_look(model: &Model, review: &Features) -> Result<Outline, Error> {
     let (rows, labels) = (dense_rows(review, model.scaling.as_ref())?, model.labels.len());
-    Ok(Outline::new(review, model.heads[FOLDS].first_look.scores(review, &rows, labels), labels))
+    Ok(Outline::new(review, model.first_scores(&model.heads[FOLDS], review, &rows), labels))
 }

@@ -16,14 +16,23 @@ pub enum DeviceChoice {
 }
 
 impl DeviceChoice {
+    /// Whether this build has the code for it.
+    pub fn is_built(self) -> bool {
+        match self {
+            Self::Auto | Self::Cpu => true,
+            Self::Cuda => cfg!(feature = "cuda"),
+            Self::Metal => cfg!(feature = "metal"),
+        }
+    }
+
     pub(crate) fn open(self) -> Result<Device> {
         match self {
             Self::Auto => {
                 Ok(Self::Cuda.open().or_else(|_| Self::Metal.open()).unwrap_or(Device::Cpu))
             }
             Self::Cpu => Ok(Device::Cpu),
-            Self::Cuda => gpu("cuda", cfg!(feature = "cuda"), Device::new_cuda),
-            Self::Metal => gpu("metal", cfg!(feature = "metal"), Device::new_metal),
+            Self::Cuda => gpu("cuda", self.is_built(), Device::new_cuda),
+            Self::Metal => gpu("metal", self.is_built(), Device::new_metal),
         }
     }
 }

@@ -5,7 +5,7 @@ mod graph;
 mod initial;
 mod model;
 mod network;
-mod optimiser;
+
 mod settings;
 mod states;
 mod storage;
@@ -16,11 +16,15 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 pub use graph::{Component, Node, Pair};
+pub(crate) use graph::{Graph, Masks};
+pub(crate) use model::cross_entropy;
+pub(crate) use network::{Network, Stack, WeightPlan, plan};
+
 pub use settings::{Probe, Settings, Shape, Tuning, Variant};
 
 use self::training::Course;
 use crate::encoder::Weights;
-use crate::{Encoder, Error, Result};
+use crate::{Encoder, Result};
 
 /// A trained network: its head, and any weights of the encoder that training changed.
 #[derive(Clone)]
@@ -97,6 +101,12 @@ impl Dpgnn {
         Ok(model::score(self, encoder, pairs)?)
     }
 
+    /// For each word of the source, its attention to each word of the target.
+    pub fn alignment(&self, encoder: &Encoder, pair: Pair) -> Result<Vec<Vec<f32>>> {
+        self.check(encoder)?;
+        Ok(model::alignment(self, encoder, pair)?)
+    }
+
     pub fn shape(&self) -> Shape {
         self.shape
     }
@@ -115,11 +125,7 @@ impl Dpgnn {
     }
 
     fn check(&self, encoder: &Encoder) -> Result<()> {
-        if self.encoder == encoder.fingerprint() {
-            return Ok(());
-        }
-        let (trained_on, given) = (self.encoder.clone(), encoder.fingerprint().to_owned());
-        Err(Error::OtherEncoder { trained_on, given })
+        encoder.check_fingerprint(&self.encoder)
     }
 }
 

@@ -1,21 +1,29 @@
 //! A pretrained encoder of the BERT or RoBERTa architecture, with its tokenizer.
 
+mod attention;
 mod config;
+mod input;
 mod kernels;
 mod operations;
 mod pieces;
+mod random;
 mod transformer;
+mod weights;
 
 use std::path::Path;
+use std::sync::Arc;
 
-use candle_core::{Device, Tensor};
-use sha2::{Digest, Sha256};
+use candle_core::{DType, Device, Tensor};
+
 
 pub(crate) use config::Config;
-pub(crate) use operations::{MASKED, softmax};
+pub(crate) use input::Input;
+pub(crate) use operations::{MASKED, gelu, linear, softmax};
 pub use pieces::Reading;
-pub(crate) use pieces::{Pieces, Sequence};
-pub(crate) use transformer::{Input, Transformer, Weights};
+pub(crate) use pieces::{Pieces, Sequence, Token};
+pub(crate) use random::WORDS;
+pub(crate) use transformer::Transformer;
+pub(crate) use weights::Weights;
 
 use crate::dropout::Dropout;
 use crate::error::Fallible;
@@ -27,7 +35,7 @@ pub(crate) const WEIGHTS_FILE: &str = "model.safetensors";
 
 pub struct Encoder {
     pub(crate) transformer: Transformer,
-    pub(crate) pieces: Pieces,
+    pub(crate) pieces: Arc<Pieces>,
     fingerprint: String,
 }
 
@@ -54,13 +62,31 @@ impl Encoder {
     pub fn load(folder: &Path, device: DeviceChoice) -> Result<Self> {
         let device = device.open()?;
         let config = Config::read(&folder.join(CONFIG_FILE))?;
-        let pieces = Pieces::read(&folder.join(TOKENIZER_FILE), &config)?;
+        let pieces = Arc::new(Pieces::read(&folder.join(TOKENIZER_FILE), &config)?);
         let path = folder.join(WEIGHTS_FILE);
-        let bytes = std::fs::read(&path).map_err(|cause| broken(&path, cause))?;
-        let transformer =
-            Transformer::new(config, &bytes, device).map_err(|cause| broken(&path, cause))?;
-        let fingerprint = format!("{:x}", Sha256::digest(&bytes))[..16].to_owned();
+        let (weights, fingerprint) =
+            weights::read(&path, &config, &device).map_err(|cause| broken(&path, cause))?;
+        let path = operations::Path::on(&device);
+        let transformer = Transformer { config, device, weights, path, dtype: DType::F32 };
         Ok(Self { transformer, pieces, fingerprint })
+    }
+
+    /// The same encoder, run by candle's own operations as on a GPU. On a CPU that is slower, and
+    /// serves to check the fused ones.
+    #[must_use]
+    pub fn unfused(mut self) -> Self {
+        self.transformer.path = operations::Path::Plain;
+        self
+    }
+
+    /// A copy that works in half precision, which on a GPU scores faster. It is not for training.
+    pub fn halved(&self) -> Result<Self> {
+        let (path, dtype) = (operations::Path::Plain, DType::F16);
+        let mut transformer = Transformer { path, dtype, ..self.transformer.clone() };
+        for weight in transformer.weights.values_mut() {
+            *weight = weight.to_dtype(dtype).map_err(|cause| Error::Compute(cause.to_string()))?;
+        }
+        Ok(Self { transformer, pieces: self.pieces.clone(), fingerprint: self.fingerprint.clone() })
     }
 
     /// `cpu`, `cuda` or `metal`.
@@ -80,6 +106,11 @@ impl Encoder {
     /// The length of a state, and so of a vector from [`Encoder::embed`].
     pub fn width(&self) -> usize {
         self.transformer.config.width
+    }
+
+    /// How many layers it has.
+    pub fn depth(&self) -> usize {
+        self.transformer.config.layers
     }
 
     /// For each text, the mean of the last layer over all tokens, scaled to length 1.
@@ -113,21 +144,29 @@ impl Encoder {
         })
     }
 
+    /// Fails unless this is the encoder that a model was trained on.
+    pub(crate) fn check_fingerprint(&self, trained_on: &str) -> Result<()> {
+        if trained_on == self.fingerprint {
+            return Ok(());
+        }
+        Err(Error::OtherEncoder { trained_on: trained_on.to_owned(), given: self.fingerprint.clone() })
+    }
+
     fn layers(&self, sequence: &Sequence) -> Fallible<Vec<Layer>> {
         let input = Input::new(&[sequence], &self.transformer)?;
         let all = 0..self.transformer.config.layers;
         let outputs = self.transformer.run(&input, None, all, &mut Dropout::off())?;
         let layer = |(states, attention): (Tensor, Tensor)| {
-            let (states, attention) = (states.squeeze(0)?, attention.squeeze(0)?);
-            Ok(Layer { states: states.to_vec2()?, attention: attention.to_vec2()? })
+            
+            Ok(Layer { states: states.to_vec2()?, attention: attention.squeeze(0)?.to_vec2()? })
         };
         outputs.into_iter().map(layer).collect()
     }
 
     fn summed_states(&self, sequences: &[&Sequence]) -> Fallible<Vec<Vec<f32>>> {
         let input = Input::new(sequences, &self.transformer)?;
-        let states = self.transformer.last_states(&input)?;
-        Ok(input.real.unsqueeze(1)?.matmul(&states)?.squeeze(1)?.to_vec2()?)
+        let states = self.transformer.states_after(&input, self.transformer.config.layers)?;
+        Ok(input.sum_each(&states)?.to_vec2()?)
     }
 }
 

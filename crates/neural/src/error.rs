@@ -35,13 +35,15 @@ pub enum Error {
     #[error("the {name} device is not available: {cause}; choose the CPU, or auto")]
     Device { name: &'static str, cause: String },
     #[error(
-        "this link model was trained on another encoder ({trained_on}, not {given}); choose that encoder, or train the model again"
+        "this model was trained on another encoder ({trained_on}, not {given}); choose that encoder, or train the model again"
     )]
     OtherEncoder { trained_on: String, given: String },
     #[error("this link model can't be read: {0}; train it again")]
     BrokenModel(String),
     #[error("can't train the link model: {0}")]
     Training(String),
+    #[error("the reader of whole reviews can't be used: {0}")]
+    Reader(String),
     #[error("the checkpoint {} {cause}", path.display())]
     Checkpoint { path: PathBuf, cause: String },
     #[error(
@@ -60,6 +62,12 @@ pub(crate) type Fallible<T> = Result<T, Fault>;
 impl From<candle_core::Error> for Fault {
     fn from(error: candle_core::Error) -> Self {
         Self(Error::Compute(error.to_string()))
+    }
+}
+
+impl std::fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(formatter)
     }
 }
 

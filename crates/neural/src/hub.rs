@@ -2,6 +2,7 @@
 
 mod cache;
 mod client;
+mod pins;
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -9,22 +10,17 @@ use std::time::Duration;
 
 use cache::Repository;
 use client::{Client, Remote};
+use pins::Pin;
 
 use crate::encoder::{CONFIG_FILE, Config, TOKENIZER_FILE, WEIGHTS_FILE};
 use crate::{Error, Result};
 
+/// The default for pairs, and the light choice for suggestions.
 pub const DEFAULT_ENCODER: &str = "sentence-transformers/all-MiniLM-L6-v2";
+/// The default for suggestions.
+pub const BASE_ENCODER: &str = "FacebookAI/roberta-base";
 
 const FILES: [&str; 3] = [CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE];
-
-/// The starter model works only on these very weights.
-const DEFAULT_REVISION: &str = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41";
-/// The size and SHA-256 of each of `FILES`.
-const DEFAULT_PINS: [(u64, &str); 3] = [
-    (612, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"),
-    (466_247, "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037"),
-    (90_868_376, "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"),
-];
 
 /// [`Hub::find`], as the environment sets the hub.
 pub fn find_encoder(name_or_folder: &str) -> Option<PathBuf> {
@@ -84,16 +80,13 @@ impl Hub {
         }
         let repository = Repository::new(&self.cache, name_or_folder).ok()?;
         let main = repository.main_snapshot();
-        if name_or_folder != DEFAULT_ENCODER {
+        let Some(pin) = Pin::of(name_or_folder) else {
             return main.filter(|folder| FILES.iter().all(|file| folder.join(file).is_file()));
-        }
+        };
         // Checksums were compared on download, so sizes will do. Another revision has to prove
         // that it holds the same files.
-        let pinned = repository.snapshot(DEFAULT_REVISION);
-        let sized = FILES.iter().zip(DEFAULT_PINS).all(|(file, (size, _))| {
-            pinned.join(file).metadata().is_ok_and(|metadata| metadata.len() == size)
-        });
-        if sized { Some(pinned) } else { main.filter(|folder| holds_default(folder)) }
+        let pinned = Some(repository.snapshot(pin.revision)).filter(|folder| pin.has_sizes(folder));
+        pinned.or_else(|| main.filter(|folder| pin.has_checksums(folder)))
     }
 
     /// Fetches what the cache lacks of this encoder, or holds damaged, and returns its folder.
@@ -105,9 +98,9 @@ impl Hub {
         progress: &mut dyn FnMut(u64, Option<u64>) -> ControlFlow<()>,
     ) -> Result<PathBuf> {
         let repository = Repository::new(&self.cache, name)?;
-        let is_default = name == DEFAULT_ENCODER;
-        match self.find(name).filter(|folder| !is_default || holds_default(folder)) {
-            Some(folder) if is_default || self.offline => return Ok(folder),
+        let pin = Pin::of(name);
+        match self.find(name).filter(|folder| pin.is_none_or(|pin| pin.has_checksums(folder))) {
+            Some(folder) if pin.is_some() || self.offline => return Ok(folder),
             None if self.offline => return Err(Error::Offline(name.to_owned())),
             _ => {}
         }
@@ -118,9 +111,9 @@ impl Hub {
         report(0, None)?;
 
         let client = Client::new(self, name);
-        let (commit, mut remotes) = client.list(is_default.then_some(DEFAULT_REVISION))?;
-        if is_default {
-            for (remote, (size, sha256)) in remotes.iter_mut().zip(DEFAULT_PINS) {
+        let (commit, mut remotes) = client.list(pin.map(|pin| pin.revision))?;
+        if let Some(pin) = pin {
+            for (remote, (size, sha256)) in remotes.iter_mut().zip(pin.files) {
                 (remote.size, remote.sha256) = (Some(size), Some(sha256.to_owned()));
             }
         }
@@ -151,14 +144,9 @@ impl Hub {
         for Remote { file, etag, .. } in &remotes {
             repository.link(&commit, file, etag)?;
         }
-        if !(is_default && commit == DEFAULT_REVISION) {
+        if pin.is_none_or(|pin| commit != pin.revision) {
             repository.set_main(&commit)?;
         }
         Ok(repository.snapshot(&commit))
     }
-}
-
-fn holds_default(folder: &Path) -> bool {
-    let mut pins = FILES.iter().zip(DEFAULT_PINS);
-    pins.all(|(file, (_, pin))| cache::sha256(&folder.join(file)).is_some_and(|sum| sum == pin))
 }

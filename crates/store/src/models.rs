@@ -92,6 +92,13 @@ impl Project {
         Ok(self.connection.query_row(sql, [id], |row| row.get(0)).optional()?)
     }
 
+    /// The hashes of the texts that a model learned.
+    pub fn model_texts(&self, id: &str) -> Result<Vec<u64>, Error> {
+        let mut statement = self.connection.prepare("SELECT DISTINCT text_hash FROM model_lessons WHERE model = ?")?;
+        let hashes = statement.query_map([id], |row| row.get(0).map(i64::cast_unsigned))?;
+        Ok(hashes.collect::<Result<_, _>>()?)
+    }
+
     pub fn model_learned(&self, id: &str, text_hash: u64) -> Result<bool, Error> {
         let sql = "SELECT 1 FROM model_lessons WHERE model = ? AND text_hash = ?";
         Ok(self.connection.prepare_cached(sql)?.exists(params![id, text_hash.cast_signed()])?)

@@ -57,6 +57,7 @@
     disabled={download.running}
     choose={(name) => change(() => backend.call('set_encoder', { name }))}
   />
+  <h3>Where it runs</h3>
   <Options
     name="Device"
     options={choices.devices.map((value) => ({ value, title: DEVICES[value] }))}

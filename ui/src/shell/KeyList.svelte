@@ -78,11 +78,11 @@
           {#if changing}
             <button
               class="change"
-              aria-label="Change the key of: {title}"
               aria-pressed={awaited?.id === id}
               data-rebind={id}
               onclick={() => ([awaited, outcome] = [command, null])}
             >
+              <span class="spoken">Change the key of: {title}</span>
               {#if awaited?.id === id}
                 Press a key…
               {:else}
@@ -125,6 +125,7 @@
   }
 
   .change {
+    position: relative;
     padding: 0.1875rem var(--space-1);
     border-radius: var(--radius);
     color: var(--accent);

@@ -165,7 +165,7 @@ fn suggestions(team: &[Review]) -> Vec<String> {
                     continue;
                 };
                 recorded += 1;
-                accepted += usize::from(*via == Via::Accepted);
+                accepted += usize::from(matches!(via, Via::Accepted | Via::Bulk));
                 same += usize::from(
                     *via == Via::Chosen && shown.as_ref().is_some_and(|s| s.value == *label),
                 );

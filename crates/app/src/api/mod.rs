@@ -1,5 +1,6 @@
 //! Every command of the window, declared once. `ui/src/api/types.ts` is generated from here.
 
+mod assistance;
 mod typescript;
 mod views;
 
@@ -8,9 +9,10 @@ use std::path::PathBuf;
 use clausa_agreement::{AnnotatorStats, Method, Ruling, Scope};
 use clausa_corpus::{Scheme, Span};
 use clausa_formats::Preview;
-use clausa_store::{Edit, Guidelines, ReviewPage, ReviewQuery, Stage, Step};
+use clausa_store::{Backup, Edit, Guidelines, ReviewPage, ReviewQuery, Stage, Step};
 use serde::Deserialize;
 
+pub use self::assistance::*;
 pub use self::typescript::typescript;
 pub use self::views::*;
 use crate::{
@@ -77,6 +79,12 @@ commands! {
         set_annotator(name: String) -> ProjectView;
         set_suggestions(on: bool) -> ProjectView;
 
+        /// Of every project on this computer, the newest first.
+        backups() -> Vec<Backup>;
+        back_up() -> ();
+        /// Makes a new project file from a backup, and opens it.
+        restore_backup(backup: PathBuf, path: PathBuf) -> ProjectView;
+
         list_reviews(query: ReviewQuery, offset: usize, limit: usize) -> ReviewPage;
         /// The key of the review after or before `from` among those that match; with `from` null,
         /// of the first or last. Null where there is none.
@@ -117,6 +125,22 @@ commands! {
         /// Makes the job's own call fail with the code `cancelled`.
         cancel(job: String) -> ();
         models() -> ModelStatus;
+        /// Runs the models, which can take a second. Null where the review has no suggestions.
+        why(review: String, clause: usize) -> Option<Why>;
+        /// The annotator's own labels that are worth another look, the most doubtful first.
+        second_looks(job: String) -> Vec<SecondLook>;
+        /// The open review to do next in the informative order. Never waits for a model.
+        most_informative(from: Option<String>) -> Option<String>;
+        model_report(job: String) -> ModelReport;
+        /// Writes a project with the scheme and the models, and no review.
+        export_model(path: PathBuf) -> ();
+        model_choices() -> ModelChoices;
+        /// This and the next two are remembered for this computer.
+        set_encoder(name: String) -> ();
+        set_device(device: Device) -> ();
+        set_order(order: Order) -> ();
+        /// The sizes of LSPI's history windows, for the whole team. Fails in a packet.
+        set_windows(type_l: usize, type_c: usize) -> ();
 
         /// Null unless the open project is connected to a hub. `hub` notices follow.
         hub_status() -> Option<HubStatus>;

@@ -7,7 +7,7 @@ use clausa_store::{Answer, Bookmark, Conflict, GuidelinesVersion, Practice, Revi
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Error, HubStatus, Progress};
+use crate::{Error, HubStatus, Progress, Sureness};
 
 #[derive(Debug, Serialize, TS)]
 pub struct Start {
@@ -134,6 +134,9 @@ pub struct ClauseSuggestion {
     pub clause: Span,
     /// An edit hands this back as its `shown`.
     pub label: Shown,
+    pub sureness: Sureness,
+    /// The next likeliest label, where there is another.
+    pub runner_up: Option<Shown>,
     /// Up to three links from this clause, the likeliest first. Each has a `target`, and its
     /// `value` is the link type.
     pub links: Vec<Shown>,
@@ -149,6 +152,8 @@ pub struct ModelStatus {
     /// Whether the scheme has a starter model, which suggests before anything is learned.
     pub has_starter: bool,
     pub training: bool,
+    /// There is no starter, and no model that beats the commonest label yet, so nothing is suggested.
+    pub learning: bool,
     /// The last failure of a model thread. Labelling goes on.
     pub problem: Option<String>,
 }
@@ -189,6 +194,10 @@ pub enum Notice {
     Hub {
         status: HubStatus,
     },
+    /// The project's backups are up to date, or why they are not.
+    Backup {
+        problem: Option<Error>,
+    },
     /// Events came from the hub, about these reviews, or with `setup` about the project itself.
     Arrived {
         reviews: Vec<String>,
@@ -211,7 +220,7 @@ pub enum Pick {
     Export {
         file_name: String,
     },
-    /// Where to keep a project that comes from a hub.
+    /// Where to keep a project that comes from a hub or a backup.
     Join {
         file_name: String,
     },

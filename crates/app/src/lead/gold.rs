@@ -8,7 +8,7 @@ use clausa_store::{Directive, GoldRuling, LinkEnd, Person, Viewer};
 
 use super::poll::{Poll, fit, settled_by};
 use super::{Case, Disputes, Doubt, Lead, Settled};
-use crate::models::doubted_labels;
+use crate::models::{Curriculum, Library, judge_labels};
 use crate::neural::Encoder;
 use crate::{Error, Job};
 
@@ -103,10 +103,15 @@ impl Lead {
         if polls.is_empty() {
             return Err(Error::bad_input("there is no gold to check yet; settle some first"));
         }
-        let reviews = polls.iter().map(|poll| &poll.review);
+        let (mut curriculum, mut owners) = (Curriculum::empty_for(&self.project)?, Vec::new());
+        for poll in &polls {
+            curriculum.add(&poll.review);
+            owners.resize(curriculum.len(), poll);
+        }
+        let judged = judge_labels(&curriculum, &Library::new(encoder), job)?;
         let mut doubts = Vec::new();
-        for found in doubted_labels(self.project.scheme()?, reviews, encoder, job)? {
-            let Poll { key, review, rulings, .. } = &polls[found.review];
+        for found in judged.into_iter().filter(|found| found.given != found.suggested) {
+            let Poll { key, review, rulings, .. } = owners[found.entry];
             let Some(clause) = best_overlap(found.clause, &review.clauses) else { continue };
             doubts.push(Doubt {
                 review: key.clone(),

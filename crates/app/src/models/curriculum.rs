@@ -6,9 +6,10 @@ use std::sync::Arc;
 use clausa_corpus::{
     Annotation, AnnotationKind, Argument, Review, Scheme, Span, Status, digest, text_hash,
 };
-use clausa_store::{Lesson, PersonId, Project, Teacher, Viewer};
+use clausa_store::{Lesson, PersonId, Project, Teacher, Viewer, Windows};
 
 use super::Library;
+use super::labeller::{Labeller, Recipe, Sight};
 use super::reading::Reading;
 use crate::{Error, Job};
 
@@ -23,6 +24,8 @@ pub(crate) struct Curriculum {
     pub scheme: Scheme,
     /// Finished rounds, the superseded ones too.
     pub rounds: usize,
+    /// The sizes of the history windows, where the lead chose them.
+    pub windows: Option<Windows>,
     entries: Vec<(String, Vec<Span>, Annotation)>,
 }
 
@@ -35,11 +38,15 @@ pub(crate) struct Sample {
 
 impl Curriculum {
     pub fn new(scheme: Scheme) -> Self {
-        Self { scheme, rounds: 0, entries: Vec::new() }
+        Self { scheme, rounds: 0, windows: None, entries: Vec::new() }
+    }
+
+    pub fn empty_for(project: &Project) -> Result<Self, Error> {
+        Ok(Self { windows: project.windows()?, ..Self::new(project.scheme()?) })
     }
 
     pub fn of(project: &Project) -> Result<Self, Error> {
-        let mut curriculum = Self::new(project.scheme()?);
+        let mut curriculum = Self::empty_for(project)?;
         for review in project.annotated_reviews(&Viewer::Lead) {
             review?.counted().inspect(|review| curriculum.add(review));
         }
@@ -67,6 +74,22 @@ impl Curriculum {
         self.entries.is_empty()
     }
 
+    pub fn text(&self, entry: usize) -> &str {
+        &self.entries[entry].0
+    }
+
+    pub fn argument(&self, entry: usize) -> Argument<'_> {
+        let (_, clauses, annotation) = &self.entries[entry];
+        annotation.argument(clauses)
+    }
+
+    /// The entries whose text's hash passes a test, and the others.
+    pub fn partition(self, test: impl Fn(u64) -> bool) -> (Self, Self) {
+        let (passed, others) = self.entries.into_iter().partition(|entry| test(text_hash(&entry.0)));
+        let part = |entries| Self { entries, windows: self.windows, ..Self::new(self.scheme.clone()) };
+        (part(passed), part(others))
+    }
+
     /// Changes when there is something else to learn.
     pub fn digest(&self) -> String {
         let entry = |(text, clauses, annotation): &(String, Vec<Span>, Annotation)| {
@@ -77,24 +100,37 @@ impl Curriculum {
 
     /// Whether most labels are the hotel scheme's. A corpus from another field, whose labels
     /// were added to that scheme, has nothing to gain from the starter.
-    pub fn is_about_hotels(&self) -> bool {
+    pub fn suits_starter(&self) -> bool {
         let hotel = Scheme::hotel();
         let labels =
             self.entries.iter().flat_map(|(_, _, annotation)| annotation.labels.iter().flatten());
-        labels.map(|label| if hotel.label(label).is_some() { 1 } else { -1 }).sum::<i64>() > 0
+        let votes = labels.map(|label| if hotel.label(label).is_some() { 1 } else { -1 });
+        Library::has_starter(&self.scheme) && votes.sum::<i64>() >= 0
+    }
+
+    /// How its reviews are read for a new labeller.
+    pub fn sight(&self, library: &Library) -> Sight {
+        library.sight(self.suits_starter())
+    }
+
+    /// Learns samples that were read by [`Curriculum::sight`], from the starter where that suits.
+    pub fn train_labeller(&self, library: &Library, samples: &[Sample], job: &Job) -> Result<(Labeller, Vec<u8>), Error> {
+        let starter = library.starter_labeller(&self.scheme)?.filter(|_| self.suits_starter());
+        let (scheme, sight, windows) = (&self.scheme, self.sight(library), self.windows);
+        Recipe { scheme, sight, prior: starter.as_deref(), windows, trust: 1.0, softening: 1.0 }.train("lspi", samples, job)
     }
 
     /// Parses and encodes every review.
-    pub fn read(&self, library: &Library, job: &Job) -> Result<Vec<Sample>, Error> {
+    pub fn read(&self, library: &Library, sight: Sight, job: &Job) -> Result<Vec<Sample>, Error> {
         let mut samples: Vec<Sample> = Vec::new();
         for (index, (text, clauses, annotation)) in self.entries.iter().enumerate() {
             job.count("Reading the reviews", index, self.entries.len())?;
             let last = samples.last().map(|sample| &sample.reading);
             let reading = match last
-                .filter(|last| last.text_hash == text_hash(text) && last.clauses == *clauses)
+                .filter(|last| last.text_hash == text_hash(text) && last.parse.clauses == *clauses)
             {
                 Some(same) => same.clone(),
-                None => Arc::new(library.read(text, clauses)?),
+                None => Arc::new(library.read(sight, text, clauses)?),
             };
             samples.push(Sample { reading, annotation: annotation.clone() });
         }
@@ -104,7 +140,11 @@ impl Curriculum {
 
 impl Sample {
     pub fn argument(&self) -> Argument<'_> {
-        self.annotation.argument(&self.reading.clauses)
+        self.annotation.argument(&self.reading.parse.clauses)
+    }
+
+    pub fn for_ranker(&self) -> clausa_ranker::Example<'_> {
+        clausa_ranker::Example { layout: &self.reading.layout, argument: self.argument() }
     }
 
     /// Each label's place in the scheme.
@@ -130,12 +170,16 @@ pub(super) fn count_reviews(samples: &[Sample]) -> usize {
     samples.iter().map(|sample| sample.reading.text_hash).collect::<BTreeSet<_>>().len()
 }
 
+pub(super) fn is_held_out(text_hash: u64) -> bool {
+    text_hash.is_multiple_of(HOLD_OUT_ONE_IN)
+}
+
 /// The samples to learn from, and the ones to judge by.
 ///
 /// Labels made with a suggestion on screen lean toward the model that made it, so they judge
 /// only where there are too few of the others.
 pub(super) fn hold_out(samples: Vec<Sample>) -> (Vec<Sample>, Vec<Sample>) {
-    let is_held_out = |sample: &Sample| sample.reading.text_hash.is_multiple_of(HOLD_OUT_ONE_IN);
+    let is_held_out = |sample: &Sample| is_held_out(sample.reading.text_hash);
     let (mut held_out, learned): (Vec<_>, Vec<_>) = samples.iter().cloned().partition(is_held_out);
     if count_reviews(&held_out) < FEWEST_HELD_OUT || learned.is_empty() {
         return (samples, Vec::new());

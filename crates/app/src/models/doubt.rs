@@ -2,57 +2,53 @@
 
 use std::sync::Arc;
 
-use clausa_corpus::{Review, Scheme, Span};
+use clausa_corpus::Span;
 
-use super::labeller::Labeller;
 use super::{Curriculum, Library};
-use crate::neural::Encoder;
 use crate::{Error, Job};
 
 pub(crate) struct Doubted {
-    /// Counts the reviews that were passed in.
-    pub review: usize,
+    /// Counts the curriculum's entries.
+    pub entry: usize,
     pub clause: Span,
     pub given: String,
+    /// The model's own label, which may be the given one, and its probability.
     pub suggested: String,
+    pub confidence: f64,
+    /// By how much that exceeds the given label's.
     pub margin: f64,
+    /// How unlikely the models find the given label. It tells apart labels that all have a low
+    /// probability.
+    pub surprise: f32,
+    pub model: String,
 }
 
-/// Trains a policy on the reviews' gold. It judges each review by the weights of the fold that
-/// left it out, seeing the labels around a clause but never the clause's own.
-pub(crate) fn doubted_labels<'a>(
-    scheme: Scheme,
-    reviews: impl Iterator<Item = &'a Review>,
-    encoder: Option<Arc<dyn Encoder>>,
-    job: &Job,
-) -> Result<Vec<Doubted>, Error> {
-    let (mut curriculum, mut owners) = (Curriculum::new(scheme), Vec::new());
-    for (index, review) in reviews.enumerate() {
-        curriculum.add(review);
-        owners.resize(curriculum.len(), index);
-    }
-    let (library, scheme) = (Library::new(encoder), &curriculum.scheme);
-    let samples = curriculum.read(&library, job)?;
-    let starter = library.starter_labeller(scheme)?.filter(|_| curriculum.is_about_hotels());
-    let weights =
-        Labeller::train(scheme, &samples, library.fingerprint(), starter.as_deref(), 1.0, job)?;
-    let policy = Labeller::from_weights(String::new(), &weights)?.policy;
-    let mut doubted = Vec::new();
-    for (sample, review) in samples.iter().zip(owners) {
-        let given = sample.label_indices(scheme);
-        let suggestions = policy.prepare(&sample.reading.features)?.suggest(&given, Some(&given));
-        for ((suggestion, given), &clause) in
-            suggestions.iter().zip(given).zip(&sample.reading.clauses)
-        {
-            if let Some(given) = given.filter(|&given| given != suggestion.label) {
-                let margin = f64::from(
-                    suggestion.probabilities[suggestion.label] - suggestion.probabilities[given],
-                );
-                let [given, suggested] =
-                    [given, suggestion.label].map(|label| scheme.labels[label].id.clone());
-                doubted.push(Doubted { review, clause, given, suggested, margin });
-            }
+/// Trains a policy on the curriculum, and has it judge every labelled clause: each review by the
+/// weights of the fold that left it out, seeing the labels around a clause but never its own.
+pub(crate) fn judge_labels(curriculum: &Curriculum, library: &Library, job: &Job) -> Result<Vec<Doubted>, Error> {
+    let scheme = &curriculum.scheme;
+    let samples = curriculum.read(library, curriculum.sight(library), job)?;
+    let labeller = Arc::new(curriculum.train_labeller(library, &samples, job)?.0);
+    let mut judged = Vec::new();
+    for (entry, sample) in samples.iter().enumerate() {
+        let (given, reading) = (sample.label_indices(scheme), &sample.reading);
+        let suggestions = labeller.policy.prepare(&reading.features)?.suggest(&given, Some(&given));
+        let reader = reading.impression.as_ref().filter(|_| curriculum.suits_starter());
+        for (clause, (suggestion, given)) in suggestions.iter().zip(given).enumerate() {
+            let Some(given) = given else { continue };
+            let (chances, id) = (&suggestion.probabilities, &scheme.labels[given].id);
+            let by_reader = reader.and_then(|reader| Some(reader.chances[clause][reader.labels.iter().position(|own| own == id)?]));
+            judged.push(Doubted {
+                entry,
+                clause: reading.parse.clauses[clause],
+                given: id.clone(),
+                suggested: scheme.labels[suggestion.label].id.clone(),
+                confidence: super::advice::rounded(chances[suggestion.label]),
+                margin: f64::from(chances[suggestion.label] - chances[given]),
+                surprise: -(chances[given] * by_reader.unwrap_or(chances[given])).max(1e-12).ln(),
+                model: labeller.id.clone(),
+            });
         }
     }
-    Ok(doubted)
+    Ok(judged)
 }

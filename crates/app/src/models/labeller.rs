@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use clausa_corpus::Scheme;
-use clausa_lspi::Policy;
+use clausa_lspi::{Policy, Settings};
 use clausa_ranker::Ranker;
+use clausa_store::Windows;
 use serde::{Deserialize, Serialize};
 
 use super::curriculum::Sample;
@@ -14,10 +15,23 @@ pub(crate) struct Labeller {
     pub id: String,
     pub policy: Policy,
     pub ranker: Ranker,
-    /// The fingerprint of the encoder whose states it reads, if it reads any.
-    pub encoder: Option<String>,
+    pub sight: Sight,
+    /// It has yet to beat the commonest label, so the window shows nothing of it.
+    pub is_silent: bool,
     /// How often each link type was seen.
     link_types: BTreeMap<String, u32>,
+}
+
+/// What a labeller reads besides hand-built features. The order of the variants is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Sight {
+    Nothing,
+    /// The encoder's states of each clause on its own.
+    ClauseStates,
+    /// The starter reader's states.
+    ReaderStates,
+    /// Those, and its guesses at the hotel scheme's labels.
+    ReaderGuesses,
 }
 
 /// Postcard writes the variant's number first, so a later layout is a later variant.
@@ -29,58 +43,108 @@ enum Stored {
         encoder: Option<String>,
         link_types: BTreeMap<String, u32>,
     },
+    V2 {
+        policy: Vec<u8>,
+        ranker: Ranker,
+        sight: Sight,
+        is_silent: bool,
+        link_types: BTreeMap<String, u32>,
+    },
 }
 
-impl Labeller {
-    /// Returns the weights. Where the samples say little, they stay near `prior`. `trust` is how much
-    /// of a real review each counts for with the ranker.
-    pub fn train(
-        scheme: &Scheme,
-        samples: &[Sample],
-        encoder: Option<&str>,
-        prior: Option<&Labeller>,
-        trust: f32,
-        job: &Job,
-    ) -> Result<Vec<u8>, Error> {
+/// How a labeller is to be trained.
+#[derive(Clone, Copy)]
+pub(crate) struct Recipe<'a> {
+    pub scheme: &'a Scheme,
+    /// How the samples were read.
+    pub sight: Sight,
+    /// Where the samples say little, the weights stay near this one's.
+    pub prior: Option<&'a Labeller>,
+    pub windows: Option<Windows>,
+    /// How much of a real review each sample counts for with the ranker.
+    pub trust: f32,
+    /// What the fitted temperature is multiplied by, for samples that are easier than real reviews.
+    pub softening: f32,
+}
+
+impl Recipe<'_> {
+    /// The labeller, and its weights. Its id starts with `name`.
+    pub fn train(self, name: &str, samples: &[Sample], job: &Job) -> Result<(Labeller, Vec<u8>), Error> {
+        let Self { scheme, sight, prior, trust, .. } = self;
         let labels: Vec<_> = scheme.labels.iter().map(|label| label.id.clone()).collect();
         let for_policy = samples.iter().map(|sample| clausa_lspi::Example {
             features: &sample.reading.features,
             labels: sample.label_indices(scheme),
         });
+        let for_policy: Vec<_> = for_policy.collect();
+        let Windows { type_l, type_c } = windows_or_usual(self.windows);
         let policy = Policy::train(
             &labels,
-            &for_policy.collect::<Vec<_>>(),
+            &for_policy,
             prior.map(|prior| &prior.policy),
-            &clausa_lspi::Settings::default(),
+            &Settings { type_l, type_c, balance: clausa_lspi::knob("BAL", 0.3), ..Settings::default() },
             &mut job.stage("Training LSPI"),
         )?;
-        let for_ranker = samples.iter().map(|sample| clausa_ranker::Example {
-            layout: &sample.reading.layout,
-            argument: sample.argument(),
-        });
+        let for_ranker = samples.iter().map(Sample::for_ranker);
         let ranker = prior.map_or_else(Ranker::default, |prior| prior.ranker.clone());
         let mut link_types = prior.map(|prior| prior.link_types.clone()).unwrap_or_default();
         for link in samples.iter().flat_map(|sample| &sample.annotation.links) {
             *link_types.entry(link.kind.clone()).or_default() += 1;
         }
-        let stored = Stored::V1 {
-            policy: policy.to_bytes(),
+        let stored = Stored::V2 {
+            policy: policy.softened(self.softening).to_bytes(),
             ranker: ranker.trained(scheme, &for_ranker.collect::<Vec<_>>(), trust),
-            encoder: encoder.map(str::to_owned),
+            sight,
+            is_silent: prior.is_none() && !beats_the_commonest(&policy, &for_policy)?,
             link_types,
         };
-        postcard::to_stdvec(&stored).map_err(Error::internal)
+        let weights = postcard::to_stdvec(&stored).map_err(Error::internal)?;
+        Ok((Labeller::from_weights(super::library::model_id(name, &weights), &weights)?, weights))
+    }
+}
+
+pub(crate) fn windows_or_usual(windows: Option<Windows>) -> Windows {
+    let Settings { type_l, type_c, .. } = Settings::default();
+    windows.unwrap_or(Windows { type_l, type_c })
+}
+
+/// A sign test, at about 5%, of the policy against always saying the commonest label. A policy
+/// judges each text that it learned by the weights that never saw it.
+fn beats_the_commonest(policy: &Policy, examples: &[clausa_lspi::Example]) -> Result<bool, Error> {
+    let mut counts = vec![0usize; policy.labels().len()];
+    examples.iter().flat_map(|example| &example.labels).flatten().for_each(|&label| counts[label] += 1);
+    let commonest = (0..counts.len()).max_by_key(|&label| counts[label]);
+    let (mut wins, mut losses) = (0.0, 0.0);
+    for example in examples {
+        let suggestions = policy.prepare(example.features)?.suggest(&[], None);
+        for (suggestion, &right) in suggestions.iter().zip(&example.labels) {
+            let (is_right, is_commonest) = (right == Some(suggestion.label), right == commonest);
+            wins += f64::from(is_right && !is_commonest);
+            losses += f64::from(is_commonest && !is_right);
+        }
+    }
+    Ok(wins - losses > 1.65 * f64::sqrt(wins + losses))
+}
+
+impl Labeller {
+    pub fn from_weights(id: String, weights: &[u8]) -> Result<Self, Error> {
+        let stored = postcard::from_bytes(weights).map_err(|cause| {
+            Error::new(Code::Model, format!("the model {id} can't be read ({cause}); train it again"))
+        })?;
+        let (policy, ranker, sight, is_silent, link_types) = match stored {
+            Stored::V1 { policy, ranker, encoder, link_types } => {
+                let sight = encoder.map_or(Sight::Nothing, |_| Sight::ClauseStates);
+                (policy, ranker, sight, false, link_types)
+            }
+            Stored::V2 { policy, ranker, sight, is_silent, link_types } => (policy, ranker, sight, is_silent, link_types),
+        };
+        Ok(Self { id, policy: Policy::from_bytes(&policy)?, ranker, sight, is_silent, link_types })
     }
 
-    pub fn from_weights(id: String, weights: &[u8]) -> Result<Self, Error> {
-        let Stored::V1 { policy, ranker, encoder, link_types } = postcard::from_bytes(weights)
-            .map_err(|cause| {
-                Error::new(
-                    Code::Model,
-                    format!("the model {id} can't be read ({cause}); train it again"),
-                )
-            })?;
-        Ok(Self { id, policy: Policy::from_bytes(&policy)?, ranker, encoder, link_types })
+    /// Each label's place among the policy's.
+    pub fn indices(&self, labels: &[Option<String>]) -> Vec<Option<usize>> {
+        let ids = self.policy.labels();
+        labels.iter().map(|label| ids.iter().position(|id| Some(id) == label.as_ref())).collect()
     }
 
     /// The share of the links seen that had this type. Each type counts once more than it was seen.

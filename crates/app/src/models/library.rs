@@ -3,22 +3,26 @@
 use std::sync::Arc;
 
 use clausa_corpus::{Scheme, Span, digest_bytes, text_hash};
-use clausa_store::{ModelRecord, Project, Viewer};
+use clausa_store::{ModelRecord, Project, Viewer, Windows};
 use serde::{Deserialize, Serialize};
 
-use super::labeller::Labeller;
+use super::labeller::{Labeller, Sight};
 use super::linker::Linker;
 use super::memo::Memo;
-use super::reading::{Reading, clause_texts};
-use super::{Advisor, starter};
-use crate::Error;
-use crate::neural::Encoder;
+use super::reading::{Parse, Reading};
+use super::starter::{self, STARTERS, Starter};
+use super::tuning::Tuned;
+use super::{Ablation, Advisor};
+use crate::neural::{Encoder, Impression, Reader};
+use crate::{Code, Error};
 
 /// The two models that are trained apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Part {
+    /// LSPI and the ranker.
     Labels,
+    /// The tuned reader; for an encoder with no starter reader, DPGNN on its own.
     Links,
 }
 
@@ -34,11 +38,18 @@ pub(crate) struct Card {
     /// A digest of the annotations that there were to learn.
     pub curriculum: String,
     pub held_out_score: Option<f64>,
+    /// The sizes of type-L and type-C, where the lead chose them.
+    pub windows: Option<[usize; 2]>,
+    pub is_silent: bool,
 }
 
 impl Card {
     pub fn of(record: &ModelRecord) -> Self {
         serde_json::from_str(&record.card).unwrap_or_default()
+    }
+
+    pub fn sizes(windows: Option<Windows>) -> Option<[usize; 2]> {
+        windows.map(|windows| [windows.type_l, windows.type_c])
     }
 }
 
@@ -50,9 +61,12 @@ pub fn project_encoder(project: &Project) -> Result<Option<String>, Error> {
 /// The models that go with one encoder, or with none.
 pub(crate) struct Library {
     pub encoder: Option<Arc<dyn Encoder>>,
+    /// The starter reader, where this encoder has one.
+    pub reader: Option<Arc<Reader>>,
     states: Memo<u64, Vec<f32>>,
     labellers: Memo<String, Arc<Labeller>>,
     linkers: Memo<String, Arc<Linker>>,
+    tuned: Memo<String, Arc<Tuned>>,
 }
 
 /// The models for one review.
@@ -60,39 +74,73 @@ pub(crate) struct Library {
 pub(crate) struct Models {
     pub labeller: Arc<Labeller>,
     pub linker: Option<Arc<Linker>>,
+    /// The starter reader, where its opinion of links suits the corpus.
+    pub reader: Option<Arc<Reader>>,
+    pub tuned: Option<Arc<Tuned>>,
+    pub ablation: Option<Ablation>,
+}
+
+impl Models {
+    pub fn best_reader(&self) -> Option<&Reader> {
+        self.tuned.as_ref().map(|tuned| &*tuned.reader).or(self.reader.as_deref())
+    }
+
+    /// The id of the model that has most say on links, besides the ranker.
+    pub fn neural_id(&self) -> Option<&str> {
+        self.linker.as_ref().map(|linker| &*linker.id).or(self.best_reader().map(|reader| &*reader.id))
+    }
 }
 
 impl Library {
     pub fn new(encoder: Option<Arc<dyn Encoder>>) -> Self {
-        Self { encoder, states: Memo::new(60_000), labellers: Memo::new(6), linkers: Memo::new(4) }
+        let reader = starter_for(encoder.as_deref()).map(|starter| Reader {
+            id: model_id("starter-reader", starter.reader),
+            weights: starter.reader.into(),
+        });
+        let over = std::env::var("K_STARTER").ok().map(|p| std::fs::read(std::path::Path::new(&p).with_file_name("reader.safetensors")).unwrap());
+        let reader = over.map(|w| Reader { id: model_id("starter-reader", &w), weights: w.into() }).or(reader);
+        Self::with_reader(encoder, reader)
+    }
+
+    pub fn with_reader(encoder: Option<Arc<dyn Encoder>>, reader: Option<Reader>) -> Self {
+        Self {
+            encoder,
+            reader: reader.map(Arc::new),
+            states: Memo::new(60_000),
+            labellers: Memo::new(6),
+            linkers: Memo::new(4),
+            tuned: Memo::new(4),
+        }
     }
 
     pub fn has_starter(scheme: &Scheme) -> bool {
         starter::serves(scheme)
     }
 
-    pub fn fingerprint(&self) -> Option<&str> {
-        self.encoder.as_ref().map(|encoder| encoder.fingerprint())
+    /// The best way of reading that there is, for a corpus that the starter suits or for another.
+    pub fn sight(&self, suits_starter: bool) -> Sight {
+        match (&self.reader, &self.encoder) {
+            (Some(_), _) if suits_starter => Sight::ReaderGuesses,
+            (Some(_), _) => Sight::ReaderStates,
+            (None, Some(_)) => Sight::ClauseStates,
+            (None, None) => Sight::Nothing,
+        }
     }
 
-    /// Where a project files a part's models. Each encoder has its own.
+    /// Where a project files a part's new models. Each encoder and starter reader has its own.
     pub fn shelf(&self, part: Part) -> String {
-        shelf(part, self.fingerprint())
+        let plain = self.plain_shelf(part);
+        self.reader.as_ref().map_or(plain.clone(), |reader| format!("{plain}:{}", reader.id))
+    }
+
+    /// The shelf of the models that read each clause or pair on its own.
+    fn plain_shelf(&self, part: Part) -> String {
+        shelf(part, self.encoder.as_ref().map(|encoder| encoder.fingerprint()))
     }
 
     /// The card of the project's newest model of a part.
     pub fn newest_card(&self, project: &Project, part: Part) -> Result<Option<Card>, Error> {
         Ok(project.newest_model(&self.shelf(part), &Viewer::Lead, None)?.as_ref().map(Card::of))
-    }
-
-    pub fn read(&self, text: &str, clauses: &[Span]) -> Result<Reading, Error> {
-        let Some(encoder) = &self.encoder else { return Ok(Reading::new(text, clauses, None)) };
-        let texts = clause_texts(text, clauses);
-        let keys: Vec<_> = texts.iter().map(|text| text_hash(text)).collect();
-        let embed = |missing: &[usize]| {
-            encoder.embed(&missing.iter().map(|&index| texts[index]).collect::<Vec<_>>())
-        };
-        Ok(Reading::new(text, clauses, Some(&self.states.get_or_compute(&keys, embed)?)))
     }
 
     /// The newest models that `viewer` may use on the text with this hash, else the starters.
@@ -104,44 +152,106 @@ impl Library {
         viewer: &Viewer,
         text_hash: Option<u64>,
     ) -> Result<Option<Models>, Error> {
-        let (mut labeller, mut linker) = (None, None);
-        if let Some(project) = project {
-            let newest = |shelf: String| project.newest_model(&shelf, viewer, text_hash);
-            // A model of hand-built features works beside any encoder.
-            if let Some(record) =
-                newest(self.shelf(Part::Labels))?.or(newest(shelf(Part::Labels, None))?)
-            {
-                labeller = Some(self.stored_labeller(project, &record.id)?);
+        let Some(project) = project else {
+            return Ok(self.starter_labeller(scheme)?.map(|labeller| self.alone(labeller, scheme)));
+        };
+        let newest = |shelf: &str| project.newest_model(shelf, viewer, text_hash);
+        // A model of hand-built features works beside any encoder.
+        let shelves = [self.shelf(Part::Labels), self.plain_shelf(Part::Labels), shelf(Part::Labels, None)];
+        let labeller = match shelves.iter().find_map(|shelf| newest(shelf).transpose()) {
+            Some(record) => Some(self.stored_labeller(project, &record?.id)?),
+            None => self.starter_labeller(scheme)?,
+        };
+        let Some(labeller) = labeller else { return Ok(None) };
+        let mut models = self.alone(labeller, scheme);
+        if let Some(record) = newest(&self.shelf(Part::Links))? {
+            // A reader that learned this text would only repeat what it was told.
+            let is_echo = |hash| project.model_learned(&record.id, hash);
+            if self.reader.is_none() || !text_hash.map_or(Ok(false), is_echo)? {
+                self.add_stored_links(&mut models, project, &record)?;
             }
-            if let Some(record) = newest(self.shelf(Part::Links))? {
-                linker = self.stored_linker(project, &record.id)?;
-            }
+        } else if let Some(record) = newest(&self.plain_shelf(Part::Links))? {
+            let serves = models.reader.is_none() || models.labeller.sight == Sight::ClauseStates;
+            models.linker = self.stored_linker(project, &record.id)?.filter(|_| serves);
         }
-        if labeller.is_none() {
-            labeller = self.starter_labeller(scheme)?;
+        Ok(Some(models))
+    }
+
+    /// A labeller, with no model that a project trained for links.
+    pub fn alone(&self, labeller: Arc<Labeller>, scheme: &Scheme) -> Models {
+        let suits = starter::serves(scheme) && labeller.sight != Sight::ReaderStates;
+        let reader = self.reader.clone().filter(|_| suits);
+        Models { labeller, linker: None, reader, tuned: None, ablation: None }
+    }
+
+    /// Gives `models` one that is on this library's shelf for links.
+    pub fn add_stored_links(&self, models: &mut Models, project: &Project, record: &ModelRecord) -> Result<(), Error> {
+        let load = || {
+            let reader = Reader { id: record.id.clone(), weights: stored(project, &record.id)?.into() };
+            Ok(Tuned { reader: Arc::new(reader), reviews: Card::of(record).reviews })
+        };
+        match self.reader {
+            Some(_) => models.tuned = Some(load_once(&self.tuned, &record.id, load)?),
+            None => models.linker = self.stored_linker(project, &record.id)?,
         }
-        if linker.is_none() {
-            linker = self.starter_linker(scheme)?;
-        }
-        Ok(labeller.map(|labeller| Models { labeller, linker }))
+        Ok(())
+    }
+
+    pub fn read(&self, sight: Sight, text: &str, clauses: &[Span]) -> Result<Reading, Error> {
+        let parse = Parse::new(text, clauses);
+        let reader = self.reader.as_deref().filter(|_| sight.needs_reader());
+        let impression = self.impressions(&Vec::from_iter(reader), &parse)?.pop();
+        self.reading(sight, parse, impression)
+    }
+
+    /// What the window has for a viewer's review. `None` where no model that they may use has
+    /// anything to say yet.
+    pub fn window_advisor(&self, project: &Project, viewer: &Viewer, text: &str, clauses: &[Span]) -> Result<Option<Advisor>, Error> {
+        let models = self.models(Some(project), &project.scheme()?, viewer, Some(text_hash(text)))?;
+        let models = models.filter(|models| !models.labeller.is_silent);
+        models.map(|models| self.advisor(models, text, clauses)).transpose()
     }
 
     /// Reads a review with the given models.
     pub fn advisor(&self, models: Models, text: &str, clauses: &[Span]) -> Result<Advisor, Error> {
-        let reading = match models.labeller.encoder {
-            Some(_) => self.read(text, clauses)?,
-            None => Reading::new(text, clauses, None),
+        let (sight, parse) = (models.labeller.sight, Parse::new(text, clauses));
+        let starter = self.reader.as_deref().filter(|_| sight.needs_reader() || models.reader.is_some());
+        let tuned = models.tuned.as_ref().map(|tuned| &*tuned.reader);
+        let readers: Vec<_> = starter.into_iter().chain(tuned).collect();
+        let mut impressions = self.impressions(&readers, &parse)?.into_iter();
+        let (starter, tuned) = (starter.and_then(|_| impressions.next()), impressions.next());
+        let reading = self.reading(sight, parse, starter.clone())?;
+        Advisor::new(models, reading, starter, tuned)
+    }
+
+    fn impressions(&self, readers: &[&Reader], parse: &Parse) -> Result<Vec<Arc<Impression>>, Error> {
+        let Some(encoder) = self.encoder.as_ref().filter(|_| !readers.is_empty()) else {
+            return Ok(Vec::new());
         };
-        Advisor::new(models, Arc::new(reading))
+        Ok(encoder.read(readers, parse.passage())?.into_iter().map(Arc::new).collect())
+    }
+
+    fn reading(&self, sight: Sight, parse: Parse, impression: Option<Arc<Impression>>) -> Result<Reading, Error> {
+        match (sight, &self.encoder, impression) {
+            (Sight::Nothing, ..) => Ok(Reading::new(parse, None)),
+            (Sight::ClauseStates, Some(encoder), _) => {
+                let keys: Vec<_> = parse.texts.iter().map(|text| text_hash(text)).collect();
+                let embed = |missing: &[usize]| {
+                    encoder.embed(&missing.iter().map(|&index| &*parse.texts[index]).collect::<Vec<_>>())
+                };
+                let states = self.states.get_or_compute(&keys, embed)?;
+                Ok(Reading::new(parse, Some(&states)))
+            }
+            (_, _, Some(impression)) => Ok(Reading::impressed(parse, impression, sight == Sight::ReaderGuesses)),
+            _ => Err(Error::new(Code::Model, "this model needs another encoder; train it again")),
+        }
     }
 
     pub fn stored_labeller(&self, project: &Project, id: &str) -> Result<Arc<Labeller>, Error> {
-        load_once(&self.labellers, id, || {
-            Labeller::from_weights(id.to_owned(), &stored(project, id)?)
-        })
+        load_once(&self.labellers, id, || Labeller::from_weights(id.to_owned(), &stored(project, id)?))
     }
 
-    pub fn stored_linker(&self, project: &Project, id: &str) -> Result<Option<Arc<Linker>>, Error> {
+    fn stored_linker(&self, project: &Project, id: &str) -> Result<Option<Arc<Linker>>, Error> {
         let Some(encoder) = &self.encoder else { return Ok(None) };
         load_once(&self.linkers, id, || {
             Linker::from_weights(id.to_owned(), &**encoder, &stored(project, id)?)
@@ -149,44 +259,31 @@ impl Library {
         .map(Some)
     }
 
-    /// The starter that reads this encoder's states, else the one that reads none.
+    /// The starter for this encoder, else the one that needs none.
     pub fn starter_labeller(&self, scheme: &Scheme) -> Result<Option<Arc<Labeller>>, Error> {
-        let load = |name, weights| {
-            load_once(&self.labellers, name, || {
-                Labeller::from_weights(model_id(name, weights), weights)
-            })
+        let (name, weights) = match starter_for(self.encoder.as_deref()) {
+            Some(starter) => ("starter", starter.labels),
+            None => ("starter-light", starter::HAND_BUILT),
         };
-        if !starter::serves(scheme) {
-            return Ok(None);
-        }
-        if self.encoder.is_some() {
-            let full = load("starter", starter::LABELS)?;
-            if full.encoder.as_deref() == self.fingerprint() {
-                return Ok(Some(full));
-            }
-        }
-        load("starter-light", starter::LABELS_LIGHT).map(Some)
+        let load = || { let over = std::env::var("K_STARTER").ok().map(|p| std::fs::read(p).unwrap()); let weights = over.as_deref().unwrap_or(weights); Labeller::from_weights(model_id(name, weights), weights) };
+        starter::serves(scheme).then(|| load_once(&self.labellers, name, load)).transpose()
     }
+}
 
-    /// The starter DPGNN's weights, where they go with this encoder.
-    pub fn starter_links(&self, scheme: &Scheme) -> Result<Option<&'static [u8]>, Error> {
-        // The starters are trained together, over one encoder.
-        let fits = self.starter_labeller(scheme)?.is_some_and(|starter| starter.encoder.is_some());
-        Ok(fits.then_some(starter::LINKS))
-    }
-
-    pub fn starter_linker(&self, scheme: &Scheme) -> Result<Option<Arc<Linker>>, Error> {
-        let (Some(encoder), Some(weights)) = (&self.encoder, self.starter_links(scheme)?) else {
-            return Ok(None);
-        };
-        let load = || Linker::from_weights(model_id("starter-dpgnn", weights), &**encoder, weights);
-        load_once(&self.linkers, "starter", load).map(Some)
+impl Sight {
+    fn needs_reader(self) -> bool {
+        matches!(self, Self::ReaderStates | Self::ReaderGuesses)
     }
 }
 
 /// Names a model by its weights, so that the log says exactly which one made a suggestion.
 pub(super) fn model_id(name: &str, weights: &[u8]) -> String {
     format!("{name}-{}", &digest_bytes(weights)[..10])
+}
+
+fn starter_for(encoder: Option<&dyn Encoder>) -> Option<&'static Starter> {
+    let fingerprint = encoder?.fingerprint();
+    STARTERS.iter().find(|starter| starter.fingerprint == fingerprint && !starter.labels.is_empty())
 }
 
 fn shelf(part: Part, fingerprint: Option<&str>) -> String {
@@ -197,13 +294,8 @@ fn shelf(part: Part, fingerprint: Option<&str>) -> String {
     format!("{part}:{}", fingerprint.unwrap_or("hand-built"))
 }
 
-fn stored(project: &Project, id: &str) -> Result<Vec<u8>, Error> {
-    let gone = || {
-        Error::new(
-            crate::Code::Model,
-            "a newer model replaced this one while it was loading; try again",
-        )
-    };
+pub(super) fn stored(project: &Project, id: &str) -> Result<Vec<u8>, Error> {
+    let gone = || Error::new(Code::Model, "a newer model replaced this one while it was loading; try again");
     project.model_weights(id)?.ok_or_else(gone)
 }
 

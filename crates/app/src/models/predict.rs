@@ -13,6 +13,17 @@ use crate::import::{ensure_clauses, read_each};
 use crate::neural::Encoder;
 use crate::{Code, Error, Job};
 
+/// A part to leave out, so as to measure what it adds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ablation {
+    /// Labels are the reader's own guesses.
+    Lspi,
+    /// Links are the ranker's and the reader's.
+    Dpgnn,
+    /// Links are the ranker's alone, all of the commonest type.
+    Reader,
+}
+
 /// A project's newest models, or with no project the starters.
 pub struct Predictor<'a> {
     project: Option<&'a Project>,
@@ -35,10 +46,15 @@ impl<'a> Predictor<'a> {
         Ok(Self { project, scheme, library, models })
     }
 
-    /// The ids of the label model and, where there is one, DPGNN.
+    #[must_use]
+    pub fn without(mut self, part: Ablation) -> Self {
+        self.models.ablation = Some(part);
+        self
+    }
+
+    /// The ids of the label model and, where there is one, the neural model.
     pub fn model_ids(&self) -> impl Iterator<Item = &str> {
-        let linker = self.models.linker.as_ref().map(|linker| linker.id.as_str());
-        std::iter::once(self.models.labeller.id.as_str()).chain(linker)
+        std::iter::once(self.models.labeller.id.as_str()).chain(self.models.neural_id())
     }
 
     /// Gives `take` each review of a file, with a prediction in place of its annotations.

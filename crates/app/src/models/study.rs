@@ -28,13 +28,15 @@ pub fn study_corpus(
     encoder: Option<Arc<dyn Encoder>>,
     job: &Job,
 ) -> Result<Corpus, Error> {
-    let (library, mut read) = (Library::new(encoder), Vec::new());
+    // A reader has learned labels, which would be no fair start for an experiment.
+    let (library, mut read) = (Library::with_reader(encoder, None), Vec::new());
+    let sight = library.sight(false);
     read_each(path, &ReadOptions::default(), job.stage("Reading the reviews"), |incoming| {
         let review = incoming.review;
         let settled = review.settled_annotations();
         if let Some(annotation) = settled.iter().find(|a| a.labels.iter().any(Option::is_some)) {
             let clauses = annotation.argument(&review.clauses).clauses;
-            read.push((library.read(&review.text, clauses)?, annotation.labels.clone()));
+            read.push((library.read(sight, &review.text, clauses)?, annotation.labels.clone()));
         }
         Ok(())
     })?;

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use clausa_corpus::score::{Classes, Scores};
 use clausa_store::{ModelRecord, Project, Viewer};
 use serde::Serialize;
 
 use super::curriculum::{Curriculum, Sample, count_reviews, hold_out};
-use super::labeller::Labeller;
+use super::examination::{Marks, examine};
 use super::library::{Card, Models, model_id};
 use super::linker::Linker;
-use super::{Advisor, Library, Part};
-use crate::neural::Encoder;
+use super::tuning::{Tuned, train_reader};
+use super::{Library, Part};
+use crate::neural::{Encoder, Reader};
 use crate::{Error, Job};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -19,9 +19,10 @@ pub struct TrainReport {
     pub learned_reviews: usize,
     /// 0 until the project has enough reviews to hold some out.
     pub held_out_reviews: usize,
-    /// The LSPI policy and the ranker, judged by label macro-F1.
+    /// The LSPI policy and the ranker. The score is label macro-F1.
     pub labels: Option<PartReport>,
-    /// DPGNN, judged by the macro-F1 of link types. `None` with no encoder or no links.
+    /// The reader with its DPGNN, or DPGNN alone. The score is the macro-F1 of link types. `None`
+    /// with no encoder, or nothing for it to learn.
     pub links: Option<PartReport>,
 }
 
@@ -30,6 +31,8 @@ pub struct PartReport {
     /// The id of the model that was trained.
     pub model: String,
     pub held_out_score: Option<f64>,
+    /// What decides a contest: the mean squared error of the probabilities, so less is better.
+    pub held_out_loss: Option<f64>,
     /// `None` where there was nothing to compare it with, or on.
     pub contest: Option<Contest>,
     /// Whether it is now the project's model.
@@ -41,6 +44,7 @@ pub struct PartReport {
 pub struct Contest {
     pub rival: String,
     pub held_out_score: f64,
+    pub held_out_loss: f64,
 }
 
 /// Learns gold where there is some, else each annotator's last finished round.
@@ -75,6 +79,12 @@ pub(crate) struct Course<'a> {
     held_out: Vec<Sample>,
 }
 
+/// A model that is in a contest, among the ones that it would work with.
+struct Entrant {
+    id: String,
+    models: Models,
+}
+
 impl<'a> Course<'a> {
     pub fn new(
         project: &'a mut Project,
@@ -82,7 +92,7 @@ impl<'a> Course<'a> {
         curriculum: &'a Curriculum,
         job: &'a Job,
     ) -> Result<Self, Error> {
-        let (learned, held_out) = hold_out(curriculum.read(library, job)?);
+        let (learned, held_out) = hold_out(curriculum.read(library, curriculum.sight(library), job)?);
         Ok(Self { project, library, curriculum, job, learned, held_out })
     }
 
@@ -96,66 +106,48 @@ impl<'a> Course<'a> {
 
     fn train_labels(&mut self) -> Result<PartReport, Error> {
         let (scheme, library) = (&self.curriculum.scheme, self.library);
-        let starter = library.starter_labeller(scheme)?;
-        let prior = starter.as_deref().filter(|_| self.curriculum.is_about_hotels());
-        let weights =
-            Labeller::train(scheme, &self.learned, library.fingerprint(), prior, 1.0, self.job)?;
-        let trained = Arc::new(Labeller::from_weights(model_id("lspi", &weights), &weights)?);
-        let rival = match self.fair_rival(Part::Labels)? {
-            Some(id) => Some(library.stored_labeller(self.project, &id)?),
-            None => starter,
+        let (trained, weights) = self.curriculum.train_labeller(library, &self.learned, self.job)?;
+        // A model with other windows is one that the lead has asked to replace.
+        let has_these_windows = |record: &ModelRecord| Card::of(record).windows == Card::sizes(self.curriculum.windows);
+        let rival = match self.fair_rival(Part::Labels)?.filter(has_these_windows) {
+            Some(record) => Some(library.stored_labeller(self.project, &record.id)?),
+            None => library.starter_labeller(scheme)?,
         };
-        let rival = rival
-            .map(|rival| Ok::<_, Error>((rival.id.clone(), self.label_score(rival)?)))
-            .transpose()?;
-        self.keep_if_no_worse(
-            Part::Labels,
-            (trained.id.clone(), self.label_score(trained)?),
-            rival,
-            &weights,
-        )
+        let enter = |labeller: Arc<super::labeller::Labeller>| Entrant { id: labeller.id.clone(), models: library.alone(labeller, scheme) };
+        self.keep_if_no_worse(Part::Labels, enter(Arc::new(trained)), rival.map(enter), &weights)
     }
 
     fn train_links(&mut self) -> Result<Option<PartReport>, Error> {
         let (scheme, library) = (&self.curriculum.scheme, self.library);
-        let has_links = self.learned.iter().any(|sample| !sample.annotation.links.is_empty());
         let models = library.models(Some(self.project), scheme, &Viewer::Lead, None)?;
-        let (Some(encoder), Some(models), true) = (&library.encoder, models, has_links) else {
+        let (Some(encoder), Some(models)) = (&library.encoder, models) else { return Ok(None) };
+        let without = library.alone(models.labeller, scheme);
+        let mut with = without.clone();
+        let (id, weights) = if let Some(starter) = &library.reader {
+            let weights = train_reader(&**encoder, scheme, &self.learned, &with.labeller.ranker, Some(starter), self.job)?;
+            let reader = Reader { id: model_id("reader", &weights), weights: weights.clone().into() };
+            let id = reader.id.clone();
+            with.tuned = Some(Arc::new(Tuned { reader: Arc::new(reader), reviews: count_reviews(&self.learned) }));
+            (id, weights)
+        } else if self.learned.iter().any(|sample| !sample.annotation.links.is_empty()) {
+            let weights = Linker::train(&**encoder, scheme, &self.learned, &with.labeller.ranker, self.job)?;
+            let id = model_id("dpgnn", &weights);
+            with.linker = Some(Arc::new(Linker::from_weights(id.clone(), &**encoder, &weights)?));
+            (id, weights)
+        } else {
             return Ok(None);
         };
-        let start = library.starter_links(scheme)?.filter(|_| self.curriculum.is_about_hotels());
-        let weights = Linker::train(
-            &**encoder,
-            scheme,
-            &self.learned,
-            &models.labeller.ranker,
-            start,
-            self.job,
-        )?;
-        let trained = Linker::from_weights(model_id("dpgnn", &weights), &**encoder, &weights)?;
-        let rival = match self.fair_rival(Part::Links)? {
-            Some(id) => library.stored_linker(self.project, &id)?,
-            None => library.starter_linker(scheme)?,
-        };
-        let rival = rival
-            .map(|rival| {
-                Ok::<_, Error>((rival.id.clone(), self.link_score(&models.labeller, &rival)?))
-            })
-            .transpose()?;
-        self.keep_if_no_worse(
-            Part::Links,
-            (trained.id.clone(), self.link_score(&models.labeller, &trained)?),
-            rival,
-            &weights,
-        )
-        .map(Some)
+        let mut rival = Entrant { id: without.reader.as_ref().map_or(&without.labeller.id, |reader| &reader.id).clone(), models: without };
+        if let Some(record) = self.fair_rival(Part::Links)? {
+            library.add_stored_links(&mut rival.models, self.project, &record)?;
+            rival.id = record.id;
+        }
+        self.keep_if_no_worse(Part::Links, Entrant { id, models: with }, Some(rival), &weights).map(Some)
     }
 
     /// The project's current model, unless it has learned a held-out review.
-    fn fair_rival(&self, part: Part) -> Result<Option<String>, Error> {
-        let Some(current) =
-            self.project.newest_model(&self.library.shelf(part), &Viewer::Lead, None)?
-        else {
+    fn fair_rival(&self, part: Part) -> Result<Option<ModelRecord>, Error> {
+        let Some(current) = self.project.newest_model(&self.library.shelf(part), &Viewer::Lead, None)? else {
             return Ok(None);
         };
         for sample in &self.held_out {
@@ -163,51 +155,34 @@ impl<'a> Course<'a> {
                 return Ok(None);
             }
         }
-        Ok(Some(current.id).filter(|_| !self.held_out.is_empty()))
+        Ok(Some(current).filter(|_| !self.held_out.is_empty()))
     }
 
-    fn label_score(&self, labeller: Arc<Labeller>) -> Result<Option<f64>, Error> {
-        let mut scores = Scores::default();
-        for sample in &self.held_out {
-            let advisor = Advisor::new(
-                Models { labeller: labeller.clone(), linker: None },
-                sample.reading.clone(),
-            )?;
-            let prediction = advisor.predict(&self.curriculum.scheme)?;
-            scores.add(sample.argument(), prediction.argument(&sample.reading.clauses));
-        }
-        Ok(scores.labels.macro_f1())
+    /// A part's score and loss on the held-out reviews.
+    fn marks(&self, part: Part, models: &Models) -> Result<(Option<f64>, Option<f64>), Error> {
+        let Marks { labels, link_types, label_loss, link_loss } =
+            examine(self.library, models, &self.curriculum.scheme, &self.held_out, self.job)?;
+        Ok(match part {
+            Part::Labels => (labels.macro_f1(), label_loss),
+            Part::Links => (link_types.macro_f1().or(labels.macro_f1()), label_loss.map(|loss| loss + link_loss)),
+        })
     }
 
-    fn link_score(&self, labeller: &Labeller, linker: &Linker) -> Result<Option<f64>, Error> {
-        let mut types = Classes::default();
-        for (index, Sample { reading, annotation }) in self.held_out.iter().enumerate() {
-            self.job.count("Checking on held-out reviews", index, self.held_out.len())?;
-            let pairs: Vec<_> =
-                annotation.links.iter().map(|link| (link.source, link.target)).collect();
-            linker.score(reading, &pairs)?;
-            for (link, pair) in annotation.links.iter().zip(pairs) {
-                types.add(
-                    &link.kind,
-                    linker.verdict(labeller, reading, pair).map(|verdict| verdict.kind),
-                );
-            }
-        }
-        Ok(types.macro_f1())
-    }
-
-    /// `trained` and `rival` are each a model's id and its held-out score.
     fn keep_if_no_worse(
         &mut self,
         part: Part,
-        (model, held_out_score): (String, Option<f64>),
-        rival: Option<(String, Option<f64>)>,
+        trained: Entrant,
+        rival: Option<Entrant>,
         weights: &[u8],
     ) -> Result<PartReport, Error> {
-        let contest =
-            rival.and_then(|(rival, score)| Some(Contest { rival, held_out_score: score? }));
-        let kept =
-            contest.as_ref().is_none_or(|contest| held_out_score >= Some(contest.held_out_score));
+        let (held_out_score, held_out_loss) = self.marks(part, &trained.models)?;
+        let mut contest = None;
+        if let Some(Entrant { id: rival, models }) = rival
+            && let (Some(held_out_score), Some(held_out_loss)) = self.marks(part, &models)?
+        {
+            contest = Some(Contest { rival, held_out_score, held_out_loss });
+        }
+        let kept = contest.as_ref().is_none_or(|contest| held_out_loss <= Some(contest.held_out_loss));
         if kept {
             self.job.report("Saving the model", None)?;
             let card = Card {
@@ -216,12 +191,14 @@ impl<'a> Course<'a> {
                 rounds: self.curriculum.rounds,
                 curriculum: self.curriculum.digest(),
                 held_out_score,
+                windows: Card::sizes(self.curriculum.windows),
+                is_silent: trained.models.labeller.is_silent,
             };
             let card = serde_json::to_string(&card).map_err(Error::internal)?;
-            let record = ModelRecord { id: model.clone(), part: self.library.shelf(part), card };
+            let record = ModelRecord { id: trained.id.clone(), part: self.library.shelf(part), card };
             let lessons: Vec<_> = self.learned.iter().map(Sample::lesson).collect();
             self.project.save_model(&record, weights, &lessons)?;
         }
-        Ok(PartReport { model, held_out_score, contest, kept })
+        Ok(PartReport { model: trained.id, held_out_score, held_out_loss, contest, kept })
     }
 }

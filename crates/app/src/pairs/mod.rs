@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::candle::{self, Loaded};
 use crate::home::write_whole;
 use crate::neural::Parsed;
-use crate::{Code, Error, Job};
+use crate::{Code, Device, Error, Job};
 
 const WEIGHTS_FILE: &str = "dpgnn.safetensors";
 const CARD_FILE: &str = "card.json";
@@ -52,6 +52,11 @@ impl PairCourse {
         encoder: Option<&str>,
         job: &Job,
     ) -> Result<Self, Error> {
+        Self::on(Device::Auto, train, dev, encoder, job)
+    }
+
+    /// [`PairCourse::new`] on a device, or on the CPU where that one is missing.
+    pub fn on(device: Device, train: &Path, dev: Option<&Path>, encoder: Option<&str>, job: &Job) -> Result<Self, Error> {
         let (path, train) = (train.display(), read_pairs(train)?);
         let dev = dev.map(read_pairs).transpose()?.unwrap_or_default();
         let types = train.iter().map(kind).collect::<Result<BTreeSet<_>, _>>()?;
@@ -62,9 +67,13 @@ impl PairCourse {
             )));
         }
         classes(&dev, &types)?;
-        let encoder = candle::fetch(encoder.unwrap_or(clausa_neural::DEFAULT_ENCODER), job)?;
+        let encoder = candle::fetch(encoder.unwrap_or(clausa_neural::DEFAULT_ENCODER), device, job)?;
         let settings = Settings::fine_tuning(&encoder.encoder);
         Ok(Self { types, train, dev, encoder, settings })
+    }
+
+    pub fn device(&self) -> &str {
+        self.encoder.encoder.device_name()
     }
 
     /// Writes the model to the folder `out`, going on from the checkpoint there if it has one.
@@ -146,6 +155,11 @@ pub struct PairModel {
 impl PairModel {
     /// `encoder` says where the card's encoder is now, if it has moved.
     pub fn open(folder: &Path, encoder: Option<&str>, job: &Job) -> Result<Self, Error> {
+        Self::open_on(Device::Auto, folder, encoder, job)
+    }
+
+    /// [`PairModel::open`] on a device, or on the CPU where that one is missing.
+    pub fn open_on(device: Device, folder: &Path, encoder: Option<&str>, job: &Job) -> Result<Self, Error> {
         let (card, weights) = (folder.join(CARD_FILE), folder.join(WEIGHTS_FILE));
         if !card.exists() {
             let next = if folder.join(CHECKPOINT_FILE).exists() {
@@ -166,9 +180,19 @@ impl PairModel {
                 format!("{} is damaged ({cause}); train the model again", card.display()),
             )
         })?;
-        let encoder = candle::fetch(encoder.unwrap_or(&named.encoder), job)?;
+        let encoder = candle::fetch(encoder.unwrap_or(&named.encoder), device, job)?;
         let dpgnn = Dpgnn::from_bytes(&read(&weights)?, &encoder.encoder)?;
         Ok(Self { encoder, dpgnn })
+    }
+
+    pub fn device(&self) -> &str {
+        self.encoder.encoder.device_name()
+    }
+
+    /// Has the encoder work in half precision, which on a GPU is faster.
+    pub fn halve(&mut self) -> Result<(), Error> {
+        self.encoder.encoder = self.encoder.encoder.halved()?.into();
+        Ok(())
     }
 
     /// Gives `take` each pair in order, with its likeliest type and that type's probability.

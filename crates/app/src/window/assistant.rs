@@ -1,7 +1,9 @@
-//! Keeps the models off the key press: they run on two threads, and the window reads the results.
+//! Keeps the models off the key press: they run on threads of their own, and the window reads the results.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use clausa_corpus::{Argument, Scheme};
 use clausa_store::Project;
@@ -9,19 +11,23 @@ use parking_lot::{Condvar, Mutex};
 
 use super::suggester::{self, Queue, Subject};
 use super::{Notify, trainer};
-use crate::models::Library;
+use crate::home::Settings;
+use crate::models::{Library, Part};
 use crate::neural::{Encoder, Neural};
-use crate::{EncoderStatus, Error, Job, ModelStatus, Notice, Suggestions, project_encoder};
+use crate::{Device, EncoderStatus, Error, Job, LIGHT_ENCODER, ModelStatus, Notice, Suggestions, project_encoder};
+
+/// How long nobody must have been labelling before the heavy training runs.
+const IDLE: Duration = Duration::from_secs(20);
 
 /// Dropping it stops the threads, without waiting for them.
 pub(super) struct Assistant(Arc<Shared>);
 
-/// What the window and the two threads share. No model runs while `state` is locked.
+/// What the window and the threads share. No model runs while `state` is locked.
 pub(super) struct Shared {
     pub state: Mutex<State>,
     pub changed: Condvar,
     pub neural: Arc<dyn Neural>,
-    pub encoder_name: String,
+    
     pub notify: Notify,
     /// Cancelled when the project closes.
     pub job: Job,
@@ -33,24 +39,47 @@ pub(super) struct State {
     pub library: Option<Arc<Library>>,
     pub status: ModelStatus,
     pub queue: Queue,
-    /// There may be something new to learn.
-    pub has_news: bool,
+    pub choice: Choice,
+    /// The parts that may have something new to learn, and those that are learning.
+    pub news: HashSet<Part>,
+    training: HashSet<Part>,
+    last_activity: Instant,
+}
+
+/// Which encoder to load, and where.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Choice {
+    /// The first that is on this computer is used. Never empty.
+    pub names: Vec<String>,
+    pub device: Device,
+    /// Counts the changes, so that a load that was overtaken is known.
+    serial: u32,
+}
+
+impl State {
+    pub fn hear_news(&mut self) {
+        self.news.extend([Part::Labels, Part::Links]);
+    }
 }
 
 impl Assistant {
     pub fn start(
         project: &Project,
+        settings: Settings,
         neural: Arc<dyn Neural>,
         notify: Notify,
     ) -> Result<Self, Error> {
         let chosen = std::env::var("CLAUSA_ENCODER").ok().filter(|name| !name.is_empty());
-        let encoder_name = chosen
-            .or(project_encoder(project)?)
-            .unwrap_or_else(|| neural.default_encoder().to_owned());
+        let names = match chosen.or(settings.encoder).or(project_encoder(project)?) {
+            Some(name) => vec![name],
+            None => vec![neural.default_encoder().to_owned(), LIGHT_ENCODER.to_owned()],
+        };
+        let has_starter = Library::has_starter(&project.scheme()?);
         let status = ModelStatus {
             encoder: EncoderStatus::Loading,
             learned_reviews: None,
-            has_starter: Library::has_starter(&project.scheme()?),
+            has_starter,
+            learning: !has_starter,
             training: false,
             problem: None,
         };
@@ -59,13 +88,17 @@ impl Assistant {
             library: None,
             status,
             queue: Queue::default(),
-            has_news: true,
+            choice: Choice { names, device: settings.model_device, serial: 0 },
+            news: HashSet::new(),
+            training: HashSet::new(),
+            last_activity: Instant::now(),
         };
         let (state, changed, job) = (Mutex::new(state), Condvar::new(), Job::quiet());
         let assistant =
-            Self(Arc::new(Shared { state, changed, neural, encoder_name, notify, job }));
+            Self(Arc::new(Shared { state, changed, neural, notify, job }));
         assistant.spawn("suggester", project.path(), suggester::run)?;
-        assistant.spawn("trainer", project.path(), trainer::run)?;
+        assistant.spawn("trainer", project.path(), |shared, project| trainer::run(shared, project, Part::Labels))?;
+        assistant.spawn("tuner", project.path(), |shared, project| trainer::run(shared, project, Part::Links))?;
         Ok(assistant)
     }
 
@@ -94,38 +127,59 @@ impl Assistant {
         }
     }
 
-    pub fn read_ahead(&self, subjects: Vec<Subject>) {
-        self.0.change(|state| state.queue.read_ahead(subjects));
+    pub fn with_queue<T>(&self, work: impl FnOnce(&mut Queue) -> T) -> T {
+        self.0.change(|state| work(&mut state.queue))
+    }
+
+    /// Says that somebody is at work, so that heavy training waits.
+    pub fn note_activity(&self) {
+        self.0.state.lock().last_activity = Instant::now();
+    }
+
+    /// A function that waits for the encoder to load. It gives `None` once the project is closed.
+    pub fn library_waiter(&self) -> impl FnOnce() -> Option<Arc<Library>> + use<> {
+        let shared = self.0.clone();
+        move || shared.wait_for(|state| state.library.clone())
     }
 
     /// Tells the trainer that the finished annotations may have changed.
     pub fn learn(&self) {
-        self.0.change(|state| state.has_news = true);
+        self.0.change(State::hear_news);
     }
 
     /// [`Assistant::learn`], for another thread.
     pub fn learner(&self) -> impl Fn() + Send + use<> {
         let shared = self.0.clone();
-        move || shared.change(|state| state.has_news = true)
+        move || shared.change(State::hear_news)
     }
 
     pub fn encoder(&self) -> Option<Arc<dyn Encoder>> {
         self.0.state.lock().library.as_ref()?.encoder.clone()
     }
 
-    pub fn encoder_name(&self) -> &str {
-        &self.0.encoder_name
+    /// The one in use, else the one that is wanted.
+    pub fn encoder_name(&self) -> String {
+        let state = self.0.state.lock();
+        match (&state.library, &state.status.encoder) {
+            (Some(_), EncoderStatus::Ready { name, .. } | EncoderStatus::Failed { name, .. }) if state.choice.names.contains(name) => name.clone(),
+            _ => state.choice.names[0].clone(),
+        }
     }
 
-    pub fn reload_encoder(&self) {
-        self.0.change(|state| state.library = None);
+    /// Changes the choice, or leaves it, and loads the encoder again.
+    pub fn choose(&self, change: impl FnOnce(&mut Choice)) {
+        self.0.change(|state| {
+            change(&mut state.choice);
+            state.choice.serial += 1;
+            state.library = None;
+        });
     }
 
     pub fn status(&self) -> ModelStatus {
         self.0.state.lock().status.clone()
     }
 
-    fn spawn(&self, name: &str, project: &Path, run: fn(&Shared, Project)) -> Result<(), Error> {
+    fn spawn(&self, name: &str, project: &Path, run: fn(&Arc<Shared>, Project)) -> Result<(), Error> {
         let (shared, project) = (self.0.clone(), Project::open(project)?);
         let thread = std::thread::Builder::new().name(name.to_owned());
         thread.spawn(move || run(&shared, project)).map(drop).map_err(Error::internal)
@@ -157,6 +211,28 @@ impl Shared {
             self.changed.wait(&mut state);
         }
         None
+    }
+
+    /// Sleeps until nobody has been at work for a while. False if the project closes first, or
+    /// another library takes this one's place.
+    pub fn wait_until_idle(&self, library: &Arc<Library>) -> bool {
+        let mut state = self.state.lock();
+        while !state.is_closed && state.library.as_ref().is_some_and(|own| Arc::ptr_eq(own, library)) {
+            let idle_at = state.last_activity + IDLE;
+            if idle_at <= Instant::now() {
+                return true;
+            }
+            self.changed.wait_until(&mut state, idle_at);
+        }
+        false
+    }
+
+    pub fn set_training(&self, part: Part, is_training: bool) {
+        let mut state = self.state.lock();
+        if is_training { state.training.insert(part) } else { state.training.remove(&part) };
+        state.status.training = !state.training.is_empty();
+        drop(state);
+        self.announce(|_| {});
     }
 
     /// Changes the status, and tells the window.

@@ -1,10 +1,14 @@
 //! The window's side of the app: one open project, one annotator, and the models at work for them.
 
 mod assistant;
+mod backups;
 mod courier;
 mod desk;
 mod hub;
 mod intake;
+mod keeper;
+mod models;
+mod order;
 mod session;
 mod suggester;
 mod trainer;
@@ -21,6 +25,7 @@ use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use self::assistant::Assistant;
 use self::courier::Courier;
 use self::hub::Passwords;
+use self::keeper::Keeper;
 use self::session::Session;
 use crate::neural::Neural;
 use crate::project::project_name;
@@ -46,6 +51,7 @@ pub struct App {
     /// Has its own connection, so that a dashboard never holds up a key press.
     lead: Mutex<Option<Lead>>,
     courier: Mutex<Option<Courier>>,
+    keeper: Mutex<Option<Keeper>>,
     passwords: Arc<Passwords>,
     jobs: Mutex<HashMap<String, Job>>,
     pasted: Mutex<Option<tempfile::TempDir>>,
@@ -63,6 +69,7 @@ impl App {
         Self {
             passwords: Passwords::new(home.keychain()),
             courier: Mutex::default(),
+            keeper: Mutex::default(),
             home,
             device: settings.device,
             neural,
@@ -98,11 +105,14 @@ impl App {
     }
 
     pub fn open_project(&self, path: PathBuf) -> Result<ProjectView, Error> {
-        let project = Project::open(&path)?;
+        let project = Project::open_with(&path, &self.home.backups(), &[])?;
         let path = project.path().to_owned();
-        let assistant = Assistant::start(&project, self.neural.clone(), self.notify.clone())?;
-        let session = Session::new(project, self.device.clone(), assistant)?;
+        let settings = self.home.settings();
+        let order = settings.order;
+        let assistant = Assistant::start(&project, settings, self.neural.clone(), self.notify.clone())?;
+        let session = Session::new(project, self.device.clone(), assistant, order)?;
         let view = session.view()?;
+        self.replace_keeper(Some(self.start_keeper(&path)?));
         *self.courier.lock() = None;
         *self.session.lock() = Some(session);
         self.resume_hub()?;
@@ -126,6 +136,7 @@ impl App {
         *self.courier.lock() = None;
         *self.session.lock() = None;
         *self.lead.lock() = None;
+        self.replace_keeper(None);
         self.home.remember(|settings| settings.open = None);
         Ok(())
     }
@@ -137,6 +148,7 @@ impl App {
         let courier = self.courier.lock().take();
         courier.into_iter().for_each(Courier::finish);
         *self.session.lock() = None;
+        self.replace_keeper(None);
     }
 
     pub fn project(&self) -> Result<ProjectView, Error> {
@@ -184,7 +196,9 @@ impl App {
         edits: Vec<Edit>,
         active_ms: u32,
     ) -> Result<Desk, Error> {
-        self.session()?.edit(&review, round, edits, active_ms)
+        self.session()?
+            .edit(&review, round, edits, active_ms)
+            .inspect_err(|failure| self.rescue(failure))
     }
 
     pub fn undo(&self) -> Result<Option<Jump>, Error> {
@@ -238,7 +252,9 @@ impl App {
     }
 
     pub fn merge(&self, paths: Vec<PathBuf>) -> Result<Vec<Arrival>, Error> {
-        let arrivals = merge(&mut self.own_connection()?, paths);
+        let mut project = self.own_connection()?;
+        self.back_up_before_merge(&project);
+        let arrivals = merge(&mut project, paths);
         self.learn();
         Ok(arrivals)
     }
@@ -263,10 +279,10 @@ impl App {
     }
 
     pub fn download_encoder(&self, job: String) -> Result<(), Error> {
-        let name = self.session()?.assistant.encoder_name().to_owned();
+        let name = self.session()?.assistant.encoder_name();
         self.run(job, |job| self.neural.download(&name, job))?;
         if let Ok(session) = self.session() {
-            session.assistant.reload_encoder();
+            session.assistant.choose(|_| {});
         }
         Ok(())
     }

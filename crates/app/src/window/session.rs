@@ -3,7 +3,7 @@
 use clausa_agreement::AnnotatorStats;
 use clausa_corpus::{Review, Span, best_overlap};
 use clausa_store::{
-    Actor, Edit, Filter, PersonId, Project, Reverted, ReviewQuery, Seat, Step, StoredReview, Viewer,
+    Actor, Edit, Filter, PersonId, Project, Reverted, Seat, StoredReview, Viewer,
 };
 
 use super::assistant::Assistant;
@@ -11,19 +11,22 @@ use super::desk;
 use super::suggester::Subject;
 use crate::lead::spelled_name;
 use crate::project::project_name;
-use crate::{Aligned, Desk, Error, Jump, ProjectView};
+use crate::{Aligned, Desk, Error, Jump, Order, ProjectView};
 
 pub(super) struct Session {
     pub project: Project,
     pub assistant: Assistant,
     device: String,
     seat: Option<Seat>,
+    pub(super) order: Order,
+    /// The last review that was read for the informative order.
+    pub(super) scouted: Option<String>,
 }
 
 impl Session {
-    pub fn new(project: Project, device: String, assistant: Assistant) -> Result<Self, Error> {
+    pub fn new(project: Project, device: String, assistant: Assistant, order: Order) -> Result<Self, Error> {
         let seat = project.seat(&device)?;
-        Ok(Self { project, assistant, device, seat })
+        Ok(Self { project, assistant, device, seat, order, scouted: None })
     }
 
     pub fn view(&self) -> Result<ProjectView, Error> {
@@ -65,23 +68,23 @@ impl Session {
     }
 
     /// Also has the models read the reviews that the annotator is likely to open next.
-    pub fn open_review(&self, key: &str) -> Result<Desk, Error> {
+    pub fn open_review(&mut self, key: &str) -> Result<Desk, Error> {
         let desk = self.desk(key)?;
         if self.suggestions_on() {
-            let person = self.actor()?.person;
             let mut ahead = Vec::new();
             for filter in [Filter::Open, Filter::All] {
-                let query = ReviewQuery { filter, ..ReviewQuery::default() };
-                if let Some(next) = self.project.step(&person, &query, Some(key), Step::Next)? {
+                if let Some(next) = self.next(filter, Some(key))? {
                     ahead.push(self.subject(&self.stored(&next)?)?);
                 }
             }
-            self.assistant.read_ahead(ahead);
+            self.assistant.with_queue(|queue| queue.read_ahead(ahead));
+            self.scout()?;
         }
         Ok(desk)
     }
 
     pub fn desk(&self, key: &str) -> Result<Desk, Error> {
+        self.assistant.note_activity();
         let (stored, setup) = (self.stored(key)?, self.project.setup()?);
         let subject = self.subject(&stored)?;
         let mut desk = desk::lay_out(&setup, stored, self.project.number(key)?);
@@ -155,14 +158,15 @@ impl Session {
     fn take_seat(&mut self, seat: Seat) -> Result<ProjectView, Error> {
         self.project.set_seat(&self.device, &seat)?;
         self.seat = Some(seat);
+        self.assistant.with_queue(|queue| (queue.pool, queue.scouting) = Default::default());
         self.view()
     }
 
-    fn stored(&self, key: &str) -> Result<StoredReview, Error> {
+    pub(super) fn stored(&self, key: &str) -> Result<StoredReview, Error> {
         Ok(self.project.review(&Viewer::Annotator(self.actor()?.person), key)?)
     }
 
-    fn subject(&self, stored: &StoredReview) -> Result<Subject, Error> {
+    pub(super) fn subject(&self, stored: &StoredReview) -> Result<Subject, Error> {
         Ok(Subject {
             review: stored.key.clone(),
             person: self.actor()?.person,

@@ -1,12 +1,14 @@
-//! The thread that reads the review in hand, scores its links, and then reads ahead.
+//! The thread that reads the review in hand, then the next ones, and then candidates for the
+//! informative order.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-use clausa_corpus::{Argument, Span, text_hash};
+use clausa_corpus::{Argument, Span};
 use clausa_store::{PersonId, Project, Viewer};
 
-use super::assistant::Shared;
-use crate::models::{Advisor, Library};
+use super::assistant::{Choice, Shared, State};
+use crate::models::{Advisor, Candidate, Library, Pool};
 use crate::{EncoderStatus, Error};
 
 /// Few enough that a change of review waits only a moment for DPGNN to let go.
@@ -22,38 +24,47 @@ pub(super) struct Subject {
     pub clauses: Vec<Span>,
 }
 
-/// The review in hand and the ones that may come next, in that order.
 #[derive(Default)]
-pub(super) struct Queue(Vec<Entry>);
+pub(super) struct Queue {
+    /// The review in hand and the ones that may come next, in that order.
+    entries: Vec<Entry>,
+    /// To be read for the pool, when there is nothing else to do.
+    pub scouting: VecDeque<Subject>,
+    pub pool: Pool,
+}
 
 struct Entry {
     subject: Subject,
-    /// `None` until it is read, and `Some(None)` where no model could read it.
+    /// `None` until it is read, and `Some(None)` where no model has anything to say.
     advisor: Option<Option<Arc<Advisor>>>,
+    /// There are newer models. It keeps its advice until they have read it.
+    is_stale: bool,
     unscored: Vec<(usize, usize)>,
 }
 
 enum Task {
-    LoadEncoder,
+    LoadEncoder(Choice),
     Read(Arc<Library>, Subject),
     Score(Arc<Advisor>, Subject, Vec<(usize, usize)>),
+    Scout(Arc<Library>, Subject),
 }
 
 impl Queue {
     /// Makes `subject` the review in hand, and returns its advisor once it is read.
     pub fn focus(&mut self, subject: Subject) -> Option<Option<Arc<Advisor>>> {
+        self.pool.chosen(&subject.review);
         let entry = self.take(subject);
         // Keeping one that is not the next, for a step back or an undo, costs little.
-        self.0.truncate(3);
-        self.0.insert(0, entry);
-        self.0[0].advisor.clone()
+        self.entries.truncate(3);
+        self.entries.insert(0, entry);
+        self.entries[0].advisor.clone()
     }
 
     pub fn read_ahead(&mut self, mut subjects: Vec<Subject>) {
         subjects.dedup();
         for subject in subjects.into_iter().rev() {
             let entry = self.take(subject);
-            self.0.insert(self.0.len().min(1), entry);
+            self.entries.insert(self.entries.len().min(1), entry);
         }
     }
 
@@ -63,69 +74,67 @@ impl Queue {
         }
     }
 
-    /// Has the reviews read again by newer models. With `spare_focus`, the one in hand keeps
-    /// the suggestions that it has, so that they don't shift while it is being labelled.
-    pub fn reread(&mut self, spare_focus: bool) {
-        let has_advice = self.0.first().is_some_and(|entry| matches!(entry.advisor, Some(Some(_))));
-        for entry in self.0.iter_mut().skip(usize::from(spare_focus && has_advice)) {
-            entry.advisor = None;
-        }
+    /// Has the reviews read again by newer models.
+    pub fn reread(&mut self) {
+        self.entries.iter_mut().for_each(|entry| entry.is_stale = true);
     }
 
     pub fn focused_review(&self) -> Option<String> {
-        self.0.first().map(|entry| entry.subject.review.clone())
+        self.entries.first().map(|entry| entry.subject.review.clone())
     }
 
     fn is_focused(&self, subject: &Subject) -> bool {
-        self.0.first().is_some_and(|entry| entry.subject == *subject)
+        self.entries.first().is_some_and(|entry| entry.subject == *subject)
     }
 
     fn find(&mut self, subject: &Subject) -> Option<&mut Entry> {
-        self.0.iter_mut().find(|entry| entry.subject == *subject)
+        self.entries.iter_mut().find(|entry| entry.subject == *subject)
     }
 
     fn take(&mut self, subject: Subject) -> Entry {
-        match self.0.iter().position(|entry| entry.subject == subject) {
-            Some(index) => self.0.remove(index),
-            None => Entry { subject, advisor: None, unscored: Vec::new() },
+        match self.entries.iter().position(|entry| entry.subject == subject) {
+            Some(index) => self.entries.remove(index),
+            None => Entry { subject, advisor: None, is_stale: true, unscored: Vec::new() },
         }
     }
 
     fn next_task(&mut self, library: &Arc<Library>) -> Option<Task> {
-        self.0.iter_mut().find_map(|Entry { subject, advisor, unscored }| match advisor {
-            None => Some(Task::Read(library.clone(), subject.clone())),
-            Some(Some(advisor)) if !unscored.is_empty() => {
-                let pairs = unscored.drain(..unscored.len().min(PAIRS_AT_ONCE)).collect();
-                Some(Task::Score(advisor.clone(), subject.clone(), pairs))
+        let urgent = self.entries.iter_mut().find_map(|Entry { subject, advisor, is_stale, unscored }| {
+            if std::mem::take(is_stale) {
+                return Some(Task::Read(library.clone(), subject.clone()));
             }
-            Some(_) => None,
-        })
+            let advisor = advisor.clone().flatten().filter(|_| !unscored.is_empty())?;
+            let pairs = unscored.drain(..unscored.len().min(PAIRS_AT_ONCE)).collect();
+            Some(Task::Score(advisor, subject.clone(), pairs))
+        });
+        urgent.or_else(|| Some(Task::Scout(library.clone(), self.scouting.pop_front()?)))
     }
 }
 
-pub(super) fn run(shared: &Shared, project: Project) {
-    let next = |state: &mut super::assistant::State| match &state.library {
-        None => Some(Task::LoadEncoder),
+pub(super) fn run(shared: &Arc<Shared>, project: Project) {
+    let next = |state: &mut State| match &state.library {
+        None => Some(Task::LoadEncoder(state.choice.clone())),
         Some(library) => state.queue.next_task(library),
     };
     while let Some(task) = shared.wait_for(next) {
         let (subject, outcome) = match task {
-            Task::LoadEncoder => {
-                load_encoder(shared);
+            Task::LoadEncoder(choice) => {
+                load_encoder(shared, &choice);
                 continue;
             }
             Task::Read(library, subject) => {
                 let outcome = Error::catching(|| read(shared, &project, &library, &subject));
                 (subject, outcome)
             }
-            Task::Score(advisor, subject, pairs) => {
-                (subject, Error::catching(|| advisor.score(&pairs)))
+            Task::Score(advisor, subject, pairs) => (subject, Error::catching(|| advisor.score(&pairs))),
+            Task::Scout(library, subject) => {
+                let outcome = Error::catching(|| scout(shared, &project, &library, &subject));
+                (subject, outcome)
             }
         };
         if let Err(error) = outcome {
             // Asking again would only fail again, so this review goes without.
-            shared
-                .change(|state| state.queue.find(&subject).map(|entry| entry.advisor = Some(None)));
+            shared.change(|state| state.queue.find(&subject).map(|entry| entry.advisor = Some(None)));
             shared.report(error);
         }
         if shared.state.lock().queue.is_focused(&subject) {
@@ -134,40 +143,40 @@ pub(super) fn run(shared: &Shared, project: Project) {
     }
 }
 
-fn load_encoder(shared: &Shared) {
+fn load_encoder(shared: &Shared, choice: &Choice) {
     shared.announce(|status| status.encoder = EncoderStatus::Loading);
-    let name = shared.encoder_name.clone();
-    let (encoder, status) = match Error::catching(|| shared.neural.load(&name)) {
-        Ok(Some(encoder)) => {
+    let load = |name: &String| Some((name.clone(), Error::catching(|| shared.neural.load_on(name, choice.device)).transpose()?));
+    let (encoder, status) = match choice.names.iter().find_map(load) {
+        Some((name, Ok(encoder))) => {
             let device = encoder.device().to_owned();
             (Some(encoder), EncoderStatus::Ready { name, device })
         }
-        Ok(None) => (None, EncoderStatus::Missing { name }),
-        Err(error) => (None, EncoderStatus::Failed { name, message: error.message }),
+        Some((name, Err(error))) => (None, EncoderStatus::Failed { name, message: error.message }),
+        None => (None, EncoderStatus::Missing { name: choice.names[0].clone() }),
     };
-    shared.change(|state| {
-        state.library = Some(Arc::new(Library::new(encoder)));
-        state.queue.reread(false);
-        state.has_news = true;
+    let problem = encoder.as_ref().and_then(|encoder| choice.device.shortfall(encoder.device()));
+    let is_wanted = shared.change(|state| {
+        // Another may have been chosen, or downloaded, meanwhile.
+        let is_wanted = state.choice == *choice;
+        if is_wanted {
+            state.library = Some(Arc::new(Library::new(encoder)));
+            state.queue.reread();
+            state.hear_news();
+        }
+        is_wanted
     });
-    shared.announce(|models| models.encoder = status);
+    if is_wanted {
+        shared.announce(|models| (models.encoder, models.problem) = (status, problem));
+    }
 }
 
-fn read(
-    shared: &Shared,
-    project: &Project,
-    library: &Library,
-    subject: &Subject,
-) -> Result<(), Error> {
-    let Subject { person, text, clauses, .. } = subject;
-    let scheme = project.scheme()?;
-    let models = library.models(
-        Some(project),
-        &scheme,
-        &Viewer::Annotator(person.clone()),
-        Some(text_hash(text)),
-    )?;
-    let advisor = models.map(|models| library.advisor(models, text, clauses)).transpose()?;
+
+fn advisor(project: &Project, library: &Library, Subject { person, text, clauses, .. }: &Subject) -> Result<Option<Advisor>, Error> {
+    library.window_advisor(project, &Viewer::Annotator(person.clone()), text, clauses)
+}
+
+fn read(shared: &Shared, project: &Project, library: &Library, subject: &Subject) -> Result<(), Error> {
+    let (advisor, scheme, clauses) = (advisor(project, library, subject)?, project.scheme()?, &subject.clauses);
     // The pairs that the review will need if the annotator agrees with every suggestion.
     let blank = Argument { clauses, labels: &vec![None; clauses.len()], links: &[] };
     let unscored = advisor.as_ref().map(|advisor| advisor.advise(&scheme, blank, None).unscored);
@@ -177,5 +186,13 @@ fn read(
             entry.unscored = unscored.unwrap_or_default();
         }
     });
+    Ok(())
+}
+
+fn scout(shared: &Shared, project: &Project, library: &Library, subject: &Subject) -> Result<(), Error> {
+    if let Some(advisor) = advisor(project, library, subject)? {
+        let candidate = Candidate::new(subject.review.clone(), &advisor, &project.scheme()?);
+        shared.change(|state| state.queue.pool.add(candidate));
+    }
     Ok(())
 }

@@ -1,67 +1,77 @@
-//! The thread that retrains the project's models as reviews are finished.
+//! The two threads that retrain the project's models: the cheap ones as each review is finished,
+//! and the neural one while nobody is labelling.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use clausa_store::Project;
 
-use super::assistant::Shared;
-use crate::models::{Course, Curriculum, Library, Part};
-use crate::{Code, Error};
+use super::assistant::{Shared, State};
+use crate::models::{Card, Course, Curriculum, Library, Part};
+use crate::{Code, Error, Job};
 
-/// The curriculum's digest and number of rounds at the last try, by shelf. A model that lost
-/// its contest leaves no card, and must not be trained again on the same annotations.
-type Tries = HashMap<String, (String, usize)>;
+/// The state of the curriculum at the last try, by shelf. A model that lost its contest leaves no
+/// card, and must not be trained again on the same annotations.
+type Tries = HashMap<String, Card>;
 
-pub(super) fn run(shared: &Shared, mut project: Project) {
+pub(super) fn run(shared: &Arc<Shared>, mut project: Project, part: Part) {
     let mut tries = Tries::new();
-    let news = |state: &mut super::assistant::State| {
+    let news = |state: &mut State| {
         let library = state.library.clone()?;
-        std::mem::take(&mut state.has_news).then_some(library)
+        state.news.remove(&part).then_some(library)
     };
     while let Some(library) = shared.wait_for(news) {
-        match Error::catching(|| learn(shared, &mut project, &library, &mut tries)) {
+        match Error::catching(|| learn(shared, &mut project, &library, part, &mut tries)) {
             Err(error) if error.code != Code::Cancelled => shared.report(error),
             _ => {}
         }
-        shared.announce(|status| status.training = false);
+        shared.set_training(part, false);
     }
 }
 
-fn learn(
-    shared: &Shared,
-    project: &mut Project,
-    library: &Library,
-    tries: &mut Tries,
-) -> Result<(), Error> {
+fn learn(shared: &Arc<Shared>, project: &mut Project, library: &Arc<Library>, part: Part, tries: &mut Tries) -> Result<(), Error> {
+    if part == Part::Links && (library.encoder.is_none() || !shared.wait_until_idle(library)) {
+        return Ok(());
+    }
     let curriculum = Curriculum::of(project)?;
-    let digest = curriculum.digest();
-    for part in [Part::Labels, Part::Links] {
-        let card = library.newest_card(project, part)?.map(|card| (card.curriculum, card.rounds));
-        let is_due =
-            [card.as_ref(), tries.get(&library.shelf(part))].into_iter().all(|last| match last {
-                Some((last_digest, last_rounds)) => {
-                    *last_digest != digest && has_grown(part, *last_rounds, curriculum.rounds)
-                }
-                None => has_grown(part, 0, curriculum.rounds),
-            });
-        if is_due && !curriculum.is_empty() {
-            shared.announce(|status| status.training = true);
-            tries.insert(library.shelf(part), (digest.clone(), curriculum.rounds));
-            Course::new(project, library, &curriculum, &shared.job)?.train(part)?;
-            shared.change(|state| state.queue.reread(true));
-        }
-        let reviews = library.newest_card(project, Part::Labels)?.map(|card| card.reviews);
-        shared.announce(|status| status.learned_reviews = reviews);
+    let now = Card { curriculum: curriculum.digest(), rounds: curriculum.rounds, windows: Card::sizes(curriculum.windows), ..Card::default() };
+    let (shelf, card) = (library.shelf(part), library.newest_card(project, part)?);
+    let is_due = [card.as_ref(), tries.get(&shelf)].into_iter().all(|last| is_due(part, last, &now));
+    if is_due && !curriculum.is_empty() {
+        shared.set_training(part, true);
+        tries.insert(shelf, now);
+        let job = match part {
+            Part::Labels => shared.job.clone(),
+            Part::Links => patient_job(shared, library),
+        };
+        Course::new(project, library, &curriculum, &job)?.train(part)?;
+        shared.change(|state| state.queue.reread());
+    }
+    if part == Part::Labels {
+        let card = library.newest_card(project, part)?;
+        shared.announce(|status| {
+            status.learned_reviews = card.as_ref().map(|card| card.reviews);
+            status.learning = card.map_or(!status.has_starter, |card| card.is_silent);
+        });
     }
     Ok(())
 }
 
+/// A job that stands still while somebody is labelling, and ends if the project closes or its
+/// encoder changes.
+fn patient_job(shared: &Arc<Shared>, library: &Arc<Library>) -> Job {
+    let (shared, library) = (shared.clone(), library.clone());
+    Job::gated(move || shared.wait_until_idle(&library))
+}
+
 /// Training takes time in proportion to the corpus, so a larger one waits for more new rounds.
-/// DPGNN is the slower to train, and gains less from one more review.
-fn has_grown(part: Part, last_rounds: usize, rounds: usize) -> bool {
+/// The neural model is much the slower, and gains less from one more review.
+fn is_due(part: Part, last: Option<&Card>, now: &Card) -> bool {
+    let last_rounds = last.map_or(0, |last| last.rounds);
     let needed = match part {
-        Part::Labels => last_rounds / 25,
-        Part::Links => (last_rounds / 3).max(3),
+        Part::Labels if last.is_some_and(|last| last.windows != now.windows) => return true,
+        Part::Labels => last_rounds / 200,
+        Part::Links => (last_rounds / 3).max(10),
     };
-    rounds.abs_diff(last_rounds) >= needed
+    last.is_none_or(|last| last.curriculum != now.curriculum) && now.rounds.abs_diff(last_rounds) >= needed
 }

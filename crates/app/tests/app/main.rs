@@ -1,3 +1,5 @@
+mod backups;
+mod assisting;
 mod briefing;
 mod copies;
 mod exporting;

@@ -72,7 +72,7 @@ fn a_colleagues_labels_never_reach_the_review_in_hand_through_a_model() {
 }
 
 #[test]
-fn a_scheme_with_no_starter_is_silent_until_a_review_is_finished() {
+fn a_scheme_with_no_starter_is_silent_until_it_beats_the_commonest_label() {
     let window = Window::new("essay", &unlabelled(&invented(2)));
     let desk = window.open(0);
     assert_eq!(suggested(&desk), [""; 0]);
@@ -81,7 +81,17 @@ fn a_scheme_with_no_starter_is_silent_until_a_review_is_finished() {
     edits.push(Edit::Finish { override_reason: None });
     window.edit(&desk, edits);
     window.wait_until_learned(1);
-    assert_eq!(suggested(&window.open(1))[0], "other");
+    assert!(suggested(&window.open(1)).is_empty() && window.app.models().unwrap().learning);
+
+    let mut more = invented(42).split_off(2);
+    for label in more.iter_mut().flat_map(|review| &mut review.annotations[0].labels) {
+        label.take_if(|id| id == "background" || id == "recommendation");
+        label.get_or_insert("other".into());
+    }
+    window.import(&more, Default::default()).unwrap();
+    window.wait_until_learned(41);
+    assert!(!window.app.models().unwrap().learning);
+    window.wait_for(|| suggested(&window.open(1)).contains(&"claim").then_some(()));
 }
 
 #[test]

@@ -2,12 +2,15 @@
 
 mod corpus;
 mod hub;
+mod kills;
 mod models;
 mod pairs;
 mod projects;
+mod safety;
 #[allow(dead_code)]
 #[path = "../../../hub/tests/hub/server.rs"]
 mod server;
+mod simulating;
 mod team;
 
 use std::process::{Command, Output};

@@ -17,8 +17,9 @@ fn the_starters_label_and_link_plain_text() {
     let text = "We stayed two nights in May. Overall a wonderful hotel. The staff were lovely. \
         They carried our bags up four floors. Sadly the breakfast was awful. Highly recommended.";
     shell.write("in.txt", text);
-    let (out, err) = shell.ok(&format!("predict in.txt {ENCODER}"));
-    assert!(err.contains("starter-dpgnn-"), "{err}");
+    for line in ["predict in.txt", "predict in.txt --encoder light"] {
+    let (out, err) = shell.ok(line);
+    assert!(err.contains("starter-reader-"), "{err}");
     let review = reviews(&out).remove(0);
     let [prediction] = &review.annotations[..] else { panic!("{out}") };
     let labels: Vec<_> = prediction.labels.iter().flatten().collect();
@@ -33,6 +34,7 @@ fn the_starters_label_and_link_plain_text() {
         .map(|link| (link.source, link.target, link.kind.as_str()))
         .collect();
     assert_eq!(links, [(2, 1, "support"), (3, 2, "support"), (4, 1, "attack")]);
+}
 }
 
 #[test]
@@ -123,4 +125,41 @@ fn a_study_takes_a_rival_on_its_own_folds() {
         results["rows"][3]["macro_f1"].as_f64() < Some(0.9) && table.contains("LSPI with history")
     );
     shell.fails(&format!("{command} --seed 1"), "other folds, repeats or seed");
+}
+
+#[test]
+fn an_encoder_with_no_starter_reader_gets_dpgnn_on_pairs() {
+    let shell = Shell::new();
+    let tiny = concat!(env!("CARGO_MANIFEST_DIR"), "/../neural/tests/pytorch/output/encoder");
+    shell.write("train.jsonl", &invented(0..3));
+    shell.ok("import p.clausa train.jsonl");
+    assert!(shell.command("train p.clausa --encoder").arg(tiny).output().unwrap().status.success());
+    let (out, err) = shell.ok("predict train.jsonl --project p.clausa");
+    assert!(err.contains(" and dpgnn-") && !reviews(&out)[0].annotations[0].links.is_empty(), "{err}");
+}
+
+#[test]
+fn a_damaged_cache_changes_nothing_and_a_missing_gpu_is_said() {
+    let shell = Shell::new();
+    shell.write("in.jsonl", &invented(0..2));
+    let line = format!("predict in.jsonl {ENCODER}");
+    let first = shell.ok(&line).0;
+    let cached = std::fs::read_dir(shell.0.path().join("home/cache/readings")).unwrap();
+    let cached: Vec<_> = cached.map(|entry| entry.unwrap().path()).collect();
+    assert_eq!(cached.len(), 2);
+    let mut bytes = std::fs::read(&cached[0]).unwrap();
+    bytes[200..1000].fill(7);
+    std::fs::write(&cached[0], bytes).unwrap();
+    let (again, err) = shell.ok(&format!("{line} --device metal"));
+    assert_eq!(again, first);
+    assert!(cfg!(target_os = "macos") || err.contains("run on the CPU"), "{err}");
+}
+
+#[test]
+fn bench_checks_the_device_with_nothing_downloaded() {
+    let shell = Shell::new();
+    let mut command = shell.command("bench --pairs 0 --json --device cpu");
+    let output = command.env("HF_HUB_CACHE", shell.0.path()).env("HF_HUB_OFFLINE", "1").output().unwrap();
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(report["parity"]["gradients"].as_f64().unwrap() < 1e-4, "{report}");
 }

@@ -10,6 +10,9 @@ const PROJECT: &[u8] = include_bytes!("../../../../tests/projects/v1.clausa");
 const PACKET: &[u8] = include_bytes!("../../../../tests/projects/v1-packet.clausa");
 const CORPUS: &str = include_str!("../../../../tests/projects/v1.jsonl");
 
+const TRAINED: &[u8] = include_bytes!("../../../../tests/projects/v1-trained.clausa");
+const PREDICTED: &str = include_str!("../../../../tests/projects/v1-predicted.jsonl");
+
 const KINDS: &str = "assigned check_set clause_ruled flag_answered gold_explained guidelines_set \
     person_added person_excluded project_created redone review_added review_excluded round_edited \
     round_imported scheme_set stage_set undone votes_counted";
@@ -37,4 +40,18 @@ fn a_version_1_project_opens_whole_and_takes_its_packet() {
     shell.ok("export old.clausa old.jsonl --include-excluded");
     let exported = String::from_utf8(shell.read("old.jsonl")).unwrap();
     assert_eq!(json_lines(&exported), json_lines(CORPUS));
+}
+
+#[test]
+fn the_models_of_a_version_1_project_predict_as_they_did() {
+    let shell = Shell::new();
+    std::fs::write(shell.0.path().join("old.clausa"), TRAINED).unwrap();
+    shell.write("in.jsonl", PREDICTED);
+    let (out, err) = shell.ok("predict in.jsonl --project old.clausa");
+    assert!(err.contains("Using lspi-") && err.contains(" and dpgnn-"), "{err}");
+    let said = |lines: &str| {
+        let parts = |review: &serde_json::Value| ["annotator", "labels", "links"].map(|part| review["annotations"][0][part].clone());
+        json_lines(lines).iter().map(parts).collect::<Vec<_>>()
+    };
+    assert_eq!(said(&out), said(PREDICTED));
 }

@@ -1,5 +1,6 @@
 mod bad_input;
 mod chain;
+mod guesses;
 mod history;
 mod learning;
 mod reviews;

@@ -10,7 +10,7 @@ use safetensors::SafeTensors;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::optimiser::Optimiser;
+use crate::optimiser::Optimiser;
 use super::training::Course;
 use crate::encoder::Weights;
 use crate::{Encoder, Error, Result};

@@ -48,7 +48,7 @@ impl Vertex {
     }
 }
 
-pub(super) struct Graph {
+pub(crate) struct Graph {
     pub sequence: Sequence,
     /// One for each token, but `None` for a special one.
     vertices: Vec<Option<Vertex>>,
@@ -56,11 +56,15 @@ pub(super) struct Graph {
 
 impl Graph {
     pub fn new(encoder: &Encoder, shape: &Shape, pair: Pair) -> Result<Self> {
-        let sides = [pair.source, pair.target];
-        let texts = sides.map(|component| component.text.as_str());
+        let texts = [pair.source, pair.target].map(|component| component.text.as_str());
         let sequence = encoder.pieces.pair(texts, shape.reading, shape.max_tokens)?;
+        Ok(Self::over(sequence, [&pair.source.words, &pair.target.words]))
+    }
+
+    /// `trees` are the source's and the target's.
+    pub fn over(sequence: Sequence, trees: [&[Node]; 2]) -> Self {
         let vertex = |(side, piece): (usize, Span)| {
-            let words = sides[side].words.iter().enumerate();
+            let words = trees[side].iter().enumerate();
             let touched = words.filter(|(_, word)| word.span.overlap(piece) > 0);
             let best = touched.max_by_key(|(_, word)| word.span.overlap(piece));
             Vertex {
@@ -76,7 +80,26 @@ impl Graph {
                 vertices[end] = Some(Vertex { side, ..Vertex::default() });
             }
         }
-        Ok(Self { sequence, vertices })
+        Self { sequence, vertices }
+    }
+
+    /// Sums attention between tokens into attention from each of the source's `words` to each of
+    /// the target's. A row sums to 1, or for a word that was cut off to 0.
+    pub fn by_word(&self, attention: &[Vec<f32>], words: [usize; 2]) -> Vec<Vec<f32>> {
+        let word = |token, side| self.vertex(token).filter(|vertex| vertex.side == side)?.word;
+        let mut table = vec![vec![0.0; words[1]]; words[0]];
+        for (from, row) in attention.iter().enumerate() {
+            for (to, share) in row.iter().enumerate() {
+                if let (Some(source), Some(target)) = (word(from, 0), word(to, 1)) {
+                    table[source][target] += share;
+                }
+            }
+        }
+        for row in &mut table {
+            let sum = row.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+            row.iter_mut().for_each(|share| *share /= sum);
+        }
+        table
     }
 
     pub fn len(&self) -> usize {
@@ -92,7 +115,7 @@ impl Graph {
 ///
 /// The paper cuts each matrix into four by component. Masks on the whole pair do the same, for
 /// both components at once. They are added to scores, and are [batch, length, length].
-pub(super) struct Masks {
+pub(crate) struct Masks {
     /// Leaves the vertices of the same component.
     pub within: Tensor,
     /// Leaves those of the other component.

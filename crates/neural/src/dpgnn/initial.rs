@@ -1,10 +1,10 @@
 //! A model before its first step.
 
 use candle_core::{Result, Tensor};
-use rand::Rng;
+
 use rand_chacha::ChaCha8Rng;
 
-use super::optimiser::Optimiser;
+use crate::optimiser::Optimiser;
 use super::training::Course;
 use super::{Dpgnn, network};
 use crate::Encoder;
@@ -33,9 +33,7 @@ pub(super) fn model(
     };
     let head = network::plan(&shape, encoder.width(), classes);
     for plan in head.into_iter().chain(tuning.adapters(&transformer.config)) {
-        let count = plan.dims.iter().product();
-        let draws = (0..count).map(|_| plan.bound * generator.random_range(-1f32..1.0)).collect();
-        let fresh = Tensor::from_vec(draws, plan.dims, &transformer.device)?;
+        let fresh = plan.draw(generator, &transformer.device)?;
         add(plan.name, &fresh, settings.learning_rate)?;
     }
     for (name, weight) in &transformer.weights {

@@ -6,11 +6,12 @@ use candle_core::{Result, Tensor};
 
 use super::graph::{Graph, Masks};
 use super::network::{Network, Stack};
-use super::optimiser::Optimiser;
+
 use super::{Dpgnn, Pair};
 use crate::dropout::Dropout;
 use crate::encoder::{Input, Transformer, softmax};
 use crate::error::Fallible;
+use crate::optimiser::Optimiser;
 use crate::{Encoder, batches};
 
 pub(super) struct Model<'a> {
@@ -46,20 +47,21 @@ pub(super) fn encode(
     layers: usize,
     dropout: &mut Dropout,
 ) -> Result<Stack> {
-    let (mut states, mut attention, mut below, mut first) = (Vec::new(), Vec::new(), None, 0);
+    let first = known.as_ref().map_or(Ok(0), |known| known.states.dim(1))?;
+    let known = match known {
+        Some(whole) if first == layers => return Ok(whole),
+        known => known,
+    };
+    let sequences: Vec<_> = graphs.iter().map(|graph| &graph.sequence).collect();
+    let input = Input::new(&sequences, transformer)?;
+    let (mut states, mut attention, mut below) = (Vec::new(), Vec::new(), None);
     if let Some(known) = known {
-        first = known.states.dim(1)?;
-        if first == layers {
-            return Ok(known);
-        }
-        below = Some(known.states.narrow(1, first - 1, 1)?.squeeze(1)?);
+        below = Some(input.unpad(&known.states.get_on_dim(1, first - 1)?)?);
         states.push(known.states);
         attention.push(known.attention);
     }
-    let sequences: Vec<_> = graphs.iter().map(|graph| &graph.sequence).collect();
-    let input = Input::new(&sequences, transformer)?;
     for layer in transformer.run(&input, below, first..layers, dropout)? {
-        states.push(layer.0.unsqueeze(1)?);
+        states.push(input.pad(&layer.0)?.unsqueeze(1)?);
         attention.push(layer.1.unsqueeze(1)?);
     }
     Ok(Stack { states: Tensor::cat(&states, 1)?, attention: Tensor::cat(&attention, 1)? })
@@ -73,17 +75,29 @@ pub(super) fn score(dpgnn: &Dpgnn, encoder: &Encoder, pairs: &[Pair]) -> Fallibl
     let mut scores = vec![Vec::new(); pairs.len()];
     for batch in batches::by_length(graphs.iter().map(Graph::len), model.transformer.batch_tokens())
     {
-        let members: Vec<_> = batch.iter().map(|&index| &graphs[index]).collect();
-        let logits = model.logits(&members, None, &mut Dropout::off())?;
-        for (index, row) in batch.into_iter().zip(softmax(&logits)?.to_vec2()?) {
-            scores[index] = row;
-        }
+        batches::shrinking(&batch, &mut |part| {
+            let members: Vec<_> = part.iter().map(|&index| &graphs[index]).collect();
+            let logits = model.logits(&members, None, &mut Dropout::off())?;
+            for (&index, row) in part.iter().zip(softmax(&logits)?.to_vec2()?) {
+                scores[index] = row;
+            }
+            Result::Ok(())
+        })?;
     }
     Ok(scores)
 }
 
+pub(super) fn alignment(dpgnn: &Dpgnn, encoder: &Encoder, pair: Pair) -> Fallible<Vec<Vec<f32>>> {
+    let graph = Graph::new(encoder, &dpgnn.shape, pair)?;
+    let dpgnn = dpgnn.detached(&encoder.transformer.device)?;
+    let Model { transformer, network } = Model::new(&dpgnn, encoder);
+    let layers = transformer.config.layers;
+    let stack = encode(&transformer, &[&graph], None, layers, &mut Dropout::off())?;
+    Ok(network.alignment(&stack, &graph, [pair.source.words.len(), pair.target.words.len()])?)
+}
+
 /// `classes` has each row's right class, and what the row weighs.
-pub(super) fn cross_entropy(
+pub(crate) fn cross_entropy(
     logits: &Tensor,
     classes: impl Iterator<Item = (usize, f32)>,
 ) -> Result<Tensor> {

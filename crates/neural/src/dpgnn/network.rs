@@ -1,8 +1,9 @@
 //! Section 3 of the paper: from the encoder's layers to a score for each class.
 
-use candle_core::{Result, Tensor, bail};
+use candle_core::{Device, Result, Tensor, bail};
+use rand::Rng;
 
-use super::graph::Masks;
+use super::graph::{Graph, Masks};
 use super::{Probe, Shape, Variant};
 use crate::dropout::Dropout;
 use crate::encoder::{Weights, softmax};
@@ -13,22 +14,36 @@ const PROBE_WIDTH: usize = 32;
 const LEAK: f64 = 0.2;
 
 /// What all the encoder's layers, or its lower ones, made of a batch.
-pub(super) struct Stack {
+pub(crate) struct Stack {
     /// [batch, layers, length, width]
     pub states: Tensor,
     /// [batch, layers, length, length]
     pub attention: Tensor,
 }
 
-pub(super) struct WeightPlan {
+impl Stack {
+    fn last(&self) -> Result<Tensor> {
+        self.states.get_on_dim(1, self.states.dim(1)? - 1)?.contiguous()
+    }
+}
+
+pub(crate) struct WeightPlan {
     pub name: String,
     pub dims: Vec<usize>,
     /// The weight starts uniform between minus and plus this.
     pub bound: f32,
 }
 
+impl WeightPlan {
+    pub fn draw(&self, generator: &mut impl Rng, device: &Device) -> Result<Tensor> {
+        let count = self.dims.iter().product();
+        let draws = (0..count).map(|_| self.bound * generator.random_range(-1f32..1.0)).collect();
+        Tensor::from_vec(draws, &self.dims[..], device)
+    }
+}
+
 /// The head's weights. A matrix is [inputs, outputs].
-pub(super) fn plan(shape: &Shape, encoder_width: usize, classes: &[String]) -> Vec<WeightPlan> {
+pub(crate) fn plan(shape: &Shape, encoder_width: usize, classes: &[String]) -> Vec<WeightPlan> {
     let width = shape.width.unwrap_or(encoder_width);
     let matrix = |name: &str, inputs: usize, outputs: usize| WeightPlan {
         name: name.to_owned(),
@@ -81,7 +96,7 @@ pub(super) fn plan(shape: &Shape, encoder_width: usize, classes: &[String]) -> V
     plan
 }
 
-pub(super) struct Network<'a> {
+pub(crate) struct Network<'a> {
     pub shape: Shape,
     pub weights: &'a Weights,
     pub classes: &'a [String],
@@ -91,16 +106,10 @@ impl Network<'_> {
     /// [batch, classes]
     pub fn logits(&self, stack: &Stack, masks: &Masks, dropout: &mut Dropout) -> Result<Tensor> {
         let variant = self.shape.variant;
-        let last = || stack.states.get_on_dim(1, stack.states.dim(1)? - 1)?.contiguous();
-        let mut states = dropout.apply(match variant {
-            Variant::Plain => return self.plain(&dropout.apply(last()?.get_on_dim(1, 0)?)?),
-            Variant::NoProbedStates => last()?,
-            _ => self.probe("state_probe", &stack.states, masks)?,
-        })?;
-        if self.weights.contains_key("projection.weight") {
-            let projected = self.times(&states, "projection.weight")?;
-            states = projected.broadcast_add(self.weight("projection.bias")?)?.relu()?;
+        if variant == Variant::Plain {
+            return self.plain(&dropout.apply(stack.last()?.get_on_dim(1, 0)?)?);
         }
+        let states = self.vertices(stack, masks, dropout)?;
         let mut graphs = Vec::new();
         if variant != Variant::NoProbingGraph {
             let attention = self.probe("attention_probe", &stack.attention, masks)?;
@@ -110,6 +119,34 @@ impl Network<'_> {
             graphs.push(self.mutual_dependency_graph(&states, masks)?);
         }
         self.biaffine(&dropout.apply(Tensor::cat(&graphs, 2)?)?)
+    }
+
+    /// The paper's Figure 3, for a stack of one pair whose clauses have these many `words`: the
+    /// mutual attention, or in a network without it the probed attention.
+    pub fn alignment(&self, stack: &Stack, graph: &Graph, words: [usize; 2]) -> Result<Vec<Vec<f32>>> {
+        let masks = Masks::new(&[graph], stack.states.device())?;
+        let attention = match self.shape.variant {
+            Variant::Plain => stack.attention.mean(1)?,
+            Variant::NoDependencyGraph => self.probe("attention_probe", &stack.attention, &masks)?,
+            _ => {
+                let states = self.vertices(stack, &masks, &mut Dropout::off())?;
+                self.mutual_attention(&self.graph_attention(&states, &masks)?, &masks)?
+            }
+        };
+        Ok(graph.by_word(&attention.squeeze(0)?.to_vec2()?, words))
+    }
+
+    /// The states that both graphs start from.
+    fn vertices(&self, stack: &Stack, masks: &Masks, dropout: &mut Dropout) -> Result<Tensor> {
+        let states = dropout.apply(match self.shape.variant {
+            Variant::NoProbedStates => stack.last()?,
+            _ => self.probe("state_probe", &stack.states, masks)?,
+        })?;
+        if !self.weights.contains_key("projection.weight") {
+            return Ok(states);
+        }
+        let projected = self.times(&states, "projection.weight")?;
+        projected.broadcast_add(self.weight("projection.bias")?)?.relu()
     }
 
     /// Equations 1 and 2: a mix of the layers, weighed by the mean row of each probing unit.
@@ -154,14 +191,15 @@ impl Network<'_> {
     /// GAT over the dependency trees, then mutual attention (equation 7).
     fn mutual_dependency_graph(&self, states: &Tensor, masks: &Masks) -> Result<Tensor> {
         let own = self.graph_attention(states, masks)?;
-        let keys = by_side(
-            &self.times(&own, "mutual.source")?,
-            &self.times(&own, "mutual.target")?,
-            masks,
-        )?;
-        let scores = (keys.matmul(&keys.t()?)? / (own.dim(2)? as f64).sqrt())?;
-        let other = softmax(&(scores + &masks.across)?)?.matmul(&own)?;
+        let other = self.mutual_attention(&own, masks)?.matmul(&own)?;
         self.align("dependency.alignment", &own, &other, masks)
+    }
+
+    fn mutual_attention(&self, own: &Tensor, masks: &Masks) -> Result<Tensor> {
+        let (source, target) = (self.times(own, "mutual.source")?, self.times(own, "mutual.target")?);
+        let keys = by_side(&source, &target, masks)?;
+        let scores = (keys.matmul(&keys.t()?)? / (own.dim(2)? as f64).sqrt())?;
+        softmax(&(scores + &masks.across)?)
     }
 
     /// One layer and one head of Veličković et al. (2018).

@@ -12,13 +12,13 @@ use rand_chacha::ChaCha8Rng;
 use super::checkpoint::{Checkpoint, Standing};
 use super::graph::Graph;
 use super::model::{Model, cross_entropy};
-use super::optimiser::Optimiser;
+use crate::optimiser::Optimiser;
 use super::states::States;
-use super::{Dpgnn, Pair, Settings, Trained, initial, storage};
+use super::{Dpgnn, Pair, Settings, Trained, initial};
 use crate::dropout::Dropout;
 use crate::encoder::Weights;
 use crate::error::Fallible;
-use crate::{Encoder, Error, Result, batches};
+use crate::{Encoder, Error, Result, batches, model_file};
 
 /// Batches are cut from this many batches' worth of shuffled pairs, sorted by length.
 const POOL: usize = 16;
@@ -137,7 +137,7 @@ fn snapshot(weights: &Weights) -> Fallible<Weights> {
     let mut copy = weights.clone();
     for weight in copy.values_mut() {
         *weight = weight.detach().copy()?;
-        if !storage::is_finite(weight) {
+        if !model_file::is_finite(weight) {
             return Err(diverged().into());
         }
     }
@@ -251,13 +251,14 @@ impl Run<'_> {
         let model = Model::new(self.dpgnn, self.encoder);
         for pass in self.passes(batch) {
             report()?;
+            batches::shrinking(&pass, &mut |pass| {
             let graphs: Vec<_> = pass.iter().map(|&index| &self.graphs[index]).collect();
-            let logits = model.logits(&graphs, self.states.stack(&pass)?, &mut self.dropout)?;
+            let logits = model.logits(&graphs, self.states.stack(pass)?, &mut self.dropout)?;
             let classes = pass.iter().map(|&index| self.labels[index]);
             let weighed =
                 classes.map(|class| (class, self.class_weights[class] / batch.len() as f32));
-            let loss = cross_entropy(&logits, weighed)?;
-            self.optimiser.accumulate(&loss)?;
+            Fallible::Ok(self.optimiser.accumulate(&cross_entropy(&logits, weighed)?)?)
+})?;
         }
         if self.optimiser.step(elapsed)?.is_finite() { Ok(()) } else { Err(diverged().into()) }
     }

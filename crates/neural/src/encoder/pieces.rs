@@ -34,7 +34,7 @@ pub(crate) struct Token {
     pub origin: Option<(usize, Span)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Sequence {
     pub tokens: Vec<Token>,
     /// Whether it is a pair that lost some of its text.
@@ -81,8 +81,7 @@ impl Pieces {
     }
 
     pub fn single(&self, text: &str) -> Result<Sequence> {
-        let room = self.longest - (self.single.len() - 1);
-        Ok(Sequence { tokens: fill(&self.single, &[self.split(text, 0, room)?], 0), is_cut: false })
+        Ok(self.enclose(self.split(text, 0, self.room())?))
     }
 
     /// At most `limit` tokens, cutting the longer text first.
@@ -106,7 +105,23 @@ impl Pieces {
         Ok(Sequence { tokens, is_cut })
     }
 
-    fn split(&self, text: &str, side: usize, room: usize) -> Result<Vec<Token>> {
+    /// The most pieces that fit between one text's special tokens.
+    pub fn room(&self) -> usize {
+        self.longest - (self.single.len() - 1)
+    }
+
+    /// These pieces as one text, between its special tokens.
+    pub fn enclose(&self, pieces: Vec<Token>) -> Sequence {
+        Sequence { tokens: fill(&self.single, &[pieces], 0), is_cut: false }
+    }
+
+    /// The special token that ends a text.
+    pub fn separator(&self) -> Token {
+        self.single[self.single.len() - 1]
+    }
+
+    /// The first `room` pieces of a text, whose origin is `side`.
+    pub fn split(&self, text: &str, side: usize, room: usize) -> Result<Vec<Token>> {
         let cut = text.char_indices().nth(room * CODE_POINTS_A_PIECE);
         let text = cut.map_or(text, |(byte, _)| &text[..byte]);
         let encoding = self.tokenizer.encode_char_offsets(text, false);

@@ -1,8 +1,10 @@
 mod checkpoint;
+mod devices;
 mod dpgnn;
 mod encoder;
 mod hub;
 mod parity;
+mod reader;
 mod server;
 mod tiny;
 mod training;

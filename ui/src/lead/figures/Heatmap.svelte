@@ -58,13 +58,13 @@
             <td class={{ warm: cell?.warm }} style:--heat={cell?.heat} title={cell?.name}>
               {#if cell?.open}
                 <button
-                  aria-label={cell.name}
                   aria-pressed={cell.chosen ?? false}
                   tabindex={cell === stop ? 0 : -1}
                   onclick={cell.open}
                   onkeydown={(event) => move(event, row, column)}
                 >
                   {@render face(cell)}
+                  <span class="spoken">{cell.name}</span>
                 </button>
               {:else if cell}
                 <span class="blank" aria-hidden="true">{@render face(cell)}</span>
@@ -127,6 +127,7 @@
 
   /* The deepest shade still leaves the ink legible, in both themes. */
   button {
+    position: relative;
     background: color-mix(in srgb, var(--hue) calc(4% + var(--heat) * 44%), var(--page));
     font-weight: 600;
     outline-offset: -3px;

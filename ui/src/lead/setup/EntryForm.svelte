@@ -54,7 +54,12 @@
               onclick={() => (label.color = color)}
             ></button>
           {/each}
-          <input type="color" title="Another colour" bind:value={label.color} />
+          <input
+            type="color"
+            title="Another colour"
+            aria-label="Another colour"
+            bind:value={label.color}
+          />
         </div>
       </fieldset>
     {/if}

@@ -24,7 +24,7 @@ struct Trained {
 }
 
 #[derive(Default)]
-pub(super) struct Optimiser {
+pub(crate) struct Optimiser {
     weights: BTreeMap<String, Trained>,
     pub steps: i32,
 }

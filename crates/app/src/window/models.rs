@@ -1,0 +1,113 @@
+//! The commands about the models: their reasons, their doubts, their record and their settings.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clausa_corpus::{Review, text_hash};
+use clausa_store::{PersonId, Project, Viewer};
+
+use super::App;
+use crate::models::{Asked, Curriculum, Library, model_report, second_looks, windows_or_usual};
+use crate::{Code, Device, Error, ModelChoices, ModelReport, Order, SecondLook, Why, encoder_offers, export_model};
+
+impl App {
+    pub fn why(&self, review: String, clause: usize) -> Result<Option<Why>, Error> {
+        let (desk, person) = {
+            let session = self.session()?;
+            (session.desk(&review)?, session.actor()?.person)
+        };
+        // A blind review has no suggestions, and so gives nothing away here.
+        let Some(round) = desk.rounds.last().filter(|_| !desk.suggestions.clauses.is_empty()) else {
+            return Ok(None);
+        };
+        let (project, library) = (self.own_connection()?, self.library()?);
+        let (scheme, viewer) = (project.scheme()?, Viewer::Annotator(person.clone()));
+        let Some(models) = library.models(Some(&project), &scheme, &viewer, Some(text_hash(&desk.text)))? else {
+            return Ok(None);
+        };
+        let advisor = library.advisor(models, &desk.text, &round.clauses)?;
+        let last_round = desk.last_round.as_ref().map(|last| &last.labels[..]);
+        advisor.score(&advisor.advise(&scheme, round.argument(), last_round).unscored)?;
+        let (own, places) = own_work(&project, &person, Some(&desk.text))?;
+        advisor.why(&library, &scheme, Asked { current: round.argument(), last_round, clause }, (&own, &places))
+    }
+
+    pub fn second_looks(&self, job: String) -> Result<Vec<SecondLook>, Error> {
+        let person = self.session()?.actor()?.person;
+        let library = self.library()?;
+        let (own, places) = own_work(&self.own_connection()?, &person, None)?;
+        self.run(job, |job| second_looks(&own, &places, &library, job))
+    }
+
+    pub fn model_report(&self, job: String) -> Result<ModelReport, Error> {
+        let (curriculum, library) = (Curriculum::of(&self.own_connection()?)?, self.library()?);
+        self.run(job, |job| model_report(&curriculum, &library, job))
+    }
+
+    pub fn export_model(&self, path: PathBuf) -> Result<(), Error> {
+        export_model(&self.own_connection()?, &self.nobody(), &path)
+    }
+
+    pub fn model_choices(&self) -> Result<ModelChoices, Error> {
+        let session = self.session()?;
+        let (settings, windows) = (self.home.settings(), windows_or_usual(session.project.windows()?));
+        Ok(ModelChoices {
+            encoder: session.assistant.encoder_name(),
+            encoders: encoder_offers(),
+            device: settings.model_device,
+            devices: self.neural.devices(),
+            order: settings.order,
+            type_l: windows.type_l,
+            type_c: windows.type_c,
+        })
+    }
+
+    pub fn set_encoder(&self, name: String) -> Result<(), Error> {
+        self.home.remember(|settings| settings.encoder = Some(name.clone()));
+        self.session()?.assistant.choose(|choice| choice.names = vec![name]);
+        Ok(())
+    }
+
+    pub fn set_device(&self, device: Device) -> Result<(), Error> {
+        self.home.remember(|settings| settings.model_device = device);
+        self.session()?.assistant.choose(|choice| choice.device = device);
+        Ok(())
+    }
+
+    pub fn set_order(&self, order: Order) -> Result<(), Error> {
+        self.home.remember(|settings| settings.order = order);
+        self.session()?.set_order(order)
+    }
+
+    pub fn set_windows(&self, type_l: usize, type_c: usize) -> Result<(), Error> {
+        self.own_connection()?.set_windows(&self.author()?, clausa_store::Windows { type_l, type_c })?;
+        self.learn();
+        Ok(())
+    }
+
+    pub fn most_informative(&self, from: Option<String>) -> Result<Option<String>, Error> {
+        self.session()?.most_informative(from.as_deref())
+    }
+
+    /// Waits for the encoder, without holding up key presses.
+    fn library(&self) -> Result<Arc<Library>, Error> {
+        let wait = self.session()?.assistant.library_waiter();
+        wait().ok_or_else(|| Error::new(Code::Cancelled, "the project was closed"))
+    }
+}
+
+/// What a person has finished, less practice, blind work and one text, with each review's key and
+/// number. Blind work is left out because no model may have a hand in it.
+fn own_work(project: &Project, person: &PersonId, but: Option<&str>) -> Result<(Curriculum, Vec<(String, usize)>), Error> {
+    let (mut own, mut places) = (Curriculum::empty_for(project)?, Vec::new());
+    for stored in project.annotated_reviews(&Viewer::Annotator(person.clone())) {
+        let stored = stored?;
+        let is_apart = stored.assignments.iter().any(|assignment| assignment.blind || assignment.practice.is_some());
+        if !is_apart && Some(&*stored.text) != but {
+            let place = (stored.key.clone(), project.number(&stored.key)?);
+            own.add(&Review::from(stored));
+            places.resize(own.len(), place);
+        }
+    }
+    Ok((own, places))
+}

@@ -1,0 +1,85 @@
+//! Self-attention among packed tokens, by either [`Path`].
+
+use candle_core::{DType, Device, Result, Tensor};
+
+use super::Input;
+use super::input::Packing;
+use super::kernels::{MeanShares, Mix, Shares};
+use super::operations::{MASKED, Path};
+
+/// Made once for a batch, and used by every layer.
+pub(super) struct Attention<'a> {
+    input: &'a Input,
+    path: Path,
+    /// Whether some sequence has several groups, which take in nothing from each other.
+    has_groups: bool,
+    /// On the plain path, what hides padding, and what hides other groups too:
+    /// [sequences, 1, longest, longest].
+    masks: Vec<Tensor>,
+}
+
+impl<'a> Attention<'a> {
+    pub fn new(input: &'a Input, path: Path, dtype: DType) -> Result<Self> {
+        let has_groups = input.packing.groups.iter().any(|&group| group != 0);
+        let mut masks = Vec::new();
+        if path == Path::Plain {
+            for by_group in [false, true].into_iter().take(1 + usize::from(has_groups)) {
+                masks.push(mask(&input.packing, by_group, input.ids.device())?.to_dtype(dtype)?);
+            }
+        }
+        Ok(Self { input, path, has_groups, masks })
+    }
+
+    /// Each token's mix of the values, and the shares over whole sequences, for [`Self::mean`].
+    pub fn attend(&self, [queries, keys, values]: &[Tensor; 3]) -> Result<(Tensor, Tensor)> {
+        let shares = self.shares(queries, keys, false)?;
+        let used = if self.has_groups { self.shares(queries, keys, true)? } else { shares.clone() };
+        let mix = match self.path {
+            Path::Fused => used.apply_op2(values, Mix(self.input.packing.clone()))?,
+            Path::Plain => {
+                let by_head = used.matmul(&self.by_head(values)?)?;
+                self.input.unpad(&by_head.transpose(1, 2)?.flatten_from(2)?)?
+            }
+        };
+        Ok((mix, shares))
+    }
+
+    /// Over the heads: [sequences, longest, longest].
+    pub fn mean(&self, shares: &Tensor) -> Result<Tensor> {
+        match self.path {
+            Path::Fused => shares.apply_op1(MeanShares(self.input.packing.clone())),
+            Path::Plain => shares.mean(1),
+        }
+    }
+
+    fn shares(&self, queries: &Tensor, keys: &Tensor, by_group: bool) -> Result<Tensor> {
+        let packing = self.input.packing.clone();
+        if self.path == Path::Fused {
+            return queries.apply_op2(keys, Shares { packing, by_group });
+        }
+        let scale = ((packing.width / packing.heads) as f64).powf(-0.5);
+        let scores = (self.by_head(queries)?.matmul(&self.by_head(keys)?.t()?)? * scale)?;
+        self.path.softmax(&scores.broadcast_add(&self.masks[usize::from(by_group)])?)
+    }
+
+    /// [sequences, heads, longest, the width of a head]
+    fn by_head(&self, packed: &Tensor) -> Result<Tensor> {
+        let packing = &self.input.packing;
+        let shape = (packing.rows.len(), packing.longest(), packing.heads, ());
+        self.input.pad(packed)?.reshape(shape)?.transpose(1, 2)?.contiguous()
+    }
+}
+
+fn mask(packing: &Packing, by_group: bool, device: &Device) -> Result<Tensor> {
+    let longest = packing.longest();
+    let mut cells = Vec::with_capacity(packing.rows.len() * longest * longest);
+    for rows in &packing.rows {
+        let groups = &packing.groups[rows.clone()];
+        for query in 0..longest {
+            let own = groups.get(query).filter(|_| by_group);
+            let sees = |key| groups.get(key).is_some_and(|group| own.is_none_or(|own| own == group));
+            cells.extend((0..longest).map(|key| if sees(key) { 0.0 } else { MASKED }));
+        }
+    }
+    Tensor::from_vec(cells, (packing.rows.len(), 1, longest, longest), device)
+}

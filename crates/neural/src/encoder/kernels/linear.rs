@@ -1,0 +1,119 @@
+//! Linear layers. candle's own product works out a gradient for a frozen weight too.
+
+use candle_core::{CpuStorage, CustomOp3, Layout, Result, Shape, Tensor};
+
+use super::matrix::{add_product, biased_product, matrix, product};
+use super::{Gradients, add, shaped_as, values, with_values};
+
+/// `input × weightᵀ + bias`, of the input, the weight and the bias.
+pub(crate) struct Linear;
+
+impl CustomOp3 for Linear {
+    fn name(&self) -> &'static str {
+        "linear"
+    }
+
+    fn cpu_fwd(
+        &self,
+        input: &CpuStorage,
+        input_layout: &Layout,
+        weight: &CpuStorage,
+        weight_layout: &Layout,
+        bias: &CpuStorage,
+        bias_layout: &Layout,
+    ) -> Result<(CpuStorage, Shape)> {
+        let (rows, inputs) = input_layout.shape().dims2()?;
+        let (outputs, columns) = weight_layout.shape().dims2()?;
+        let input = matrix(values(input, input_layout)?, inputs)?;
+        let weight = matrix(values(weight, weight_layout)?, columns)?.transposed();
+        let output = biased_product(input, weight, Some(values(bias, bias_layout)?))?;
+        Ok((CpuStorage::F32(output), (rows, outputs).into()))
+    }
+
+    fn bwd(
+        &self,
+        input: &Tensor,
+        weight: &Tensor,
+        bias: &Tensor,
+        _: &Tensor,
+        gradient: &Tensor,
+    ) -> Result<Gradients> {
+        let (outputs, inputs) = weight.dims2()?;
+        with_values([input, weight, &gradient.contiguous()?], |[x, w, gradient]| {
+            let (x, w, g) = (matrix(x, inputs)?, matrix(w, inputs)?, matrix(gradient, outputs)?);
+            let of_bias = || {
+                let mut sums = vec![0.0; outputs];
+                gradient.chunks_exact(outputs).for_each(|row| add(&mut sums, row));
+                Ok(sums)
+            };
+            Ok((
+                if_tracked(input, || product(g, w))?,
+                if_tracked(weight, || product(g.transposed(), x))?,
+                if_tracked(bias, of_bias)?,
+            ))
+        })?
+    }
+}
+
+/// A frozen [`Linear`] plus `input × down × up`, of the input, `down` and `up`.
+pub(crate) struct Adapted {
+    pub weight: Tensor,
+    pub bias: Tensor,
+}
+
+impl CustomOp3 for Adapted {
+    fn name(&self) -> &'static str {
+        "adapted-linear"
+    }
+
+    fn cpu_fwd(
+        &self,
+        input: &CpuStorage,
+        input_layout: &Layout,
+        down: &CpuStorage,
+        down_layout: &Layout,
+        up: &CpuStorage,
+        up_layout: &Layout,
+    ) -> Result<(CpuStorage, Shape)> {
+        let ((rows, inputs), (rank, outputs)) =
+            (input_layout.shape().dims2()?, up_layout.shape().dims2()?);
+        let input = matrix(values(input, input_layout)?, inputs)?;
+        let mut output = with_values([&self.weight, &self.bias], |[weight, bias]| {
+            biased_product(input, matrix(weight, inputs)?.transposed(), Some(bias))
+        })??;
+        let low = product(input, matrix(values(down, down_layout)?, rank)?)?;
+        let up = matrix(values(up, up_layout)?, outputs)?;
+        add_product(&mut output, matrix(&low, rank)?, up, 1.0)?;
+        Ok((CpuStorage::F32(output), (rows, outputs).into()))
+    }
+
+    fn bwd(
+        &self,
+        input: &Tensor,
+        down: &Tensor,
+        up: &Tensor,
+        _: &Tensor,
+        gradient: &Tensor,
+    ) -> Result<Gradients> {
+        let ((inputs, rank), outputs) = (down.dims2()?, up.dim(1)?);
+        let tensors = [input, down, up, &self.weight, &gradient.contiguous()?];
+        with_values(tensors, |[x, d, u, w, g]| {
+            let (x, d, g) = (matrix(x, inputs)?, matrix(d, rank)?, matrix(g, outputs)?);
+            let (low, of_low) = (product(x, d)?, product(g, matrix(u, outputs)?.transposed())?);
+            let (low, of_low) = (matrix(&low, rank)?, matrix(&of_low, rank)?);
+            let of_input = || {
+                let mut of_input = product(g, matrix(w, inputs)?)?;
+                add_product(&mut of_input, of_low, d.transposed(), 1.0).map(|()| of_input)
+            };
+            Ok((
+                if_tracked(input, of_input)?,
+                if_tracked(down, || product(x.transposed(), of_low))?,
+                if_tracked(up, || product(low.transposed(), g))?,
+            ))
+        })?
+    }
+}
+
+fn if_tracked(of: &Tensor, gradient: impl FnOnce() -> Result<Vec<f32>>) -> Result<Option<Tensor>> {
+    of.track_op().then(|| shaped_as(of, gradient()?)).transpose()
+}

@@ -1,0 +1,146 @@
+//! The reader: an encoder with adapters that reads a whole review at once, and three heads on it
+//! that learn together. One guesses labels, one compares every two clauses, and one is DPGNN.
+
+mod batch;
+mod heads;
+mod impression;
+mod loss;
+mod page;
+mod plan;
+mod storage;
+mod training;
+
+use std::ops::ControlFlow;
+
+use clausa_corpus::Span;
+use serde::{Deserialize, Serialize};
+
+pub use impression::{Impression, Target};
+pub use training::Settings;
+
+use crate::encoder::Weights;
+use crate::{Encoder, Error, Node, Result};
+
+/// A review, cut into clauses.
+#[derive(Clone, Copy, Debug)]
+pub struct Passage<'a> {
+    pub text: &'a str,
+    pub clauses: &'a [Span],
+    /// One dependency tree a clause.
+    pub trees: &'a [Vec<Node>],
+}
+
+/// A review with someone's labels and links. Each list has one entry a clause.
+#[derive(Clone, Debug)]
+pub struct Lesson<'a> {
+    pub passage: Passage<'a>,
+    /// A clause with no label teaches nothing.
+    pub labels: Vec<Option<usize>>,
+    /// The target of the clause's link, and its type.
+    pub links: Vec<Option<(usize, usize)>>,
+    /// The targets that the labels allow, each with the log of another model's belief in it. The
+    /// reader learns what to add to that.
+    pub candidates: Vec<Vec<(usize, f32)>>,
+}
+
+/// What a reader tells apart, and its size.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Design {
+    pub labels: Vec<String>,
+    /// With none, it has no heads for links.
+    pub link_types: Vec<String>,
+    /// How many of the encoder's layers, from the top, have adapters. The rest are the trunk.
+    pub layers: usize,
+    pub rank: usize,
+}
+
+#[derive(Clone)]
+pub struct Reader {
+    design: Design,
+    /// The fingerprint of the encoder that it was trained on.
+    encoder: String,
+    weights: Weights,
+}
+
+impl Reader {
+    /// A `start` must have the same layers and rank. Its labels and link types are matched by name.
+    /// `progress` gets the share done, and cancels with `Break`.
+    pub fn train(
+        encoder: &Encoder,
+        design: Design,
+        lessons: &[Lesson],
+        start: Option<&Reader>,
+        settings: &Settings,
+        progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
+    ) -> Result<Self> {
+        start.map_or(Ok(()), |start| start.check(encoder))?;
+        Ok(training::train(encoder, design, lessons, start, settings, progress)?)
+    }
+
+    /// What each of the readers makes of a passage. Those of one depth share the trunk's work.
+    pub fn read(encoder: &Encoder, readers: &[&Reader], passage: Passage) -> Result<Vec<Impression>> {
+        readers.iter().try_for_each(|reader| reader.check(encoder))?;
+        Ok(impression::read(encoder, readers, passage)?)
+    }
+
+    /// For each word of the clause `source`, DPGNN's attention to each word of `target`. `None`
+    /// where it has no DPGNN, or the two are not read together.
+    pub fn alignment(
+        &self,
+        encoder: &Encoder,
+        passage: Passage,
+        (source, target): (usize, usize),
+    ) -> Result<Option<Vec<Vec<f32>>>> {
+        self.check(encoder)?;
+        Ok(impression::alignment(self, encoder, passage, [source, target])?)
+    }
+
+    pub fn design(&self) -> &Design {
+        &self.design
+    }
+
+    /// A safetensors file, in half precision.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        Ok(storage::write(self)?)
+    }
+
+    pub fn from_bytes(bytes: &[u8], encoder: &Encoder) -> Result<Self> {
+        storage::read(bytes, encoder)
+    }
+
+    fn check(&self, encoder: &Encoder) -> Result<()> {
+        encoder.check_fingerprint(&self.encoder)
+    }
+
+    /// How many layers are below the adapters.
+    fn trunk(&self, encoder: &Encoder) -> usize {
+        encoder.transformer.config.layers - self.design.layers
+    }
+}
+
+impl Design {
+    fn check(&self, encoder: &Encoder) -> Result<(), Error> {
+        let distinct = |names: &[String]| names.iter().enumerate().all(|(at, name)| !name.is_empty() && !names[..at].contains(name));
+        let cause = if self.labels.is_empty() || !distinct(&self.labels) || !distinct(&self.link_types) {
+            "it needs a label, and each label and link type a name of its own"
+        } else if !(1..=encoder.transformer.config.layers).contains(&self.layers) {
+            "it must adapt one of the encoder's layers or more, and no more than there are"
+        } else if !(1..=256).contains(&self.rank) {
+            "the rank of adapters must be from 1 to 256"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Reader(cause.into()))
+    }
+
+    /// DPGNN's classes: the link types, and then no link.
+    fn classes(&self) -> Vec<String> {
+        [&self.link_types[..], &[String::new()]].concat()
+    }
+}
+
+impl std::fmt::Debug for Reader {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Reader({:?} on {})", self.design, self.encoder)
+    }
+}

@@ -1,0 +1,85 @@
+//! What a reader's training minimises: five cross-entropies, summed over the clauses.
+
+use candle_core::{Result, Tensor};
+
+use super::batch::Batch;
+use super::heads::Pass;
+use super::{Design, Lesson};
+use crate::dpgnn::cross_entropy;
+use crate::dropout::Dropout;
+use crate::encoder::MASKED;
+
+/// What the others weigh, beside the labels'.
+const TARGETS: f32 = 0.25;
+const CHOICES: f32 = 1.0;
+const TYPES: f32 = 1.0;
+const DPGNN: f32 = 0.5;
+/// A link type weighs its share to the power of minus this, or the rare ones would be missed.
+const BALANCE: f32 = 0.5;
+
+pub(super) struct Loss {
+    /// What each link type weighs. The mean link weighs 1.
+    types: Vec<f32>,
+}
+
+impl Loss {
+    pub fn new(design: &Design, lessons: &[Lesson]) -> Self {
+        let mut counts = vec![10f32; design.link_types.len()];
+        for &(_, kind) in lessons.iter().flat_map(|lesson| &lesson.links).flatten() {
+            counts[kind] += 1.0;
+        }
+        let mean = counts.iter().map(|count| count.powf(1.0 - BALANCE)).sum::<f32>() / counts.iter().sum::<f32>();
+        Self { types: counts.iter().map(|count| count.powf(-BALANCE) / mean).collect() }
+    }
+
+    /// `lessons` has one for each of the batch's pages.
+    pub fn of(&self, pass: &Pass, batch: &Batch, lessons: &[&Lesson], dropout: &mut Dropout) -> Result<Tensor> {
+        let answer = |&(at, own): &(usize, usize)| {
+            let (page, lesson) = (batch.pages[at], lessons[at]);
+            let link = lesson.links[page.first + own];
+            // To a page, a link that leaves it is no link.
+            let link = link.and_then(|(target, kind)| Some((page.find(target)?, kind)));
+            lesson.labels[page.first + own].map(|label| (label, link))
+        };
+        let answers: Vec<_> = batch.clauses.iter().map(answer).collect();
+        let each = (answers.iter().flatten().count().max(1) as f32).recip();
+        let labels = answers.iter().map(|answer| answer.map_or((0, 0.0), |(label, _)| (label, each)));
+        let loss = cross_entropy(&pass.labels()?, labels)?;
+        if self.types.is_empty() {
+            return Ok(loss);
+        }
+
+        let comparison = pass.compare()?;
+        let scores = comparison.choices.to_vec2::<f32>()?;
+        let (mut priors, mut choices) = (vec![vec![MASKED; scores[0].len()]; scores.len()], vec![(0, 0.0); scores.len()]);
+        let (mut targets, mut types) = (Vec::new(), vec![(0, 0.0); comparison.types.dim(0)?]);
+        // A pair that weighs nothing gives DPGNN a gradient in a batch with no link.
+        let (mut pairs, mut classes) = (vec![(0, 0)], vec![(0, 0.0)]);
+        for (source, (answer, &(page, own))) in answers.iter().zip(&batch.clauses).enumerate() {
+            let link = answer.and_then(|(_, link)| link);
+            let weight = if answer.is_some() { TARGETS * each } else { 0.0 };
+            targets.push((link.map_or(own, |(target, _)| target), weight));
+            let Some((target, kind)) = link else { continue };
+            types[comparison.pairs.starts[source] + target] = (kind, TYPES * each * self.types[kind]);
+            pairs.push((source, target));
+            classes.push((kind, DPGNN * each * self.types[kind]));
+            let (page, lesson, prior) = (batch.pages[page], lessons[page], &mut priors[source]);
+            for &(candidate, belief) in &lesson.candidates[page.first + own] {
+                page.find(candidate).into_iter().for_each(|candidate| prior[candidate] = belief);
+            }
+            choices[source] = (target, if prior[target] > MASKED { CHOICES * each } else { 0.0 });
+            // DPGNN learns each link against the wrong target that looks best.
+            let wrong = (0..page.len()).filter(|&other| other != target && prior[other] > MASKED);
+            let look = |other: &usize| scores[source][*other] + prior[*other];
+            if let Some(rival) = wrong.max_by(|a, b| look(a).total_cmp(&look(b))) {
+                pairs.push((source, rival));
+                classes.push((self.types.len(), DPGNN * each));
+            }
+        }
+        let loss = (loss + cross_entropy(&comparison.targets, targets.into_iter())?)?;
+        let informed = (&comparison.choices + Tensor::new(priors, comparison.choices.device())?)?;
+        let loss = (loss + cross_entropy(&informed, choices.into_iter())?)?;
+        let loss = (loss + cross_entropy(&comparison.types, types.into_iter())?)?;
+        loss + cross_entropy(&pass.judge(&pairs, dropout)?, classes.into_iter())?
+    }
+}

@@ -1,0 +1,193 @@
+//! Trains the adapters and the three heads together.
+
+use std::ops::ControlFlow;
+
+use candle_core::{DType, Tensor};
+use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::batch::Batch;
+use super::heads::Pass;
+use super::loss::Loss;
+use super::page::{Page, pages};
+use super::plan::{NORMS, plan};
+use super::{Design, Lesson, Reader};
+use crate::dropout::Dropout;
+use crate::encoder::{Transformer, Weights};
+use crate::error::Fallible;
+use crate::optimiser::Optimiser;
+use crate::{Encoder, Error, batches};
+
+const DROPOUT: f32 = 0.1;
+const WEIGHT_DECAY: f64 = 0.01;
+/// How many pages the norms are measured on.
+const NORM_PAGES: usize = 32;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub epochs: usize,
+    /// The most tokens that all the epochs may take together. Past it there are fewer epochs, and
+    /// then one on a random part of the lessons.
+    pub most_tokens: usize,
+    /// A step learns from whole pages, until they have this many tokens.
+    pub step_tokens: usize,
+    /// The peak learning rate of a new weight, and of one that the start has.
+    pub new_rate: f64,
+    pub inherited_rate: f64,
+    pub seed: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { epochs: 3, most_tokens: usize::MAX, step_tokens: 500, new_rate: 1e-3, inherited_rate: 4e-4, seed: 0 }
+    }
+}
+
+/// A page, with its lesson and what the trunk makes of it, in half precision.
+struct Example<'a> {
+    lesson: &'a Lesson<'a>,
+    page: Page<'a>,
+    trunk: Tensor,
+}
+
+pub(super) fn train(
+    encoder: &Encoder,
+    design: Design,
+    lessons: &[Lesson],
+    start: Option<&Reader>,
+    settings: &Settings,
+    progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
+) -> Fallible<Reader> {
+    design.check(encoder)?;
+    check(&design, lessons, start).map_err(|cause| Error::Reader(cause.into()))?;
+    let transformer = &encoder.transformer;
+    let mut reader = Reader { design, encoder: encoder.fingerprint().to_owned(), weights: Weights::new() };
+    let mut generator = ChaCha8Rng::seed_from_u64(settings.seed);
+    let (chosen, epochs) = choose(encoder, lessons, settings, &mut generator)?;
+    // A step costs about twice what its layers cost going forward.
+    let (depth, adapted) = (reader.trunk(encoder), 2 * epochs * reader.design.layers);
+    let trunk_share = depth as f32 / (depth + adapted) as f32;
+    let mut report = |done: f32| progress(done).continue_value().ok_or(Error::Cancelled);
+
+    let (mut examples, count) = (Vec::new(), chosen.len());
+    for (lesson, page) in chosen {
+        report(trunk_share * examples.len() as f32 / count as f32)?;
+        let trunk = transformer.states_after(&Batch::new(vec![&page], transformer)?.input, depth)?;
+        examples.push(Example { lesson, page, trunk: trunk.to_dtype(DType::F16)? });
+    }
+    let mut optimiser = Optimiser::default();
+    for plan in plan(&reader.design, &transformer.config) {
+        let (initial, rate) = match start.and_then(|start| start.weights.get(&plan.name)) {
+            Some(inherited) => (inherited.clone(), settings.inherited_rate),
+            None => (plan.draw(&mut generator, &transformer.device)?, settings.new_rate),
+        };
+        let weight = optimiser.add(&plan.name, &initial, rate, WEIGHT_DECAY)?;
+        reader.weights.insert(plan.name, weight);
+    }
+    reader.weights.extend(match start {
+        Some(start) => start.weights.clone().into_iter().filter(|(name, _)| name.starts_with("norm.")).collect(),
+        None => measure_norms(transformer, &examples[..count.min(NORM_PAGES)], depth)?,
+    });
+
+    let loss = Loss::new(&reader.design, lessons);
+    let mut dropout = Dropout::new(DROPOUT, generator.random());
+    for epoch in 0..epochs {
+        examples.shuffle(&mut generator);
+        let mut done = 0;
+        while done < count {
+            let mut tokens = 0;
+            let step = examples[done..].iter().take_while(|example| {
+                let has_room = tokens < settings.step_tokens.max(1);
+                tokens += example.page.sequence.len();
+                has_room
+            });
+            let step: Vec<_> = step.collect();
+            let elapsed = (epoch as f64 + (done as f64 + step.len() as f64 / 2.0) / count as f64) / epochs as f64;
+            report(trunk_share + (1.0 - trunk_share) * elapsed as f32)?;
+            batches::shrinking(&step, &mut |part| {
+                let (batch, trunk) = gather(transformer, part)?;
+                let pass = Pass::new(&reader, transformer, &batch, &trunk, &mut dropout)?;
+                let taught: Vec<_> = part.iter().map(|example| example.lesson).collect();
+                let share = part.len() as f64 / step.len() as f64;
+                optimiser.accumulate(&(loss.of(&pass, &batch, &taught, &mut dropout)? * share)?)
+            })?;
+            if !optimiser.step(elapsed)?.is_finite() {
+                return Err(Error::Reader("its weights grew without bound; lower the learning rate".into()).into());
+            }
+            done += step.len();
+        }
+    }
+    reader.weights.values_mut().for_each(|weight| *weight = weight.detach());
+    Ok(reader)
+}
+
+fn check(design: &Design, lessons: &[Lesson], start: Option<&Reader>) -> Result<(), &'static str> {
+    let is_sound = |Lesson { passage, labels, links, candidates }: &Lesson| {
+        let count = passage.clauses.len();
+        [labels.len(), links.len(), candidates.len()] == [count; 3]
+            && candidates.iter().flatten().all(|(_, belief)| belief.is_finite())
+            && labels.iter().flatten().all(|&label| label < design.labels.len())
+            && links.iter().flatten().all(|&(target, kind)| target < count && kind < design.link_types.len())
+    };
+    if !lessons.iter().all(is_sound) {
+        Err("a lesson's labels or links don't fit its clauses")
+    } else if lessons.iter().flat_map(|lesson| &lesson.labels).all(Option::is_none) {
+        Err("there is nothing to learn; label some clauses first")
+    } else if start.is_some_and(|start| (start.design.layers, start.design.rank) != (design.layers, design.rank)) {
+        Err("it must have the layers and the rank of the one that it continues")
+    } else {
+        Ok(())
+    }
+}
+
+/// The pages to learn, in a random order, and how many times, within the budget of tokens.
+fn choose<'a>(
+    encoder: &Encoder,
+    lessons: &'a [Lesson<'a>],
+    settings: &Settings,
+    generator: &mut ChaCha8Rng,
+) -> crate::Result<(Vec<(&'a Lesson<'a>, Page<'a>)>, usize)> {
+    let mut order: Vec<_> = lessons.iter().collect();
+    order.shuffle(generator);
+    let (mut chosen, mut tokens) = (Vec::new(), 0);
+    for lesson in order {
+        for page in pages(encoder, lesson.passage)? {
+            if lesson.labels[page.first..][..page.len()].iter().any(Option::is_some) {
+                tokens += page.sequence.len();
+                chosen.push((lesson, page));
+            }
+            if tokens >= settings.most_tokens.max(1) {
+                return Ok((chosen, 1));
+            }
+        }
+    }
+    Ok((chosen, (settings.most_tokens / tokens).min(settings.epochs).max(1)))
+}
+
+fn gather<'a>(transformer: &Transformer, examples: &[&'a Example]) -> candle_core::Result<(Batch<'a>, Tensor)> {
+    let trunks: Vec<_> = examples.iter().map(|example| &example.trunk).collect();
+    let batch = Batch::new(examples.iter().map(|example| &example.page).collect(), transformer)?;
+    Ok((batch, Tensor::cat(&trunks, 0)?.to_dtype(DType::F32)?))
+}
+
+/// A few of an encoder's dimensions are many times the size of the rest, and would drown them.
+fn measure_norms(transformer: &Transformer, examples: &[Example], depth: usize) -> candle_core::Result<Weights> {
+    let mut pooled = [Vec::new(), Vec::new()];
+    for example in examples {
+        let (batch, trunk) = gather(transformer, &[example])?;
+        let above = depth..transformer.config.layers;
+        let layers = transformer.run(&batch.input, Some(trunk.clone()), above, &mut Dropout::off())?;
+        pooled[0].push(batch.pool(&trunk)?);
+        pooled[1].push(batch.pool(&layers[layers.len() - 1].0)?);
+    }
+    let mut norms = Weights::new();
+    for (rows, [centre, scale]) in pooled.iter().zip(NORMS) {
+        let rows = Tensor::cat(rows, 0)?;
+        let mean = rows.mean(0)?;
+        let variance = rows.broadcast_sub(&mean)?.sqr()?.mean(0)?;
+        norms.insert(scale.to_owned(), (variance + 1e-4)?.sqrt()?.recip()?);
+        norms.insert(centre.to_owned(), mean);
+    }
+    Ok(norms)
+}

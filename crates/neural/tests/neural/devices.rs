@@ -1,0 +1,49 @@
+//! What a GPU relies on, as far as a CPU can check it.
+
+#[allow(dead_code)]
+#[path = "../../src/batches.rs"]
+mod batches;
+
+use clausa_neural::{DeviceChoice, Reading, Settings, Shape, Tuning, bench};
+
+use crate::tiny::{self, THINGS, Task, distance};
+
+#[test]
+fn the_plain_path_and_half_precision_agree_with_the_fused_one() {
+    let parity = bench::parity(DeviceChoice::Cpu).unwrap();
+    assert!(parity.is_sound(), "{parity:?}");
+    assert!(parity.outputs_in_half > 0.0, "half precision was not used");
+}
+
+#[test]
+fn they_agree_on_adapters_and_on_clauses_that_are_read_apart() {
+    let (fused, plain) = (tiny::encoder("roberta", 0), tiny::encoder("roberta", 0).unfused());
+    let (task, usual) = (Task::about(&THINGS[..1]), tiny::settings(1));
+    let shape = Shape { reading: Reading::Apart, ..usual.shape };
+    let model = task.train(&fused, &Settings { shape, tuning: Tuning::Adapters(2), ..usual });
+    assert!(distance(&task.scores(&model, &fused), &task.scores(&model, &plain)) < 1e-5);
+    let gradients = |encoder| model.gradients(encoder, &task.examples()).unwrap().into_values().collect::<Vec<_>>();
+    assert!(distance(&gradients(&fused), &gradients(&plain)) < 1e-5);
+}
+
+#[test]
+fn a_batch_that_does_not_fit_is_halved_and_any_other_error_stands() {
+    let mut done = Vec::new();
+    let mut fits_two = |part: &[u8]| {
+        if part.len() > 2 {
+            return Err("DriverError(CUDA_ERROR_OUT_OF_MEMORY, \"out of memory\")");
+        }
+        done.push(part.to_vec());
+        Ok(())
+    };
+    batches::shrinking(&[1, 2, 3, 4, 5], &mut fits_two).unwrap();
+    assert_eq!(done, [vec![1, 2], vec![3], vec![4, 5]]);
+    for (error, tries) in [("CUDA_ERROR_OUT_OF_MEMORY", 2), ("shape mismatch", 1)] {
+        let mut count = 0;
+        let mut fails = |_: &[u8]| {
+            count += 1;
+            Err(error)
+        };
+        assert_eq!((batches::shrinking(&[1, 2], &mut fails), count), (Err(error), tries));
+    }
+}
