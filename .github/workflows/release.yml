@@ -28,9 +28,9 @@ jobs:
           - name: linux-x86_64-cuda
             runner: ubuntu-24.04
             container: nvidia/cuda:12.9.1-devel-ubuntu22.04
-            features: clausa-neural/cuda
+            features: cuda
           - { name: macos-arm64, runner: macos-15, installer: dmg }
-          - { name: macos-arm64-metal, runner: macos-15, installer: dmg, features: clausa-neural/metal }
+          - { name: macos-arm64-metal, runner: macos-15, installer: dmg, features: metal }
           - { name: windows-x86_64, runner: windows-2025, installer: nsis }
     env:
       NAME: ${{ matrix.name }}

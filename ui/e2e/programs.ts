@@ -9,7 +9,8 @@ import { promisify } from 'node:util';
 export const ROOT = resolve(import.meta.dirname, '../..');
 
 export function built(name: 'clausa' | 'clausa-desktop'): string {
-  const path = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'debug', name);
+  const profile = process.env.CLAUSA_PROFILE ?? 'debug';
+  const path = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', profile, name);
   if (!existsSync(path)) throw new Error(`${path} is missing; run cargo test --workspace --no-run`);
   return path;
 }

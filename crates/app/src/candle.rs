@@ -91,6 +91,11 @@ impl Encoder for Loaded {
         self.encoder.device_name()
     }
 
+    fn quantised(&self) -> Result<Option<Arc<dyn Encoder>>, Error> {
+        let (encoder, readings) = (Arc::new(self.encoder.quantised()?), Readings::new("int8"));
+        Ok(Some(Arc::new(Self { name: self.name.clone(), encoder, networks: Memo::new(6), readings })))
+    }
+
     fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, Error> {
         Ok(self.encoder.embed(texts)?)
     }
@@ -179,7 +184,7 @@ fn load(name: &str, device: Device) -> Result<Option<Loaded>, Error> {
     // A project remembers its encoder, and may next be opened from another folder.
     let name =
         std::fs::canonicalize(name).map_or(name.to_owned(), |path| path.display().to_string());
-    let readings = Readings::new(crate::home::cache_folder().join("readings"));
+    let readings = Readings::new("f32");
     Ok(Some(Loaded { name, encoder, networks: Memo::new(6), readings }))
 }
 

@@ -42,6 +42,10 @@ pub trait Encoder: Send + Sync {
     ) -> Result<Vec<u8>, Error>;
     fn load_pairs(&self, weights: &[u8]) -> Result<Box<dyn PairScorer>, Error>;
 
+    /// A copy that works in 8-bit integers, where there can be one.
+    fn quantised(&self) -> Result<Option<Arc<dyn Encoder>>, Error> {
+        Ok(None)
+    }
     /// What each reader makes of a review. Only an encoder that has a starter reader is asked.
     fn read(&self, _readers: &[&Reader], _passage: Passage<'_>) -> Result<Vec<Impression>, Error> {
         Err(runs_no_reader(self.name()))

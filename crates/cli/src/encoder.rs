@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 use clausa_app::neural::{Encoder, Neural};
-use clausa_app::{Candle, Code, Device, Error, LIGHT_ENCODER, project_encoder};
+use clausa_app::{Candle, Code, Device, Error, LIGHT_ENCODER, full_encoder_name, project_encoder};
 use clausa_store::Project;
 
 use crate::terminal::Terminal;
@@ -60,14 +60,20 @@ impl EncoderChoice {
         self.load_or(remembered.as_deref().unwrap_or(Candle.default_encoder()), terminal)
     }
 
+    /// Never gives another encoder in this one's place.
+    pub fn load_exactly(&self, terminal: &Terminal) -> Result<Option<Arc<dyn Encoder>>, Error> {
+        let encoder = self.encoder.clone().filter(|name| !name.is_empty());
+        let encoder = encoder.or_else(|| Some(Candle.default_encoder().to_owned()));
+        Self { encoder, ..*self }.load(None, terminal)
+    }
+
     /// [`EncoderChoice::load`], with this default.
     pub fn load_or(&self, usual: &str, terminal: &Terminal) -> Result<Option<Arc<dyn Encoder>>, Error> {
         if self.no_encoder {
             return Ok(None);
         }
         let asked = self.encoder.as_deref().filter(|name| !name.is_empty());
-        let is_light = |name: &str| name == "light" && !std::path::Path::new(name).is_dir();
-        let name = asked.map_or(usual, |name| if is_light(name) { LIGHT_ENCODER } else { name });
+        let name = asked.map_or(usual, full_encoder_name);
         let encoder = match Candle.fetch_on(name, self.device.get(), &terminal.job) {
             Err(error) if asked.is_none() && error.code != Code::Cancelled => {
                 let light = (name == Candle.default_encoder()).then(|| Candle.load_on(LIGHT_ENCODER, self.device.get()));

@@ -27,6 +27,9 @@ pub struct ModelChoice {
     project: Option<PathBuf>,
     #[command(flatten)]
     encoder: EncoderChoice,
+    /// Run the encoder in 8-bit integers, which on a CPU is faster and a little less exact
+    #[arg(long, conflicts_with = "no_encoder")]
+    int8: bool,
 }
 
 #[derive(Args)]
@@ -89,8 +92,11 @@ impl ModelChoice {
         work: impl FnOnce(Predictor<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let project = self.project.as_deref().map(Project::open).transpose()?;
-        let predictor =
-            Predictor::new(project.as_ref(), self.encoder.load(project.as_ref(), terminal)?)?;
+        let mut encoder = self.encoder.load(project.as_ref(), terminal)?;
+        if let Some(exact) = encoder.as_ref().filter(|_| self.int8) {
+            encoder = exact.quantised()?.or(encoder);
+        }
+        let predictor = Predictor::new(project.as_ref(), encoder)?;
         terminal.say(format_args!(
             "Using {}.",
             predictor.model_ids().collect::<Vec<_>>().join(" and ")
@@ -125,7 +131,7 @@ fn outcome(report: Option<&PartReport>) -> String {
     let score = figure(*held_out_score);
     match contest {
         Some(contest) => {
-            let (rival, rival_score) = (&contest.rival, figure(Some(contest.held_out_score)));
+            let (rival, rival_score) = (&contest.rival, figure(held_out_score.and(Some(contest.held_out_score))));
             let winner = if *kept { "the new model wins" } else { "the old model stays" };
             let [loss, rival_loss] = [*held_out_loss, Some(contest.held_out_loss)].map(figure);
             format!("{winner}, by the error of its probabilities. That is {loss} for {model} (macro-F1 {score}), and {rival_loss} for {rival} (macro-F1 {rival_score}).")
@@ -151,8 +157,8 @@ pub fn evaluate(args: &Evaluate, terminal: &Terminal) -> Result<(), Error> {
             Some(Part::Lspi) => predictor.without(Ablation::Lspi),
             Some(Part::Dpgnn) => predictor.without(Ablation::Dpgnn),
             Some(Part::Reader) => predictor.without(Ablation::Reader),
-            None => predictor,
-        };
+            None => Ok(predictor),
+        }?;
         clausa_app::evaluate(&predictor, &args.file, &terminal.job)
     })?;
     scores.warnings.iter().for_each(|warning| terminal.warn(warning));
@@ -180,10 +186,9 @@ pub fn export(args: &ExportModel, terminal: &Terminal) -> Result<(), Error> {
 
 pub fn train_starter(args: &TrainStarter, terminal: &Terminal) -> Result<(), Error> {
     let (TrainStarter { corpus, out, labels_only, .. }, job) = (args, &terminal.job);
-    match args.encoder.load(None, terminal)? {
+    match args.encoder.load_exactly(terminal)? {
         Some(encoder) => clausa_app::train_starter(corpus, out, encoder, *labels_only, job)?,
-        None if args.encoder.no_encoder => clausa_app::train_hand_built_starter(corpus, out, job)?,
-        None => return Err(Error::bad_input("the encoder is missing; download it, or give --no-encoder")),
+        None => clausa_app::train_hand_built_starter(corpus, out, job)?,
     }
     terminal.print(format_args!(
         "Wrote the models to {}. Build Clausa again to use them.",

@@ -1,5 +1,6 @@
 //! `clausa simulate`.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -28,7 +29,7 @@ pub struct Simulate {
     shuffles: usize,
     /// Stop each run after this many reviews
     #[arg(long, value_name = "N")]
-    limit: Option<usize>,
+    limit: Option<NonZeroUsize>,
     /// Retrain after 1, 5, 10, 20, 40… reviews, and not after each
     #[arg(long)]
     quick: bool,
@@ -51,8 +52,10 @@ pub fn run(args: Simulate, terminal: &Terminal) -> Result<(), Error> {
         return if args.json { terminal.print_json(&trials) } else { print_flips(&trials, terminal) };
     }
     let Simulate { corpus, test, shuffles, limit, quick, .. } = args;
+    let limit = limit.map(NonZeroUsize::get);
     let pupil = project.as_ref().map_or(Pupil::New(&scheme), Pupil::Trained);
     let simulation = simulate(&Rehearsal { corpus, test, shuffles, limit, quick }, pupil, encoder, &terminal.job)?;
+    simulation.warnings.iter().for_each(|warning| terminal.warn(warning));
     if args.json {
         return terminal.print_json(&simulation);
     }

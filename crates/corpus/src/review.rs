@@ -135,13 +135,38 @@ impl Status {
 
 /// How a label came about.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(from = "WrittenProvenance", into = "WrittenProvenance")]
 pub struct Provenance {
     pub via: Via,
     /// The suggestion that was on screen, if one was.
-    #[serde(default)]
     pub shown: Option<Shown>,
-    #[serde(default)]
     pub active_ms: u32,
+}
+
+/// The corpus format gains fields and never values, so [`Via::Bulk`] is `accepted` with a flag.
+#[derive(Serialize, Deserialize)]
+#[serde(expecting = "a provenance")]
+struct WrittenProvenance {
+    via: Via,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    bulk: bool,
+    #[serde(default)]
+    shown: Option<Shown>,
+    #[serde(default)]
+    active_ms: u32,
+}
+
+impl From<Provenance> for WrittenProvenance {
+    fn from(Provenance { via, shown, active_ms }: Provenance) -> Self {
+        let bulk = via == Via::Bulk;
+        Self { via: if bulk { Via::Accepted } else { via }, bulk, shown, active_ms }
+    }
+}
+
+impl From<WrittenProvenance> for Provenance {
+    fn from(WrittenProvenance { via, bulk, shown, active_ms }: WrittenProvenance) -> Self {
+        Self { via: if bulk && via == Via::Accepted { Via::Bulk } else { via }, shown, active_ms }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

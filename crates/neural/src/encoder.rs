@@ -67,7 +67,7 @@ impl Encoder {
         let (weights, fingerprint) =
             weights::read(&path, &config, &device).map_err(|cause| broken(&path, cause))?;
         let path = operations::Path::on(&device);
-        let transformer = Transformer { config, device, weights, path, dtype: DType::F32 };
+        let transformer = Transformer { config, device, weights, path, dtype: DType::F32, quantised: Default::default() };
         Ok(Self { transformer, pieces, fingerprint })
     }
 
@@ -82,9 +82,19 @@ impl Encoder {
     /// A copy that works in half precision, which on a GPU scores faster. It is not for training.
     pub fn halved(&self) -> Result<Self> {
         let (path, dtype) = (operations::Path::Plain, DType::F16);
-        let mut transformer = Transformer { path, dtype, ..self.transformer.clone() };
+        let mut transformer = Transformer { path, dtype, quantised: Default::default(), ..self.transformer.clone() };
         for weight in transformer.weights.values_mut() {
             *weight = weight.to_dtype(dtype).map_err(|cause| Error::Compute(cause.to_string()))?;
+        }
+        Ok(Self { transformer, pieces: self.pieces.clone(), fingerprint: self.fingerprint.clone() })
+    }
+
+    /// A copy whose frozen layers multiply in 8-bit integers, which on a CPU is faster and a little
+    /// less exact. On a GPU it is the same as this one.
+    pub fn quantised(&self) -> Result<Self> {
+        let mut transformer = self.transformer.clone();
+        if transformer.path == operations::Path::Fused {
+            transformer.quantise().map_err(|cause| Error::Compute(cause.to_string()))?;
         }
         Ok(Self { transformer, pieces: self.pieces.clone(), fingerprint: self.fingerprint.clone() })
     }

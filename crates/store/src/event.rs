@@ -213,9 +213,16 @@ impl Body {
         let (kind, fields) = inner
             .and_then(|inner| inner.split_once("\":"))
             .expect("serde writes one key a variant");
-        Ok((kind.to_owned(), fields.to_owned()))
+        let is_edit = matches!(self, Self::RoundEdited { .. });
+        let fields = if is_edit { fields.replace(BULK, BULK_AS_WRITTEN) } else { fields.to_owned() };
+        Ok((kind.to_owned(), fields))
     }
 }
+
+/// A colleague's older copy would ignore a whole event for one unknown value, but ignores only an
+/// unknown field. Neither text can occur inside a JSON string, where quotes are escaped.
+const BULK: &str = r#""via":"bulk""#;
+const BULK_AS_WRITTEN: &str = r#""via":"accepted","bulk":true"#;
 
 impl Event {
     /// `None` for an event that this release does not understand. It then has no effect.
@@ -224,7 +231,11 @@ impl Event {
         if self.version != BODY_VERSION || !is_plain {
             return None;
         }
-        serde_json::from_str(&format!("{{\"{}\":{}}}", self.kind, self.body)).ok()
+        let mut tagged = format!("{{\"{}\":{}}}", self.kind, self.body);
+        if self.kind == "round_edited" && tagged.contains(BULK_AS_WRITTEN) {
+            tagged = tagged.replace(BULK_AS_WRITTEN, BULK);
+        }
+        serde_json::from_str(&tagged).ok()
     }
 }
 

@@ -110,7 +110,7 @@
     <CommandButton id="looks" caption="Worth a second look" />
     <CommandButton id="models" caption="The model" />
     <span class="spacer"></span>
-    <span class="quiet" role="status" data-total={list.total}>
+    <span class="quiet" role="status" data-total={list.total} data-stale={list.isStale}>
       {counted(list.total ?? 0, 'review')}
     </span>
   </div>

@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Reasons } from '../api/types';
   import Track from '../lead/figures/Track.svelte';
-  import { pullsOf, verdictOf } from './reasons';
+  import { isByRule, pullsOf, verdictOf } from './reasons';
 
   const { reasons, label, rival }: { reasons: Reasons; label: string; rival: string } = $props();
   const scale = { low: -1, high: 1, write: String };
@@ -28,6 +28,9 @@
     </div>
   {/each}
 </dl>
+{#if isByRule(reasons)}
+  <p class="quiet">On its own it looks more like {rival}. The scheme’s rules for the whole review decided.</p>
+{/if}
 
 <style>
   dl {

@@ -23,6 +23,11 @@ export function pullsOf(reasons: Reasons): Pull[] {
   return parts.map(({ name, score }) => ({ name, share: score / total }));
 }
 
+/** The scores favour the rival, so it was the scheme's rules that chose. */
+export function isByRule(reasons: Reasons): boolean {
+  return pullsOf(reasons).reduce((sum, { share }) => sum + share, 0) < 0;
+}
+
 export function verdictOf({ share }: Pull, label: string, rival: string): string {
   const percent = Math.round(Math.abs(share) * 100);
   return percent === 0 ? 'no pull' : `${percent}% for ${share > 0 ? label : rival}`;

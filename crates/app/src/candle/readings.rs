@@ -16,12 +16,13 @@ const WRITES_BETWEEN_TRIMS: usize = 500;
 /// A cache that fails only makes the work slower, so nothing here reports an error.
 pub(super) struct Readings {
     folder: PathBuf,
+    precision: &'static str,
     writes: AtomicUsize,
 }
 
 impl Readings {
-    pub fn new(folder: PathBuf) -> Self {
-        Self { folder, writes: 0.into() }
+    pub fn new(precision: &'static str) -> Self {
+        Self { folder: crate::home::cache_folder().join("readings"), precision, writes: 0.into() }
     }
 
     pub fn get(&self, reader: &Reader, passage: Passage) -> Option<Impression> {
@@ -42,7 +43,7 @@ impl Readings {
     }
 
     fn path(&self, reader: &Reader, Passage { text, clauses, .. }: Passage) -> PathBuf {
-        self.folder.join(digest(&[VERSION, &reader.id, text, &format!("{clauses:?}")]))
+        self.folder.join(digest(&[VERSION, self.precision, &reader.id, text, &format!("{clauses:?}")]))
     }
 
     /// Deletes the oldest files that don't fit.

@@ -4,20 +4,23 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use clausa_corpus::{
-    Annotation, AnnotationKind, Argument, Review, Scheme, Span, Status, digest, text_hash,
+    Annotation, AnnotationKind, Argument, Review, Scheme, Span, Status, Via, digest, text_hash,
 };
 use clausa_store::{Lesson, PersonId, Project, Teacher, Viewer, Windows};
 
 use super::Library;
 use super::labeller::{Labeller, Recipe, Sight};
 use super::reading::Reading;
-use crate::{Error, Job};
+use crate::{Acceptance, Error, Job};
 
 /// One text in this many is held out, by its hash.
 const HOLD_OUT_ONE_IN: u64 = 6;
 
 /// With fewer, a comparison of two models is noise, so they are learned from instead.
 const FEWEST_HELD_OUT: usize = 20;
+
+/// How many reviews the window learns. Their readings fit in the cache, and in a laptop's memory.
+const RECENT: usize = 2000;
 
 /// A snapshot of the annotations that people have settled. Predictions and drafts are never in it.
 pub(crate) struct Curriculum {
@@ -26,6 +29,8 @@ pub(crate) struct Curriculum {
     pub rounds: usize,
     /// The sizes of the history windows, where the lead chose them.
     pub windows: Option<Windows>,
+    /// Over every annotator's finished rounds, whether or not they are learned.
+    pub acceptance: Acceptance,
     entries: Vec<(String, Vec<Span>, Annotation)>,
 }
 
@@ -38,7 +43,7 @@ pub(crate) struct Sample {
 
 impl Curriculum {
     pub fn new(scheme: Scheme) -> Self {
-        Self { scheme, rounds: 0, windows: None, entries: Vec::new() }
+        Self { scheme, rounds: 0, windows: None, acceptance: Acceptance::default(), entries: Vec::new() }
     }
 
     pub fn empty_for(project: &Project) -> Result<Self, Error> {
@@ -53,11 +58,28 @@ impl Curriculum {
         Ok(curriculum)
     }
 
+    /// The same, but of a large project only the reviews that were last worked on.
+    pub fn recent(project: &Project) -> Result<Self, Error> {
+        let (keys, mut curriculum) = (project.recently_finished(RECENT)?, Self::empty_for(project)?);
+        for key in &keys {
+            project.review(&Viewer::Lead, key)?.counted().inspect(|review| curriculum.add(review));
+        }
+        if keys.len() == RECENT {
+            curriculum.rounds = project.count_finished_rounds()?;
+        }
+        Ok(curriculum)
+    }
+
     pub fn add(&mut self, review: &Review) {
         let is_finished = |a: &&Annotation| {
             a.kind != AnnotationKind::Prediction && a.status() == Status::Finished
         };
-        self.rounds += review.annotations.iter().filter(is_finished).count();
+        for annotation in review.annotations.iter().filter(is_finished) {
+            self.rounds += 1;
+            if annotation.kind == AnnotationKind::Annotation {
+                self.acceptance.count(annotation);
+            }
+        }
         for annotation in review.settled_annotations() {
             if annotation.labels.iter().any(Option::is_some) {
                 let clauses = annotation.argument(&review.clauses).clauses.to_vec();
@@ -161,7 +183,9 @@ impl Sample {
     }
 
     fn was_assisted(&self) -> bool {
-        self.annotation.provenance.iter().flatten().any(|provenance| provenance.shown.is_some())
+        // What a vote shows is the annotators' count, and no model's suggestion.
+        let mut provenance = self.annotation.provenance.iter().flatten();
+        provenance.any(|how| how.shown.is_some() && how.via != Via::Voted)
     }
 }
 
@@ -175,15 +199,18 @@ pub(super) fn is_held_out(text_hash: u64) -> bool {
 }
 
 /// The samples to learn from, and the ones to judge by.
-///
-/// Labels made with a suggestion on screen lean toward the model that made it, so they judge
-/// only where there are too few of the others.
 pub(super) fn hold_out(samples: Vec<Sample>) -> (Vec<Sample>, Vec<Sample>) {
     let is_held_out = |sample: &Sample| is_held_out(sample.reading.text_hash);
-    let (mut held_out, learned): (Vec<_>, Vec<_>) = samples.iter().cloned().partition(is_held_out);
+    let (held_out, learned): (Vec<_>, Vec<_>) = samples.iter().cloned().partition(is_held_out);
     if count_reviews(&held_out) < FEWEST_HELD_OUT || learned.is_empty() {
         return (samples, Vec::new());
     }
+    (learned, judges(held_out))
+}
+
+/// Labels made with a suggestion on screen lean toward the model that made it, so they judge
+/// only where there are too few of the others.
+pub(super) fn judges(mut held_out: Vec<Sample>) -> Vec<Sample> {
     held_out.sort_by_key(Sample::was_assisted);
     let mut judges = BTreeSet::new();
     held_out.retain(|sample| {
@@ -191,5 +218,5 @@ pub(super) fn hold_out(samples: Vec<Sample>) -> (Vec<Sample>, Vec<Sample>) {
         judges.insert(sample.reading.text_hash);
         is_needed
     });
-    (learned, held_out)
+    held_out
 }

@@ -37,14 +37,16 @@ pub(crate) fn judge_labels(curriculum: &Curriculum, library: &Library, job: &Job
         for (clause, (suggestion, given)) in suggestions.iter().zip(given).enumerate() {
             let Some(given) = given else { continue };
             let (chances, id) = (&suggestion.probabilities, &scheme.labels[given].id);
+            let in_use = (0..chances.len()).filter(|&label| label == given || !scheme.labels[label].retired);
+            let best = in_use.max_by(|&a, &b| chances[a].total_cmp(&chances[b])).unwrap_or(given);
             let by_reader = reader.and_then(|reader| Some(reader.chances[clause][reader.labels.iter().position(|own| own == id)?]));
             judged.push(Doubted {
                 entry,
                 clause: reading.parse.clauses[clause],
                 given: id.clone(),
-                suggested: scheme.labels[suggestion.label].id.clone(),
-                confidence: super::advice::rounded(chances[suggestion.label]),
-                margin: f64::from(chances[suggestion.label] - chances[given]),
+                suggested: scheme.labels[best].id.clone(),
+                confidence: super::advice::rounded(chances[best]),
+                margin: f64::from(chances[best] - chances[given]),
                 surprise: -(chances[given] * by_reader.unwrap_or(chances[given])).max(1e-12).ln(),
                 model: labeller.id.clone(),
             });

@@ -129,8 +129,24 @@ impl Library {
 
     /// Where a project files a part's new models. Each encoder and starter reader has its own.
     pub fn shelf(&self, part: Part) -> String {
-        let plain = self.plain_shelf(part);
-        self.reader.as_ref().map_or(plain.clone(), |reader| format!("{plain}:{}", reader.id))
+        match (&self.reader, part) {
+            (Some(reader), _) => format!("{}:{}", self.plain_shelf(part), reader.id),
+            (None, Part::Labels) => second_layout(&self.plain_shelf(part)),
+            (None, Part::Links) => self.plain_shelf(part),
+        }
+    }
+
+    /// The shelves whose models of a part can be used, the best first.
+    pub fn shelves(&self, part: Part) -> Vec<String> {
+        let mut shelves = vec![self.shelf(part)];
+        if part == Part::Labels {
+            // A model of hand-built features works beside any encoder.
+            for plain in [self.plain_shelf(part), shelf(part, None)] {
+                shelves.extend([second_layout(&plain), plain]);
+            }
+        }
+        shelves.dedup();
+        shelves
     }
 
     /// The shelf of the models that read each clause or pair on its own.
@@ -156,8 +172,7 @@ impl Library {
             return Ok(self.starter_labeller(scheme)?.map(|labeller| self.alone(labeller, scheme)));
         };
         let newest = |shelf: &str| project.newest_model(shelf, viewer, text_hash);
-        // A model of hand-built features works beside any encoder.
-        let shelves = [self.shelf(Part::Labels), self.plain_shelf(Part::Labels), shelf(Part::Labels, None)];
+        let shelves = self.shelves(Part::Labels);
         let labeller = match shelves.iter().find_map(|shelf| newest(shelf).transpose()) {
             Some(record) => Some(self.stored_labeller(project, &record?.id)?),
             None => self.starter_labeller(scheme)?,
@@ -292,6 +307,11 @@ fn shelf(part: Part, fingerprint: Option<&str>) -> String {
         Part::Links => "links",
     };
     format!("{part}:{}", fingerprint.unwrap_or("hand-built"))
+}
+
+/// A copy of Clausa that reads only a labeller's first layout must not find the second on its shelf.
+fn second_layout(shelf: &str) -> String {
+    format!("{shelf}:2")
 }
 
 pub(super) fn stored(project: &Project, id: &str) -> Result<Vec<u8>, Error> {

@@ -15,6 +15,8 @@ const FEWEST: usize = 12;
 const CAPACITY: usize = 64;
 /// One turn in this many goes to a held-out review, which is as many as there are.
 const RANDOM_TURN: usize = 6;
+/// No more held-out reviews wait for their turn than this, or they would crowd out the others.
+const MOST_HELD_OUT: usize = 4;
 /// A candidate is compared with this many of the reviews last chosen.
 const REMEMBERED: usize = 50;
 
@@ -65,6 +67,10 @@ impl Pool {
 
     pub fn add(&mut self, candidate: Candidate) {
         self.remove(&candidate.key);
+        let waiting = self.candidates.iter().filter(|other| other.is_held_out).count();
+        if candidate.is_held_out && waiting >= MOST_HELD_OUT {
+            return;
+        }
         self.candidates.push(candidate);
         let worst = self.by_worth().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(at, _)| at);
         if self.candidates.len() > CAPACITY {

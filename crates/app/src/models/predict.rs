@@ -46,10 +46,15 @@ impl<'a> Predictor<'a> {
         Ok(Self { project, scheme, library, models })
     }
 
-    #[must_use]
-    pub fn without(mut self, part: Ablation) -> Self {
+    pub fn without(mut self, part: Ablation) -> Result<Self, Error> {
+        if part != Ablation::Lspi && self.models.linker.take().is_some() {
+            return Ok(self);
+        }
+        if self.models.best_reader().is_none() {
+            return Err(Error::bad_input("these models have no reader or DPGNN, so nothing can be left out; use the standard or the light encoder"));
+        }
         self.models.ablation = Some(part);
-        self
+        Ok(self)
     }
 
     /// The ids of the label model and, where there is one, the neural model.
@@ -101,7 +106,7 @@ impl<'a> Predictor<'a> {
         Ok(warnings)
     }
 
-    fn has_learned(&self, text: &str) -> Result<bool, Error> {
+    pub(crate) fn has_learned(&self, text: &str) -> Result<bool, Error> {
         let Some(project) = self.project else { return Ok(false) };
         self.model_ids()
             .try_fold(false, |found, id| Ok(found || project.model_learned(id, text_hash(text))?))

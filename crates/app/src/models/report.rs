@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use clausa_corpus::Via;
+use clausa_corpus::{Annotation, Provenance, Via};
 use clausa_corpus::score::Classes;
 
-use super::curriculum::{Sample, count_reviews, is_held_out};
+use super::curriculum::{count_reviews, is_held_out, judges};
 use super::examination::examine;
 use super::{Curriculum, Library};
 use crate::{Acceptance, CurvePoint, Error, Job, LabelScore, ModelReport};
@@ -17,8 +17,9 @@ const FIRST_POINT: usize = 5;
 pub(crate) fn model_report(curriculum: &Curriculum, library: &Library, job: &Job) -> Result<ModelReport, Error> {
     let scheme = &curriculum.scheme;
     let samples = curriculum.read(library, curriculum.sight(library), job)?;
-    let acceptance = acceptance(&samples);
+    let acceptance = curriculum.acceptance;
     let (held_out, learned): (Vec<_>, Vec<_>) = samples.into_iter().partition(|sample| is_held_out(sample.reading.text_hash));
+    let held_out = judges(held_out);
     let mut sizes: Vec<_> = std::iter::successors(Some(FIRST_POINT), |size| Some(2 * size)).take_while(|size| size + size / 2 < learned.len()).collect();
     sizes.insert(0, 0);
     sizes.push(learned.len());
@@ -41,17 +42,14 @@ pub(crate) fn model_report(curriculum: &Curriculum, library: &Library, job: &Job
     Ok(ModelReport { held_out_reviews: count_reviews(&held_out), curve, by_label: by_label.collect(), acceptance })
 }
 
-fn acceptance(samples: &[Sample]) -> Acceptance {
-    let mut counts = Acceptance::default();
-    for Sample { annotation, .. } in samples {
+impl Acceptance {
+    pub(super) fn count(&mut self, annotation: &Annotation) {
         for (label, provenance) in annotation.labels.iter().zip(&annotation.provenance) {
-            let Some((shown, via)) = provenance.as_ref().and_then(|how| Some((how.shown.as_ref()?, how.via))) else {
-                continue;
-            };
-            counts.shown += 1;
-            counts.agreed += usize::from(label.as_ref() == Some(&shown.value));
-            counts.in_bulk += usize::from(via == Via::Bulk);
+            if let Some(Provenance { via, shown: Some(shown), .. }) = provenance {
+                self.shown += 1;
+                self.agreed += usize::from(label.as_ref() == Some(&shown.value));
+                self.in_bulk += usize::from(*via == Via::Bulk);
+            }
         }
     }
-    counts
 }

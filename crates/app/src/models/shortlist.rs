@@ -73,6 +73,8 @@ impl Advisor {
             return linker.verdict(&self.models.labeller, &self.reading.parse, (source, target));
         }
         let kinds = &self.opinions.last().filter(|_| self.models.ablation != Some(Ablation::Reader))?.link_types;
+        // The starter would outvote a link type that only the project has.
+        let knows_all = |own: &[String]| kinds.iter().all(|kind| own.contains(kind));
         let (mut weight, mut sums) = (1.0, vec![0.0; kinds.len()]);
         for (opinion, share) in self.opinions.iter().zip(self.shares()) {
             let targets = &opinion.targets[source];
@@ -81,7 +83,7 @@ impl Advisor {
             let Some(found) = targets.iter().find(|found| found.clause == target) else { continue };
             let (belief, types) = self.beliefs(found, mean);
             weight *= belief.powf(share);
-            for (id, chance) in opinion.link_types.iter().zip(types) {
+            for (id, chance) in opinion.link_types.iter().zip(types).filter(|_| knows_all(&opinion.link_types)) {
                 kinds.iter().position(|kind| kind == id).into_iter().for_each(|at| sums[at] += share * chance);
             }
         }

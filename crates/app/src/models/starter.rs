@@ -56,6 +56,11 @@ pub(super) static STARTERS: [Starter; 2] = [
 /// What suggests where the default encoder can't be had.
 pub const LIGHT_ENCODER: &str = "sentence-transformers/all-MiniLM-L6-v2";
 
+/// `light` is short for the light encoder, unless a folder has that name.
+pub fn full_encoder_name(name: &str) -> &str {
+    if name == "light" && !Path::new(name).is_dir() { LIGHT_ENCODER } else { name }
+}
+
 /// For any other encoder, and for none.
 pub(super) const HAND_BUILT: &[u8] = include_bytes!("../../../../assets/models/starter/hand-built/labels.bin");
 

@@ -43,6 +43,7 @@ pub struct PartReport {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Contest {
     pub rival: String,
+    /// 0 where the held-out reviews have nothing to score it on.
     pub held_out_score: f64,
     pub held_out_loss: f64,
 }
@@ -147,7 +148,8 @@ impl<'a> Course<'a> {
 
     /// The project's current model, unless it has learned a held-out review.
     fn fair_rival(&self, part: Part) -> Result<Option<ModelRecord>, Error> {
-        let Some(current) = self.project.newest_model(&self.library.shelf(part), &Viewer::Lead, None)? else {
+        let newest = |shelf: &String| self.project.newest_model(shelf, &Viewer::Lead, None).transpose();
+        let Some(current) = self.library.shelves(part).iter().find_map(newest).transpose()? else {
             return Ok(None);
         };
         for sample in &self.held_out {
@@ -164,7 +166,7 @@ impl<'a> Course<'a> {
             examine(self.library, models, &self.curriculum.scheme, &self.held_out, self.job)?;
         Ok(match part {
             Part::Labels => (labels.macro_f1(), label_loss),
-            Part::Links => (link_types.macro_f1().or(labels.macro_f1()), label_loss.map(|loss| loss + link_loss)),
+            Part::Links => (link_types.macro_f1(), label_loss.map(|loss| loss + link_loss)),
         })
     }
 
@@ -178,8 +180,8 @@ impl<'a> Course<'a> {
         let (held_out_score, held_out_loss) = self.marks(part, &trained.models)?;
         let mut contest = None;
         if let Some(Entrant { id: rival, models }) = rival
-            && let (Some(held_out_score), Some(held_out_loss)) = self.marks(part, &models)?
-        {
+            && let (score, Some(held_out_loss)) = self.marks(part, &models)? {
+ let held_out_score = score.unwrap_or(0.0);
             contest = Some(Contest { rival, held_out_score, held_out_loss });
         }
         let kept = contest.as_ref().is_none_or(|contest| held_out_loss <= Some(contest.held_out_loss));

@@ -67,7 +67,7 @@ impl PairCourse {
             )));
         }
         classes(&dev, &types)?;
-        let encoder = candle::fetch(encoder.unwrap_or(clausa_neural::DEFAULT_ENCODER), device, job)?;
+        let encoder = candle::fetch(encoder.map_or(clausa_neural::DEFAULT_ENCODER, crate::full_encoder_name), device, job)?;
         let settings = Settings::fine_tuning(&encoder.encoder);
         Ok(Self { types, train, dev, encoder, settings })
     }
@@ -180,7 +180,7 @@ impl PairModel {
                 format!("{} is damaged ({cause}); train the model again", card.display()),
             )
         })?;
-        let encoder = candle::fetch(encoder.unwrap_or(&named.encoder), device, job)?;
+        let encoder = candle::fetch(encoder.map_or(&*named.encoder, crate::full_encoder_name), device, job)?;
         let dpgnn = Dpgnn::from_bytes(&read(&weights)?, &encoder.encoder)?;
         Ok(Self { encoder, dpgnn })
     }

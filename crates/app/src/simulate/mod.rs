@@ -5,12 +5,12 @@ mod flips;
 mod results;
 mod typist;
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clausa_corpus::score::Classes;
-use clausa_corpus::{Argument, Review, Scheme};
+use clausa_corpus::{Argument, Link, Review, Scheme};
 use clausa_formats::ReadOptions;
 use clausa_store::{Actor, Edit, PersonId, Project, Viewer};
 use rand::SeedableRng;
@@ -21,7 +21,7 @@ pub use self::flips::{Flips, find_flips};
 pub use self::results::{Replay, Run, Simulation, Stretch, TestScore};
 use self::typist::Typist;
 use crate::import::read_each;
-use crate::models::{Advisor, Candidate, Course, Curriculum, Library, Part, Pool};
+use crate::models::{Advisor, Candidate, Course, Curriculum, Library, Part, Pool, Predictor};
 use crate::neural::Encoder;
 use crate::{Error, Job, Order};
 
@@ -59,6 +59,7 @@ pub fn simulate(rehearsal: &Rehearsal, pupil: Pupil, encoder: Option<Arc<dyn Enc
     let reviews = answers(&rehearsal.corpus, &scheme, job)?;
     let test = rehearsal.test.as_deref().map_or(Ok(Vec::new()), |path| answers(path, &scheme, job))?;
     let stage = Stage { rehearsal, pupil, scheme: &scheme, library: Library::new(encoder), test, job };
+    let warnings = stage.warnings(&reviews)?;
     let mut runs = Vec::new();
     if rehearsal.shuffles == 0 {
         runs.push(stage.run(reviews.iter().collect(), Order::Listed, None)?);
@@ -70,13 +71,13 @@ pub fn simulate(rehearsal: &Rehearsal, pupil: Pupil, encoder: Option<Arc<dyn Enc
             runs.push(stage.run(shuffled.clone().into(), order, Some(seed))?);
         }
     }
-    Ok(Simulation { runs })
+    Ok(Simulation { runs, warnings })
 }
 
 /// The reviews that have an annotation with every clause labelled, each with that one alone, on
 /// its own cuts.
 fn answers(path: &Path, scheme: &Scheme, job: &Job) -> Result<Vec<Review>, Error> {
-    let mut reviews = Vec::new();
+    let (mut reviews, mut ids) = (Vec::new(), HashSet::new());
     read_each(path, &ReadOptions::default(), job.stage("Reading the file"), |incoming| {
         let review = incoming.review;
         let is_whole = |labels: &[Option<String>]| !labels.is_empty() && !labels.contains(&None);
@@ -89,8 +90,13 @@ fn answers(path: &Path, scheme: &Scheme, job: &Job) -> Result<Vec<Review>, Error
             let message = format!("the scheme {:?} has no {id:?}; give the corpus's own with --scheme", scheme.name);
             return Err(Error::bad_input(message).at(&incoming.place));
         }
+        if !ids.insert(review.id.clone()) {
+            return Err(Error::bad_input(format!("the id {:?} is used twice; give each review its own", review.id)).at(&incoming.place));
+        }
         let clauses = answer.argument(&review.clauses).clauses.to_vec();
-        let annotations = vec![clausa_corpus::Annotation::new(ANNOTATOR, answer.labels.clone(), answer.links.clone())];
+        let labels = answer.labels.iter().flatten().map(|id| Some(scheme.current_label(id).to_owned()));
+        let links = answer.links.iter().map(|link| Link { kind: scheme.current_link_type(&link.kind).to_owned(), ..link.clone() });
+        let annotations = vec![clausa_corpus::Annotation::new(ANNOTATOR, labels.collect(), links.collect())];
         reviews.push(Review { clauses, annotations, ..review });
         Ok(())
     })?;
@@ -114,6 +120,23 @@ struct Stage<'a> {
 }
 
 impl Stage<'_> {
+    /// Says where the models have seen the answers.
+    fn warnings(&self, reviews: &[Review]) -> Result<Vec<String>, Error> {
+        let mut seen = 0;
+        if let Pupil::Trained(project) = self.pupil {
+            let predictor = Predictor::new(Some(project), self.library.encoder.clone())?;
+            for review in reviews.iter().chain(&self.test) {
+                seen += usize::from(predictor.has_learned(&review.text)?);
+            }
+        } else {
+            let texts: HashSet<_> = reviews.iter().map(|review| &review.text).collect();
+            seen = self.test.iter().filter(|review| texts.contains(&review.text)).count();
+        }
+        let warning = format!("{seen} of the reviews that are scored are also learned, so this is no fair test");
+        Ok(Vec::from_iter((seen > 0).then_some(warning)))
+    }
+
+
     fn run(&self, mut open: VecDeque<&Review>, order: Order, seed: Option<u64>) -> Result<Run, Error> {
         let folder = tempfile::tempdir().map_err(Error::file(&std::env::temp_dir()))?;
         let actor = Actor { person: PersonId::named(ANNOTATOR), device: "simulation".into() };
@@ -133,7 +156,7 @@ impl Stage<'_> {
             if let Pupil::New(_) = self.pupil {
                 finish(&mut project, &actor, review, typed.edits)?;
                 if (is_point || !self.rehearsal.quick) && (done < count || !self.test.is_empty()) {
-                    let curriculum = Curriculum::of(&project)?;
+                    let curriculum = Curriculum::recent(&project)?;
                     Course::new(&mut project, &self.library, &curriculum, &Job::quiet())?.train(Part::Labels)?;
                 }
             }

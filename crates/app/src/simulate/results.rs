@@ -9,6 +9,7 @@ use crate::Order;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Simulation {
     pub runs: Vec<Run>,
+    pub warnings: Vec<String>,
 }
 
 /// One pass through the corpus.

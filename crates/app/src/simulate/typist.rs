@@ -146,8 +146,8 @@ impl<'a> Typist<'a> {
             (_, Some(key)) if likeliest.is_some_and(|(target, _)| *target == link.target) => self.press(key),
             (Some(number), Some(_)) => {
                 let listed = offer.shortlist.iter().find(|(target, _)| *target == link.target);
-                let usual = listed.or(likeliest.filter(|_| offer.is_proposed)).map_or(kinds[0], |(_, shown)| &shown.value);
-                let shift = if *usual == link.kind { "" } else { "shift+" };
+                let usual = listed.or(likeliest.filter(|_| offer.is_proposed)).map(|(_, shown)| &shown.value);
+                let shift = if usual.or(kinds.first().copied()) == Some(&link.kind) { "" } else { "shift+" };
                 self.press(&format!("alt+{shift}{}", (number + 1) % NUMBERED));
             }
             (_, key) => {

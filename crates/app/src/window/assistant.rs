@@ -14,7 +14,7 @@ use super::{Notify, trainer};
 use crate::home::Settings;
 use crate::models::{Library, Part};
 use crate::neural::{Encoder, Neural};
-use crate::{Device, EncoderStatus, Error, Job, LIGHT_ENCODER, ModelStatus, Notice, Suggestions, project_encoder};
+use crate::{Device, EncoderStatus, Error, Job, LIGHT_ENCODER, ModelStatus, Notice, Suggestions, full_encoder_name, project_encoder};
 
 /// How long nobody must have been labelling before the heavy training runs.
 const IDLE: Duration = Duration::from_secs(20);
@@ -71,7 +71,7 @@ impl Assistant {
     ) -> Result<Self, Error> {
         let chosen = std::env::var("CLAUSA_ENCODER").ok().filter(|name| !name.is_empty());
         let names = match chosen.or(settings.encoder).or(project_encoder(project)?) {
-            Some(name) => vec![name],
+            Some(name) => vec![full_encoder_name(&name).to_owned()],
             None => vec![neural.default_encoder().to_owned(), LIGHT_ENCODER.to_owned()],
         };
         let has_starter = Library::has_starter(&project.scheme()?);

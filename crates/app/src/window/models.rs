@@ -40,7 +40,7 @@ impl App {
     }
 
     pub fn model_report(&self, job: String) -> Result<ModelReport, Error> {
-        let (curriculum, library) = (Curriculum::of(&self.own_connection()?)?, self.library()?);
+        let (curriculum, library) = (Curriculum::recent(&self.own_connection()?)?, self.library()?);
         self.run(job, |job| model_report(&curriculum, &library, job))
     }
 

@@ -14,6 +14,9 @@ use crate::{EncoderStatus, Error};
 /// Few enough that a change of review waits only a moment for DPGNN to let go.
 const PAIRS_AT_ONCE: usize = 16;
 
+/// The review in hand, those that may come next, and one to step back to.
+const MOST_ENTRIES: usize = 6;
+
 /// One review, as one annotator has split it.
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Subject {
@@ -66,6 +69,7 @@ impl Queue {
             let entry = self.take(subject);
             self.entries.insert(self.entries.len().min(1), entry);
         }
+        self.entries.truncate(MOST_ENTRIES);
     }
 
     pub fn want_scores(&mut self, subject: &Subject, pairs: Vec<(usize, usize)>) {

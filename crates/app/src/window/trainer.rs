@@ -33,18 +33,22 @@ fn learn(shared: &Arc<Shared>, project: &mut Project, library: &Arc<Library>, pa
     if part == Part::Links && (library.encoder.is_none() || !shared.wait_until_idle(library)) {
         return Ok(());
     }
-    let curriculum = Curriculum::of(project)?;
+    let curriculum = Curriculum::recent(project)?;
     let now = Card { curriculum: curriculum.digest(), rounds: curriculum.rounds, windows: Card::sizes(curriculum.windows), ..Card::default() };
     let (shelf, card) = (library.shelf(part), library.newest_card(project, part)?);
     let is_due = [card.as_ref(), tries.get(&shelf)].into_iter().all(|last| is_due(part, last, &now));
     if is_due && !curriculum.is_empty() {
         shared.set_training(part, true);
-        tries.insert(shelf, now);
+        tries.insert(shelf.clone(), now);
         let job = match part {
             Part::Labels => shared.job.clone(),
             Part::Links => patient_job(shared, library),
         };
-        Course::new(project, library, &curriculum, &job)?.train(part)?;
+        let outcome = Course::new(project, library, &curriculum, &job).and_then(|mut course| course.train(part));
+        if outcome.as_ref().is_err_and(|error| error.code == Code::Cancelled) {
+            tries.remove(&shelf);
+        }
+        outcome?;
         shared.change(|state| state.queue.reread());
     }
     if part == Part::Labels {

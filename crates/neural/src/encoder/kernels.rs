@@ -4,12 +4,14 @@
 mod attention;
 mod linear;
 mod matrix;
+mod quantised;
 mod rows;
 
 use candle_core::{CpuStorage, Layout, Result, Storage, Tensor, bail};
 
 pub(super) use attention::{MeanShares, Mix, Shares};
 pub(super) use linear::{Adapted, Linear};
+pub(super) use quantised::Quantised;
 pub(super) use rows::{Gelu, LayerNorm, Softmax};
 
 type Gradients = (Option<Tensor>, Option<Tensor>, Option<Tensor>);

@@ -35,7 +35,7 @@ impl Encoder {
             Ok((plan.name.clone(), (plan.draw(&mut generator, &device)? + centre)?))
         };
         let weights = shapes(&config).into_iter().map(draw).collect::<Fallible<Weights>>()?;
-        let transformer = Transformer { config, path: Path::on(&device), device, weights, dtype: DType::F32 };
+        let transformer = Transformer { config, path: Path::on(&device), device, weights, dtype: DType::F32, quantised: Default::default() };
         Ok(Self { transformer, pieces, fingerprint: "random".into() })
     }
 }

@@ -1,11 +1,14 @@
 //! The BERT network. Unlike candle's own it gives every layer's states and attention, and any of
 //! its weights can be trained. States are packed: [tokens, width].
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use candle_core::{DType, Device, Result, Tensor, bail};
 
 use super::attention::Attention;
+use super::kernels::Quantised;
 use super::operations::Path;
 use super::{Config, Input, Weights};
 use crate::dropout::Dropout;
@@ -18,6 +21,8 @@ pub(crate) struct Transformer {
     pub path: Path,
     /// What the layers work in. Their results are single precision.
     pub dtype: DType,
+    /// The linear layers that run in 8-bit integers where no gradient passes through them.
+    pub quantised: BTreeMap<String, Arc<Quantised>>,
 }
 
 impl Transformer {
@@ -26,7 +31,17 @@ impl Transformer {
         let mut changed = self.clone();
         let own = |name: &str| name.starts_with("encoder.") || name.starts_with("embeddings.");
         changed.weights.extend(weights.clone().into_iter().filter(|(name, _)| own(name)));
+        changed.quantised.retain(|name, _| !weights.contains_key(&format!("{name}.weight")));
         changed
+    }
+
+    pub fn quantise(&mut self) -> Result<()> {
+        let names = self.weights.iter().filter(|(name, weight)| name.starts_with("encoder.") && weight.rank() == 2);
+        for name in names.filter_map(|(name, _)| name.strip_suffix(".weight")) {
+            let layer = Quantised::new(&self.weight(name, "weight")?, &self.weight(name, "bias")?)?;
+            self.quantised.insert(name.to_owned(), Arc::new(layer));
+        }
+        Ok(())
     }
 
     /// The most tokens in a batch. On a CPU, so few that a job soon notices that it is cancelled.
@@ -104,10 +119,15 @@ impl Transformer {
 
     fn linear(&self, name: &str, input: &Tensor) -> Result<Tensor> {
         let (weight, bias) = (self.weight(name, "weight")?, self.weight(name, "bias")?);
+        let quantised = self.quantised.get(name).filter(|_| !input.track_op());
         if !self.weights.contains_key(&format!("{name}.down")) {
-            return self.path.linear(input, &weight, &bias);
+            return quantised.map_or_else(|| self.path.linear(input, &weight, &bias), |layer| layer.apply(input));
         }
-        self.path.adapted(input, [&weight, &bias], [&self.weight(name, "down")?, &self.weight(name, "up")?])
+        let (down, up) = (self.weight(name, "down")?, self.weight(name, "up")?);
+        match quantised {
+            Some(layer) => layer.apply(input)? + input.matmul(&down)?.matmul(&up)?,
+            None => self.path.adapted(input, [&weight, &bias], [&down, &up]),
+        }
     }
 
     fn normalise(&self, name: &str, input: &Tensor) -> Result<Tensor> {

@@ -47,3 +47,19 @@ fn a_batch_that_does_not_fit_is_halved_and_any_other_error_stands() {
         assert_eq!((batches::shrinking(&[1, 2], &mut fails), count), (Err(error), tries));
     }
 }
+
+#[test]
+fn eight_bit_integers_are_near_the_exact_path_and_leave_tuned_layers_alone() {
+    let exact = tiny::encoder("bert", 0);
+    let quantised = exact.quantised().unwrap();
+    let task = Task::about(&THINGS[..1]);
+    let gap = |tuning| {
+        let model = task.train(&exact, &Settings { tuning, ..tiny::settings(1) });
+        distance(&task.scores(&model, &exact), &task.scores(&model, &quantised))
+    };
+    assert!(gap(Tuning::Adapters(2)) < 0.02);
+    assert_eq!(gap(Tuning::Whole), 0.0);
+    let texts = ["the bed was clean", ""];
+    let gap = distance(&exact.embed(&texts).unwrap(), &quantised.embed(&texts).unwrap());
+    assert!(gap > 0.0 && gap < 0.03, "{gap}");
+}

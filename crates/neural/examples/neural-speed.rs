@@ -1,0 +1,81 @@
+//! Clausa's side of `scripts/peers.py`. It prints one JSON object, with the best time of a few.
+//!
+//! Usage: `neural-speed encode|encode-int8|dpgnn ENCODER CORPUS.jsonl COUNT DEVICE MODEL_OUT`
+
+use std::error::Error;
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use clausa_corpus::{Review, TextIndex};
+use clausa_neural::{Component, DeviceChoice, Dpgnn, Encoder, Node, Pair, Settings, find_encoder};
+use serde_json::{Value, json};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const REPEATS: usize = 2;
+
+fn main() -> Result<()> {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let [task, encoder, corpus, count, device, out] = &arguments[..] else {
+        return Err("usage: neural-speed encode|encode-int8|dpgnn ENCODER CORPUS.jsonl COUNT cpu|cuda MODEL_OUT".into());
+    };
+    let device = if device == "cuda" { DeviceChoice::Cuda } else { DeviceChoice::Cpu };
+    let encoder = Encoder::load(&find_encoder(encoder).ok_or("the encoder is not downloaded")?, device)?;
+    let corpus = std::fs::read_to_string(corpus)?;
+    let reviews: Vec<Review> = corpus.lines().map(serde_json::from_str).collect::<std::result::Result<_, _>>()?;
+    let report = match task.as_str() {
+        "encode" => encode(&encoder, &reviews, count.parse()?)?,
+        "encode-int8" => encode(&encoder.quantised()?, &reviews, count.parse()?)?,
+        "dpgnn" => dpgnn(&encoder, &reviews, count.parse()?, out)?,
+        other => return Err(format!("there is no task {other}").into()),
+    };
+    println!("{report}");
+    Ok(())
+}
+
+fn best_of<T>(work: impl Fn() -> clausa_neural::Result<T>) -> Result<(f64, T)> {
+    let timed = || {
+        let start = Instant::now();
+        work().map(|outcome| (start.elapsed().as_secs_f64(), outcome))
+    };
+    let runs = (0..REPEATS).map(|_| timed()).collect::<clausa_neural::Result<Vec<_>>>()?;
+    Ok(runs.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).ok_or("nothing was run")?)
+}
+
+fn encode(encoder: &Encoder, reviews: &[Review], count: usize) -> Result<Value> {
+    let texts: Vec<_> = reviews.iter().take(count).map(|review| &*review.text).collect();
+    let (seconds, vectors) = best_of(|| encoder.embed(&texts))?;
+    Ok(json!({"seconds": seconds, "texts": texts, "vectors": vectors}))
+}
+
+/// Trains for an epoch on the corpus's first links, and scores them.
+fn dpgnn(encoder: &Encoder, reviews: &[Review], count: usize, out: &str) -> Result<Value> {
+    let mut links = Vec::new();
+    for review in reviews {
+        let (text, Some(annotation)) = (TextIndex::new(&review.text), review.annotations.first()) else { continue };
+        let clauses = annotation.argument(&review.clauses).clauses;
+        for link in &annotation.links {
+            let ends = [link.source, link.target].map(|clause| parsed(text.slice(clauses[clause])));
+            links.push((ends, usize::from(link.kind == "attack")));
+        }
+    }
+    links.truncate(count);
+    let examples: Vec<_> = links.iter().map(|([source, target], class)| (Pair { source, target }, *class)).collect();
+    let pairs: Vec<_> = examples.iter().map(|example| example.0).collect();
+    let (classes, settings) = (["support", "attack"].map(String::from), Settings { epochs: 1, ..Settings::fine_tuning(encoder) });
+    let train = || Dpgnn::train(encoder, &classes, &examples, &[], None, &settings, &mut |_| ControlFlow::Continue(()));
+    let (training, model) = best_of(train)?;
+    let (scoring, scores) = best_of(|| model.score(encoder, &pairs))?;
+    std::fs::write(out, model.to_bytes()?)?;
+    let describe = |end: &Component| {
+        let words: Vec<_> = end.words.iter().map(|word| json!([word.span.start, word.span.end, word.head])).collect();
+        json!({"text": end.text, "words": words})
+    };
+    let pairs: Vec<_> = links.iter().map(|(ends, class)| json!({"ends": ends.each_ref().map(describe), "class": class})).collect();
+    Ok(json!({"training": training, "scoring": scoring, "pairs": pairs, "scores": scores}))
+}
+
+fn parsed(text: &str) -> Component {
+    let words = clausa_syntax::parse(text).into_iter().map(|word| Node { span: word.span, head: word.head });
+    Component { text: text.to_owned(), words: words.collect() }
+}

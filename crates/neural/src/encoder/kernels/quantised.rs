@@ -1,0 +1,82 @@
+//! A frozen linear layer in 8-bit integers. Each output has a scale of its own, and so has each token.
+
+use candle_core::{Error, Result, Tensor};
+use rayon::prelude::*;
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams};
+use rten_simd::SimdOp;
+use rten_tensor::Matrix;
+
+use super::with_values;
+
+/// Without VNNI, x86 adds two products in 16 bits, which larger weights would overflow. Every
+/// processor keeps to this, so that all give the same results.
+const LARGEST_WEIGHT: f32 = 63.0;
+
+/// A float in 0..256 that is added to this has its nearest integer as its lowest byte. Unlike a
+/// cast, that vectorises.
+const ROUNDER: f32 = (1 << 23) as f32;
+
+pub(crate) struct Quantised {
+    weights: PackedBMatrix<i8>,
+    scales: Vec<f32>,
+    bias: Vec<f32>,
+}
+
+impl Quantised {
+    /// `weight` is [outputs, inputs].
+    pub fn new(weight: &Tensor, bias: &Tensor) -> Result<Self> {
+        let (outputs, inputs) = weight.dims2()?;
+        with_values([weight, bias], |[weight, bias]| {
+            let (mut scales, mut whole) = (Vec::new(), Vec::with_capacity(weight.len()));
+            for row in weight.chunks_exact(inputs) {
+                let (least, most) = range(row);
+                let scale = most.max(-least).max(f32::MIN_POSITIVE) / LARGEST_WEIGHT;
+                whole.extend(row.iter().map(|value| (value / scale).round() as i8));
+                scales.push(scale);
+            }
+            let whole = Matrix::from_data([outputs, inputs], &whole[..]);
+            Self { weights: executor().prepack_b(whole.transposed()), scales, bias: bias.to_vec() }
+        })
+    }
+
+    /// It records no gradient.
+    pub fn apply(&self, input: &Tensor) -> Result<Tensor> {
+        let ((rows, inputs), outputs) = (input.dims2()?, self.scales.len());
+        let mut bytes = vec![0u8; rows * inputs];
+        let (scales, zeros): (Vec<f32>, Vec<u8>) = with_values([&input.contiguous()?], |[input]| {
+            input.par_chunks_exact(inputs).zip(bytes.par_chunks_exact_mut(inputs)).map(quantise).unzip()
+        })?;
+        let mut sums = vec![0i32; rows * outputs];
+        let left = GemmInputA::Unpacked(Matrix::from_data([rows, inputs], &bytes[..]));
+        let options = GemmOptions { a_quant: Some(QuantParams { zero_point: &zeros }), ..GemmOptions::default() };
+        executor().gemm(&mut sums, left, GemmInputB::Packed(&self.weights), options).map_err(Error::debug)?;
+        let mut output = Vec::with_capacity(sums.len());
+        for (sums, own) in sums.chunks_exact(outputs).zip(scales) {
+            let terms = sums.iter().zip(&self.scales).zip(&self.bias);
+            output.extend(terms.map(|((&sum, scale), bias)| sum as f32 * own * scale + bias));
+        }
+        Tensor::from_vec(output, (rows, outputs), input.device())
+    }
+}
+
+fn executor() -> GemmExecutor<u8, i8, i32> {
+    GemmExecutor::new()
+}
+
+/// It always takes in 0.
+fn range(row: &[f32]) -> (f32, f32) {
+    let (least, most) = rten_vecmath::MinMax::new(row).dispatch();
+    (least.min(0.0), most.max(0.0))
+}
+
+/// Gives the row's scale, and the byte that stands for 0.
+fn quantise((row, bytes): (&[f32], &mut [u8])) -> (f32, u8) {
+    let (least, most) = range(row);
+    // One step is spare, since both the value and the zero are rounded.
+    let scale = (most - least).max(1e-20) / 254.0;
+    let (inverse, zero) = (scale.recip(), (-least / scale).ceil());
+    for (byte, value) in bytes.iter_mut().zip(row) {
+        *byte = ((value * inverse + zero).max(0.0) + ROUNDER).to_bits() as u8;
+    }
+    (scale, zero as u8)
+}

@@ -1,0 +1,148 @@
+// A benchmark, and not part of the tests: docs/performance.md has its command. It prints times,
+// and asserts only that the work was done.
+
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { copyFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { expect, onTestFinished, test } from 'vitest';
+import { inventedReviews, writeCorpus } from './corpus';
+import { built, clausa, environment, windowTitled, xdotool } from './programs';
+import { ClausaWindow, until } from './window';
+
+const ENCODERS = { standard: 'FacebookAI/roberta-base', light: 'light' };
+/** Quicker than anyone reads a clause. */
+const BETWEEN_KEYS = 250;
+const REVIEWS = 20;
+const PER_REVIEW = 15;
+
+type Times = Record<string, number[]>;
+
+/** Runs in the window. From each key's own time stamp, it times the frame that shows its effect. */
+function watch() {
+  const times: Times = {};
+  const find = (selector: string) => document.querySelector<HTMLElement>(selector);
+  const isIdle = () => find('.window')?.dataset.busy === 'false';
+  const timeUntil = (name: string, start: number, isDone: () => unknown) => {
+    requestAnimationFrame(() => {
+      if (!isDone()) return timeUntil(name, start, isDone);
+      // A timer that is set in a frame fires once that frame is painted.
+      setTimeout(() => (times[name] ??= []).push(performance.now() - start));
+    });
+  };
+  const onKey = ({ key, timeStamp }: KeyboardEvent) => {
+    const { screen, scope } = find('.window')?.dataset ?? {};
+    const [line, review] = [find('[aria-current=true]'), find('[data-review]')?.dataset.review];
+    const size = document.querySelectorAll('.sheet li').length > 100 ? ', 500 clauses' : '';
+    if (screen === 'desk' && /^\d$/.test(key)) {
+      timeUntil(`painted${size}`, timeStamp, () => line?.dataset.label);
+      const isSaved = () => line?.dataset.label && isIdle() && find('[data-saving=saved]');
+      timeUntil(`committed${size}`, timeStamp, isSaved);
+    } else if (screen === 'desk' && key === 'ArrowRight') {
+      const isNext = () => find('[data-review]')?.dataset.review !== review && find('.suggested');
+      timeUntil('next review', timeStamp, isNext);
+    } else if (screen === 'list' && /^[\da-z]$/.test(key)) {
+      const isListed = () => isIdle() && find('[data-total]')?.dataset.stale === 'false';
+      timeUntil(scope === 'search' ? 'search' : 'filter', timeStamp, isListed);
+    }
+  };
+  addEventListener('keydown', onKey, { capture: true });
+  Object.assign(window, { times });
+}
+
+function print(title: string, times: Times) {
+  const rows = Object.entries(times).map(([name, all]) => {
+    const sorted = [...all].sort((a, b) => a - b);
+    const at = (share: number) => sorted[Math.ceil(share * sorted.length) - 1]?.toFixed(0);
+    return `${name}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms, of ${all.length}`;
+  });
+  console.log([title, ...rows].join('\n  '));
+}
+
+const press = (...keys: string[]) => xdotool('key', '--delay', `${BETWEEN_KEYS}`, ...keys);
+const labels = (count: number) => Array.from({ length: count }, (_, at) => `${2 + (at % 2)}`);
+
+function scratch() {
+  const folder = mkdtempSync(join(tmpdir(), 'clausa-latency-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  return { folder, project: join(folder, 'Crowd.clausa') };
+}
+
+/** The megabytes that the backend holds, and the hundredths of a CPU second that it has used. */
+async function backend() {
+  const pid = await xdotool('getwindowpid', await windowTitled('Clausa'));
+  const read = (name: string) => readFileSync(`/proc/${pid}/${name}`, 'utf8');
+  const [user = 0, system = 0] = read('stat').split(' ').slice(13, 15).map(Number);
+  const megabytes = Math.round(Number(/VmRSS:\s*(\d+)/.exec(read('status'))?.[1]) / 1024);
+  return { megabytes, ticks: user + system };
+}
+
+async function openAsAda(folder: string, project: string, encoder: string) {
+  const window = await ClausaWindow.launch(folder, { CLAUSA_ENCODER: encoder }, [project]);
+  await window.type('Ada');
+  await window.press('Enter', 'Space');
+  await until(async () => (await window.settled()).current?.suggestion);
+  return window;
+}
+
+/** With no driver, it starts the program and presses a label's key until the log has grown. */
+async function launchToLabel(folder: string, project: string, encoder: string) {
+  const query = `import sqlite3, sys, time
+log = sqlite3.connect(sys.argv[1], timeout=60)
+last = lambda: log.execute("SELECT max(serial) FROM events").fetchone()
+before = last()
+print(flush=True)
+while last() == before: time.sleep(0.01)`;
+  const watcher = spawn('python3', ['-c', query, project]);
+  await once(watcher.stdout, 'data');
+  const [start, env] = [performance.now(), { ...environment(folder), CLAUSA_ENCODER: encoder }];
+  const end = once(watcher, 'exit').then(() => performance.now());
+  const program = spawn(built('clausa-desktop'), [project], { env, stdio: 'ignore' });
+  const id = await until(() => windowTitled('Clausa'));
+  while (watcher.exitCode === null) {
+    await xdotool('windowfocus', id, 'sleep', '0.05', 'key', '2');
+  }
+  program.kill();
+  await once(program, 'exit');
+  return (await end) - start;
+}
+
+test.for(Object.entries(ENCODERS))('keys, while the %s model trains', async ([name, encoder]) => {
+  const { folder, project } = scratch();
+  copyFileSync(process.env.CLAUSA_CROWD ?? 'set CLAUSA_CROWD to what app-crowd made', project);
+  const window = await openAsAda(folder, project, encoder);
+  await window.browser.execute(watch);
+  for (let review = 0; review < REVIEWS; review++) await press(...labels(PER_REVIEW), 'Right');
+  await window.press('Escape');
+  await press(...Array.from('2345678123456781'), 'slash');
+  for (const word of ['breakfast', 'noisy', 'staff']) await press(...Array.from(word), 'ctrl+a');
+  await window.press('Escape', 'End', 'Enter');
+  await until(async () => (await window.settled()).current?.suggestion, 1000);
+  await press(...labels(40));
+  await window.press('ArrowLeft');
+  const times = await window.browser.execute(() => (window as unknown as { times: Times }).times);
+  await window.quit();
+  expect(times['committed, 500 clauses']).toHaveLength(40);
+  times.launch = [];
+  for (let turn = 0; turn < 5; turn++) times.launch.push(await launchToLabel(folder, project, encoder));
+  print(name, times);
+});
+
+test.for(Object.entries(ENCODERS))('the backend at rest, with %s', async ([name, encoder]) => {
+  const { folder, project } = scratch();
+  const reviews = inventedReviews().slice(0, 100);
+  const plain = reviews.map(({ text, clauses }) => ({ text, clauses }));
+  await clausa(folder, 'init', project);
+  await clausa(folder, 'import', project, writeCorpus(join(folder, 'plain.jsonl'), plain));
+  const window = await openAsAda(folder, project, encoder);
+  for (let review = 0; review < REVIEWS; review++) await press('2', 'Right');
+  await pause(5000);
+  const before = await backend();
+  await pause(10_000);
+  const after = await backend();
+  expect((await window.settled()).review).toBe(REVIEWS + 1);
+  await window.quit();
+  console.log(`${name}: ${after.megabytes} MB, ${after.ticks - before.ticks} ticks in 10 s`);
+});
