@@ -22,12 +22,17 @@ fn main() -> Result<(), Box<dyn Error>> {
     let count: usize = arguments.next().map_or(Ok(20_000), |count| count.parse())?;
     let folder = tempfile::tempdir()?;
     let actor = Home::at(folder.path()).command_line();
-    let invented: Vec<Review> = INVENTED.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
-    let review = |number: usize| joined(&invented, number, if number + 1 == count { LONGEST } else { CLAUSES });
+    let invented: Vec<Review> =
+        INVENTED.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
+    let review = |number: usize| {
+        joined(&invented, number, if number + 1 == count { LONGEST } else { CLAUSES })
+    };
 
     let mut project = create_project(&path, "hotel", &actor)?;
     project.import(&actor, |importer| {
-        (0..count).try_for_each(|number| importer.add(Review { annotations: Vec::new(), ..review(number) }))
+        (0..count).try_for_each(|number| {
+            importer.add(Review { annotations: Vec::new(), ..review(number) })
+        })
     })?;
     for name in ANNOTATORS {
         project.add_person(&actor, name)?;
@@ -60,7 +65,11 @@ fn main() -> Result<(), Box<dyn Error>> {
             project.receive(&Stream::Lead, std::mem::take(&mut events))?;
         }
     }
-    println!("{count} reviews, {} finished rounds, {} decisions", project.count_finished_rounds()?, clock - first);
+    println!(
+        "{count} reviews, {} finished rounds, {} decisions",
+        project.count_finished_rounds()?,
+        clock - first
+    );
     Ok(())
 }
 
@@ -68,13 +77,20 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn joined(invented: &[Review], number: usize, clauses: usize) -> Review {
     let mut review = Review { id: number.to_string(), ..Review::default() };
     let (mut labels, mut links) = (Vec::new(), Vec::new());
-    let parts = (0..).map(|step| &invented[(number + step * (1 + number / invented.len())) % invented.len()]);
+    let parts = (0..)
+        .map(|step| &invented[(number + step * (1 + number / invented.len())) % invented.len()]);
     for part in parts {
         let (before, offset) = (labels.len(), review.text.chars().count());
         review.text += &format!("{}\n", part.text);
-        review.clauses.extend(part.clauses.iter().map(|span| Span::new(offset + span.start, offset + span.end)));
+        review.clauses.extend(
+            part.clauses.iter().map(|span| Span::new(offset + span.start, offset + span.end)),
+        );
         labels.extend(part.annotations[0].labels.iter().cloned());
-        let moved = |link: &Link| Link { source: before + link.source, target: before + link.target, kind: link.kind.clone() };
+        let moved = |link: &Link| Link {
+            source: before + link.source,
+            target: before + link.target,
+            kind: link.kind.clone(),
+        };
         links.extend(part.annotations[0].links.iter().map(moved));
         if labels.len() >= clauses {
             break;
@@ -91,12 +107,23 @@ fn joined(invented: &[Review], number: usize, clauses: usize) -> Review {
 fn decisions(review: &Review) -> Vec<Vec<Edit>> {
     let (answer, clauses) = (&review.annotations[0], &review.clauses);
     let labels = answer.labels.iter().zip(clauses).map(|(label, &clause)| {
-        let shown = label.clone().map(|value| Shown { value, target: None, confidence: 0.7312, model: "starter-0123456789".into() });
+        let shown = label.clone().map(|value| Shown {
+            value,
+            target: None,
+            confidence: 0.7312,
+            model: "starter-0123456789".into(),
+        });
         Edit::Label { clause, label: label.clone(), via: Via::Accepted, shown, replaces: None }
     });
     let links = answer.links.iter().map(|link| {
         let to = Some(LinkEnd { target: clauses[link.target], kind: link.kind.clone() });
-        Edit::Link { source: clauses[link.source], to, via: Via::Chosen, shown: None, replaces: None }
+        Edit::Link {
+            source: clauses[link.source],
+            to,
+            via: Via::Chosen,
+            shown: None,
+            replaces: None,
+        }
     });
     let finish = Edit::Finish { override_reason: Some("two reviews in one".into()) };
     let mut all: Vec<_> = labels.chain(links).chain([finish]).map(|edit| vec![edit]).collect();

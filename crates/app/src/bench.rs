@@ -16,9 +16,16 @@ pub struct Benchmark {
 /// Fails if the device's results are not the CPU's. A device that is missing gives way to the CPU.
 pub fn benchmark(device: Device, pairs: Option<usize>, job: &Job) -> Result<Benchmark, Error> {
     job.report("Checking against the CPU", None)?;
-    let (device, parity) = crate::candle::on_device(device, |device: DeviceChoice| Ok((device, bench::parity(device)?)))?;
+    let (device, parity) = crate::candle::on_device(device, |device: DeviceChoice| {
+        Ok((device, bench::parity(device)?))
+    })?;
     if !parity.is_sound() {
-        return Err(Error::new(Code::Model, format!("this device's results are not the CPU's ({parity:?}); use --device cpu, and report it")));
+        return Err(Error::new(
+            Code::Model,
+            format!(
+                "this device's results are not the CPU's ({parity:?}); use --device cpu, and report it"
+            ),
+        ));
     }
     let pairs = pairs.unwrap_or(if parity.device == "cpu" { 64 } else { 4096 });
     let mut speeds = Vec::new();

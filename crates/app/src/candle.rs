@@ -10,7 +10,9 @@ use clausa_neural::{Component, DeviceChoice, Dpgnn, Node};
 
 use self::readings::Readings;
 use crate::models::Memo;
-use crate::neural::{Encoder, Impression, Neural, Pair, PairScorer, Parsed, Passage, Reader, Syllabus};
+use crate::neural::{
+    Encoder, Impression, Neural, Pair, PairScorer, Parsed, Passage, Reader, Syllabus,
+};
 use crate::{Code, Device, Error, Job};
 
 /// The real encoder and DPGNN, on a GPU where this build and this computer have one.
@@ -24,7 +26,12 @@ impl Candle {
     }
 
     /// [`Candle::fetch`] on a device, or on the CPU where that one is missing.
-    pub fn fetch_on(self, name: &str, device: Device, job: &Job) -> Result<Arc<dyn Encoder>, Error> {
+    pub fn fetch_on(
+        self,
+        name: &str,
+        device: Device,
+        job: &Job,
+    ) -> Result<Arc<dyn Encoder>, Error> {
         Ok(Arc::new(fetch(name, device, job)?))
     }
 }
@@ -93,7 +100,12 @@ impl Encoder for Loaded {
 
     fn quantised(&self) -> Result<Option<Arc<dyn Encoder>>, Error> {
         let (encoder, readings) = (Arc::new(self.encoder.quantised()?), Readings::new("int8"));
-        Ok(Some(Arc::new(Self { name: self.name.clone(), encoder, networks: Memo::new(6), readings })))
+        Ok(Some(Arc::new(Self {
+            name: self.name.clone(),
+            encoder,
+            networks: Memo::new(6),
+            readings,
+        })))
     }
 
     fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, Error> {
@@ -137,11 +149,21 @@ impl Encoder for Loaded {
         self.impressions(readers, passage)
     }
 
-    fn align(&self, reader: &Reader, passage: Passage<'_>, pair: (usize, usize)) -> Result<Option<Vec<Vec<f32>>>, Error> {
+    fn align(
+        &self,
+        reader: &Reader,
+        passage: Passage<'_>,
+        pair: (usize, usize),
+    ) -> Result<Option<Vec<Vec<f32>>>, Error> {
         self.alignment(reader, passage, pair)
     }
 
-    fn train_reader(&self, syllabus: &Syllabus<'_>, start: Option<&Reader>, job: &Job) -> Result<Vec<u8>, Error> {
+    fn train_reader(
+        &self,
+        syllabus: &Syllabus<'_>,
+        start: Option<&Reader>,
+        job: &Job,
+    ) -> Result<Vec<u8>, Error> {
         self.teach(syllabus, start, job)
     }
 }
@@ -162,7 +184,10 @@ impl PairScorer for Scorer {
 }
 
 /// Does `work` on a device, or on the CPU where that one is missing.
-pub(crate) fn on_device<T>(device: Device, work: impl Fn(DeviceChoice) -> clausa_neural::Result<T>) -> Result<T, Error> {
+pub(crate) fn on_device<T>(
+    device: Device,
+    work: impl Fn(DeviceChoice) -> clausa_neural::Result<T>,
+) -> Result<T, Error> {
     match work(choice(device)) {
         Err(clausa_neural::Error::Device { .. }) => Ok(work(DeviceChoice::Cpu)?),
         outcome => Ok(outcome?),
@@ -180,7 +205,8 @@ fn choice(device: Device) -> DeviceChoice {
 
 fn load(name: &str, device: Device) -> Result<Option<Loaded>, Error> {
     let Some(folder) = clausa_neural::find_encoder(name) else { return Ok(None) };
-    let encoder = Arc::new(on_device(device, |device| clausa_neural::Encoder::load(&folder, device))?);
+    let encoder =
+        Arc::new(on_device(device, |device| clausa_neural::Encoder::load(&folder, device))?);
     // A project remembers its encoder, and may next be opened from another folder.
     let name =
         std::fs::canonicalize(name).map_or(name.to_owned(), |path| path.display().to_string());
@@ -196,7 +222,8 @@ pub(crate) fn fetch(name: &str, device: Device, job: &Job) -> Result<Loaded, Err
         Err(error) if !is_pinned => return Err(error),
         _ => Candle.download(name, job)?,
     }
-    load(name, device)?.ok_or_else(|| Error::internal(format!("{name} is missing after its download")))
+    load(name, device)?
+        .ok_or_else(|| Error::internal(format!("{name} is missing after its download")))
 }
 
 pub(crate) fn component(Parsed { text, words }: Parsed<'_>) -> Component {

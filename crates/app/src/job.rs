@@ -43,7 +43,10 @@ impl Job {
         Self::with(Box::new(|_| {}), Box::new(gate))
     }
 
-    fn with(listener: Box<dyn Fn(Progress) + Send + Sync>, gate: Box<dyn Fn() -> bool + Send + Sync>) -> Self {
+    fn with(
+        listener: Box<dyn Fn(Progress) + Send + Sync>,
+        gate: Box<dyn Fn() -> bool + Send + Sync>,
+    ) -> Self {
         let last_report = Mutex::new(("", Instant::now()));
         Self(Arc::new(Shared { cancelled: false.into(), listener, gate, last_report }))
     }

@@ -33,7 +33,8 @@ pub use import::{ImportOptions, ImportSummary, import};
 pub use job::{Job, Progress};
 pub use lead::*;
 pub use models::{
-    Ablation, Contest, Evaluation, LIGHT_ENCODER, PartReport, Predictor, TrainReport, encoder_offers, full_encoder_name, evaluate, export_model, project_encoder, run_study,
+    Ablation, Contest, Evaluation, LIGHT_ENCODER, PartReport, Predictor, TrainReport,
+    encoder_offers, evaluate, export_model, full_encoder_name, project_encoder, run_study,
     study_corpus, train, train_hand_built_starter, train_starter,
 };
 pub use project::{create_project, read_scheme};

@@ -51,11 +51,21 @@ pub trait Encoder: Send + Sync {
         Err(runs_no_reader(self.name()))
     }
     /// For each word of a source, the attention of a reader's DPGNN to each word of a target.
-    fn align(&self, _reader: &Reader, _passage: Passage<'_>, _pair: (usize, usize)) -> Result<Option<Vec<Vec<f32>>>, Error> {
+    fn align(
+        &self,
+        _reader: &Reader,
+        _passage: Passage<'_>,
+        _pair: (usize, usize),
+    ) -> Result<Option<Vec<Vec<f32>>>, Error> {
         Ok(None)
     }
     /// Returns the weights.
-    fn train_reader(&self, _syllabus: &Syllabus<'_>, _start: Option<&Reader>, _job: &Job) -> Result<Vec<u8>, Error> {
+    fn train_reader(
+        &self,
+        _syllabus: &Syllabus<'_>,
+        _start: Option<&Reader>,
+        _job: &Job,
+    ) -> Result<Vec<u8>, Error> {
         Err(runs_no_reader(self.name()))
     }
 }

@@ -39,7 +39,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  clausa simulate corpus.jsonl --quick --test dev.jsonl")]
     Simulate(crate::simulate::Simulate),
     /// Write the project's models to a file that holds no review
-    #[command(after_help = "Example:\n  clausa export-model hotels.clausa model.clausa\n  clausa predict reviews.csv --project model.clausa")]
+    #[command(
+        after_help = "Example:\n  clausa export-model hotels.clausa model.clausa\n  clausa predict reviews.csv --project model.clausa"
+    )]
     ExportModel(models::ExportModel),
     /// Train and use DPGNN on pairs of texts, with no project
     #[command(subcommand)]

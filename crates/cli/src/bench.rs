@@ -30,8 +30,11 @@ pub fn run(args: &Bench, terminal: &Terminal) -> Result<(), Error> {
         "On {device}, candle's own operations differ from the CPU's fused ones by {outputs:.1e} in outputs and {gradients:.1e} in gradients, and in half precision by {outputs_in_half:.1e}."
     ))?;
     for Speed { size, scoring, scoring_in_half, training } in &benchmark.speeds {
-        let half = scoring_in_half.map_or(String::new(), |rate| format!(" ({rate:.1} in half precision)"));
-        terminal.print(format_args!("{size:?}: scores {scoring:.1} pairs a second{half}, and trains on {training:.1}."))?;
+        let half =
+            scoring_in_half.map_or(String::new(), |rate| format!(" ({rate:.1} in half precision)"));
+        terminal.print(format_args!(
+            "{size:?}: scores {scoring:.1} pairs a second{half}, and trains on {training:.1}."
+        ))?;
     }
     Ok(())
 }

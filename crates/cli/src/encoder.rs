@@ -55,7 +55,11 @@ impl DeviceChoice {
 impl EncoderChoice {
     /// An encoder that was asked for by name must load. Otherwise work goes on with the light
     /// one, if that is on this computer, or with none.
-    pub fn load(&self, project: Option<&Project>, terminal: &Terminal) -> Result<Option<Arc<dyn Encoder>>, Error> {
+    pub fn load(
+        &self,
+        project: Option<&Project>,
+        terminal: &Terminal,
+    ) -> Result<Option<Arc<dyn Encoder>>, Error> {
         let remembered = project.map(project_encoder).transpose()?.flatten();
         self.load_or(remembered.as_deref().unwrap_or(Candle.default_encoder()), terminal)
     }
@@ -68,7 +72,11 @@ impl EncoderChoice {
     }
 
     /// [`EncoderChoice::load`], with this default.
-    pub fn load_or(&self, usual: &str, terminal: &Terminal) -> Result<Option<Arc<dyn Encoder>>, Error> {
+    pub fn load_or(
+        &self,
+        usual: &str,
+        terminal: &Terminal,
+    ) -> Result<Option<Arc<dyn Encoder>>, Error> {
         if self.no_encoder {
             return Ok(None);
         }
@@ -76,10 +84,17 @@ impl EncoderChoice {
         let name = asked.map_or(usual, full_encoder_name);
         let encoder = match Candle.fetch_on(name, self.device.get(), &terminal.job) {
             Err(error) if asked.is_none() && error.code != Code::Cancelled => {
-                let light = (name == Candle.default_encoder()).then(|| Candle.load_on(LIGHT_ENCODER, self.device.get()));
+                let light = (name == Candle.default_encoder())
+                    .then(|| Candle.load_on(LIGHT_ENCODER, self.device.get()));
                 let light = light.and_then(Result::ok).flatten();
-                let instead = if light.is_some() { "the light encoder" } else { "hand-built features and no DPGNN" };
-                terminal.warn(format_args!("{error}\nGoing on with {instead}, which is less accurate."));
+                let instead = if light.is_some() {
+                    "the light encoder"
+                } else {
+                    "hand-built features and no DPGNN"
+                };
+                terminal.warn(format_args!(
+                    "{error}\nGoing on with {instead}, which is less accurate."
+                ));
                 light
             }
             outcome => Some(outcome?),

@@ -131,10 +131,13 @@ fn outcome(report: Option<&PartReport>) -> String {
     let score = figure(*held_out_score);
     match contest {
         Some(contest) => {
-            let (rival, rival_score) = (&contest.rival, figure(held_out_score.and(Some(contest.held_out_score))));
+            let (rival, rival_score) =
+                (&contest.rival, figure(held_out_score.and(Some(contest.held_out_score))));
             let winner = if *kept { "the new model wins" } else { "the old model stays" };
             let [loss, rival_loss] = [*held_out_loss, Some(contest.held_out_loss)].map(figure);
-            format!("{winner}, by the error of its probabilities. That is {loss} for {model} (macro-F1 {score}), and {rival_loss} for {rival} (macro-F1 {rival_score}).")
+            format!(
+                "{winner}, by the error of its probabilities. That is {loss} for {model} (macro-F1 {score}), and {rival_loss} for {rival} (macro-F1 {rival_score})."
+            )
         }
         None if held_out_score.is_some() => format!("{model} is now in use. Macro-F1 is {score}."),
         None => format!("{model} is now in use."),
@@ -180,7 +183,11 @@ pub fn evaluate(args: &Evaluate, terminal: &Terminal) -> Result<(), Error> {
 }
 
 pub fn export(args: &ExportModel, terminal: &Terminal) -> Result<(), Error> {
-    clausa_app::export_model(&Project::open(&args.project)?, &Home::find().command_line(), &args.out)?;
+    clausa_app::export_model(
+        &Project::open(&args.project)?,
+        &Home::find().command_line(),
+        &args.out,
+    )?;
     terminal.print(format_args!("Wrote the models to {}.", args.out.display()))
 }
 

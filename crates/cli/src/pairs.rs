@@ -116,7 +116,12 @@ pub struct Use {
 
 impl Use {
     fn open(&self, terminal: &Terminal) -> Result<PairModel, Error> {
-        let mut model = PairModel::open_on(self.device.get(), &self.dir, self.encoder.as_deref(), &terminal.job)?;
+        let mut model = PairModel::open_on(
+            self.device.get(),
+            &self.dir,
+            self.encoder.as_deref(),
+            &terminal.job,
+        )?;
         self.device.check(model.device(), terminal);
         if self.half {
             model.halve()?;
@@ -176,7 +181,13 @@ pub fn run(command: &Pairs, terminal: &Terminal) -> Result<(), Error> {
 
 fn train(args: &Train, terminal: &Terminal) -> Result<(), Error> {
     let encoder = args.encoder.as_deref().filter(|name| !name.is_empty());
-    let mut course = PairCourse::on(args.device.get(), &args.train, args.dev.as_deref(), encoder, &terminal.job)?;
+    let mut course = PairCourse::on(
+        args.device.get(),
+        &args.train,
+        args.dev.as_deref(),
+        encoder,
+        &terminal.job,
+    )?;
     args.device.check(course.device(), terminal);
     args.changes.apply(&mut course.settings);
     let card = course.train(&args.out, &terminal.job, |warning| terminal.warn(warning))?;

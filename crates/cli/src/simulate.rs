@@ -44,22 +44,35 @@ pub struct Simulate {
 }
 
 pub fn run(args: Simulate, terminal: &Terminal) -> Result<(), Error> {
-    let (scheme, project) = (read_scheme(&args.scheme)?, args.project.as_deref().map(Project::open).transpose()?);
+    let (scheme, project) =
+        (read_scheme(&args.scheme)?, args.project.as_deref().map(Project::open).transpose()?);
     let encoder = args.encoder.load(project.as_ref(), terminal)?;
     if let Some(share) = args.flip {
-        let flip = |seed| find_flips(&args.corpus, &scheme, (share, seed), encoder.clone(), &terminal.job);
+        let flip =
+            |seed| find_flips(&args.corpus, &scheme, (share, seed), encoder.clone(), &terminal.job);
         let trials = (0..args.shuffles.max(1) as u64).map(flip).collect::<Result<Vec<_>, _>>()?;
-        return if args.json { terminal.print_json(&trials) } else { print_flips(&trials, terminal) };
+        return if args.json {
+            terminal.print_json(&trials)
+        } else {
+            print_flips(&trials, terminal)
+        };
     }
     let Simulate { corpus, test, shuffles, limit, quick, .. } = args;
     let limit = limit.map(NonZeroUsize::get);
     let pupil = project.as_ref().map_or(Pupil::New(&scheme), Pupil::Trained);
-    let simulation = simulate(&Rehearsal { corpus, test, shuffles, limit, quick }, pupil, encoder, &terminal.job)?;
+    let simulation = simulate(
+        &Rehearsal { corpus, test, shuffles, limit, quick },
+        pupil,
+        encoder,
+        &terminal.job,
+    )?;
     simulation.warnings.iter().for_each(|warning| terminal.warn(warning));
     if args.json {
         return terminal.print_json(&simulation);
     }
-    for (order, title) in [(Order::Listed, "In a random order"), (Order::Informative, "In the informative order")] {
+    for (order, title) in
+        [(Order::Listed, "In a random order"), (Order::Informative, "In the informative order")]
+    {
         let runs: Vec<_> = simulation.runs.iter().filter(|run| run.order == order).collect();
         if !runs.is_empty() {
             terminal.print(if shuffles == 0 { "In the file's order" } else { title })?;
@@ -77,20 +90,40 @@ fn share(part: usize, whole: usize) -> String {
 fn print_runs(runs: &[&Run], terminal: &Terminal) -> Result<(), Error> {
     let row = |cells: [&str; 6]| {
         let [reviews, accepted, bulk, keys, unaided, test] = cells;
-        terminal.print(format!("  {reviews:<10}{accepted:>10}{bulk:>10}{keys:>15}{unaided:>10}  {test}").trim_end())
+        terminal.print(
+            format!("  {reviews:<10}{accepted:>10}{bulk:>10}{keys:>15}{unaided:>10}  {test}")
+                .trim_end(),
+        )
     };
     let on_test = |reviews: usize| {
         let scores = runs.iter().flat_map(|run| &run.test).filter(|score| score.reviews == reviews);
         let scores: Vec<_> = scores.map(|score| score.macro_f1).collect();
         let mean = scores.iter().sum::<f64>() / scores.len() as f64;
-        scores.into_iter().reduce(f64::min).map_or(String::new(), |least| format!("{mean:.3} (least {least:.3})"))
+        scores
+            .into_iter()
+            .reduce(f64::min)
+            .map_or(String::new(), |least| format!("{mean:.3} (least {least:.3})"))
     };
     let line = |name: String, sum: Stretch, test: String| {
         let each = |keys: usize| format!("{:.1}", keys as f64 / sum.reviews as f64);
-        row([&name, &share(sum.accepted, sum.shown), &share(sum.in_bulk, sum.clauses), &each(sum.keys), &each(sum.keys_unaided), &test])
+        row([
+            &name,
+            &share(sum.accepted, sum.shown),
+            &share(sum.in_bulk, sum.clauses),
+            &each(sum.keys),
+            &each(sum.keys_unaided),
+            &test,
+        ])
     };
     let has_test = runs.iter().any(|run| !run.test.is_empty());
-    row(["reviews", "accepted", "in bulk", "keys a review", "no model", if has_test { "test macro-F1 after" } else { "" }])?;
+    row([
+        "reviews",
+        "accepted",
+        "in bulk",
+        "keys a review",
+        "no model",
+        if has_test { "test macro-F1 after" } else { "" },
+    ])?;
     if has_test {
         row(["0", "", "", "", "", &on_test(0)])?;
     }
@@ -113,10 +146,15 @@ fn print_runs(runs: &[&Run], terminal: &Terminal) -> Result<(), Error> {
 
 fn print_flips(trials: &[Flips], terminal: &Terminal) -> Result<(), Error> {
     let sum = |count: fn(&Flips) -> usize| trials.iter().map(count).sum::<usize>();
-    let row = |name: &str, part, whole| terminal.print(format_args!("{name:<58}{}", share(part, whole)));
+    let row =
+        |name: &str, part, whole| terminal.print(format_args!("{name:<58}{}", share(part, whole)));
     let flipped = sum(|trial| trial.flipped);
     row("clauses on the list", sum(|trial| trial.listed), sum(|trial| trial.clauses))?;
     row("flips on the list", sum(|trial| trial.found), flipped)?;
-    row("  in as many first entries as a tenth of the clauses", sum(|trial| trial.in_tenth_of_clauses), flipped)?;
+    row(
+        "  in as many first entries as a tenth of the clauses",
+        sum(|trial| trial.in_tenth_of_clauses),
+        flipped,
+    )?;
     row("  in its own first tenth", sum(|trial| trial.in_tenth_of_list), flipped)
 }

@@ -98,7 +98,11 @@ impl Policy {
     }
 
     /// [`Policy::prepare`], where a second opinion has its share, from 0 to 1, of the first look.
-    pub fn prepare_with(&self, features: &Features, second: Option<(&Guesses, f32)>) -> Result<Prepared, Error> {
+    pub fn prepare_with(
+        &self,
+        features: &Features,
+        second: Option<(&Guesses, f32)>,
+    ) -> Result<Prepared, Error> {
         Ok(self.0.prepare(features, &dense_rows(features, self.0.scaling.as_ref())?, second))
     }
 
@@ -131,7 +135,12 @@ impl std::fmt::Debug for Policy {
 }
 
 impl Model {
-    pub fn prepare(&self, review: &Features, rows: &[f32], second: Option<(&Guesses, f32)>) -> Prepared {
+    pub fn prepare(
+        &self,
+        review: &Features,
+        rows: &[f32],
+        second: Option<(&Guesses, f32)>,
+    ) -> Prepared {
         let head = self.head_for(review);
         let mut scores = self.first_scores(head, review, rows);
         if let Some((guesses, share)) = second {

@@ -40,11 +40,14 @@ impl Policy {
         let mut rows = dense_rows(features, model.scaling.as_ref())?;
         let whole = model.prepare(features, &rows, second);
         // A row starts with a constant, and then come the measures of place and shape.
-        rows.chunks_mut(dense_width(model.scaling.as_ref())).for_each(|row| row[1..DENSE].fill(0.0));
+        rows.chunks_mut(dense_width(model.scaling.as_ref()))
+            .for_each(|row| row[1..DENSE].fill(0.0));
         let bare = model.prepare(features, &rows, second).terms(&[], None, clause, [label, rival]);
         // A state starts with a constant, and then the clause's own scores and chances.
         let words: f32 = bare[..1 + 2 * labels].iter().sum();
-        let margin = |current, last_round| whole.terms(current, last_round, clause, [label, rival]).iter().sum::<f32>();
+        let margin = |current, last_round| {
+            whole.terms(current, last_round, clause, [label, rival]).iter().sum::<f32>()
+        };
         let (unaided, with_last) = (margin(&[], None), margin(&[], last_round));
         Ok(Some(Reasons {
             words,

@@ -48,8 +48,15 @@ impl Prepared {
     }
 
     /// Each weight of Q(`label`) - Q(`rival`) times its feature, in the state of one clause.
-    pub(crate) fn terms(&self, current: &[Option<usize>], last_round: Option<&[Option<usize>]>, clause: usize, [label, rival]: [usize; 2]) -> Vec<f32> {
-        let margins = self.q.by_label[label].iter().zip(&self.q.by_label[rival]).map(|(a, b)| a - b);
+    pub(crate) fn terms(
+        &self,
+        current: &[Option<usize>],
+        last_round: Option<&[Option<usize>]>,
+        clause: usize,
+        [label, rival]: [usize; 2],
+    ) -> Vec<f32> {
+        let margins =
+            self.q.by_label[label].iter().zip(&self.q.by_label[rival]).map(|(a, b)| a - b);
         let mut terms = Vec::new();
         self.scan(current, last_round, |step| {
             if step.clause == clause {
@@ -59,7 +66,12 @@ impl Prepared {
         terms
     }
 
-    fn scan(&self, current: &[Option<usize>], last_round: Option<&[Option<usize>]>, visit: impl FnMut(Step)) {
+    fn scan(
+        &self,
+        current: &[Option<usize>],
+        last_round: Option<&[Option<usize>]>,
+        visit: impl FnMut(Step),
+    ) {
         let checked = |given: &[Option<usize>]| -> Vec<Option<usize>> {
             let label =
                 |clause: usize| given.get(clause).copied()?.filter(|&l| l < self.outline.labels);

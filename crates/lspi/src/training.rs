@@ -89,7 +89,8 @@ impl Policy {
         let played = select_played(&cases, settings.seed);
         let caution = caution(&cases);
         let is_guided = reviews.iter().any(|review| review.guesses.is_some());
-        let to_prior = if is_guided { crate::knob("SG", SHRINKAGE_TO_GUESSES) } else { SHRINKAGE_TO_PRIOR };
+        let to_prior =
+            if is_guided { crate::knob("SG", SHRINKAGE_TO_GUESSES) } else { SHRINKAGE_TO_PRIOR };
         let inherited = |label| prior.map_or(is_guided, |prior| prior.labels.contains(label));
         // A new label takes its clauses from the old ones, whose weights must be free to give way.
         let given = cases.iter().flat_map(|case| case.labels).flatten();

@@ -20,9 +20,11 @@ fn main() -> Result<()> {
         return Err("usage: neural-speed encode|encode-int8|dpgnn ENCODER CORPUS.jsonl COUNT cpu|cuda MODEL_OUT".into());
     };
     let device = if device == "cuda" { DeviceChoice::Cuda } else { DeviceChoice::Cpu };
-    let encoder = Encoder::load(&find_encoder(encoder).ok_or("the encoder is not downloaded")?, device)?;
+    let encoder =
+        Encoder::load(&find_encoder(encoder).ok_or("the encoder is not downloaded")?, device)?;
     let corpus = std::fs::read_to_string(corpus)?;
-    let reviews: Vec<Review> = corpus.lines().map(serde_json::from_str).collect::<std::result::Result<_, _>>()?;
+    let reviews: Vec<Review> =
+        corpus.lines().map(serde_json::from_str).collect::<std::result::Result<_, _>>()?;
     let report = match task.as_str() {
         "encode" => encode(&encoder, &reviews, count.parse()?)?,
         "encode-int8" => encode(&encoder.quantised()?, &reviews, count.parse()?)?,
@@ -52,7 +54,10 @@ fn encode(encoder: &Encoder, reviews: &[Review], count: usize) -> Result<Value> 
 fn dpgnn(encoder: &Encoder, reviews: &[Review], count: usize, out: &str) -> Result<Value> {
     let mut links = Vec::new();
     for review in reviews {
-        let (text, Some(annotation)) = (TextIndex::new(&review.text), review.annotations.first()) else { continue };
+        let (text, Some(annotation)) = (TextIndex::new(&review.text), review.annotations.first())
+        else {
+            continue;
+        };
         let clauses = annotation.argument(&review.clauses).clauses;
         for link in &annotation.links {
             let ends = [link.source, link.target].map(|clause| parsed(text.slice(clauses[clause])));
@@ -60,22 +65,39 @@ fn dpgnn(encoder: &Encoder, reviews: &[Review], count: usize, out: &str) -> Resu
         }
     }
     links.truncate(count);
-    let examples: Vec<_> = links.iter().map(|([source, target], class)| (Pair { source, target }, *class)).collect();
+    let examples: Vec<_> =
+        links.iter().map(|([source, target], class)| (Pair { source, target }, *class)).collect();
     let pairs: Vec<_> = examples.iter().map(|example| example.0).collect();
-    let (classes, settings) = (["support", "attack"].map(String::from), Settings { epochs: 1, ..Settings::fine_tuning(encoder) });
-    let train = || Dpgnn::train(encoder, &classes, &examples, &[], None, &settings, &mut |_| ControlFlow::Continue(()));
+    let (classes, settings) = (
+        ["support", "attack"].map(String::from),
+        Settings { epochs: 1, ..Settings::fine_tuning(encoder) },
+    );
+    let train = || {
+        Dpgnn::train(encoder, &classes, &examples, &[], None, &settings, &mut |_| {
+            ControlFlow::Continue(())
+        })
+    };
     let (training, model) = best_of(train)?;
     let (scoring, scores) = best_of(|| model.score(encoder, &pairs))?;
     std::fs::write(out, model.to_bytes()?)?;
     let describe = |end: &Component| {
-        let words: Vec<_> = end.words.iter().map(|word| json!([word.span.start, word.span.end, word.head])).collect();
+        let words: Vec<_> = end
+            .words
+            .iter()
+            .map(|word| json!([word.span.start, word.span.end, word.head]))
+            .collect();
         json!({"text": end.text, "words": words})
     };
-    let pairs: Vec<_> = links.iter().map(|(ends, class)| json!({"ends": ends.each_ref().map(describe), "class": class})).collect();
+    let pairs: Vec<_> = links
+        .iter()
+        .map(|(ends, class)| json!({"ends": ends.each_ref().map(describe), "class": class}))
+        .collect();
     Ok(json!({"training": training, "scoring": scoring, "pairs": pairs, "scores": scores}))
 }
 
 fn parsed(text: &str) -> Component {
-    let words = clausa_syntax::parse(text).into_iter().map(|word| Node { span: word.span, head: word.head });
+    let words = clausa_syntax::parse(text)
+        .into_iter()
+        .map(|word| Node { span: word.span, head: word.head });
     Component { text: text.to_owned(), words: words.collect() }
 }

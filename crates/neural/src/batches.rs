@@ -16,7 +16,10 @@ pub(crate) fn by_length(lengths: impl Iterator<Item = usize>, cap: usize) -> Vec
 }
 
 /// Runs `work` on a batch. Where a device runs out of memory, it runs it on each half instead.
-pub(crate) fn shrinking<T, E: std::fmt::Display>(batch: &[T], work: &mut impl FnMut(&[T]) -> Result<(), E>) -> Result<(), E> {
+pub(crate) fn shrinking<T, E: std::fmt::Display>(
+    batch: &[T],
+    work: &mut impl FnMut(&[T]) -> Result<(), E>,
+) -> Result<(), E> {
     match work(batch) {
         Err(error) if batch.len() > 1 && is_out_of_memory(&error.to_string()) => {
             let (first, second) = batch.split_at(batch.len() / 2);
@@ -29,5 +32,7 @@ pub(crate) fn shrinking<T, E: std::fmt::Display>(batch: &[T], work: &mut impl Fn
 /// candle passes a driver's error on as text: CUDA's, cuBLAS's or Metal's.
 fn is_out_of_memory(message: &str) -> bool {
     let message = message.to_lowercase();
-    ["out_of_memory", "status_alloc_failed", "failed to create metal resource: buffer"].iter().any(|sign| message.contains(sign))
+    ["out_of_memory", "status_alloc_failed", "failed to create metal resource: buffer"]
+        .iter()
+        .any(|sign| message.contains(sign))
 }

@@ -55,8 +55,14 @@ impl Task {
         let mut component = || {
             let count = generator.random_range(8..=24);
             let words = (0..count).map(|_| format!("w{:03}", generator.random_range(0..WORDS)));
-            let node = |at: usize| Node { span: Span::new(5 * at, 5 * at + 4), head: at.checked_sub(1).map(|before| before / 2) };
-            Component { text: words.collect::<Vec<_>>().join(" "), words: (0..count).map(node).collect() }
+            let node = |at: usize| Node {
+                span: Span::new(5 * at, 5 * at + 4),
+                head: at.checked_sub(1).map(|before| before / 2),
+            };
+            Component {
+                text: words.collect::<Vec<_>>().join(" "),
+                words: (0..count).map(node).collect(),
+            }
         };
         Self((0..pairs).map(|_| (component(), component())).collect())
     }
@@ -70,8 +76,13 @@ impl Task {
     }
 
     fn train(&self, encoder: &Encoder) -> Result<Dpgnn> {
-        let (classes, settings) = (["a", "b"].map(String::from), Settings { epochs: 1, ..Settings::fine_tuning(encoder) });
-        Dpgnn::train(encoder, &classes, &self.examples(), &[], None, &settings, &mut |_| ControlFlow::Continue(()))
+        let (classes, settings) = (
+            ["a", "b"].map(String::from),
+            Settings { epochs: 1, ..Settings::fine_tuning(encoder) },
+        );
+        Dpgnn::train(encoder, &classes, &self.examples(), &[], None, &settings, &mut |_| {
+            ControlFlow::Continue(())
+        })
     }
 }
 
@@ -81,7 +92,9 @@ pub fn parity(device: DeviceChoice) -> Result<Parity> {
     let other = Encoder::random(config, device)?.unfused();
     let dpgnn = task.train(&cpu)?;
     let scores = |encoder: &Encoder| dpgnn.score(encoder, &task.pairs());
-    let gradients = |encoder: &Encoder| Ok::<_, crate::Error>(dpgnn.gradients(encoder, &task.examples())?.into_values().collect());
+    let gradients = |encoder: &Encoder| {
+        Ok::<_, crate::Error>(dpgnn.gradients(encoder, &task.examples())?.into_values().collect())
+    };
     let expected = scores(&cpu)?;
     Ok(Parity {
         device: other.device_name(),
@@ -107,7 +120,9 @@ pub fn speed(device: DeviceChoice, size: Size, pairs: usize) -> Result<Speed> {
     Ok(Speed {
         size,
         scoring: scoring(&encoder)?,
-        scoring_in_half: (encoder.device_name() != "cpu").then(|| scoring(&encoder.halved()?)).transpose()?,
+        scoring_in_half: (encoder.device_name() != "cpu")
+            .then(|| scoring(&encoder.halved()?))
+            .transpose()?,
         training: rate(&|| task.train(&encoder).map(drop))?,
     })
 }

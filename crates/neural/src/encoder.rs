@@ -15,7 +15,6 @@ use std::sync::Arc;
 
 use candle_core::{DType, Device, Tensor};
 
-
 pub(crate) use config::Config;
 pub(crate) use input::Input;
 pub(crate) use operations::{MASKED, gelu, linear, softmax};
@@ -67,7 +66,14 @@ impl Encoder {
         let (weights, fingerprint) =
             weights::read(&path, &config, &device).map_err(|cause| broken(&path, cause))?;
         let path = operations::Path::on(&device);
-        let transformer = Transformer { config, device, weights, path, dtype: DType::F32, quantised: Default::default() };
+        let transformer = Transformer {
+            config,
+            device,
+            weights,
+            path,
+            dtype: DType::F32,
+            quantised: Default::default(),
+        };
         Ok(Self { transformer, pieces, fingerprint })
     }
 
@@ -82,7 +88,8 @@ impl Encoder {
     /// A copy that works in half precision, which on a GPU scores faster. It is not for training.
     pub fn halved(&self) -> Result<Self> {
         let (path, dtype) = (operations::Path::Plain, DType::F16);
-        let mut transformer = Transformer { path, dtype, quantised: Default::default(), ..self.transformer.clone() };
+        let mut transformer =
+            Transformer { path, dtype, quantised: Default::default(), ..self.transformer.clone() };
         for weight in transformer.weights.values_mut() {
             *weight = weight.to_dtype(dtype).map_err(|cause| Error::Compute(cause.to_string()))?;
         }
@@ -159,7 +166,10 @@ impl Encoder {
         if trained_on == self.fingerprint {
             return Ok(());
         }
-        Err(Error::OtherEncoder { trained_on: trained_on.to_owned(), given: self.fingerprint.clone() })
+        Err(Error::OtherEncoder {
+            trained_on: trained_on.to_owned(),
+            given: self.fingerprint.clone(),
+        })
     }
 
     fn layers(&self, sequence: &Sequence) -> Fallible<Vec<Layer>> {
@@ -167,7 +177,6 @@ impl Encoder {
         let all = 0..self.transformer.config.layers;
         let outputs = self.transformer.run(&input, None, all, &mut Dropout::off())?;
         let layer = |(states, attention): (Tensor, Tensor)| {
-            
             Ok(Layer { states: states.to_vec2()?, attention: attention.squeeze(0)?.to_vec2()? })
         };
         outputs.into_iter().map(layer).collect()

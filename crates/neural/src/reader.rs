@@ -78,7 +78,11 @@ impl Reader {
     }
 
     /// What each of the readers makes of a passage. Those of one depth share the trunk's work.
-    pub fn read(encoder: &Encoder, readers: &[&Reader], passage: Passage) -> Result<Vec<Impression>> {
+    pub fn read(
+        encoder: &Encoder,
+        readers: &[&Reader],
+        passage: Passage,
+    ) -> Result<Vec<Impression>> {
         readers.iter().try_for_each(|reader| reader.check(encoder))?;
         Ok(impression::read(encoder, readers, passage)?)
     }
@@ -120,16 +124,22 @@ impl Reader {
 
 impl Design {
     fn check(&self, encoder: &Encoder) -> Result<(), Error> {
-        let distinct = |names: &[String]| names.iter().enumerate().all(|(at, name)| !name.is_empty() && !names[..at].contains(name));
-        let cause = if self.labels.is_empty() || !distinct(&self.labels) || !distinct(&self.link_types) {
-            "it needs a label, and each label and link type a name of its own"
-        } else if !(1..=encoder.transformer.config.layers).contains(&self.layers) {
-            "it must adapt one of the encoder's layers or more, and no more than there are"
-        } else if !(1..=256).contains(&self.rank) {
-            "the rank of adapters must be from 1 to 256"
-        } else {
-            return Ok(());
+        let distinct = |names: &[String]| {
+            names
+                .iter()
+                .enumerate()
+                .all(|(at, name)| !name.is_empty() && !names[..at].contains(name))
         };
+        let cause =
+            if self.labels.is_empty() || !distinct(&self.labels) || !distinct(&self.link_types) {
+                "it needs a label, and each label and link type a name of its own"
+            } else if !(1..=encoder.transformer.config.layers).contains(&self.layers) {
+                "it must adapt one of the encoder's layers or more, and no more than there are"
+            } else if !(1..=256).contains(&self.rank) {
+                "the rank of adapters must be from 1 to 256"
+            } else {
+                return Ok(());
+            };
         Err(Error::Reader(cause.into()))
     }
 

@@ -214,7 +214,8 @@ impl Body {
             .and_then(|inner| inner.split_once("\":"))
             .expect("serde writes one key a variant");
         let is_edit = matches!(self, Self::RoundEdited { .. });
-        let fields = if is_edit { fields.replace(BULK, BULK_AS_WRITTEN) } else { fields.to_owned() };
+        let fields =
+            if is_edit { fields.replace(BULK, BULK_AS_WRITTEN) } else { fields.to_owned() };
         Ok((kind.to_owned(), fields))
     }
 }

@@ -94,7 +94,9 @@ impl Project {
 
     /// The hashes of the texts that a model learned.
     pub fn model_texts(&self, id: &str) -> Result<Vec<u64>, Error> {
-        let mut statement = self.connection.prepare("SELECT DISTINCT text_hash FROM model_lessons WHERE model = ?")?;
+        let mut statement = self
+            .connection
+            .prepare("SELECT DISTINCT text_hash FROM model_lessons WHERE model = ?")?;
         let hashes = statement.query_map([id], |row| row.get(0).map(i64::cast_unsigned))?;
         Ok(hashes.collect::<Result<_, _>>()?)
     }

@@ -43,7 +43,13 @@ impl Readings {
     }
 
     fn path(&self, reader: &Reader, Passage { text, clauses, .. }: Passage) -> PathBuf {
-        self.folder.join(digest(&[VERSION, self.precision, &reader.id, text, &format!("{clauses:?}")]))
+        self.folder.join(digest(&[
+            VERSION,
+            self.precision,
+            &reader.id,
+            text,
+            &format!("{clauses:?}"),
+        ]))
     }
 
     /// Deletes the oldest files that don't fit.

@@ -41,7 +41,8 @@ impl Advisor {
         starter: Option<Arc<Impression>>,
         tuned: Option<Arc<Impression>>,
     ) -> Result<Self, Error> {
-        let second = tuned.as_deref().map(guesses).zip(models.tuned.as_ref().map(|tuned| tuned.say()));
+        let second =
+            tuned.as_deref().map(guesses).zip(models.tuned.as_ref().map(|tuned| tuned.say()));
         let shared = second.as_ref().map(|(guesses, say)| (guesses, *say));
         let prepared = models.labeller.policy.prepare_with(&reading.features, shared)?;
         let opinions = starter.filter(|_| models.reader.is_some()).into_iter().chain(tuned);
@@ -59,12 +60,14 @@ impl Advisor {
         let suggested = self.labels(scheme, current.labels, last_round);
         // Links are proposed for the labels that stand, and the suggested ones elsewhere.
         let labels = current.labels.iter().zip(&suggested);
-        let labels: Vec<_> = labels.map(|(own, (shown, _))| own.clone().or(Some(shown.value.clone()))).collect();
+        let labels: Vec<_> =
+            labels.map(|(own, (shown, _))| own.clone().or(Some(shown.value.clone()))).collect();
         let mut links = current.links.to_vec();
         let mut advice = Advice { clauses: Vec::new(), unscored: Vec::new() };
         for (source, (label, runner_up)) in suggested.into_iter().enumerate() {
             let argument = Argument { clauses: current.clauses, labels: &labels, links: &links };
-            let (shortlist, link_proposed) = self.links(scheme, argument, source, &mut advice.unscored);
+            let (shortlist, link_proposed) =
+                self.links(scheme, argument, source, &mut advice.unscored);
             // Later proposals must not close a cycle with this one.
             if link_proposed && current.link_from(source).is_none() {
                 links.push(shortlist[0].0.clone());
@@ -84,11 +87,19 @@ impl Advisor {
 
     /// Runs DPGNN, where it reads pairs on their own, so that later advice has its verdict on these.
     pub fn score(&self, pairs: &[(usize, usize)]) -> Result<(), Error> {
-        self.models.linker.as_ref().map_or(Ok(()), |linker| linker.score(&self.reading.parse, pairs))
+        self.models
+            .linker
+            .as_ref()
+            .map_or(Ok(()), |linker| linker.score(&self.reading.parse, pairs))
     }
 
     /// Advice with DPGNN's verdict on every pair.
-    pub fn advise_fully(&self, scheme: &Scheme, labels: &[Option<String>], links: &[Link]) -> Result<Vec<ClauseSuggestion>, Error> {
+    pub fn advise_fully(
+        &self,
+        scheme: &Scheme,
+        labels: &[Option<String>],
+        links: &[Link],
+    ) -> Result<Vec<ClauseSuggestion>, Error> {
         let current = Argument { clauses: &self.reading.parse.clauses, labels, links };
         let mut advice = self.advise(scheme, current, None);
         // A verdict can change a proposal, and so which later targets would make a cycle.
@@ -130,19 +141,37 @@ impl Advisor {
 
     /// For each clause, the probability of each of the policy's labels. A clause's own entries
     /// have no part in its own.
-    pub(super) fn chances(&self, scheme: &Scheme, current: &[Option<String>], last_round: Option<&[Option<String>]>) -> Vec<Vec<f32>> {
+    pub(super) fn chances(
+        &self,
+        scheme: &Scheme,
+        current: &[Option<String>],
+        last_round: Option<&[Option<String>]>,
+    ) -> Vec<Vec<f32>> {
         let (labeller, ids) = (&self.models.labeller, self.models.labeller.policy.labels());
         let last_round = last_round.map(|labels| labeller.indices(labels));
         let suggestions = self.prepared.suggest(&labeller.indices(current), last_round.as_deref());
-        let mut chances: Vec<_> = suggestions.into_iter().map(|Suggestion { probabilities, .. }| probabilities).collect();
-        let own = self.second.as_ref().map(|second| second.0.clone()).or_else(|| self.opinions.first().map(|first| guesses(first)));
+        let mut chances: Vec<_> =
+            suggestions.into_iter().map(|Suggestion { probabilities, .. }| probabilities).collect();
+        let own = self
+            .second
+            .as_ref()
+            .map(|second| second.0.clone())
+            .or_else(|| self.opinions.first().map(|first| guesses(first)));
         if let Some(own) = own.filter(|_| self.models.ablation == Some(Ablation::Lspi)) {
-            let chance = |row: &[f32], id| own.labels.iter().position(|label| label == id).map_or(0.0, |at| row[at]);
-            chances = own.chances.iter().map(|row| ids.iter().map(|id| chance(row, id)).collect()).collect();
+            let chance = |row: &[f32], id| {
+                own.labels.iter().position(|label| label == id).map_or(0.0, |at| row[at])
+            };
+            chances = own
+                .chances
+                .iter()
+                .map(|row| ids.iter().map(|id| chance(row, id)).collect())
+                .collect();
         }
         // A model from before two labels were merged still tells them apart.
         for (from, id) in ids.iter().enumerate() {
-            if let Some(into) = ids.iter().position(|into| into != id && into == scheme.current_label(id)) {
+            if let Some(into) =
+                ids.iter().position(|into| into != id && into == scheme.current_label(id))
+            {
                 chances.iter_mut().for_each(|row| row[into] += std::mem::take(&mut row[from]));
             }
         }

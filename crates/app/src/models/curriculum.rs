@@ -43,7 +43,13 @@ pub(crate) struct Sample {
 
 impl Curriculum {
     pub fn new(scheme: Scheme) -> Self {
-        Self { scheme, rounds: 0, windows: None, acceptance: Acceptance::default(), entries: Vec::new() }
+        Self {
+            scheme,
+            rounds: 0,
+            windows: None,
+            acceptance: Acceptance::default(),
+            entries: Vec::new(),
+        }
     }
 
     pub fn empty_for(project: &Project) -> Result<Self, Error> {
@@ -60,7 +66,8 @@ impl Curriculum {
 
     /// The same, but of a large project only the reviews that were last worked on.
     pub fn recent(project: &Project) -> Result<Self, Error> {
-        let (keys, mut curriculum) = (project.recently_finished(RECENT)?, Self::empty_for(project)?);
+        let (keys, mut curriculum) =
+            (project.recently_finished(RECENT)?, Self::empty_for(project)?);
         for key in &keys {
             project.review(&Viewer::Lead, key)?.counted().inspect(|review| curriculum.add(review));
         }
@@ -107,8 +114,10 @@ impl Curriculum {
 
     /// The entries whose text's hash passes a test, and the others.
     pub fn partition(self, test: impl Fn(u64) -> bool) -> (Self, Self) {
-        let (passed, others) = self.entries.into_iter().partition(|entry| test(text_hash(&entry.0)));
-        let part = |entries| Self { entries, windows: self.windows, ..Self::new(self.scheme.clone()) };
+        let (passed, others) =
+            self.entries.into_iter().partition(|entry| test(text_hash(&entry.0)));
+        let part =
+            |entries| Self { entries, windows: self.windows, ..Self::new(self.scheme.clone()) };
         (part(passed), part(others))
     }
 
@@ -136,10 +145,16 @@ impl Curriculum {
     }
 
     /// Learns samples that were read by [`Curriculum::sight`], from the starter where that suits.
-    pub fn train_labeller(&self, library: &Library, samples: &[Sample], job: &Job) -> Result<(Labeller, Vec<u8>), Error> {
+    pub fn train_labeller(
+        &self,
+        library: &Library,
+        samples: &[Sample],
+        job: &Job,
+    ) -> Result<(Labeller, Vec<u8>), Error> {
         let starter = library.starter_labeller(&self.scheme)?.filter(|_| self.suits_starter());
         let (scheme, sight, windows) = (&self.scheme, self.sight(library), self.windows);
-        Recipe { scheme, sight, prior: starter.as_deref(), windows, trust: 1.0, softening: 1.0 }.train("lspi", samples, job)
+        Recipe { scheme, sight, prior: starter.as_deref(), windows, trust: 1.0, softening: 1.0 }
+            .train("lspi", samples, job)
     }
 
     /// Parses and encodes every review.

@@ -14,8 +14,10 @@ pub(super) fn choose(
     chances: &mut [Vec<f32>],
     current: &[Option<usize>],
 ) -> Vec<(usize, Option<usize>)> {
-    let rules: Vec<_> = ids.iter().map(|id| scheme.label(id).filter(|label| !label.retired)).collect();
-    let mut room: Vec<_> = rules.iter().map(|rule| rule.map_or(Some(0), |rule| rule.at_most)).collect();
+    let rules: Vec<_> =
+        ids.iter().map(|id| scheme.label(id).filter(|label| !label.retired)).collect();
+    let mut room: Vec<_> =
+        rules.iter().map(|rule| rule.map_or(Some(0), |rule| rule.at_most)).collect();
     // The annotator's own labels use up the room first.
     current.iter().flatten().for_each(|&label| take(&mut room, label));
     for (label, room) in room.iter().enumerate() {
@@ -41,7 +43,10 @@ pub(super) fn choose(
         ranked[clause] = labels;
     }
     avoid_orphans(scheme, &rules, &mut ranked, current);
-    ranked.iter().map(|labels| (labels.first().copied().unwrap_or(0), labels.get(1).copied())).collect()
+    ranked
+        .iter()
+        .map(|labels| (labels.first().copied().unwrap_or(0), labels.get(1).copied()))
+        .collect()
 }
 
 fn take(room: &mut [Option<usize>], label: usize) {
@@ -65,7 +70,9 @@ fn rule_out(chances: &mut [Vec<f32>], current: &[Option<usize>], label: usize) {
 /// Conditions the unlabelled clauses' chances on one of them, at most, having this label.
 fn share_out(chances: &mut [Vec<f32>], current: &[Option<usize>], label: usize) {
     let lean = clausa_lspi::knob("ONCE", ONCE_ODDS);
-    if lean == 0.0 { return; }
+    if lean == 0.0 {
+        return;
+    }
     let odds = |chances: &[f32]| lean * chances[label] / (1.0 - chances[label]).max(1e-4);
     let open = chances.iter().zip(current).filter(|(_, own)| own.is_none());
     let total = 1.0 + open.map(|(chances, _)| odds(chances)).sum::<f32>();
@@ -76,20 +83,28 @@ fn share_out(chances: &mut [Vec<f32>], current: &[Option<usize>], label: usize) 
 }
 
 /// A clause with nothing that it may link to is not told a label that needs a link.
-fn avoid_orphans(scheme: &Scheme, rules: &[Option<&Label>], ranked: &mut [Vec<usize>], current: &[Option<usize>]) {
+fn avoid_orphans(
+    scheme: &Scheme,
+    rules: &[Option<&Label>],
+    ranked: &mut [Vec<usize>],
+    current: &[Option<usize>],
+) {
     let mut uses = vec![0usize; rules.len()];
-    let standing = current.iter().zip(&*ranked).filter_map(|(own, ranked)| own.or(ranked.first().copied()));
+    let standing =
+        current.iter().zip(&*ranked).filter_map(|(own, ranked)| own.or(ranked.first().copied()));
     standing.for_each(|label| uses[label] += 1);
     for (labels, _) in ranked.iter_mut().zip(current).filter(|(_, own)| own.is_none()) {
         let Some(&first) = labels.first() else { continue };
         uses[first] -= 1;
         let may_link = |source: &Label| {
-            let mut used = rules.iter().zip(&uses).filter_map(|(rule, &uses)| rule.filter(|_| uses > 0));
+            let mut used =
+                rules.iter().zip(&uses).filter_map(|(rule, &uses)| rule.filter(|_| uses > 0));
             used.any(|target| scheme.may_link(&source.id, &target.id))
         };
         let fits = |&label: &usize| {
             rules[label].is_some_and(|rule| {
-                (!rule.needs_link || may_link(rule)) && rule.at_most.is_none_or(|most| uses[label] < most)
+                (!rule.needs_link || may_link(rule))
+                    && rule.at_most.is_none_or(|most| uses[label] < most)
             })
         };
         if let Some(place) = labels.iter().position(fits) {

@@ -25,7 +25,11 @@ pub(crate) struct Doubted {
 
 /// Trains a policy on the curriculum, and has it judge every labelled clause: each review by the
 /// weights of the fold that left it out, seeing the labels around a clause but never its own.
-pub(crate) fn judge_labels(curriculum: &Curriculum, library: &Library, job: &Job) -> Result<Vec<Doubted>, Error> {
+pub(crate) fn judge_labels(
+    curriculum: &Curriculum,
+    library: &Library,
+    job: &Job,
+) -> Result<Vec<Doubted>, Error> {
     let scheme = &curriculum.scheme;
     let samples = curriculum.read(library, curriculum.sight(library), job)?;
     let labeller = Arc::new(curriculum.train_labeller(library, &samples, job)?.0);
@@ -37,9 +41,12 @@ pub(crate) fn judge_labels(curriculum: &Curriculum, library: &Library, job: &Job
         for (clause, (suggestion, given)) in suggestions.iter().zip(given).enumerate() {
             let Some(given) = given else { continue };
             let (chances, id) = (&suggestion.probabilities, &scheme.labels[given].id);
-            let in_use = (0..chances.len()).filter(|&label| label == given || !scheme.labels[label].retired);
+            let in_use =
+                (0..chances.len()).filter(|&label| label == given || !scheme.labels[label].retired);
             let best = in_use.max_by(|&a, &b| chances[a].total_cmp(&chances[b])).unwrap_or(given);
-            let by_reader = reader.and_then(|reader| Some(reader.chances[clause][reader.labels.iter().position(|own| own == id)?]));
+            let by_reader = reader.and_then(|reader| {
+                Some(reader.chances[clause][reader.labels.iter().position(|own| own == id)?])
+            });
             judged.push(Doubted {
                 entry,
                 clause: reading.parse.clauses[clause],

@@ -85,7 +85,10 @@ pub fn evaluate(predictor: &Predictor<'_>, path: &Path, job: &Job) -> Result<Eva
         label_accuracy: labels.accuracy(),
         label_macro_f1: labels.macro_f1(),
         label_f1: labels.0.iter().map(|(label, counts)| (label.clone(), counts.f1())).collect(),
-        calibration_error: share(tally.excess.iter().map(|excess| excess.abs()).sum(), tally.labels),
+        calibration_error: share(
+            tally.excess.iter().map(|excess| excess.abs()).sum(),
+            tally.labels,
+        ),
         confident_share: share(tally.confident.into(), tally.labels),
         confident_accuracy: share(tally.confident_and_right.into(), tally.confident),
         typed_link_f1: tally.scores.links.f1(),
@@ -98,12 +101,18 @@ pub fn evaluate(predictor: &Predictor<'_>, path: &Path, job: &Job) -> Result<Eva
 }
 
 impl Tally {
-    fn add_confidence(&mut self, scheme: &Scheme, advisor: &Advisor, expected: Argument<'_>) -> Result<(), Error> {
+    fn add_confidence(
+        &mut self,
+        scheme: &Scheme,
+        advisor: &Advisor,
+        expected: Argument<'_>,
+    ) -> Result<(), Error> {
         for (advice, label) in advisor.first_advice(scheme)?.iter().zip(expected.labels) {
             let Some(label) = label else { continue };
             let (confidence, is_right) = (advice.label.confidence, advice.label.value == *label);
             self.labels += 1;
-            self.excess[((confidence * BINS as f64) as usize).min(BINS - 1)] += confidence - f64::from(is_right);
+            self.excess[((confidence * BINS as f64) as usize).min(BINS - 1)] +=
+                confidence - f64::from(is_right);
             if advice.sureness == Sureness::Confident {
                 self.confident += 1;
                 self.confident_and_right += u32::from(is_right);
@@ -112,13 +121,24 @@ impl Tally {
         Ok(())
     }
 
-    fn add_links(&mut self, scheme: &Scheme, advisor: &Advisor, expected: Argument<'_>) -> Result<(), Error> {
+    fn add_links(
+        &mut self,
+        scheme: &Scheme,
+        advisor: &Advisor,
+        expected: Argument<'_>,
+    ) -> Result<(), Error> {
         let advice = advisor.advise_fully(scheme, expected.labels, &[])?;
         advisor.type_links(expected.links, &mut self.link_types)?;
-        let needs_link = |source| expected.label(source).and_then(|id| scheme.label(id)).is_some_and(|label| label.needs_link);
+        let needs_link = |source| {
+            expected
+                .label(source)
+                .and_then(|id| scheme.label(id))
+                .is_some_and(|label| label.needs_link)
+        };
         for link in expected.links.iter().filter(|link| needs_link(link.source)) {
             let mut shortlist = advice[link.source].links.iter();
-            let rank = shortlist.position(|shown| shown.target == Some(expected.clauses[link.target]));
+            let rank =
+                shortlist.position(|shown| shown.target == Some(expected.clauses[link.target]));
             let by_rule = nearest_target(scheme, Argument { links: &[], ..expected }, link.source);
             self.sources += 1;
             self.first += u32::from(rank == Some(0));

@@ -19,28 +19,44 @@ pub(super) struct Marks {
     pub link_loss: f64,
 }
 
-pub(super) fn examine(library: &Library, models: &Models, scheme: &Scheme, samples: &[Sample], job: &Job) -> Result<Marks, Error> {
+pub(super) fn examine(
+    library: &Library,
+    models: &Models,
+    scheme: &Scheme,
+    samples: &[Sample],
+    job: &Job,
+) -> Result<Marks, Error> {
     let (mut marks, mut label_loss, mut clauses) = (Marks::default(), 0.0, 0.0);
     let square = |chance: f64, is_right: bool| (chance - f64::from(is_right)).powi(2);
     for (index, sample) in samples.iter().enumerate() {
         job.count("Checking on held-out reviews", index, samples.len())?;
         let expected = sample.argument();
-        let advisor = library.advisor(models.clone(), &sample.reading.parse.text, expected.clauses)?;
-        let (unaided, informed) = (advisor.first_advice(scheme)?, advisor.advise_fully(scheme, expected.labels, &[])?);
+        let advisor =
+            library.advisor(models.clone(), &sample.reading.parse.text, expected.clauses)?;
+        let (unaided, informed) =
+            (advisor.first_advice(scheme)?, advisor.advise_fully(scheme, expected.labels, &[])?);
         let chances = advisor.chances(scheme, &[], None);
         for (clause, right) in models.labeller.indices(expected.labels).into_iter().enumerate() {
             let Some(label) = expected.label(clause) else { continue };
             clauses += 1.0;
             marks.labels.add(label, Some(&unaided[clause].label.value));
-            let errors = chances[clause].iter().enumerate().map(|(at, &chance)| square(chance.into(), Some(at) == right));
+            let errors = chances[clause]
+                .iter()
+                .enumerate()
+                .map(|(at, &chance)| square(chance.into(), Some(at) == right));
             label_loss += errors.sum::<f64>() + f64::from(right.is_none());
 
             let link = expected.link_from(clause);
             let is_right = |shown: &clausa_corpus::Shown| {
-                link.is_some_and(|link| shown.target == Some(expected.clauses[link.target]) && shown.value == link.kind)
+                link.is_some_and(|link| {
+                    shown.target == Some(expected.clauses[link.target]) && shown.value == link.kind
+                })
             };
             let shortlist = &informed[clause].links;
-            marks.link_loss += shortlist.iter().map(|shown| square(shown.confidence, is_right(shown))).sum::<f64>();
+            marks.link_loss += shortlist
+                .iter()
+                .map(|shown| square(shown.confidence, is_right(shown)))
+                .sum::<f64>();
             marks.link_loss += f64::from(link.is_some() && !shortlist.iter().any(is_right));
         }
         advisor.type_links(expected.links, &mut marks.link_types)?;
@@ -52,7 +68,11 @@ pub(super) fn examine(library: &Library, models: &Models, scheme: &Scheme, sampl
 
 impl super::Advisor {
     /// Adds to `tally` the type that it gives each of these links' pairs.
-    pub(super) fn type_links(&self, links: &[clausa_corpus::Link], tally: &mut Classes) -> Result<(), Error> {
+    pub(super) fn type_links(
+        &self,
+        links: &[clausa_corpus::Link],
+        tally: &mut Classes,
+    ) -> Result<(), Error> {
         self.score(&links.iter().map(|link| (link.source, link.target)).collect::<Vec<_>>())?;
         for link in links {
             let verdict = self.verdict((link.source, link.target)).map(|verdict| verdict.kind);

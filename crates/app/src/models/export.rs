@@ -15,7 +15,9 @@ pub fn export_model(project: &Project, actor: &Actor, out: &Path) -> Result<(), 
     let mut parts = BTreeSet::new();
     records.retain(|record| parts.insert(record.part.clone()));
     if records.is_empty() {
-        return Err(Error::bad_input("the project has no model of its own yet; finish a review in the window, or run `clausa train`"));
+        return Err(Error::bad_input(
+            "the project has no model of its own yet; finish a review in the window, or run `clausa train`",
+        ));
     }
     let mut copy = Project::create(out, &project.scheme()?, actor)?;
     let saved = records.iter().rev().try_for_each(|record| {

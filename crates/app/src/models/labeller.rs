@@ -69,7 +69,12 @@ pub(crate) struct Recipe<'a> {
 
 impl Recipe<'_> {
     /// The labeller, and its weights. Its id starts with `name`.
-    pub fn train(self, name: &str, samples: &[Sample], job: &Job) -> Result<(Labeller, Vec<u8>), Error> {
+    pub fn train(
+        self,
+        name: &str,
+        samples: &[Sample],
+        job: &Job,
+    ) -> Result<(Labeller, Vec<u8>), Error> {
         let Self { scheme, sight, prior, trust, .. } = self;
         let labels: Vec<_> = scheme.labels.iter().map(|label| label.id.clone()).collect();
         let for_policy = samples.iter().map(|sample| clausa_lspi::Example {
@@ -82,7 +87,12 @@ impl Recipe<'_> {
             &labels,
             &for_policy,
             prior.map(|prior| &prior.policy),
-            &Settings { type_l, type_c, balance: clausa_lspi::knob("BAL", 0.3), ..Settings::default() },
+            &Settings {
+                type_l,
+                type_c,
+                balance: clausa_lspi::knob("BAL", 0.3),
+                ..Settings::default()
+            },
             &mut job.stage("Training LSPI"),
         )?;
         let for_ranker = samples.iter().map(Sample::for_ranker);
@@ -112,7 +122,11 @@ pub(crate) fn windows_or_usual(windows: Option<Windows>) -> Windows {
 /// judges each text that it learned by the weights that never saw it.
 fn beats_the_commonest(policy: &Policy, examples: &[clausa_lspi::Example]) -> Result<bool, Error> {
     let mut counts = vec![0usize; policy.labels().len()];
-    examples.iter().flat_map(|example| &example.labels).flatten().for_each(|&label| counts[label] += 1);
+    examples
+        .iter()
+        .flat_map(|example| &example.labels)
+        .flatten()
+        .for_each(|&label| counts[label] += 1);
     let commonest = (0..counts.len()).max_by_key(|&label| counts[label]);
     let (mut wins, mut losses) = (0.0, 0.0);
     for example in examples {
@@ -129,14 +143,19 @@ fn beats_the_commonest(policy: &Policy, examples: &[clausa_lspi::Example]) -> Re
 impl Labeller {
     pub fn from_weights(id: String, weights: &[u8]) -> Result<Self, Error> {
         let stored = postcard::from_bytes(weights).map_err(|cause| {
-            Error::new(Code::Model, format!("the model {id} can't be read ({cause}); train it again"))
+            Error::new(
+                Code::Model,
+                format!("the model {id} can't be read ({cause}); train it again"),
+            )
         })?;
         let (policy, ranker, sight, is_silent, link_types) = match stored {
             Stored::V1 { policy, ranker, encoder, link_types } => {
                 let sight = encoder.map_or(Sight::Nothing, |_| Sight::ClauseStates);
                 (policy, ranker, sight, false, link_types)
             }
-            Stored::V2 { policy, ranker, sight, is_silent, link_types } => (policy, ranker, sight, is_silent, link_types),
+            Stored::V2 { policy, ranker, sight, is_silent, link_types } => {
+                (policy, ranker, sight, is_silent, link_types)
+            }
         };
         Ok(Self { id, policy: Policy::from_bytes(&policy)?, ranker, sight, is_silent, link_types })
     }

@@ -87,7 +87,10 @@ impl Models {
 
     /// The id of the model that has most say on links, besides the ranker.
     pub fn neural_id(&self) -> Option<&str> {
-        self.linker.as_ref().map(|linker| &*linker.id).or(self.best_reader().map(|reader| &*reader.id))
+        self.linker
+            .as_ref()
+            .map(|linker| &*linker.id)
+            .or(self.best_reader().map(|reader| &*reader.id))
     }
 }
 
@@ -97,8 +100,12 @@ impl Library {
             id: model_id("starter-reader", starter.reader),
             weights: starter.reader.into(),
         });
-        let over = std::env::var("K_STARTER").ok().map(|p| std::fs::read(std::path::Path::new(&p).with_file_name("reader.safetensors")).unwrap());
-        let reader = over.map(|w| Reader { id: model_id("starter-reader", &w), weights: w.into() }).or(reader);
+        let over = std::env::var("K_STARTER").ok().map(|p| {
+            std::fs::read(std::path::Path::new(&p).with_file_name("reader.safetensors")).unwrap()
+        });
+        let reader = over
+            .map(|w| Reader { id: model_id("starter-reader", &w), weights: w.into() })
+            .or(reader);
         Self::with_reader(encoder, reader)
     }
 
@@ -200,9 +207,15 @@ impl Library {
     }
 
     /// Gives `models` one that is on this library's shelf for links.
-    pub fn add_stored_links(&self, models: &mut Models, project: &Project, record: &ModelRecord) -> Result<(), Error> {
+    pub fn add_stored_links(
+        &self,
+        models: &mut Models,
+        project: &Project,
+        record: &ModelRecord,
+    ) -> Result<(), Error> {
         let load = || {
-            let reader = Reader { id: record.id.clone(), weights: stored(project, &record.id)?.into() };
+            let reader =
+                Reader { id: record.id.clone(), weights: stored(project, &record.id)?.into() };
             Ok(Tuned { reader: Arc::new(reader), reviews: Card::of(record).reviews })
         };
         match self.reader {
@@ -221,8 +234,15 @@ impl Library {
 
     /// What the window has for a viewer's review. `None` where no model that they may use has
     /// anything to say yet.
-    pub fn window_advisor(&self, project: &Project, viewer: &Viewer, text: &str, clauses: &[Span]) -> Result<Option<Advisor>, Error> {
-        let models = self.models(Some(project), &project.scheme()?, viewer, Some(text_hash(text)))?;
+    pub fn window_advisor(
+        &self,
+        project: &Project,
+        viewer: &Viewer,
+        text: &str,
+        clauses: &[Span],
+    ) -> Result<Option<Advisor>, Error> {
+        let models =
+            self.models(Some(project), &project.scheme()?, viewer, Some(text_hash(text)))?;
         let models = models.filter(|models| !models.labeller.is_silent);
         models.map(|models| self.advisor(models, text, clauses)).transpose()
     }
@@ -230,7 +250,8 @@ impl Library {
     /// Reads a review with the given models.
     pub fn advisor(&self, models: Models, text: &str, clauses: &[Span]) -> Result<Advisor, Error> {
         let (sight, parse) = (models.labeller.sight, Parse::new(text, clauses));
-        let starter = self.reader.as_deref().filter(|_| sight.needs_reader() || models.reader.is_some());
+        let starter =
+            self.reader.as_deref().filter(|_| sight.needs_reader() || models.reader.is_some());
         let tuned = models.tuned.as_ref().map(|tuned| &*tuned.reader);
         let readers: Vec<_> = starter.into_iter().chain(tuned).collect();
         let mut impressions = self.impressions(&readers, &parse)?.into_iter();
@@ -239,31 +260,46 @@ impl Library {
         Advisor::new(models, reading, starter, tuned)
     }
 
-    fn impressions(&self, readers: &[&Reader], parse: &Parse) -> Result<Vec<Arc<Impression>>, Error> {
+    fn impressions(
+        &self,
+        readers: &[&Reader],
+        parse: &Parse,
+    ) -> Result<Vec<Arc<Impression>>, Error> {
         let Some(encoder) = self.encoder.as_ref().filter(|_| !readers.is_empty()) else {
             return Ok(Vec::new());
         };
         Ok(encoder.read(readers, parse.passage())?.into_iter().map(Arc::new).collect())
     }
 
-    fn reading(&self, sight: Sight, parse: Parse, impression: Option<Arc<Impression>>) -> Result<Reading, Error> {
+    fn reading(
+        &self,
+        sight: Sight,
+        parse: Parse,
+        impression: Option<Arc<Impression>>,
+    ) -> Result<Reading, Error> {
         match (sight, &self.encoder, impression) {
             (Sight::Nothing, ..) => Ok(Reading::new(parse, None)),
             (Sight::ClauseStates, Some(encoder), _) => {
                 let keys: Vec<_> = parse.texts.iter().map(|text| text_hash(text)).collect();
                 let embed = |missing: &[usize]| {
-                    encoder.embed(&missing.iter().map(|&index| &*parse.texts[index]).collect::<Vec<_>>())
+                    encoder.embed(
+                        &missing.iter().map(|&index| &*parse.texts[index]).collect::<Vec<_>>(),
+                    )
                 };
                 let states = self.states.get_or_compute(&keys, embed)?;
                 Ok(Reading::new(parse, Some(&states)))
             }
-            (_, _, Some(impression)) => Ok(Reading::impressed(parse, impression, sight == Sight::ReaderGuesses)),
+            (_, _, Some(impression)) => {
+                Ok(Reading::impressed(parse, impression, sight == Sight::ReaderGuesses))
+            }
             _ => Err(Error::new(Code::Model, "this model needs another encoder; train it again")),
         }
     }
 
     pub fn stored_labeller(&self, project: &Project, id: &str) -> Result<Arc<Labeller>, Error> {
-        load_once(&self.labellers, id, || Labeller::from_weights(id.to_owned(), &stored(project, id)?))
+        load_once(&self.labellers, id, || {
+            Labeller::from_weights(id.to_owned(), &stored(project, id)?)
+        })
     }
 
     fn stored_linker(&self, project: &Project, id: &str) -> Result<Option<Arc<Linker>>, Error> {
@@ -280,7 +316,11 @@ impl Library {
             Some(starter) => ("starter", starter.labels),
             None => ("starter-light", starter::HAND_BUILT),
         };
-        let load = || { let over = std::env::var("K_STARTER").ok().map(|p| std::fs::read(p).unwrap()); let weights = over.as_deref().unwrap_or(weights); Labeller::from_weights(model_id(name, weights), weights) };
+        let load = || {
+            let over = std::env::var("K_STARTER").ok().map(|p| std::fs::read(p).unwrap());
+            let weights = over.as_deref().unwrap_or(weights);
+            Labeller::from_weights(model_id(name, weights), weights)
+        };
         starter::serves(scheme).then(|| load_once(&self.labellers, name, load)).transpose()
     }
 }
@@ -315,7 +355,9 @@ fn second_layout(shelf: &str) -> String {
 }
 
 pub(super) fn stored(project: &Project, id: &str) -> Result<Vec<u8>, Error> {
-    let gone = || Error::new(Code::Model, "a newer model replaced this one while it was loading; try again");
+    let gone = || {
+        Error::new(Code::Model, "a newer model replaced this one while it was loading; try again")
+    };
     project.model_weights(id)?.ok_or_else(gone)
 }
 

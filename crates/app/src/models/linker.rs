@@ -29,8 +29,6 @@ pub(crate) struct Linker {
     scores: Memo<(u64, u64), Vec<f32>>,
 }
 
-
-
 impl Linker {
     /// Learns each link, and against it the wrong target that the ranker likes best.
     /// Returns the weights.
@@ -39,7 +37,7 @@ impl Linker {
         scheme: &Scheme,
         samples: &[Sample],
         ranker: &Ranker,
-        
+
         job: &Job,
     ) -> Result<Vec<u8>, Error> {
         let mut classes: Vec<_> = scheme.link_types.iter().map(|kind| kind.id.clone()).collect();
@@ -50,8 +48,9 @@ impl Linker {
             let (reading, argument) = (&sample.reading, sample.argument());
             for link in argument.links {
                 let class = scheme.link_type_index(&link.kind);
-                examples
-                    .extend(class.map(|class| (reading.parse.pair((link.source, link.target)), class)));
+                examples.extend(
+                    class.map(|class| (reading.parse.pair((link.source, link.target)), class)),
+                );
             }
             for source in 0..argument.labels.len() {
                 let is_linked = |target| {
@@ -59,8 +58,9 @@ impl Linker {
                 };
                 let ranking = ranker.rank(scheme, &reading.layout, argument, source);
                 let rival = ranking.targets.iter().find(|(target, _)| !is_linked(*target));
-                examples
-                    .extend(rival.map(|&(target, _)| (reading.parse.pair((source, target)), no_link)));
+                examples.extend(
+                    rival.map(|&(target, _)| (reading.parse.pair((source, target)), no_link)),
+                );
             }
         }
         encoder.train_pairs(&classes, &examples, None, job)
@@ -80,7 +80,11 @@ impl Linker {
         self.scores.get_or_compute(&keys, compute).map(drop)
     }
 
-    pub fn alignment(&self, parse: &Parse, pair: (usize, usize)) -> Result<Option<Vec<Vec<f32>>>, Error> {
+    pub fn alignment(
+        &self,
+        parse: &Parse,
+        pair: (usize, usize),
+    ) -> Result<Option<Vec<Vec<f32>>>, Error> {
         self.scorer.align(parse.pair(pair))
     }
 

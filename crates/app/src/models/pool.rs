@@ -51,7 +51,12 @@ impl Candidate {
         }
         let length = cosine(&gist, &gist).sqrt().max(f32::MIN_POSITIVE);
         gist.iter_mut().for_each(|value| *value /= length);
-        Self { key, is_held_out: is_held_out(reading.text_hash), doubt: doubt / clauses.len().max(1) as f32, gist }
+        Self {
+            key,
+            is_held_out: is_held_out(reading.text_hash),
+            doubt: doubt / clauses.len().max(1) as f32,
+            gist,
+        }
     }
 }
 
@@ -103,9 +108,11 @@ impl Pool {
 
     /// Doubt, less as a review is more like one that was chosen.
     fn by_worth(&self) -> impl Iterator<Item = (usize, f32)> {
-        let open = self.candidates.iter().enumerate().filter(|(_, candidate)| !candidate.is_held_out);
+        let open =
+            self.candidates.iter().enumerate().filter(|(_, candidate)| !candidate.is_held_out);
         open.map(|(at, candidate)| {
-            let likeness = self.chosen.iter().map(|gist| cosine(gist, &candidate.gist)).fold(0.0, f32::max);
+            let likeness =
+                self.chosen.iter().map(|gist| cosine(gist, &candidate.gist)).fold(0.0, f32::max);
             (at, candidate.doubt * (1.0 - likeness / 2.0))
         })
     }

@@ -51,7 +51,9 @@ impl<'a> Predictor<'a> {
             return Ok(self);
         }
         if self.models.best_reader().is_none() {
-            return Err(Error::bad_input("these models have no reader or DPGNN, so nothing can be left out; use the standard or the light encoder"));
+            return Err(Error::bad_input(
+                "these models have no reader or DPGNN, so nothing can be left out; use the standard or the light encoder",
+            ));
         }
         self.models.ablation = Some(part);
         Ok(self)

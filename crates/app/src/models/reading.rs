@@ -39,7 +39,8 @@ impl Parse {
     }
 
     pub fn pair(&self, (source, target): (usize, usize)) -> Pair<'_> {
-        let parsed = |clause: usize| Parsed { text: &self.texts[clause], words: &self.trees[clause] };
+        let parsed =
+            |clause: usize| Parsed { text: &self.texts[clause], words: &self.trees[clause] };
         Pair { source: parsed(source), target: parsed(target) }
     }
 
@@ -87,5 +88,8 @@ pub(super) fn guesses(impression: &Impression) -> Guesses {
         let sum: f32 = soft.clone().sum();
         soft.map(|chance| chance / sum).collect()
     };
-    Guesses { labels: impression.labels.clone(), chances: impression.chances.iter().map(soften).collect() }
+    Guesses {
+        labels: impression.labels.clone(),
+        chances: impression.chances.iter().map(soften).collect(),
+    }
 }

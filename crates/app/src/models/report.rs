@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use clausa_corpus::{Annotation, Provenance, Via};
 use clausa_corpus::score::Classes;
+use clausa_corpus::{Annotation, Provenance, Via};
 
 use super::curriculum::{count_reviews, is_held_out, judges};
 use super::examination::examine;
@@ -14,13 +14,20 @@ use crate::{Acceptance, CurvePoint, Error, Job, LabelScore, ModelReport};
 const FIRST_POINT: usize = 5;
 
 /// Trains a label model on more and more of the reviews, and marks each on the held-out ones.
-pub(crate) fn model_report(curriculum: &Curriculum, library: &Library, job: &Job) -> Result<ModelReport, Error> {
+pub(crate) fn model_report(
+    curriculum: &Curriculum,
+    library: &Library,
+    job: &Job,
+) -> Result<ModelReport, Error> {
     let scheme = &curriculum.scheme;
     let samples = curriculum.read(library, curriculum.sight(library), job)?;
     let acceptance = curriculum.acceptance;
-    let (held_out, learned): (Vec<_>, Vec<_>) = samples.into_iter().partition(|sample| is_held_out(sample.reading.text_hash));
+    let (held_out, learned): (Vec<_>, Vec<_>) =
+        samples.into_iter().partition(|sample| is_held_out(sample.reading.text_hash));
     let held_out = judges(held_out);
-    let mut sizes: Vec<_> = std::iter::successors(Some(FIRST_POINT), |size| Some(2 * size)).take_while(|size| size + size / 2 < learned.len()).collect();
+    let mut sizes: Vec<_> = std::iter::successors(Some(FIRST_POINT), |size| Some(2 * size))
+        .take_while(|size| size + size / 2 < learned.len())
+        .collect();
     sizes.insert(0, 0);
     sizes.push(learned.len());
     sizes.dedup();
@@ -33,13 +40,28 @@ pub(crate) fn model_report(curriculum: &Curriculum, library: &Library, job: &Job
         let Some(labeller) = labeller else { continue };
         last = examine(library, &library.alone(labeller, scheme), scheme, &held_out, job)?.labels;
         let scores = last.accuracy().zip(last.macro_f1());
-        curve.extend(scores.map(|(accuracy, macro_f1)| CurvePoint { reviews: count_reviews(&learned[..size]), accuracy, macro_f1 }));
+        curve.extend(scores.map(|(accuracy, macro_f1)| CurvePoint {
+            reviews: count_reviews(&learned[..size]),
+            accuracy,
+            macro_f1,
+        }));
     }
     let by_label = scheme.labels.iter().filter_map(|label| {
         let counts = last.0.get(&label.id)?;
-        Some(LabelScore { label: label.id.clone(), clauses: counts.expected, precision: counts.precision(), recall: counts.recall(), f1: counts.f1() })
+        Some(LabelScore {
+            label: label.id.clone(),
+            clauses: counts.expected,
+            precision: counts.precision(),
+            recall: counts.recall(),
+            f1: counts.f1(),
+        })
     });
-    Ok(ModelReport { held_out_reviews: count_reviews(&held_out), curve, by_label: by_label.collect(), acceptance })
+    Ok(ModelReport {
+        held_out_reviews: count_reviews(&held_out),
+        curve,
+        by_label: by_label.collect(),
+        acceptance,
+    })
 }
 
 impl Acceptance {

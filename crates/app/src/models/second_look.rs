@@ -20,7 +20,12 @@ const COMMON: usize = 200;
 pub(crate) type Places = [(String, usize)];
 
 /// The most doubtful first: labels that the model would not give, and labels whose twin has another.
-pub(crate) fn second_looks(curriculum: &Curriculum, places: &Places, library: &Library, job: &Job) -> Result<Vec<SecondLook>, Error> {
+pub(crate) fn second_looks(
+    curriculum: &Curriculum,
+    places: &Places,
+    library: &Library,
+    job: &Job,
+) -> Result<Vec<SecondLook>, Error> {
     if curriculum.is_empty() {
         return Ok(Vec::new());
     }
@@ -37,7 +42,12 @@ pub(crate) fn second_looks(curriculum: &Curriculum, places: &Places, library: &L
             continue;
         }
         let (review, number) = places[label.entry].clone();
-        let shown = disagrees.then(|| Shown { value: label.suggested.clone(), target: None, confidence: label.confidence, model: label.model.clone() });
+        let shown = disagrees.then(|| Shown {
+            value: label.suggested.clone(),
+            target: None,
+            confidence: label.confidence,
+            model: label.model.clone(),
+        });
         let look = SecondLook {
             review,
             number,
@@ -48,7 +58,13 @@ pub(crate) fn second_looks(curriculum: &Curriculum, places: &Places, library: &L
             shown,
             twin: twin.map(|(twin, likeness)| {
                 let (review, number) = places[judged[twin].entry].clone();
-                Similar { review, number, text: texts[twin].clone(), label: judged[twin].given.clone(), likeness }
+                Similar {
+                    review,
+                    number,
+                    text: texts[twin].clone(),
+                    label: judged[twin].given.clone(),
+                    likeness,
+                }
             }),
         };
         looks.push((label.surprise + twin.map_or(0.0, |_| TWIN_SURPRISE), look));
@@ -68,7 +84,8 @@ fn twins(judged: &[Doubted], texts: &[String]) -> Vec<Option<(usize, f32)>> {
         let mut lists: Vec<_> = wording.0.iter().map(|word| &users[&**word]).collect();
         lists.sort_by_key(|list| list.len());
         // A twin lacks at most a fifth of the words, so it has one of the rarest fifth and one.
-        let others = lists.iter().take(1 + lists.len() / 5).flat_map(|list| list.iter().take(COMMON));
+        let others =
+            lists.iter().take(1 + lists.len() / 5).flat_map(|list| list.iter().take(COMMON));
         let others = others.filter(|&&other| judged[other].given != judged[clause].given);
         let alike = others.map(|&other| (other, wording.likeness(&wordings[other])));
         alike.filter(|&(_, likeness)| likeness >= TWINS).max_by(|a, b| a.1.total_cmp(&b.1))

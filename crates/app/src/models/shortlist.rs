@@ -46,15 +46,17 @@ impl Advisor {
             unscored.extend(pairs);
         }
         let model = verdicts.as_ref().and_then(|_| self.models.neural_id()).unwrap_or(&labeller.id);
-        
+
         let verdicts = verdicts.unwrap_or_else(|| vec![by_default; ranking.targets.len()]);
 
         // The others move probability among the targets. Whether to link at all is the ranker's say.
         let weighed = ranking.targets.iter().zip(verdicts);
-        let mut weighed: Vec<_> = weighed.map(|(&(target, p), verdict)| (target, p * verdict.weight, verdict)).collect();
+        let mut weighed: Vec<_> =
+            weighed.map(|(&(target, p), verdict)| (target, p * verdict.weight, verdict)).collect();
         weighed.sort_by(|a, b| b.1.total_cmp(&a.1));
         let mass: f32 = ranking.targets.iter().map(|target| target.1).sum();
-        let scale = mass / weighed.iter().map(|target| target.1).sum::<f32>().max(f32::MIN_POSITIVE);
+        let scale =
+            mass / weighed.iter().map(|target| target.1).sum::<f32>().max(f32::MIN_POSITIVE);
         let shortlist = weighed.into_iter().take(SHORTLIST).map(|(target, weight, verdict)| {
             let shown = Shown {
                 value: scheme.current_link_type(verdict.kind).to_owned(),
@@ -72,19 +74,30 @@ impl Advisor {
         if let Some(linker) = &self.models.linker {
             return linker.verdict(&self.models.labeller, &self.reading.parse, (source, target));
         }
-        let kinds = &self.opinions.last().filter(|_| self.models.ablation != Some(Ablation::Reader))?.link_types;
+        let kinds = &self
+            .opinions
+            .last()
+            .filter(|_| self.models.ablation != Some(Ablation::Reader))?
+            .link_types;
         // The starter would outvote a link type that only the project has.
         let knows_all = |own: &[String]| kinds.iter().all(|kind| own.contains(kind));
         let (mut weight, mut sums) = (1.0, vec![0.0; kinds.len()]);
         for (opinion, share) in self.opinions.iter().zip(self.shares()) {
             let targets = &opinion.targets[source];
             // Scores mean something only beside each other, and a target on another page has none.
-            let mean = targets.iter().map(|target| target.score).sum::<f32>() / targets.len() as f32;
+            let mean =
+                targets.iter().map(|target| target.score).sum::<f32>() / targets.len() as f32;
             let Some(found) = targets.iter().find(|found| found.clause == target) else { continue };
             let (belief, types) = self.beliefs(found, mean);
             weight *= belief.powf(share);
-            for (id, chance) in opinion.link_types.iter().zip(types).filter(|_| knows_all(&opinion.link_types)) {
-                kinds.iter().position(|kind| kind == id).into_iter().for_each(|at| sums[at] += share * chance);
+            for (id, chance) in
+                opinion.link_types.iter().zip(types).filter(|_| knows_all(&opinion.link_types))
+            {
+                kinds
+                    .iter()
+                    .position(|kind| kind == id)
+                    .into_iter()
+                    .for_each(|at| sums[at] += share * chance);
             }
         }
         let total: f32 = sums.iter().sum();
@@ -105,7 +118,9 @@ impl Advisor {
 
     /// One reader's belief in a target, and in each type.
     fn beliefs(&self, target: &Target, mean_score: f32) -> (f32, Vec<f32>) {
-        let own = ((target.score - mean_score).clamp(-20.0, 20.0) * clausa_lspi::knob("READER", READER_SAY)).exp();
+        let own = ((target.score - mean_score).clamp(-20.0, 20.0)
+            * clausa_lspi::knob("READER", READER_SAY))
+        .exp();
         let say = clausa_lspi::knob("DPGNN", DPGNN_SAY);
         if self.models.ablation == Some(Ablation::Dpgnn) {
             return (own, target.types.clone());
@@ -115,7 +130,11 @@ impl Advisor {
         };
         let linked = kinds.iter().sum::<f32>().max(1e-6);
         let mix = clausa_lspi::knob("MIX", 0.5);
-        let types = target.types.iter().zip(kinds).map(|(own, dpgnn)| (1.0 - mix) * own + mix * dpgnn / linked);
+        let types = target
+            .types
+            .iter()
+            .zip(kinds)
+            .map(|(own, dpgnn)| (1.0 - mix) * own + mix * dpgnn / linked);
         (own * linked.powf(say), types.collect())
     }
 

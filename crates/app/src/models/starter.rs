@@ -62,7 +62,8 @@ pub fn full_encoder_name(name: &str) -> &str {
 }
 
 /// For any other encoder, and for none.
-pub(super) const HAND_BUILT: &[u8] = include_bytes!("../../../../assets/models/starter/hand-built/labels.bin");
+pub(super) const HAND_BUILT: &[u8] =
+    include_bytes!("../../../../assets/models/starter/hand-built/labels.bin");
 
 /// Invented reviews are more regular than real ones. A ranker that trusts them fully does worse
 /// on real reviews than the nearest-claim rule. This is how many real ones they all count for.
@@ -114,11 +115,20 @@ pub fn train_starter(
         // This ranker takes up the invented reviews' own habits, so that the reader need not.
         let examples: Vec<_> = samples.iter().map(Sample::for_ranker).collect();
         let ranker = Ranker::default().trained(&for_reader.scheme, &examples, 1.0);
-        write_whole(&path, &tuning::train_reader(&*encoder, &for_reader.scheme, &samples, &ranker, None, job)?)?;
+        write_whole(
+            &path,
+            &tuning::train_reader(&*encoder, &for_reader.scheme, &samples, &ranker, None, job)?,
+        )?;
     }
     let weights = std::fs::read(&path).map_err(Error::file(&path))?;
     let reader = Reader { id: model_id("starter-reader", &weights), weights: weights.into() };
-    write_labels(&for_lspi, &Library::with_reader(Some(encoder), Some(reader)), Sight::ReaderGuesses, out, job)
+    write_labels(
+        &for_lspi,
+        &Library::with_reader(Some(encoder), Some(reader)),
+        Sight::ReaderGuesses,
+        out,
+        job,
+    )
 }
 
 /// [`train_starter`] for a computer with no encoder.
@@ -135,9 +145,22 @@ fn read(corpus: &Path, job: &Job) -> Result<Curriculum, Error> {
     Ok(curriculum)
 }
 
-fn write_labels(curriculum: &Curriculum, library: &Library, sight: Sight, out: &Path, job: &Job) -> Result<(), Error> {
+fn write_labels(
+    curriculum: &Curriculum,
+    library: &Library,
+    sight: Sight,
+    out: &Path,
+    job: &Job,
+) -> Result<(), Error> {
     let trust = (clausa_lspi::knob("TRUST", TRUST) / curriculum.len() as f32).min(1.0);
-    let recipe = Recipe { scheme: &curriculum.scheme, sight, prior: None, windows: None, trust, softening: clausa_lspi::knob("TEMP", SOFTENING) };
+    let recipe = Recipe {
+        scheme: &curriculum.scheme,
+        sight,
+        prior: None,
+        windows: None,
+        trust,
+        softening: clausa_lspi::knob("TEMP", SOFTENING),
+    };
     let (_, weights) = recipe.train("", &curriculum.read(library, sight, job)?, job)?;
     write_whole(&out.join(LABELS_FILE), &weights)
 }

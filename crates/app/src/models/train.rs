@@ -93,7 +93,8 @@ impl<'a> Course<'a> {
         curriculum: &'a Curriculum,
         job: &'a Job,
     ) -> Result<Self, Error> {
-        let (learned, held_out) = hold_out(curriculum.read(library, curriculum.sight(library), job)?);
+        let (learned, held_out) =
+            hold_out(curriculum.read(library, curriculum.sight(library), job)?);
         Ok(Self { project, library, curriculum, job, learned, held_out })
     }
 
@@ -107,14 +108,19 @@ impl<'a> Course<'a> {
 
     fn train_labels(&mut self) -> Result<PartReport, Error> {
         let (scheme, library) = (&self.curriculum.scheme, self.library);
-        let (trained, weights) = self.curriculum.train_labeller(library, &self.learned, self.job)?;
+        let (trained, weights) =
+            self.curriculum.train_labeller(library, &self.learned, self.job)?;
         // A model with other windows is one that the lead has asked to replace.
-        let has_these_windows = |record: &ModelRecord| Card::of(record).windows == Card::sizes(self.curriculum.windows);
+        let has_these_windows =
+            |record: &ModelRecord| Card::of(record).windows == Card::sizes(self.curriculum.windows);
         let rival = match self.fair_rival(Part::Labels)?.filter(has_these_windows) {
             Some(record) => Some(library.stored_labeller(self.project, &record.id)?),
             None => library.starter_labeller(scheme)?,
         };
-        let enter = |labeller: Arc<super::labeller::Labeller>| Entrant { id: labeller.id.clone(), models: library.alone(labeller, scheme) };
+        let enter = |labeller: Arc<super::labeller::Labeller>| Entrant {
+            id: labeller.id.clone(),
+            models: library.alone(labeller, scheme),
+        };
         self.keep_if_no_worse(Part::Labels, enter(Arc::new(trained)), rival.map(enter), &weights)
     }
 
@@ -125,30 +131,47 @@ impl<'a> Course<'a> {
         let without = library.alone(models.labeller, scheme);
         let mut with = without.clone();
         let (id, weights) = if let Some(starter) = &library.reader {
-            let weights = train_reader(&**encoder, scheme, &self.learned, &with.labeller.ranker, Some(starter), self.job)?;
-            let reader = Reader { id: model_id("reader", &weights), weights: weights.clone().into() };
+            let weights = train_reader(
+                &**encoder,
+                scheme,
+                &self.learned,
+                &with.labeller.ranker,
+                Some(starter),
+                self.job,
+            )?;
+            let reader =
+                Reader { id: model_id("reader", &weights), weights: weights.clone().into() };
             let id = reader.id.clone();
-            with.tuned = Some(Arc::new(Tuned { reader: Arc::new(reader), reviews: count_reviews(&self.learned) }));
+            with.tuned = Some(Arc::new(Tuned {
+                reader: Arc::new(reader),
+                reviews: count_reviews(&self.learned),
+            }));
             (id, weights)
         } else if self.learned.iter().any(|sample| !sample.annotation.links.is_empty()) {
-            let weights = Linker::train(&**encoder, scheme, &self.learned, &with.labeller.ranker, self.job)?;
+            let weights =
+                Linker::train(&**encoder, scheme, &self.learned, &with.labeller.ranker, self.job)?;
             let id = model_id("dpgnn", &weights);
             with.linker = Some(Arc::new(Linker::from_weights(id.clone(), &**encoder, &weights)?));
             (id, weights)
         } else {
             return Ok(None);
         };
-        let mut rival = Entrant { id: without.reader.as_ref().map_or(&without.labeller.id, |reader| &reader.id).clone(), models: without };
+        let mut rival = Entrant {
+            id: without.reader.as_ref().map_or(&without.labeller.id, |reader| &reader.id).clone(),
+            models: without,
+        };
         if let Some(record) = self.fair_rival(Part::Links)? {
             library.add_stored_links(&mut rival.models, self.project, &record)?;
             rival.id = record.id;
         }
-        self.keep_if_no_worse(Part::Links, Entrant { id, models: with }, Some(rival), &weights).map(Some)
+        self.keep_if_no_worse(Part::Links, Entrant { id, models: with }, Some(rival), &weights)
+            .map(Some)
     }
 
     /// The project's current model, unless it has learned a held-out review.
     fn fair_rival(&self, part: Part) -> Result<Option<ModelRecord>, Error> {
-        let newest = |shelf: &String| self.project.newest_model(shelf, &Viewer::Lead, None).transpose();
+        let newest =
+            |shelf: &String| self.project.newest_model(shelf, &Viewer::Lead, None).transpose();
         let Some(current) = self.library.shelves(part).iter().find_map(newest).transpose()? else {
             return Ok(None);
         };
@@ -180,11 +203,13 @@ impl<'a> Course<'a> {
         let (held_out_score, held_out_loss) = self.marks(part, &trained.models)?;
         let mut contest = None;
         if let Some(Entrant { id: rival, models }) = rival
-            && let (score, Some(held_out_loss)) = self.marks(part, &models)? {
- let held_out_score = score.unwrap_or(0.0);
+            && let (score, Some(held_out_loss)) = self.marks(part, &models)?
+        {
+            let held_out_score = score.unwrap_or(0.0);
             contest = Some(Contest { rival, held_out_score, held_out_loss });
         }
-        let kept = contest.as_ref().is_none_or(|contest| held_out_loss <= Some(contest.held_out_loss));
+        let kept =
+            contest.as_ref().is_none_or(|contest| held_out_loss <= Some(contest.held_out_loss));
         if kept {
             self.job.report("Saving the model", None)?;
             let card = Card {
@@ -197,7 +222,8 @@ impl<'a> Course<'a> {
                 is_silent: trained.models.labeller.is_silent,
             };
             let card = serde_json::to_string(&card).map_err(Error::internal)?;
-            let record = ModelRecord { id: trained.id.clone(), part: self.library.shelf(part), card };
+            let record =
+                ModelRecord { id: trained.id.clone(), part: self.library.shelf(part), card };
             let lessons: Vec<_> = self.learned.iter().map(Sample::lesson).collect();
             self.project.save_model(&record, weights, &lessons)?;
         }

@@ -23,7 +23,8 @@ pub(crate) struct Tuned {
 
 impl Tuned {
     pub fn say(&self) -> f32 {
-        clausa_lspi::knob("SAY", MOST_SAY) * self.reviews as f32 / (self.reviews as f32 + FEW_REVIEWS)
+        clausa_lspi::knob("SAY", MOST_SAY) * self.reviews as f32
+            / (self.reviews as f32 + FEW_REVIEWS)
     }
 }
 
@@ -56,7 +57,12 @@ pub(super) fn train_reader(
     });
     let syllabus = Syllabus {
         labels: scheme.labels.iter().map(|label| label.id.clone()).collect(),
-        link_types: scheme.link_types.iter().filter(|_| has_links).map(|kind| kind.id.clone()).collect(),
+        link_types: scheme
+            .link_types
+            .iter()
+            .filter(|_| has_links)
+            .map(|kind| kind.id.clone())
+            .collect(),
         lessons: lessons.collect(),
     };
     encoder.train_reader(&syllabus, start, job)

@@ -23,22 +23,39 @@ pub(crate) struct Asked<'a> {
 impl Advisor {
     /// `own` is the asker's own work on other reviews. `None` where the clause has one label or none to
     /// choose from.
-    pub fn why(&self, library: &Library, scheme: &Scheme, asked: Asked, own: (&Curriculum, &Places)) -> Result<Option<Why>, Error> {
+    pub fn why(
+        &self,
+        library: &Library,
+        scheme: &Scheme,
+        asked: Asked,
+        own: (&Curriculum, &Places),
+    ) -> Result<Option<Why>, Error> {
         let Asked { current, last_round, clause } = asked;
         let advice = self.advise(scheme, current, last_round).clauses;
-        let Some((advice, rival)) = advice.get(clause).and_then(|advice| Some((advice, advice.runner_up.as_ref()?))) else {
+        let Some((advice, rival)) =
+            advice.get(clause).and_then(|advice| Some((advice, advice.runner_up.as_ref()?)))
+        else {
             return Ok(None);
         };
         let labeller = &self.models.labeller;
         let pair = labeller.indices(&[&advice.label, rival].map(|shown| Some(shown.value.clone())));
         let [Some(label), Some(other)] = pair[..] else { return Ok(None) };
         let last = last_round.map(|labels| labeller.indices(labels));
-        let question = Question { clause, label, rival: other, current: &labeller.indices(current.labels), last_round: last.as_deref() };
+        let question = Question {
+            clause,
+            label,
+            rival: other,
+            current: &labeller.indices(current.labels),
+            last_round: last.as_deref(),
+        };
         let second = self.second.as_ref().map(|(guesses, say)| (guesses, *say));
         let Some(parts) = labeller.policy.reasons(&self.reading.features, second, question)? else {
             return Ok(None);
         };
-        let proposed = advice.links.first().and_then(|link| current.clauses.iter().position(|&span| Some(span) == link.target));
+        let proposed = advice
+            .links
+            .first()
+            .and_then(|link| current.clauses.iter().position(|&span| Some(span) == link.target));
         let target = current.link_from(clause).map(|link| link.target).or(proposed);
         Ok(Some(Why {
             label: advice.label.value.clone(),
@@ -50,13 +67,18 @@ impl Advisor {
                 this_round: parts.this_round,
             },
             similar: self.similar(library, clause, own)?,
-            alignment: target.map_or(Ok(None), |target| self.alignment(library, (clause, target)))?,
+            alignment: target
+                .map_or(Ok(None), |target| self.alignment(library, (clause, target)))?,
         }))
     }
 
-    fn alignment(&self, library: &Library, pair: (usize, usize)) -> Result<Option<Alignment>, Error> {
+    fn alignment(
+        &self,
+        library: &Library,
+        pair: (usize, usize),
+    ) -> Result<Option<Alignment>, Error> {
         let (models, parse) = (&self.models, &self.reading.parse);
-        
+
         let weights = match (&models.linker, models.best_reader().zip(library.encoder.as_ref())) {
             (Some(linker), _) => linker.alignment(parse, pair)?,
             (None, Some((reader, encoder))) => encoder.align(reader, parse.passage(), pair)?,
@@ -70,30 +92,57 @@ impl Advisor {
         }))
     }
 
-    fn similar(&self, library: &Library, clause: usize, (own, places): (&Curriculum, &Places)) -> Result<Vec<Similar>, Error> {
+    fn similar(
+        &self,
+        library: &Library,
+        clause: usize,
+        (own, places): (&Curriculum, &Places),
+    ) -> Result<Vec<Similar>, Error> {
         let wording = Wording::new(&self.reading.parse.texts[clause]);
         let mut reviews = Vec::new();
         for (entry, (review, number)) in places.iter().enumerate() {
             let (text, argument) = (TextIndex::new(own.text(entry)), own.argument(entry));
             let similar = |at: usize| {
                 let text = text.slice(argument.clauses[at]);
-                let (label, likeness) = (argument.label(at)?.to_owned(), wording.likeness(&Wording::new(text)));
-                Some((at, Similar { review: review.clone(), number: *number, text: text.to_owned(), label, likeness }))
+                let (label, likeness) =
+                    (argument.label(at)?.to_owned(), wording.likeness(&Wording::new(text)));
+                Some((
+                    at,
+                    Similar {
+                        review: review.clone(),
+                        number: *number,
+                        text: text.to_owned(),
+                        label,
+                        likeness,
+                    },
+                ))
             };
             let clauses: Vec<_> = (0..argument.clauses.len()).filter_map(similar).collect();
-            reviews.push((clauses.iter().map(|(_, similar)| similar.likeness).fold(0.0, f32::max), entry, clauses));
+            reviews.push((
+                clauses.iter().map(|(_, similar)| similar.likeness).fold(0.0, f32::max),
+                entry,
+                clauses,
+            ));
         }
         reviews.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut all = Vec::new();
         for (_, entry, mut clauses) in reviews.into_iter().take(COMPARED) {
             if let Some(mine) = &self.reading.impression
-                && let Some(theirs) = library.read(self.models.labeller.sight, own.text(entry), own.argument(entry).clauses)?.impression
+                && let Some(theirs) = library
+                    .read(self.models.labeller.sight, own.text(entry), own.argument(entry).clauses)?
+                    .impression
             {
                 for (at, similar) in &mut clauses {
-                    similar.likeness = cosine(&mine.states[clause], &theirs.states[*at]).clamp(0.0, 1.0);
+                    similar.likeness =
+                        cosine(&mine.states[clause], &theirs.states[*at]).clamp(0.0, 1.0);
                 }
             }
-            all.extend(clauses.into_iter().map(|(_, similar)| similar).filter(|similar| similar.likeness > 0.0));
+            all.extend(
+                clauses
+                    .into_iter()
+                    .map(|(_, similar)| similar)
+                    .filter(|similar| similar.likeness > 0.0),
+            );
         }
         all.sort_by(|a, b| b.likeness.total_cmp(&a.likeness));
         all.truncate(SIMILAR);

@@ -56,7 +56,13 @@ impl PairCourse {
     }
 
     /// [`PairCourse::new`] on a device, or on the CPU where that one is missing.
-    pub fn on(device: Device, train: &Path, dev: Option<&Path>, encoder: Option<&str>, job: &Job) -> Result<Self, Error> {
+    pub fn on(
+        device: Device,
+        train: &Path,
+        dev: Option<&Path>,
+        encoder: Option<&str>,
+        job: &Job,
+    ) -> Result<Self, Error> {
         let (path, train) = (train.display(), read_pairs(train)?);
         let dev = dev.map(read_pairs).transpose()?.unwrap_or_default();
         let types = train.iter().map(kind).collect::<Result<BTreeSet<_>, _>>()?;
@@ -67,7 +73,11 @@ impl PairCourse {
             )));
         }
         classes(&dev, &types)?;
-        let encoder = candle::fetch(encoder.map_or(clausa_neural::DEFAULT_ENCODER, crate::full_encoder_name), device, job)?;
+        let encoder = candle::fetch(
+            encoder.map_or(clausa_neural::DEFAULT_ENCODER, crate::full_encoder_name),
+            device,
+            job,
+        )?;
         let settings = Settings::fine_tuning(&encoder.encoder);
         Ok(Self { types, train, dev, encoder, settings })
     }
@@ -159,7 +169,12 @@ impl PairModel {
     }
 
     /// [`PairModel::open`] on a device, or on the CPU where that one is missing.
-    pub fn open_on(device: Device, folder: &Path, encoder: Option<&str>, job: &Job) -> Result<Self, Error> {
+    pub fn open_on(
+        device: Device,
+        folder: &Path,
+        encoder: Option<&str>,
+        job: &Job,
+    ) -> Result<Self, Error> {
         let (card, weights) = (folder.join(CARD_FILE), folder.join(WEIGHTS_FILE));
         if !card.exists() {
             let next = if folder.join(CHECKPOINT_FILE).exists() {
@@ -180,7 +195,8 @@ impl PairModel {
                 format!("{} is damaged ({cause}); train the model again", card.display()),
             )
         })?;
-        let encoder = candle::fetch(encoder.map_or(&*named.encoder, crate::full_encoder_name), device, job)?;
+        let encoder =
+            candle::fetch(encoder.map_or(&*named.encoder, crate::full_encoder_name), device, job)?;
         let dpgnn = Dpgnn::from_bytes(&read(&weights)?, &encoder.encoder)?;
         Ok(Self { encoder, dpgnn })
     }

@@ -27,7 +27,13 @@ pub struct Flips {
 }
 
 /// Gives `share` of a corpus's labels another label, and asks for a second look.
-pub fn find_flips(corpus: &Path, scheme: &Scheme, (share, seed): (f64, u64), encoder: Option<Arc<dyn Encoder>>, job: &Job) -> Result<Flips, Error> {
+pub fn find_flips(
+    corpus: &Path,
+    scheme: &Scheme,
+    (share, seed): (f64, u64),
+    encoder: Option<Arc<dyn Encoder>>,
+    job: &Job,
+) -> Result<Flips, Error> {
     if !(0.0..=1.0).contains(&share) {
         return Err(Error::bad_input("the share of labels to flip must be from 0 to 1"));
     }
@@ -36,7 +42,8 @@ pub fn find_flips(corpus: &Path, scheme: &Scheme, (share, seed): (f64, u64), enc
     let (mut flipped, mut clauses) = (BTreeSet::new(), 0);
     for (number, mut review) in super::answers(corpus, scheme, job)?.into_iter().enumerate() {
         for (label, span) in review.annotations[0].labels.iter_mut().zip(&review.clauses) {
-            let others: Vec<_> = scheme.labels.iter().filter(|other| Some(&other.id) != label.as_ref()).collect();
+            let others: Vec<_> =
+                scheme.labels.iter().filter(|other| Some(&other.id) != label.as_ref()).collect();
             if generator.random_bool(share)
                 && let Some(other) = others.choose(&mut generator)
             {
@@ -49,7 +56,13 @@ pub fn find_flips(corpus: &Path, scheme: &Scheme, (share, seed): (f64, u64), enc
         places.push((review.id, number));
     }
     let looks = second_looks(&curriculum, &places, &Library::new(encoder), job)?;
-    let among = |first| looks.iter().take(first).filter(|look| flipped.contains(&(look.number, look.clause.start))).count();
+    let among = |first| {
+        looks
+            .iter()
+            .take(first)
+            .filter(|look| flipped.contains(&(look.number, look.clause.start)))
+            .count()
+    };
     Ok(Flips {
         clauses,
         flipped: flipped.len(),

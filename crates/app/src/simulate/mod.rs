@@ -51,14 +51,21 @@ pub enum Pupil<'a> {
     Trained(&'a Project),
 }
 
-pub fn simulate(rehearsal: &Rehearsal, pupil: Pupil, encoder: Option<Arc<dyn Encoder>>, job: &Job) -> Result<Simulation, Error> {
+pub fn simulate(
+    rehearsal: &Rehearsal,
+    pupil: Pupil,
+    encoder: Option<Arc<dyn Encoder>>,
+    job: &Job,
+) -> Result<Simulation, Error> {
     let scheme = match pupil {
         Pupil::New(scheme) => scheme.clone(),
         Pupil::Trained(project) => project.scheme()?,
     };
     let reviews = answers(&rehearsal.corpus, &scheme, job)?;
-    let test = rehearsal.test.as_deref().map_or(Ok(Vec::new()), |path| answers(path, &scheme, job))?;
-    let stage = Stage { rehearsal, pupil, scheme: &scheme, library: Library::new(encoder), test, job };
+    let test =
+        rehearsal.test.as_deref().map_or(Ok(Vec::new()), |path| answers(path, &scheme, job))?;
+    let stage =
+        Stage { rehearsal, pupil, scheme: &scheme, library: Library::new(encoder), test, job };
     let warnings = stage.warnings(&reviews)?;
     let mut runs = Vec::new();
     if rehearsal.shuffles == 0 {
@@ -81,27 +88,48 @@ fn answers(path: &Path, scheme: &Scheme, job: &Job) -> Result<Vec<Review>, Error
     read_each(path, &ReadOptions::default(), job.stage("Reading the file"), |incoming| {
         let review = incoming.review;
         let is_whole = |labels: &[Option<String>]| !labels.is_empty() && !labels.contains(&None);
-        let Some(answer) = review.settled_annotations().into_iter().find(|found| is_whole(&found.labels)) else {
+        let Some(answer) =
+            review.settled_annotations().into_iter().find(|found| is_whole(&found.labels))
+        else {
             return Ok(());
         };
         let labels = answer.labels.iter().flatten().filter(|id| scheme.label(id).is_none());
-        let kinds = answer.links.iter().map(|link| &link.kind).filter(|id| scheme.link_type_index(id).is_none());
+        let kinds = answer
+            .links
+            .iter()
+            .map(|link| &link.kind)
+            .filter(|id| scheme.link_type_index(id).is_none());
         if let Some(id) = labels.chain(kinds).next() {
-            let message = format!("the scheme {:?} has no {id:?}; give the corpus's own with --scheme", scheme.name);
+            let message = format!(
+                "the scheme {:?} has no {id:?}; give the corpus's own with --scheme",
+                scheme.name
+            );
             return Err(Error::bad_input(message).at(&incoming.place));
         }
         if !ids.insert(review.id.clone()) {
-            return Err(Error::bad_input(format!("the id {:?} is used twice; give each review its own", review.id)).at(&incoming.place));
+            return Err(Error::bad_input(format!(
+                "the id {:?} is used twice; give each review its own",
+                review.id
+            ))
+            .at(&incoming.place));
         }
         let clauses = answer.argument(&review.clauses).clauses.to_vec();
-        let labels = answer.labels.iter().flatten().map(|id| Some(scheme.current_label(id).to_owned()));
-        let links = answer.links.iter().map(|link| Link { kind: scheme.current_link_type(&link.kind).to_owned(), ..link.clone() });
-        let annotations = vec![clausa_corpus::Annotation::new(ANNOTATOR, labels.collect(), links.collect())];
+        let labels =
+            answer.labels.iter().flatten().map(|id| Some(scheme.current_label(id).to_owned()));
+        let links = answer.links.iter().map(|link| Link {
+            kind: scheme.current_link_type(&link.kind).to_owned(),
+            ..link.clone()
+        });
+        let annotations =
+            vec![clausa_corpus::Annotation::new(ANNOTATOR, labels.collect(), links.collect())];
         reviews.push(Review { clauses, annotations, ..review });
         Ok(())
     })?;
     if reviews.is_empty() {
-        return Err(Error::bad_input(format!("{} has no review with every clause labelled", path.display())));
+        return Err(Error::bad_input(format!(
+            "{} has no review with every clause labelled",
+            path.display()
+        )));
     }
     Ok(reviews)
 }
@@ -132,24 +160,42 @@ impl Stage<'_> {
             let texts: HashSet<_> = reviews.iter().map(|review| &review.text).collect();
             seen = self.test.iter().filter(|review| texts.contains(&review.text)).count();
         }
-        let warning = format!("{seen} of the reviews that are scored are also learned, so this is no fair test");
+        let warning = format!(
+            "{seen} of the reviews that are scored are also learned, so this is no fair test"
+        );
         Ok(Vec::from_iter((seen > 0).then_some(warning)))
     }
 
-
-    fn run(&self, mut open: VecDeque<&Review>, order: Order, seed: Option<u64>) -> Result<Run, Error> {
+    fn run(
+        &self,
+        mut open: VecDeque<&Review>,
+        order: Order,
+        seed: Option<u64>,
+    ) -> Result<Run, Error> {
         let folder = tempfile::tempdir().map_err(Error::file(&std::env::temp_dir()))?;
         let actor = Actor { person: PersonId::named(ANNOTATOR), device: "simulation".into() };
-        let mut project = Project::create(&folder.path().join("simulation.clausa"), self.scheme, &actor)?;
+        let mut project =
+            Project::create(&folder.path().join("simulation.clausa"), self.scheme, &actor)?;
         project.add_person(&actor, ANNOTATOR)?;
         let count = open.len().min(self.rehearsal.limit.unwrap_or(usize::MAX));
-        let (mut run, mut pool) = (Run { order, seed, reviews: Vec::new(), curve: Vec::new(), test: Vec::new() }, Pool::default());
+        let (mut run, mut pool) = (
+            Run { order, seed, reviews: Vec::new(), curve: Vec::new(), test: Vec::new() },
+            Pool::default(),
+        );
         run.test.extend(self.score(&project, 0)?);
         for done in 1..=count {
             self.job.count("Replaying", done - 1, count)?;
-            let place = if order == Order::Informative { self.choose(&project, &mut open, &mut pool)? } else { 0 };
+            let place = if order == Order::Informative {
+                self.choose(&project, &mut open, &mut pool)?
+            } else {
+                0
+            };
             let Some(review) = open.remove(place) else { break };
-            let typed = Typist::type_out(self.scheme, answer(review), self.advisor(&project, review)?.as_ref())?;
+            let typed = Typist::type_out(
+                self.scheme,
+                answer(review),
+                self.advisor(&project, review)?.as_ref(),
+            )?;
             let unaided = Typist::type_out(self.scheme, answer(review), None)?;
             run.reviews.push(Replay::new(review, &typed, &unaided));
             let is_point = results::is_point(done) || done == count;
@@ -157,7 +203,8 @@ impl Stage<'_> {
                 finish(&mut project, &actor, review, typed.edits)?;
                 if (is_point || !self.rehearsal.quick) && (done < count || !self.test.is_empty()) {
                     let curriculum = Curriculum::recent(&project)?;
-                    Course::new(&mut project, &self.library, &curriculum, &Job::quiet())?.train(Part::Labels)?;
+                    Course::new(&mut project, &self.library, &curriculum, &Job::quiet())?
+                        .train(Part::Labels)?;
                 }
             }
             if is_point {
@@ -176,7 +223,12 @@ impl Stage<'_> {
     }
 
     /// Reads a few more reviews into the pool, as the window does, and gives the best one's place.
-    fn choose(&self, project: &Project, open: &mut VecDeque<&Review>, pool: &mut Pool) -> Result<usize, Error> {
+    fn choose(
+        &self,
+        project: &Project,
+        open: &mut VecDeque<&Review>,
+        pool: &mut Pool,
+    ) -> Result<usize, Error> {
         for _ in 0..pool.wanted().min(open.len()) {
             let review = open[0];
             open.rotate_left(1);
@@ -196,20 +248,38 @@ impl Stage<'_> {
         let mut labels = Classes::default();
         for review in &self.test {
             let Some(advisor) = self.advisor(project, review)? else { continue };
-            for (advice, label) in advisor.first_advice(self.scheme)?.iter().zip(answer(review).labels.iter().flatten()) {
+            for (advice, label) in advisor
+                .first_advice(self.scheme)?
+                .iter()
+                .zip(answer(review).labels.iter().flatten())
+            {
                 labels.add(label, Some(&advice.label.value));
             }
         }
-        Ok(labels.accuracy().zip(labels.macro_f1()).map(|(accuracy, macro_f1)| TestScore { reviews, accuracy, macro_f1 }))
+        Ok(labels.accuracy().zip(labels.macro_f1()).map(|(accuracy, macro_f1)| TestScore {
+            reviews,
+            accuracy,
+            macro_f1,
+        }))
     }
 }
 
 /// Adds a review to the project, and the annotator's finished round of it.
-fn finish(project: &mut Project, actor: &Actor, review: &Review, mut edits: Vec<Edit>) -> Result<(), Error> {
-    project.import(actor, |importer| importer.add(Review { annotations: Vec::new(), ..review.clone() }))?;
-    let key = project.key_of(&review.id)?.ok_or_else(|| Error::internal("an imported review is missing"))?;
+fn finish(
+    project: &mut Project,
+    actor: &Actor,
+    review: &Review,
+    mut edits: Vec<Edit>,
+) -> Result<(), Error> {
+    project.import(actor, |importer| {
+        importer.add(Review { annotations: Vec::new(), ..review.clone() })
+    })?;
+    let key = project
+        .key_of(&review.id)?
+        .ok_or_else(|| Error::internal("an imported review is missing"))?;
     let is_sound = project.scheme()?.breaches(answer(review)).is_empty();
-    edits.push(Edit::Finish { override_reason: (!is_sound).then(|| "as the corpus has it".into()) });
+    edits
+        .push(Edit::Finish { override_reason: (!is_sound).then(|| "as the corpus has it".into()) });
     project.edit(actor, &key, 1, edits, 0)?;
     Ok(())
 }

@@ -14,7 +14,10 @@ use super::{Notify, trainer};
 use crate::home::Settings;
 use crate::models::{Library, Part};
 use crate::neural::{Encoder, Neural};
-use crate::{Device, EncoderStatus, Error, Job, LIGHT_ENCODER, ModelStatus, Notice, Suggestions, full_encoder_name, project_encoder};
+use crate::{
+    Device, EncoderStatus, Error, Job, LIGHT_ENCODER, ModelStatus, Notice, Suggestions,
+    full_encoder_name, project_encoder,
+};
 
 /// How long nobody must have been labelling before the heavy training runs.
 const IDLE: Duration = Duration::from_secs(20);
@@ -27,7 +30,7 @@ pub(super) struct Shared {
     pub state: Mutex<State>,
     pub changed: Condvar,
     pub neural: Arc<dyn Neural>,
-    
+
     pub notify: Notify,
     /// Cancelled when the project closes.
     pub job: Job,
@@ -94,11 +97,14 @@ impl Assistant {
             last_activity: Instant::now(),
         };
         let (state, changed, job) = (Mutex::new(state), Condvar::new(), Job::quiet());
-        let assistant =
-            Self(Arc::new(Shared { state, changed, neural, notify, job }));
+        let assistant = Self(Arc::new(Shared { state, changed, neural, notify, job }));
         assistant.spawn("suggester", project.path(), suggester::run)?;
-        assistant.spawn("trainer", project.path(), |shared, project| trainer::run(shared, project, Part::Labels))?;
-        assistant.spawn("tuner", project.path(), |shared, project| trainer::run(shared, project, Part::Links))?;
+        assistant.spawn("trainer", project.path(), |shared, project| {
+            trainer::run(shared, project, Part::Labels)
+        })?;
+        assistant.spawn("tuner", project.path(), |shared, project| {
+            trainer::run(shared, project, Part::Links)
+        })?;
         Ok(assistant)
     }
 
@@ -161,7 +167,11 @@ impl Assistant {
     pub fn encoder_name(&self) -> String {
         let state = self.0.state.lock();
         match (&state.library, &state.status.encoder) {
-            (Some(_), EncoderStatus::Ready { name, .. } | EncoderStatus::Failed { name, .. }) if state.choice.names.contains(name) => name.clone(),
+            (Some(_), EncoderStatus::Ready { name, .. } | EncoderStatus::Failed { name, .. })
+                if state.choice.names.contains(name) =>
+            {
+                name.clone()
+            }
             _ => state.choice.names[0].clone(),
         }
     }
@@ -179,7 +189,12 @@ impl Assistant {
         self.0.state.lock().status.clone()
     }
 
-    fn spawn(&self, name: &str, project: &Path, run: fn(&Arc<Shared>, Project)) -> Result<(), Error> {
+    fn spawn(
+        &self,
+        name: &str,
+        project: &Path,
+        run: fn(&Arc<Shared>, Project),
+    ) -> Result<(), Error> {
         let (shared, project) = (self.0.clone(), Project::open(project)?);
         let thread = std::thread::Builder::new().name(name.to_owned());
         thread.spawn(move || run(&shared, project)).map(drop).map_err(Error::internal)
@@ -217,7 +232,9 @@ impl Shared {
     /// another library takes this one's place.
     pub fn wait_until_idle(&self, library: &Arc<Library>) -> bool {
         let mut state = self.state.lock();
-        while !state.is_closed && state.library.as_ref().is_some_and(|own| Arc::ptr_eq(own, library)) {
+        while !state.is_closed
+            && state.library.as_ref().is_some_and(|own| Arc::ptr_eq(own, library))
+        {
             let idle_at = state.last_activity + IDLE;
             if idle_at <= Instant::now() {
                 return true;
@@ -229,7 +246,11 @@ impl Shared {
 
     pub fn set_training(&self, part: Part, is_training: bool) {
         let mut state = self.state.lock();
-        if is_training { state.training.insert(part) } else { state.training.remove(&part) };
+        if is_training {
+            state.training.insert(part)
+        } else {
+            state.training.remove(&part)
+        };
         state.status.training = !state.training.is_empty();
         drop(state);
         self.announce(|_| {});

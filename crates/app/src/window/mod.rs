@@ -109,7 +109,8 @@ impl App {
         let path = project.path().to_owned();
         let settings = self.home.settings();
         let order = settings.order;
-        let assistant = Assistant::start(&project, settings, self.neural.clone(), self.notify.clone())?;
+        let assistant =
+            Assistant::start(&project, settings, self.neural.clone(), self.notify.clone())?;
         let session = Session::new(project, self.device.clone(), assistant, order)?;
         let view = session.view()?;
         self.replace_keeper(Some(self.start_keeper(&path)?));

@@ -8,7 +8,10 @@ use clausa_store::{PersonId, Project, Viewer};
 
 use super::App;
 use crate::models::{Asked, Curriculum, Library, model_report, second_looks, windows_or_usual};
-use crate::{Code, Device, Error, ModelChoices, ModelReport, Order, SecondLook, Why, encoder_offers, export_model};
+use crate::{
+    Code, Device, Error, ModelChoices, ModelReport, Order, SecondLook, Why, encoder_offers,
+    export_model,
+};
 
 impl App {
     pub fn why(&self, review: String, clause: usize) -> Result<Option<Why>, Error> {
@@ -17,19 +20,27 @@ impl App {
             (session.desk(&review)?, session.actor()?.person)
         };
         // A blind review has no suggestions, and so gives nothing away here.
-        let Some(round) = desk.rounds.last().filter(|_| !desk.suggestions.clauses.is_empty()) else {
+        let Some(round) = desk.rounds.last().filter(|_| !desk.suggestions.clauses.is_empty())
+        else {
             return Ok(None);
         };
         let (project, library) = (self.own_connection()?, self.library()?);
         let (scheme, viewer) = (project.scheme()?, Viewer::Annotator(person.clone()));
-        let Some(models) = library.models(Some(&project), &scheme, &viewer, Some(text_hash(&desk.text)))? else {
+        let Some(models) =
+            library.models(Some(&project), &scheme, &viewer, Some(text_hash(&desk.text)))?
+        else {
             return Ok(None);
         };
         let advisor = library.advisor(models, &desk.text, &round.clauses)?;
         let last_round = desk.last_round.as_ref().map(|last| &last.labels[..]);
         advisor.score(&advisor.advise(&scheme, round.argument(), last_round).unscored)?;
         let (own, places) = own_work(&project, &person, Some(&desk.text))?;
-        advisor.why(&library, &scheme, Asked { current: round.argument(), last_round, clause }, (&own, &places))
+        advisor.why(
+            &library,
+            &scheme,
+            Asked { current: round.argument(), last_round, clause },
+            (&own, &places),
+        )
     }
 
     pub fn second_looks(&self, job: String) -> Result<Vec<SecondLook>, Error> {
@@ -50,7 +61,8 @@ impl App {
 
     pub fn model_choices(&self) -> Result<ModelChoices, Error> {
         let session = self.session()?;
-        let (settings, windows) = (self.home.settings(), windows_or_usual(session.project.windows()?));
+        let (settings, windows) =
+            (self.home.settings(), windows_or_usual(session.project.windows()?));
         Ok(ModelChoices {
             encoder: session.assistant.encoder_name(),
             encoders: encoder_offers(),
@@ -80,7 +92,8 @@ impl App {
     }
 
     pub fn set_windows(&self, type_l: usize, type_c: usize) -> Result<(), Error> {
-        self.own_connection()?.set_windows(&self.author()?, clausa_store::Windows { type_l, type_c })?;
+        self.own_connection()?
+            .set_windows(&self.author()?, clausa_store::Windows { type_l, type_c })?;
         self.learn();
         Ok(())
     }
@@ -98,11 +111,18 @@ impl App {
 
 /// What a person has finished, less practice, blind work and one text, with each review's key and
 /// number. Blind work is left out because no model may have a hand in it.
-fn own_work(project: &Project, person: &PersonId, but: Option<&str>) -> Result<(Curriculum, Vec<(String, usize)>), Error> {
+fn own_work(
+    project: &Project,
+    person: &PersonId,
+    but: Option<&str>,
+) -> Result<(Curriculum, Vec<(String, usize)>), Error> {
     let (mut own, mut places) = (Curriculum::empty_for(project)?, Vec::new());
     for stored in project.annotated_reviews(&Viewer::Annotator(person.clone())) {
         let stored = stored?;
-        let is_apart = stored.assignments.iter().any(|assignment| assignment.blind || assignment.practice.is_some());
+        let is_apart = stored
+            .assignments
+            .iter()
+            .any(|assignment| assignment.blind || assignment.practice.is_some());
         if !is_apart && Some(&*stored.text) != but {
             let place = (stored.key.clone(), project.number(&stored.key)?);
             own.add(&Review::from(stored));

@@ -7,8 +7,6 @@ use super::session::Session;
 
 use crate::{Error, Order};
 
-
-
 impl Session {
     pub fn set_order(&mut self, order: Order) -> Result<(), Error> {
         self.order = order;
@@ -17,20 +15,30 @@ impl Session {
 
     /// The best of the reviews that the models have read, else the next in the list.
     pub fn most_informative(&self, from: Option<&str>) -> Result<Option<String>, Error> {
-        if let Some(practice) = self.next(Filter::Practice, None)?.filter(|key| Some(&**key) != from) {
+        if let Some(practice) =
+            self.next(Filter::Practice, None)?.filter(|key| Some(&**key) != from)
+        {
             return Ok(Some(practice));
         }
-        while let Some(best) = self.assistant.with_queue(|queue| queue.pool.best().map(str::to_owned)) {
+        while let Some(best) =
+            self.assistant.with_queue(|queue| queue.pool.best().map(str::to_owned))
+        {
             // It may have been done, or taken away, since it was read.
             let is_open = self.stored(&best).is_ok_and(|stored| {
-                !stored.excluded && stored.rounds.last().is_none_or(|round| round.annotation.status() == Status::Draft)
+                !stored.excluded
+                    && stored
+                        .rounds
+                        .last()
+                        .is_none_or(|round| round.annotation.status() == Status::Draft)
             });
             if is_open && Some(&*best) != from {
                 return Ok(Some(best));
             }
             self.assistant.with_queue(|queue| queue.pool.remove(&best));
         }
-        let next = self.next(Filter::Open, from)?.map_or_else(|| self.next(Filter::Open, None), |key| Ok(Some(key)))?;
+        let next = self
+            .next(Filter::Open, from)?
+            .map_or_else(|| self.next(Filter::Open, None), |key| Ok(Some(key)))?;
         Ok(next.filter(|key| Some(&**key) != from))
     }
 
@@ -39,7 +47,8 @@ impl Session {
         if self.order != Order::Informative {
             return Ok(());
         }
-        let (wanted, waiting) = self.assistant.with_queue(|queue| (queue.pool.wanted(), queue.scouting.len()));
+        let (wanted, waiting) =
+            self.assistant.with_queue(|queue| (queue.pool.wanted(), queue.scouting.len()));
         for _ in waiting..wanted {
             self.scouted = self.next(Filter::Open, self.scouted.as_deref())?;
             let Some(key) = &self.scouted else { break };

@@ -2,9 +2,7 @@
 
 use clausa_agreement::AnnotatorStats;
 use clausa_corpus::{Review, Span, best_overlap};
-use clausa_store::{
-    Actor, Edit, Filter, PersonId, Project, Reverted, Seat, StoredReview, Viewer,
-};
+use clausa_store::{Actor, Edit, Filter, PersonId, Project, Reverted, Seat, StoredReview, Viewer};
 
 use super::assistant::Assistant;
 use super::desk;
@@ -24,7 +22,12 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub fn new(project: Project, device: String, assistant: Assistant, order: Order) -> Result<Self, Error> {
+    pub fn new(
+        project: Project,
+        device: String,
+        assistant: Assistant,
+        order: Order,
+    ) -> Result<Self, Error> {
         let seat = project.seat(&device)?;
         Ok(Self { project, assistant, device, seat, order, scouted: None })
     }

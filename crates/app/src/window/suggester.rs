@@ -103,14 +103,15 @@ impl Queue {
     }
 
     fn next_task(&mut self, library: &Arc<Library>) -> Option<Task> {
-        let urgent = self.entries.iter_mut().find_map(|Entry { subject, advisor, is_stale, unscored }| {
-            if std::mem::take(is_stale) {
-                return Some(Task::Read(library.clone(), subject.clone()));
-            }
-            let advisor = advisor.clone().flatten().filter(|_| !unscored.is_empty())?;
-            let pairs = unscored.drain(..unscored.len().min(PAIRS_AT_ONCE)).collect();
-            Some(Task::Score(advisor, subject.clone(), pairs))
-        });
+        let urgent =
+            self.entries.iter_mut().find_map(|Entry { subject, advisor, is_stale, unscored }| {
+                if std::mem::take(is_stale) {
+                    return Some(Task::Read(library.clone(), subject.clone()));
+                }
+                let advisor = advisor.clone().flatten().filter(|_| !unscored.is_empty())?;
+                let pairs = unscored.drain(..unscored.len().min(PAIRS_AT_ONCE)).collect();
+                Some(Task::Score(advisor, subject.clone(), pairs))
+            });
         urgent.or_else(|| Some(Task::Scout(library.clone(), self.scouting.pop_front()?)))
     }
 }
@@ -130,7 +131,9 @@ pub(super) fn run(shared: &Arc<Shared>, project: Project) {
                 let outcome = Error::catching(|| read(shared, &project, &library, &subject));
                 (subject, outcome)
             }
-            Task::Score(advisor, subject, pairs) => (subject, Error::catching(|| advisor.score(&pairs))),
+            Task::Score(advisor, subject, pairs) => {
+                (subject, Error::catching(|| advisor.score(&pairs)))
+            }
             Task::Scout(library, subject) => {
                 let outcome = Error::catching(|| scout(shared, &project, &library, &subject));
                 (subject, outcome)
@@ -138,7 +141,8 @@ pub(super) fn run(shared: &Arc<Shared>, project: Project) {
         };
         if let Err(error) = outcome {
             // Asking again would only fail again, so this review goes without.
-            shared.change(|state| state.queue.find(&subject).map(|entry| entry.advisor = Some(None)));
+            shared
+                .change(|state| state.queue.find(&subject).map(|entry| entry.advisor = Some(None)));
             shared.report(error);
         }
         if shared.state.lock().queue.is_focused(&subject) {
@@ -149,7 +153,12 @@ pub(super) fn run(shared: &Arc<Shared>, project: Project) {
 
 fn load_encoder(shared: &Shared, choice: &Choice) {
     shared.announce(|status| status.encoder = EncoderStatus::Loading);
-    let load = |name: &String| Some((name.clone(), Error::catching(|| shared.neural.load_on(name, choice.device)).transpose()?));
+    let load = |name: &String| {
+        Some((
+            name.clone(),
+            Error::catching(|| shared.neural.load_on(name, choice.device)).transpose()?,
+        ))
+    };
     let (encoder, status) = match choice.names.iter().find_map(load) {
         Some((name, Ok(encoder))) => {
             let device = encoder.device().to_owned();
@@ -174,13 +183,22 @@ fn load_encoder(shared: &Shared, choice: &Choice) {
     }
 }
 
-
-fn advisor(project: &Project, library: &Library, Subject { person, text, clauses, .. }: &Subject) -> Result<Option<Advisor>, Error> {
+fn advisor(
+    project: &Project,
+    library: &Library,
+    Subject { person, text, clauses, .. }: &Subject,
+) -> Result<Option<Advisor>, Error> {
     library.window_advisor(project, &Viewer::Annotator(person.clone()), text, clauses)
 }
 
-fn read(shared: &Shared, project: &Project, library: &Library, subject: &Subject) -> Result<(), Error> {
-    let (advisor, scheme, clauses) = (advisor(project, library, subject)?, project.scheme()?, &subject.clauses);
+fn read(
+    shared: &Shared,
+    project: &Project,
+    library: &Library,
+    subject: &Subject,
+) -> Result<(), Error> {
+    let (advisor, scheme, clauses) =
+        (advisor(project, library, subject)?, project.scheme()?, &subject.clauses);
     // The pairs that the review will need if the annotator agrees with every suggestion.
     let blank = Argument { clauses, labels: &vec![None; clauses.len()], links: &[] };
     let unscored = advisor.as_ref().map(|advisor| advisor.advise(&scheme, blank, None).unscored);
@@ -193,7 +211,12 @@ fn read(shared: &Shared, project: &Project, library: &Library, subject: &Subject
     Ok(())
 }
 
-fn scout(shared: &Shared, project: &Project, library: &Library, subject: &Subject) -> Result<(), Error> {
+fn scout(
+    shared: &Shared,
+    project: &Project,
+    library: &Library,
+    subject: &Subject,
+) -> Result<(), Error> {
     if let Some(advisor) = advisor(project, library, subject)? {
         let candidate = Candidate::new(subject.review.clone(), &advisor, &project.scheme()?);
         shared.change(|state| state.queue.pool.add(candidate));

@@ -29,14 +29,26 @@ pub(super) fn run(shared: &Arc<Shared>, mut project: Project, part: Part) {
     }
 }
 
-fn learn(shared: &Arc<Shared>, project: &mut Project, library: &Arc<Library>, part: Part, tries: &mut Tries) -> Result<(), Error> {
+fn learn(
+    shared: &Arc<Shared>,
+    project: &mut Project,
+    library: &Arc<Library>,
+    part: Part,
+    tries: &mut Tries,
+) -> Result<(), Error> {
     if part == Part::Links && (library.encoder.is_none() || !shared.wait_until_idle(library)) {
         return Ok(());
     }
     let curriculum = Curriculum::recent(project)?;
-    let now = Card { curriculum: curriculum.digest(), rounds: curriculum.rounds, windows: Card::sizes(curriculum.windows), ..Card::default() };
+    let now = Card {
+        curriculum: curriculum.digest(),
+        rounds: curriculum.rounds,
+        windows: Card::sizes(curriculum.windows),
+        ..Card::default()
+    };
     let (shelf, card) = (library.shelf(part), library.newest_card(project, part)?);
-    let is_due = [card.as_ref(), tries.get(&shelf)].into_iter().all(|last| is_due(part, last, &now));
+    let is_due =
+        [card.as_ref(), tries.get(&shelf)].into_iter().all(|last| is_due(part, last, &now));
     if is_due && !curriculum.is_empty() {
         shared.set_training(part, true);
         tries.insert(shelf.clone(), now);
@@ -44,7 +56,8 @@ fn learn(shared: &Arc<Shared>, project: &mut Project, library: &Arc<Library>, pa
             Part::Labels => shared.job.clone(),
             Part::Links => patient_job(shared, library),
         };
-        let outcome = Course::new(project, library, &curriculum, &job).and_then(|mut course| course.train(part));
+        let outcome = Course::new(project, library, &curriculum, &job)
+            .and_then(|mut course| course.train(part));
         if outcome.as_ref().is_err_and(|error| error.code == Code::Cancelled) {
             tries.remove(&shelf);
         }
@@ -77,5 +90,6 @@ fn is_due(part: Part, last: Option<&Card>, now: &Card) -> bool {
         Part::Labels => last_rounds / 200,
         Part::Links => (last_rounds / 3).max(10),
     };
-    last.is_none_or(|last| last.curriculum != now.curriculum) && now.rounds.abs_diff(last_rounds) >= needed
+    last.is_none_or(|last| last.curriculum != now.curriculum)
+        && now.rounds.abs_diff(last_rounds) >= needed
 }

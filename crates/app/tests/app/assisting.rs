@@ -15,10 +15,22 @@ fn as_their_annotator(reviews: &[Review]) -> Window {
 fn each_suggestion_has_a_runner_up_and_says_how_sure_it_is() {
     let window = Window::new("hotel", &unlabelled(&invented(6)));
     let all: Vec<_> = (0..6).flat_map(|index| window.open(index).suggestions.clauses).collect();
-    assert!(all.iter().all(|clause| clause.runner_up.as_ref().unwrap().value != clause.label.value));
-    let confidences = |sureness| all.iter().filter(move |clause| clause.sureness == sureness).map(|clause| clause.label.confidence);
-    assert!(confidences(Sureness::Unsure).reduce(f64::max).unwrap() < confidences(Sureness::Likely).reduce(f64::min).unwrap());
-    assert!(confidences(Sureness::Likely).reduce(f64::max).unwrap() < confidences(Sureness::Confident).reduce(f64::min).unwrap());
+    assert!(
+        all.iter().all(|clause| clause.runner_up.as_ref().unwrap().value != clause.label.value)
+    );
+    let confidences = |sureness| {
+        all.iter()
+            .filter(move |clause| clause.sureness == sureness)
+            .map(|clause| clause.label.confidence)
+    };
+    assert!(
+        confidences(Sureness::Unsure).reduce(f64::max).unwrap()
+            < confidences(Sureness::Likely).reduce(f64::min).unwrap()
+    );
+    assert!(
+        confidences(Sureness::Likely).reduce(f64::max).unwrap()
+            < confidences(Sureness::Confident).reduce(f64::min).unwrap()
+    );
 }
 
 #[test]
@@ -35,10 +47,13 @@ fn no_premise_is_suggested_where_it_could_link_to_nothing() {
 fn the_review_in_hand_gets_the_model_that_learned_the_last_one() {
     let window = Window::new("hotel", &unlabelled(&invented(2)));
     let desk = window.open(0);
-    let mut edits: Vec<_> = (0..desk.rounds[0].clauses.len()).map(|clause| label(&desk, clause, "other")).collect();
+    let mut edits: Vec<_> =
+        (0..desk.rounds[0].clauses.len()).map(|clause| label(&desk, clause, "other")).collect();
     edits.push(Edit::Finish { override_reason: None });
     window.edit(&desk, edits);
-    window.wait_for(|| window.open(1).suggestions.clauses[0].label.model.starts_with("lspi-").then_some(()));
+    window.wait_for(|| {
+        window.open(1).suggestions.clauses[0].label.model.starts_with("lspi-").then_some(())
+    });
 }
 
 #[test]
@@ -46,14 +61,23 @@ fn why_shows_only_the_askers_own_clauses() {
     let reviews = invented(12);
     let window = as_their_annotator(&[&unlabelled(&reviews[..1]), &reviews[1..]].concat());
     window.wait_until_learned(11);
-    let desk = window.wait_for(|| Some(window.open(0)).filter(|desk| desk.suggestions.clauses[6].label.model.starts_with("lspi-")));
+    let desk = window.wait_for(|| {
+        Some(window.open(0))
+            .filter(|desk| desk.suggestions.clauses[6].label.model.starts_with("lspi-"))
+    });
     // "Staff were welcoming and switched between about four languages."
     let why = window.app.why(window.key(0), 6).unwrap().unwrap();
     let (advice, reasons) = (&desk.suggestions.clauses[6], why.reasons);
-    assert_eq!([&why.label, &why.rival], [&advice.label.value, &advice.runner_up.as_ref().unwrap().value]);
+    assert_eq!(
+        [&why.label, &why.rival],
+        [&advice.label.value, &advice.runner_up.as_ref().unwrap().value]
+    );
     assert!(reasons.words + reasons.position > 0.0);
     assert_eq!((reasons.last_round, reasons.this_round, why.similar.len()), (None, 0.0, 3));
-    assert!(why.similar.iter().all(|similar| reviews[similar.number - 1].text.contains(&similar.text) && similar.number > 1));
+    assert!(
+        why.similar.iter().all(|similar| reviews[similar.number - 1].text.contains(&similar.text)
+            && similar.number > 1)
+    );
     assert_eq!(window.app.why(window.key(0), 99).unwrap(), None);
 
     window.app.set_annotator("Ann".into()).unwrap();
@@ -66,7 +90,11 @@ fn why_shows_only_the_askers_own_clauses() {
 #[test]
 fn a_second_look_leads_with_a_slip_and_names_its_twin() {
     let mut reviews = invented(12);
-    let mut twin = Review { id: "twin".into(), text: format!("{} Thanks.", reviews[0].text), ..reviews[0].clone() };
+    let mut twin = Review {
+        id: "twin".into(),
+        text: format!("{} Thanks.", reviews[0].text),
+        ..reviews[0].clone()
+    };
     twin.annotations[0].labels[11] = Some("background".into());
     reviews.push(twin);
     let window = as_their_annotator(&reviews);
@@ -86,7 +114,10 @@ fn the_informative_order_gives_each_open_review_once() {
     window.app.set_order(Order::Informative).unwrap();
     let (mut done, mut from) = (Vec::new(), None);
     while let Some(key) = window.app.most_informative(from).unwrap() {
-        let desk = window.wait_for(|| Some(window.app.open_review(key.clone()).unwrap()).filter(|desk| !desk.suggestions.pending));
+        let desk = window.wait_for(|| {
+            Some(window.app.open_review(key.clone()).unwrap())
+                .filter(|desk| !desk.suggestions.pending)
+        });
         done.push(window.edit(&desk, vec![Edit::Skip]).number);
         from = Some(key);
     }
@@ -114,13 +145,17 @@ fn the_model_page_scores_on_held_out_reviews_and_counts_bulk() {
     window.edit(&desk, edits);
 
     let report = window.app.model_report("job".into()).unwrap();
-    let held_out: Vec<_> = reviews.iter().filter(|review| text_hash(&review.text).is_multiple_of(6)).collect();
+    let held_out: Vec<_> =
+        reviews.iter().filter(|review| text_hash(&review.text).is_multiple_of(6)).collect();
     assert_eq!(report.held_out_reviews, held_out.len());
     let ends = [report.curve.first(), report.curve.last()].map(|point| point.unwrap().reviews);
     assert_eq!(ends, [0, 21 - held_out.len()]);
     let scored: usize = report.by_label.iter().map(|score| score.clauses).sum();
     assert_eq!(scored, held_out.iter().map(|review| review.clauses.len()).sum::<usize>());
-    assert_eq!((report.acceptance.shown, report.acceptance.agreed, report.acceptance.in_bulk), (12, 12, 12));
+    assert_eq!(
+        (report.acceptance.shown, report.acceptance.agreed, report.acceptance.in_bulk),
+        (12, 12, 12)
+    );
 }
 
 #[test]
@@ -136,7 +171,10 @@ fn other_window_sizes_retrain_the_model_which_can_be_exported_alone() {
 
     window.app.export_model(window.path("model.clausa")).unwrap();
     let exported = Project::open(&window.path("model.clausa")).unwrap();
-    assert_eq!(exported.models().unwrap().into_iter().map(|model| model.id).collect::<Vec<_>>(), [after]);
+    assert_eq!(
+        exported.models().unwrap().into_iter().map(|model| model.id).collect::<Vec<_>>(),
+        [after]
+    );
     assert_eq!(exported.counts(None).unwrap().all, 0);
     assert!(window.app.export_model(window.path("model.clausa")).is_err());
     assert!(window.path("model.clausa").exists());

@@ -1,5 +1,5 @@
-mod backups;
 mod assisting;
+mod backups;
 mod briefing;
 mod copies;
 mod exporting;

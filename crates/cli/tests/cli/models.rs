@@ -18,23 +18,23 @@ fn the_starters_label_and_link_plain_text() {
         They carried our bags up four floors. Sadly the breakfast was awful. Highly recommended.";
     shell.write("in.txt", text);
     for line in ["predict in.txt", "predict in.txt --encoder light"] {
-    let (out, err) = shell.ok(line);
-    assert!(err.contains("starter-reader-"), "{err}");
-    let review = reviews(&out).remove(0);
-    let [prediction] = &review.annotations[..] else { panic!("{out}") };
-    let labels: Vec<_> = prediction.labels.iter().flatten().collect();
-    assert_eq!(prediction.kind, AnnotationKind::Prediction);
-    assert_eq!(
-        labels,
-        ["background", "major_claim", "claim", "premise", "claim", "recommendation"]
-    );
-    let links: Vec<_> = prediction
-        .links
-        .iter()
-        .map(|link| (link.source, link.target, link.kind.as_str()))
-        .collect();
-    assert_eq!(links, [(2, 1, "support"), (3, 2, "support"), (4, 1, "attack")]);
-}
+        let (out, err) = shell.ok(line);
+        assert!(err.contains("starter-reader-"), "{err}");
+        let review = reviews(&out).remove(0);
+        let [prediction] = &review.annotations[..] else { panic!("{out}") };
+        let labels: Vec<_> = prediction.labels.iter().flatten().collect();
+        assert_eq!(prediction.kind, AnnotationKind::Prediction);
+        assert_eq!(
+            labels,
+            ["background", "major_claim", "claim", "premise", "claim", "recommendation"]
+        );
+        let links: Vec<_> = prediction
+            .links
+            .iter()
+            .map(|link| (link.source, link.target, link.kind.as_str()))
+            .collect();
+        assert_eq!(links, [(2, 1, "support"), (3, 2, "support"), (4, 1, "attack")]);
+    }
 }
 
 #[test]
@@ -135,7 +135,10 @@ fn an_encoder_with_no_starter_reader_gets_dpgnn_on_pairs() {
     shell.ok("import p.clausa train.jsonl");
     assert!(shell.command("train p.clausa --encoder").arg(tiny).output().unwrap().status.success());
     let (out, err) = shell.ok("predict train.jsonl --project p.clausa");
-    assert!(err.contains(" and dpgnn-") && !reviews(&out)[0].annotations[0].links.is_empty(), "{err}");
+    assert!(
+        err.contains(" and dpgnn-") && !reviews(&out)[0].annotations[0].links.is_empty(),
+        "{err}"
+    );
 }
 
 #[test]
@@ -159,7 +162,8 @@ fn a_damaged_cache_changes_nothing_and_a_missing_gpu_is_said() {
 fn bench_checks_the_device_with_nothing_downloaded() {
     let shell = Shell::new();
     let mut command = shell.command("bench --pairs 0 --json --device cpu");
-    let output = command.env("HF_HUB_CACHE", shell.0.path()).env("HF_HUB_OFFLINE", "1").output().unwrap();
+    let output =
+        command.env("HF_HUB_CACHE", shell.0.path()).env("HF_HUB_OFFLINE", "1").output().unwrap();
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert!(report["parity"]["gradients"].as_f64().unwrap() < 1e-4, "{report}");
 }

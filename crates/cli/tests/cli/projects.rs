@@ -50,7 +50,9 @@ fn the_models_of_a_version_1_project_predict_as_they_did() {
     let (out, err) = shell.ok("predict in.jsonl --project old.clausa");
     assert!(err.contains("Using lspi-") && err.contains(" and dpgnn-"), "{err}");
     let said = |lines: &str| {
-        let parts = |review: &serde_json::Value| ["annotator", "labels", "links"].map(|part| review["annotations"][0][part].clone());
+        let parts = |review: &serde_json::Value| {
+            ["annotator", "labels", "links"].map(|part| review["annotations"][0][part].clone())
+        };
         json_lines(lines).iter().map(parts).collect::<Vec<_>>()
     };
     assert_eq!(said(&out), said(PREDICTED));

@@ -4,18 +4,29 @@ use crate::reviews::{Review, TRAINED, accuracy, ids, labels, opaque, plain, trai
 
 /// Says each clause's right label, with the labels in another order than the policy's.
 fn oracle(review: &Review) -> Guesses {
-    let row = |right: &Option<usize>| (0..4).rev().map(|label| if Some(label) == *right { 0.85 } else { 0.05 }).collect();
-    Guesses { labels: ids().into_iter().rev().collect(), chances: review.labels.iter().map(row).collect() }
+    let row = |right: &Option<usize>| {
+        (0..4).rev().map(|label| if Some(label) == *right { 0.85 } else { 0.05 }).collect()
+    };
+    Guesses {
+        labels: ids().into_iter().rev().collect(),
+        chances: review.labels.iter().map(row).collect(),
+    }
 }
 
 fn scrambled(seeds: std::ops::Range<u64>) -> Vec<Review> {
-    opaque(seeds, |review, clause| clausa_corpus::text_hash(&format!("{review} {clause}")) as usize % 4)
+    opaque(seeds, |review, clause| {
+        clausa_corpus::text_hash(&format!("{review} {clause}")) as usize % 4
+    })
 }
 
 #[test]
 fn a_policy_follows_guesses_where_the_words_tell_nothing() {
-    let guided = |review: Review| Review { features: review.features.clone().with_guesses(oracle(&review)), ..review };
-    let [taught, unseen] = [0..10, 10..20].map(|seeds| scrambled(seeds).into_iter().map(guided).collect::<Vec<_>>());
+    let guided = |review: Review| Review {
+        features: review.features.clone().with_guesses(oracle(&review)),
+        ..review
+    };
+    let [taught, unseen] =
+        [0..10, 10..20].map(|seeds| scrambled(seeds).into_iter().map(guided).collect::<Vec<_>>());
     let (with, without) = (train(&taught, None), train(&scrambled(0..10), None));
     assert_eq!(accuracy(&unseen, |review| review.unaided(&with)), 1.0);
     assert!(accuracy(&scrambled(10..20), |review| review.unaided(&without)) < 0.6);
@@ -24,7 +35,14 @@ fn a_policy_follows_guesses_where_the_words_tell_nothing() {
 #[test]
 fn a_second_opinion_counts_by_its_share() {
     let review = Review { labels: vec![Some(0); 8], ..plain(100..101).remove(0) };
-    let said = |share| labels(&TRAINED.prepare_with(&review.features, Some((&oracle(&review), share))).unwrap().suggest(&[], None));
+    let said = |share| {
+        labels(
+            &TRAINED
+                .prepare_with(&review.features, Some((&oracle(&review), share)))
+                .unwrap()
+                .suggest(&[], None),
+        )
+    };
     assert_eq!(said(0.0), plain(100..101)[0].labels);
     assert_eq!(said(1.0), review.labels);
 }
@@ -38,14 +56,19 @@ fn reasons_add_up_to_the_margin_and_name_only_what_was_there() {
         TRAINED.reasons(&review.features, None, question).unwrap()
     };
     // Probabilities are a softmax of Q, so their log-odds are the margin over one temperature.
-    let suggestions = TRAINED.prepare(&review.features).unwrap().suggest(current, Some(&last_round));
+    let suggestions =
+        TRAINED.prepare(&review.features).unwrap().suggest(current, Some(&last_round));
     let temperatures = suggestions.iter().enumerate().filter_map(|(clause, suggestion)| {
         let parts = reasons(clause, current, Some(&last_round)).unwrap();
         let odds = (suggestion.probabilities[1] / suggestion.probabilities[2]).ln();
-        (odds.abs() > 1.0).then(|| (parts.words + parts.position + parts.last_round + parts.this_round) / odds)
+        (odds.abs() > 1.0)
+            .then(|| (parts.words + parts.position + parts.last_round + parts.this_round) / odds)
     });
     let temperatures: Vec<f32> = temperatures.collect();
-    assert!(temperatures.len() >= 2 && temperatures.iter().all(|t| (t - temperatures[0]).abs() < 1e-4), "{temperatures:?}");
+    assert!(
+        temperatures.len() >= 2 && temperatures.iter().all(|t| (t - temperatures[0]).abs() < 1e-4),
+        "{temperatures:?}"
+    );
 
     let unaided = reasons(4, &[], None).unwrap();
     assert_eq!((unaided.last_round, unaided.this_round), (0.0, 0.0));

@@ -10,9 +10,9 @@ use safetensors::SafeTensors;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::optimiser::Optimiser;
 use super::training::Course;
 use crate::encoder::Weights;
+use crate::optimiser::Optimiser;
 use crate::{Encoder, Error, Result};
 
 const KEY: &str = "clausa.checkpoint";

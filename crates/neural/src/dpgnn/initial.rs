@@ -4,11 +4,11 @@ use candle_core::{Result, Tensor};
 
 use rand_chacha::ChaCha8Rng;
 
-use crate::optimiser::Optimiser;
 use super::training::Course;
 use super::{Dpgnn, network};
 use crate::Encoder;
 use crate::encoder::Weights;
+use crate::optimiser::Optimiser;
 
 /// The optimiser changes the model's weights in place.
 pub(super) fn model(

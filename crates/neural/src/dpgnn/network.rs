@@ -123,11 +123,18 @@ impl Network<'_> {
 
     /// The paper's Figure 3, for a stack of one pair whose clauses have these many `words`: the
     /// mutual attention, or in a network without it the probed attention.
-    pub fn alignment(&self, stack: &Stack, graph: &Graph, words: [usize; 2]) -> Result<Vec<Vec<f32>>> {
+    pub fn alignment(
+        &self,
+        stack: &Stack,
+        graph: &Graph,
+        words: [usize; 2],
+    ) -> Result<Vec<Vec<f32>>> {
         let masks = Masks::new(&[graph], stack.states.device())?;
         let attention = match self.shape.variant {
             Variant::Plain => stack.attention.mean(1)?,
-            Variant::NoDependencyGraph => self.probe("attention_probe", &stack.attention, &masks)?,
+            Variant::NoDependencyGraph => {
+                self.probe("attention_probe", &stack.attention, &masks)?
+            }
             _ => {
                 let states = self.vertices(stack, &masks, &mut Dropout::off())?;
                 self.mutual_attention(&self.graph_attention(&states, &masks)?, &masks)?
@@ -196,7 +203,8 @@ impl Network<'_> {
     }
 
     fn mutual_attention(&self, own: &Tensor, masks: &Masks) -> Result<Tensor> {
-        let (source, target) = (self.times(own, "mutual.source")?, self.times(own, "mutual.target")?);
+        let (source, target) =
+            (self.times(own, "mutual.source")?, self.times(own, "mutual.target")?);
         let keys = by_side(&source, &target, masks)?;
         let scores = (keys.matmul(&keys.t()?)? / (own.dim(2)? as f64).sqrt())?;
         softmax(&(scores + &masks.across)?)

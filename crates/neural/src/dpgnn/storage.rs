@@ -41,7 +41,8 @@ pub(super) fn read(bytes: &[u8], encoder: &Encoder) -> Result<Dpgnn> {
     let tuned =
         transformer.weights.iter().filter(|(name, _)| tuning.trains(name, &transformer.config));
     let tuned = tuned.map(|(name, weight)| (name.clone(), weight.dims().to_vec()));
-    dpgnn.weights = model_file::weights(bytes, head.chain(tuned), &transformer.device).map_err(broken)?;
+    dpgnn.weights =
+        model_file::weights(bytes, head.chain(tuned), &transformer.device).map_err(broken)?;
     Ok(dpgnn)
 }
 

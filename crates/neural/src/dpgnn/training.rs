@@ -12,12 +12,12 @@ use rand_chacha::ChaCha8Rng;
 use super::checkpoint::{Checkpoint, Standing};
 use super::graph::Graph;
 use super::model::{Model, cross_entropy};
-use crate::optimiser::Optimiser;
 use super::states::States;
 use super::{Dpgnn, Pair, Settings, Trained, initial};
 use crate::dropout::Dropout;
 use crate::encoder::Weights;
 use crate::error::Fallible;
+use crate::optimiser::Optimiser;
 use crate::{Encoder, Error, Result, batches, model_file};
 
 /// Batches are cut from this many batches' worth of shuffled pairs, sorted by length.
@@ -252,13 +252,13 @@ impl Run<'_> {
         for pass in self.passes(batch) {
             report()?;
             batches::shrinking(&pass, &mut |pass| {
-            let graphs: Vec<_> = pass.iter().map(|&index| &self.graphs[index]).collect();
-            let logits = model.logits(&graphs, self.states.stack(pass)?, &mut self.dropout)?;
-            let classes = pass.iter().map(|&index| self.labels[index]);
-            let weighed =
-                classes.map(|class| (class, self.class_weights[class] / batch.len() as f32));
-            Fallible::Ok(self.optimiser.accumulate(&cross_entropy(&logits, weighed)?)?)
-})?;
+                let graphs: Vec<_> = pass.iter().map(|&index| &self.graphs[index]).collect();
+                let logits = model.logits(&graphs, self.states.stack(pass)?, &mut self.dropout)?;
+                let classes = pass.iter().map(|&index| self.labels[index]);
+                let weighed =
+                    classes.map(|class| (class, self.class_weights[class] / batch.len() as f32));
+                Fallible::Ok(self.optimiser.accumulate(&cross_entropy(&logits, weighed)?)?)
+            })?;
         }
         if self.optimiser.step(elapsed)?.is_finite() { Ok(()) } else { Err(diverged().into()) }
     }

@@ -77,7 +77,8 @@ fn mask(packing: &Packing, by_group: bool, device: &Device) -> Result<Tensor> {
         let groups = &packing.groups[rows.clone()];
         for query in 0..longest {
             let own = groups.get(query).filter(|_| by_group);
-            let sees = |key| groups.get(key).is_some_and(|group| own.is_none_or(|own| own == group));
+            let sees =
+                |key| groups.get(key).is_some_and(|group| own.is_none_or(|own| own == group));
             cells.extend((0..longest).map(|key| if sees(key) { 0.0 } else { MASKED }));
         }
     }

@@ -50,7 +50,8 @@ impl Input {
             end - sequence.len()..end
         });
         let groups = tokens().map(|token| token.group).collect();
-        let packing = Packing { rows: rows.collect(), groups, heads: config.heads, width: config.width };
+        let packing =
+            Packing { rows: rows.collect(), groups, heads: config.heads, width: config.width };
         let longest = packing.longest();
         let (mut owners, mut places, mut sources) = (Vec::new(), Vec::new(), Vec::new());
         for (sequence, rows) in packing.rows.iter().enumerate() {

@@ -47,7 +47,12 @@ impl Path {
         }
     }
 
-    pub fn layer_norm(self, input: &Tensor, [gain, bias]: [&Tensor; 2], eps: f32) -> Result<Tensor> {
+    pub fn layer_norm(
+        self,
+        input: &Tensor,
+        [gain, bias]: [&Tensor; 2],
+        eps: f32,
+    ) -> Result<Tensor> {
         match self {
             Self::Fused => input.contiguous()?.apply_op3(gain, bias, LayerNorm { epsilon: eps }),
             Self::Plain if input.track_op() || gain.track_op() || bias.track_op() => {

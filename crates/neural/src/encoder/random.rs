@@ -21,7 +21,17 @@ const SPECIAL: [&str; 3] = ["[CLS]", "[SEP]", "[UNK]"];
 impl Config {
     pub fn sized(layers: usize, width: usize, heads: usize) -> Self {
         let vocabulary = SPECIAL.len() + WORDS;
-        Self { vocabulary, width, inner_width: 4 * width, layers, heads, positions: 128, segments: 2, epsilon: 1e-5, first_position: 0 }
+        Self {
+            vocabulary,
+            width,
+            inner_width: 4 * width,
+            layers,
+            heads,
+            positions: 128,
+            segments: 2,
+            epsilon: 1e-5,
+            first_position: 0,
+        }
     }
 }
 
@@ -31,17 +41,26 @@ impl Encoder {
         let mut generator = ChaCha8Rng::seed_from_u64(0);
         let draw = |(name, dims): (String, Vec<usize>)| {
             let centre = f64::from(name.ends_with("LayerNorm.weight"));
-            let plan = WeightPlan { bound: (dims[dims.len() - 1] as f32).sqrt().recip(), name, dims };
+            let plan =
+                WeightPlan { bound: (dims[dims.len() - 1] as f32).sqrt().recip(), name, dims };
             Ok((plan.name.clone(), (plan.draw(&mut generator, &device)? + centre)?))
         };
         let weights = shapes(&config).into_iter().map(draw).collect::<Fallible<Weights>>()?;
-        let transformer = Transformer { config, path: Path::on(&device), device, weights, dtype: DType::F32, quantised: Default::default() };
+        let transformer = Transformer {
+            config,
+            path: Path::on(&device),
+            device,
+            weights,
+            dtype: DType::F32,
+            quantised: Default::default(),
+        };
         Ok(Self { transformer, pieces, fingerprint: "random".into() })
     }
 }
 
 fn pieces(config: &Config) -> Result<Pieces> {
-    let words = SPECIAL.map(String::from).into_iter().chain((0..WORDS).map(|word| format!("w{word:03}")));
+    let words =
+        SPECIAL.map(String::from).into_iter().chain((0..WORDS).map(|word| format!("w{word:03}")));
     let vocabulary: Map<_, _> = words.zip(0..).map(|(word, id)| (word, json!(id))).collect();
     let tokenizer = json!({
         "version": "1.0",

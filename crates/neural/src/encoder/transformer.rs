@@ -36,7 +36,10 @@ impl Transformer {
     }
 
     pub fn quantise(&mut self) -> Result<()> {
-        let names = self.weights.iter().filter(|(name, weight)| name.starts_with("encoder.") && weight.rank() == 2);
+        let names = self
+            .weights
+            .iter()
+            .filter(|(name, weight)| name.starts_with("encoder.") && weight.rank() == 2);
         for name in names.filter_map(|(name, _)| name.strip_suffix(".weight")) {
             let layer = Quantised::new(&self.weight(name, "weight")?, &self.weight(name, "bias")?)?;
             self.quantised.insert(name.to_owned(), Arc::new(layer));
@@ -48,7 +51,11 @@ impl Transformer {
     pub fn batch_tokens(&self) -> usize {
         let Config { layers, width, inner_width, .. } = self.config;
         let products_a_token = layers * width * (4 * width + 2 * inner_width);
-        if self.device.is_cpu() { (20_000_000_000 / products_a_token).clamp(128, 768) } else { 8192 }
+        if self.device.is_cpu() {
+            (20_000_000_000 / products_a_token).clamp(128, 768)
+        } else {
+            8192
+        }
     }
 
     /// The states after the lowest `layers` layers.
@@ -56,7 +63,8 @@ impl Transformer {
         let dropout = &mut Dropout::off();
         let states = self.embeddings(input, dropout)?;
         let attention = Attention::new(input, self.path, states.dtype())?;
-        let step = |states, layer| self.layer(layer, &states, &attention, dropout).map(|output| output.0);
+        let step =
+            |states, layer| self.layer(layer, &states, &attention, dropout).map(|output| output.0);
         (0..layers).try_fold(states, step)?.to_dtype(DType::F32)
     }
 
@@ -69,13 +77,17 @@ impl Transformer {
         layers: Range<usize>,
         dropout: &mut Dropout,
     ) -> Result<Vec<(Tensor, Tensor)>> {
-        let mut states = below.map_or_else(|| self.embeddings(input, dropout), |below| below.to_dtype(self.dtype))?;
+        let mut states = below
+            .map_or_else(|| self.embeddings(input, dropout), |below| below.to_dtype(self.dtype))?;
         let attention = Attention::new(input, self.path, states.dtype())?;
         let mut outputs = Vec::new();
         for layer in layers {
             let (next, shares) = self.layer(layer, &states, &attention, dropout)?;
             states = next;
-            outputs.push((states.to_dtype(DType::F32)?, attention.mean(&shares)?.to_dtype(DType::F32)?));
+            outputs.push((
+                states.to_dtype(DType::F32)?,
+                attention.mean(&shares)?.to_dtype(DType::F32)?,
+            ));
         }
         Ok(outputs)
     }
@@ -121,7 +133,10 @@ impl Transformer {
         let (weight, bias) = (self.weight(name, "weight")?, self.weight(name, "bias")?);
         let quantised = self.quantised.get(name).filter(|_| !input.track_op());
         if !self.weights.contains_key(&format!("{name}.down")) {
-            return quantised.map_or_else(|| self.path.linear(input, &weight, &bias), |layer| layer.apply(input));
+            return quantised.map_or_else(
+                || self.path.linear(input, &weight, &bias),
+                |layer| layer.apply(input),
+            );
         }
         let (down, up) = (self.weight(name, "down")?, self.weight(name, "up")?);
         match quantised {

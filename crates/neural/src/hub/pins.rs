@@ -16,9 +16,9 @@ const PINS: [Pin; 2] = [
         name: DEFAULT_ENCODER,
         revision: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
         files: [
-    (612, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"),
-    (466_247, "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037"),
-    (90_868_376, "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"),
+            (612, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"),
+            (466_247, "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037"),
+            (90_868_376, "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"),
         ],
     },
     Pin {
@@ -39,11 +39,14 @@ impl Pin {
 
     pub fn has_sizes(&self, folder: &Path) -> bool {
         let mut files = FILES.iter().zip(self.files);
-        files.all(|(file, (size, _))| folder.join(file).metadata().is_ok_and(|found| found.len() == size))
+        files.all(|(file, (size, _))| {
+            folder.join(file).metadata().is_ok_and(|found| found.len() == size)
+        })
     }
 
     pub fn has_checksums(&self, folder: &Path) -> bool {
         let mut files = FILES.iter().zip(self.files);
-        files.all(|(file, (_, pin))| cache::sha256(&folder.join(file)).is_some_and(|sum| sum == pin))
+        files
+            .all(|(file, (_, pin))| cache::sha256(&folder.join(file)).is_some_and(|sum| sum == pin))
     }
 }

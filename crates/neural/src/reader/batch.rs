@@ -31,7 +31,10 @@ impl<'a> Batch<'a> {
     pub fn new(pages: Vec<&'a Page<'a>>, transformer: &Transformer) -> Result<Self> {
         let sequences: Vec<_> = pages.iter().map(|page| &page.sequence).collect();
         let input = Input::new(&sequences, transformer)?;
-        let clauses = pages.iter().enumerate().flat_map(|(at, page)| (0..page.len()).map(move |own| (at, own)));
+        let clauses = pages
+            .iter()
+            .enumerate()
+            .flat_map(|(at, page)| (0..page.len()).map(move |own| (at, own)));
         Ok(Self { clauses: clauses.collect(), pages, input, device: transformer.device.clone() })
     }
 
@@ -55,7 +58,8 @@ impl<'a> Batch<'a> {
         let padded = rows.pad_with_zeros(0, 0, 1)?;
         let neighbours = |step: isize| {
             let beside = self.clauses.iter().enumerate().map(|(clause, &(page, own))| {
-                let is_there = own.checked_add_signed(step).is_some_and(|at| at < self.pages[page].len());
+                let is_there =
+                    own.checked_add_signed(step).is_some_and(|at| at < self.pages[page].len());
                 if is_there { clause.saturating_add_signed(step) } else { self.clauses.len() }
             });
             padded.index_select(&self.indices(beside)?, 0)
@@ -68,7 +72,8 @@ impl<'a> Batch<'a> {
 
     pub fn pairs(&self) -> Result<Pairs> {
         let widest = self.pages.iter().map(|page| page.len()).max().unwrap_or(0);
-        let (mut ends, mut starts, mut places, mut mask) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut ends, mut starts, mut places, mut mask) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (source, &(page, own)) in self.clauses.iter().enumerate() {
             let count = self.pages[page].len();
             starts.push(ends.len());
@@ -113,6 +118,7 @@ impl Pairs {
 }
 
 fn distance_class(source: usize, target: usize) -> usize {
-    let steps = [1, 2, 3, 4, 5, 7, 11].iter().filter(|&&least| source.abs_diff(target) >= least).count();
+    let steps =
+        [1, 2, 3, 4, 5, 7, 11].iter().filter(|&&least| source.abs_diff(target) >= least).count();
     if target < source { DISTANCES / 2 - steps } else { DISTANCES / 2 + steps }
 }

@@ -42,9 +42,17 @@ impl<'a> Pass<'a> {
     ) -> Result<Self> {
         let depth = transformer.config.layers;
         let adapted = depth - reader.design.layers..depth;
-        let layers = transformer.with(&reader.weights).run(&batch.input, Some(trunk.clone()), adapted, dropout)?;
+        let layers = transformer.with(&reader.weights).run(
+            &batch.input,
+            Some(trunk.clone()),
+            adapted,
+            dropout,
+        )?;
         let standard = |states: &Tensor, [centre, scale]: [&str; 2]| {
-            batch.pool(states)?.broadcast_sub(reader.weight(centre)?)?.broadcast_mul(reader.weight(scale)?)
+            batch
+                .pool(states)?
+                .broadcast_sub(reader.weight(centre)?)?
+                .broadcast_mul(reader.weight(scale)?)
         };
         let top = standard(&layers[layers.len() - 1].0, NORMS[1])?;
         let states = (standard(trunk, NORMS[0])? + top.detach())?;
@@ -66,16 +74,21 @@ impl<'a> Pass<'a> {
     pub fn compare(&self) -> Result<Comparison> {
         let (reader, pairs) = (self.reader, self.batch.pairs()?);
         // Half of each end's vector is added to the other's, and half multiplied.
-        let end = |name, rows| reader.layer(name, &self.clauses)?.index_select(rows, 0)?.chunk(2, 1);
+        let end =
+            |name, rows| reader.layer(name, &self.clauses)?.index_select(rows, 0)?.chunk(2, 1);
         let (source, target) = (end("source", &pairs.sources)?, end("target", &pairs.targets)?);
         let product = (&source[1] * &target[1])?;
-        let [from, to] = [&pairs.sources, &pairs.targets].map(|rows| self.states.index_select(rows, 0));
+        let [from, to] =
+            [&pairs.sources, &pairs.targets].map(|rows| self.states.index_select(rows, 0));
         // Cosines differ by tenths.
         let likeness = ((from? * to?)?.sum_keepdim(1)? * 4.0)?;
-        let joint = reader.layer("pair", &Tensor::cat(&[&product, &(&pairs.distances * 3.0)?, &likeness], 1)?)?;
+        let joint = reader
+            .layer("pair", &Tensor::cat(&[&product, &(&pairs.distances * 3.0)?, &likeness], 1)?)?;
         let features = Tensor::cat(&[gelu(((joint + &source[0])? + &target[0])?)?, product], 1)?;
         let types = reader.design.link_types.iter().map(|id| format!("type.{id}"));
-        let by_source = |name: &str| pairs.by_source(&reader.columns([name.to_owned()].into_iter(), &features)?);
+        let by_source = |name: &str| {
+            pairs.by_source(&reader.columns([name.to_owned()].into_iter(), &features)?)
+        };
         Ok(Comparison {
             targets: by_source("link")?,
             choices: by_source("choice")?,
@@ -98,7 +111,11 @@ impl<'a> Pass<'a> {
     }
 
     fn with_network<T>(&self, work: impl FnOnce(Network) -> T) -> T {
-        work(Network { shape: DPGNN, weights: &self.reader.weights, classes: &self.reader.design.classes() })
+        work(Network {
+            shape: DPGNN,
+            weights: &self.reader.weights,
+            classes: &self.reader.design.classes(),
+        })
     }
 
     /// Picks each pair's tokens out of the pass over its page, so that no pair is encoded again.
@@ -126,14 +143,22 @@ impl<'a> Pass<'a> {
         }
         let probed = self.layers.iter().map(|(states, _)| self.reader.layer("probed", states));
         let states = Tensor::cat(&probed.collect::<Result<Vec<_>>>()?, 0)?;
-        let attention: Vec<_> = self.layers.iter().map(|(_, attention)| attention.detach()).collect();
+        let attention: Vec<_> =
+            self.layers.iter().map(|(_, attention)| attention.detach()).collect();
         let attention = Tensor::cat(&attention, 0)?.flatten_all()?;
         let pick = |from: Tensor, indices: Vec<usize>| {
-            from.index_select(&batch.indices(indices.into_iter())?, 0)?.reshape((pairs.len(), depth, length, ()))
+            from.index_select(&batch.indices(indices.into_iter())?, 0)?.reshape((
+                pairs.len(),
+                depth,
+                length,
+                (),
+            ))
         };
         // Padding attends to nothing, as where pairs are encoded on their own.
-        let real = members.iter().flat_map(|(_, own)| (0..length).map(|at| f32::from(at < own.len())));
-        let real = Tensor::from_iter(real, states.device())?.reshape((pairs.len(), 1, 1, length))?;
+        let real =
+            members.iter().flat_map(|(_, own)| (0..length).map(|at| f32::from(at < own.len())));
+        let real =
+            Tensor::from_iter(real, states.device())?.reshape((pairs.len(), 1, 1, length))?;
         let attention = pick(attention, cells)?.broadcast_mul(&real)?;
         Ok((Stack { states: pick(states, rows)?, attention }, graphs))
     }
@@ -148,7 +173,8 @@ impl Reader {
     /// One score for each of the named columns, whose last entry is a bias.
     fn columns(&self, names: impl Iterator<Item = String>, input: &Tensor) -> Result<Tensor> {
         let columns = names.map(|name| self.weight(&format!("column.{name}")));
-        let (columns, width) = (Tensor::cat(&columns.collect::<Result<Vec<_>>>()?, 1)?, input.dim(1)?);
+        let (columns, width) =
+            (Tensor::cat(&columns.collect::<Result<Vec<_>>>()?, 1)?, input.dim(1)?);
         let scores = input.contiguous()?.matmul(&columns.narrow(0, 0, width)?.contiguous()?)?;
         scores.broadcast_add(&columns.narrow(0, width, 1)?)
     }

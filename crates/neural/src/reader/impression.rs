@@ -42,7 +42,11 @@ pub struct Target {
     pub dpgnn: Option<Vec<f32>>,
 }
 
-pub(super) fn read(encoder: &Encoder, readers: &[&Reader], passage: Passage) -> Fallible<Vec<Impression>> {
+pub(super) fn read(
+    encoder: &Encoder,
+    readers: &[&Reader],
+    passage: Passage,
+) -> Fallible<Vec<Impression>> {
     let transformer = &encoder.transformer;
     let mut impressions = vec![Impression::default(); readers.len()];
     for page in pages(encoder, passage)? {
@@ -50,7 +54,9 @@ pub(super) fn read(encoder: &Encoder, readers: &[&Reader], passage: Passage) -> 
         let mut trunks = BTreeMap::new();
         for (reader, impression) in readers.iter().zip(&mut impressions) {
             let depth = reader.trunk(encoder);
-            let trunk = trunks.remove(&depth).map_or_else(|| transformer.states_after(&batch.input, depth), Ok)?;
+            let trunk = trunks
+                .remove(&depth)
+                .map_or_else(|| transformer.states_after(&batch.input, depth), Ok)?;
             let pass = Pass::new(reader, transformer, &batch, &trunk, &mut Dropout::off())?;
             trunks.insert(depth, trunk);
             impression.states.extend(pass.states.to_vec2()?);
@@ -74,7 +80,9 @@ fn targets(pass: &Pass, batch: &Batch) -> Result<Vec<Vec<Target>>> {
     for (source, chances) in softmax(&comparison.targets)?.to_vec2::<f32>()?.iter().enumerate() {
         let mut order: Vec<_> = (0..page.len()).filter(|&target| target != source).collect();
         order.sort_by(|&a, &b| chances[b].total_cmp(&chances[a]));
-        judged.extend(order.iter().take(JUDGED).enumerate().map(|(rank, &target)| ((source, target), rank)));
+        judged.extend(
+            order.iter().take(JUDGED).enumerate().map(|(rank, &target)| ((source, target), rank)),
+        );
         let target = |target: usize| Target {
             clause: page.first + target,
             chance: chances[target],
@@ -84,7 +92,9 @@ fn targets(pass: &Pass, batch: &Batch) -> Result<Vec<Vec<Target>>> {
         };
         all.push(order.into_iter().map(target).collect::<Vec<_>>());
     }
-    judged.sort_by_key(|&((source, target), _)| page.clauses[source].len() + page.clauses[target].len());
+    judged.sort_by_key(|&((source, target), _)| {
+        page.clauses[source].len() + page.clauses[target].len()
+    });
     for part in judged.chunks(PAIRS_AT_ONCE) {
         let pairs: Vec<_> = part.iter().map(|&(pair, _)| pair).collect();
         let verdicts = softmax(&pass.judge(&pairs, &mut Dropout::off())?)?.to_vec2()?;
@@ -102,7 +112,8 @@ pub(super) fn alignment(
     pair: [usize; 2],
 ) -> Fallible<Option<Vec<Vec<f32>>>> {
     let pages = pages(encoder, passage)?;
-    let found = pages.iter().find_map(|page| Some((page, (page.find(pair[0])?, page.find(pair[1])?))));
+    let found =
+        pages.iter().find_map(|page| Some((page, (page.find(pair[0])?, page.find(pair[1])?))));
     let Some((page, own)) = found.filter(|_| !reader.design.link_types.is_empty()) else {
         return Ok(None);
     };

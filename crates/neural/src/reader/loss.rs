@@ -28,12 +28,19 @@ impl Loss {
         for &(_, kind) in lessons.iter().flat_map(|lesson| &lesson.links).flatten() {
             counts[kind] += 1.0;
         }
-        let mean = counts.iter().map(|count| count.powf(1.0 - BALANCE)).sum::<f32>() / counts.iter().sum::<f32>();
+        let mean = counts.iter().map(|count| count.powf(1.0 - BALANCE)).sum::<f32>()
+            / counts.iter().sum::<f32>();
         Self { types: counts.iter().map(|count| count.powf(-BALANCE) / mean).collect() }
     }
 
     /// `lessons` has one for each of the batch's pages.
-    pub fn of(&self, pass: &Pass, batch: &Batch, lessons: &[&Lesson], dropout: &mut Dropout) -> Result<Tensor> {
+    pub fn of(
+        &self,
+        pass: &Pass,
+        batch: &Batch,
+        lessons: &[&Lesson],
+        dropout: &mut Dropout,
+    ) -> Result<Tensor> {
         let answer = |&(at, own): &(usize, usize)| {
             let (page, lesson) = (batch.pages[at], lessons[at]);
             let link = lesson.links[page.first + own];
@@ -43,7 +50,8 @@ impl Loss {
         };
         let answers: Vec<_> = batch.clauses.iter().map(answer).collect();
         let each = (answers.iter().flatten().count().max(1) as f32).recip();
-        let labels = answers.iter().map(|answer| answer.map_or((0, 0.0), |(label, _)| (label, each)));
+        let labels =
+            answers.iter().map(|answer| answer.map_or((0, 0.0), |(label, _)| (label, each)));
         let loss = cross_entropy(&pass.labels()?, labels)?;
         if self.types.is_empty() {
             return Ok(loss);
@@ -51,7 +59,8 @@ impl Loss {
 
         let comparison = pass.compare()?;
         let scores = comparison.choices.to_vec2::<f32>()?;
-        let (mut priors, mut choices) = (vec![vec![MASKED; scores[0].len()]; scores.len()], vec![(0, 0.0); scores.len()]);
+        let (mut priors, mut choices) =
+            (vec![vec![MASKED; scores[0].len()]; scores.len()], vec![(0, 0.0); scores.len()]);
         let (mut targets, mut types) = (Vec::new(), vec![(0, 0.0); comparison.types.dim(0)?]);
         // A pair that weighs nothing gives DPGNN a gradient in a batch with no link.
         let (mut pairs, mut classes) = (vec![(0, 0)], vec![(0, 0.0)]);
@@ -60,7 +69,8 @@ impl Loss {
             let weight = if answer.is_some() { TARGETS * each } else { 0.0 };
             targets.push((link.map_or(own, |(target, _)| target), weight));
             let Some((target, kind)) = link else { continue };
-            types[comparison.pairs.starts[source] + target] = (kind, TYPES * each * self.types[kind]);
+            types[comparison.pairs.starts[source] + target] =
+                (kind, TYPES * each * self.types[kind]);
             pairs.push((source, target));
             classes.push((kind, DPGNN * each * self.types[kind]));
             let (page, lesson, prior) = (batch.pages[page], lessons[page], &mut priors[source]);

@@ -42,7 +42,12 @@ pub(super) fn pages<'a>(encoder: &Encoder, passage: Passage<'a>) -> Result<Vec<P
     for clause in passage.clauses {
         let start = clause.start.saturating_sub(MOST_GAP).max(end).min(clause.start);
         let with_gap = text.slice(Span::new(start, clause.end));
-        clauses.push(pieces(encoder, with_gap, clause.start - start, room.min(MOST_PIECES_A_CLAUSE))?);
+        clauses.push(pieces(
+            encoder,
+            with_gap,
+            clause.start - start,
+            room.min(MOST_PIECES_A_CLAUSE),
+        )?);
         end = clause.end;
     }
     let total: usize = clauses.iter().map(Vec::len).sum();
@@ -72,7 +77,8 @@ fn pieces(encoder: &Encoder, text: &str, gap: usize, room: usize) -> Result<Vec<
     let mut tokens = encoder.pieces.split(text, 0, room - 1)?;
     for token in &mut tokens {
         let own = token.origin.filter(|(_, span)| span.end > gap);
-        token.origin = own.map(|(_, span)| (0, Span::new(span.start.saturating_sub(gap), span.end - gap)));
+        token.origin =
+            own.map(|(_, span)| (0, Span::new(span.start.saturating_sub(gap), span.end - gap)));
     }
     if tokens.last().is_none_or(|token| token.origin.is_none()) {
         tokens.push(Token { origin: Some((0, Span::new(0, 0))), ..encoder.pieces.separator() });

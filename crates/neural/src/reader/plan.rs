@@ -50,7 +50,8 @@ pub(super) fn plan(design: &Design, config: &Config) -> Vec<WeightPlan> {
     }
     let mut layers = vec![("clause", width + PLACE, CLAUSE), ("context", 4 * CLAUSE, CLAUSE)];
     // One column a class, by name, so that a reader with other classes can continue this one.
-    let mut columns: Vec<_> = design.labels.iter().map(|id| (format!("label.{id}"), CLAUSE)).collect();
+    let mut columns: Vec<_> =
+        design.labels.iter().map(|id| (format!("label.{id}"), CLAUSE)).collect();
     let has_links = !design.link_types.is_empty();
     if has_links {
         layers.extend([

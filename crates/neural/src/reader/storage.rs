@@ -28,13 +28,16 @@ pub(super) fn write(reader: &Reader) -> Fallible<Vec<u8>> {
 }
 
 pub(super) fn read(bytes: &[u8], encoder: &Encoder) -> Result<Reader> {
-    let Header { design, encoder: trained_on, .. } = model_file::header(KEY, bytes).map_err(Error::Reader)?;
+    let Header { design, encoder: trained_on, .. } =
+        model_file::header(KEY, bytes).map_err(Error::Reader)?;
     let mut reader = Reader { design, encoder: trained_on, weights: Weights::new() };
     reader.check(encoder)?;
     reader.design.check(encoder)?;
     let transformer = &encoder.transformer;
-    let trained = plan(&reader.design, &transformer.config).into_iter().map(|plan| (plan.name, plan.dims));
+    let trained =
+        plan(&reader.design, &transformer.config).into_iter().map(|plan| (plan.name, plan.dims));
     let norms = NORMS.as_flattened().iter().map(|&name| (name.to_owned(), vec![encoder.width()]));
-    reader.weights = model_file::weights(bytes, trained.chain(norms), &transformer.device).map_err(Error::Reader)?;
+    reader.weights = model_file::weights(bytes, trained.chain(norms), &transformer.device)
+        .map_err(Error::Reader)?;
     Ok(reader)
 }

@@ -40,7 +40,14 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { epochs: 3, most_tokens: usize::MAX, step_tokens: 500, new_rate: 1e-3, inherited_rate: 4e-4, seed: 0 }
+        Self {
+            epochs: 3,
+            most_tokens: usize::MAX,
+            step_tokens: 500,
+            new_rate: 1e-3,
+            inherited_rate: 4e-4,
+            seed: 0,
+        }
     }
 }
 
@@ -62,7 +69,8 @@ pub(super) fn train(
     design.check(encoder)?;
     check(&design, lessons, start).map_err(|cause| Error::Reader(cause.into()))?;
     let transformer = &encoder.transformer;
-    let mut reader = Reader { design, encoder: encoder.fingerprint().to_owned(), weights: Weights::new() };
+    let mut reader =
+        Reader { design, encoder: encoder.fingerprint().to_owned(), weights: Weights::new() };
     let mut generator = ChaCha8Rng::seed_from_u64(settings.seed);
     let (chosen, epochs) = choose(encoder, lessons, settings, &mut generator)?;
     // A step costs about twice what its layers cost going forward.
@@ -73,7 +81,8 @@ pub(super) fn train(
     let (mut examples, count) = (Vec::new(), chosen.len());
     for (lesson, page) in chosen {
         report(trunk_share * examples.len() as f32 / count as f32)?;
-        let trunk = transformer.states_after(&Batch::new(vec![&page], transformer)?.input, depth)?;
+        let trunk =
+            transformer.states_after(&Batch::new(vec![&page], transformer)?.input, depth)?;
         examples.push(Example { lesson, page, trunk: trunk.to_dtype(DType::F16)? });
     }
     let mut optimiser = Optimiser::default();
@@ -86,7 +95,12 @@ pub(super) fn train(
         reader.weights.insert(plan.name, weight);
     }
     reader.weights.extend(match start {
-        Some(start) => start.weights.clone().into_iter().filter(|(name, _)| name.starts_with("norm.")).collect(),
+        Some(start) => start
+            .weights
+            .clone()
+            .into_iter()
+            .filter(|(name, _)| name.starts_with("norm."))
+            .collect(),
         None => measure_norms(transformer, &examples[..count.min(NORM_PAGES)], depth)?,
     });
 
@@ -103,7 +117,8 @@ pub(super) fn train(
                 has_room
             });
             let step: Vec<_> = step.collect();
-            let elapsed = (epoch as f64 + (done as f64 + step.len() as f64 / 2.0) / count as f64) / epochs as f64;
+            let elapsed = (epoch as f64 + (done as f64 + step.len() as f64 / 2.0) / count as f64)
+                / epochs as f64;
             report(trunk_share + (1.0 - trunk_share) * elapsed as f32)?;
             batches::shrinking(&step, &mut |part| {
                 let (batch, trunk) = gather(transformer, part)?;
@@ -113,7 +128,10 @@ pub(super) fn train(
                 optimiser.accumulate(&(loss.of(&pass, &batch, &taught, &mut dropout)? * share)?)
             })?;
             if !optimiser.step(elapsed)?.is_finite() {
-                return Err(Error::Reader("its weights grew without bound; lower the learning rate".into()).into());
+                return Err(Error::Reader(
+                    "its weights grew without bound; lower the learning rate".into(),
+                )
+                .into());
             }
             done += step.len();
         }
@@ -128,13 +146,18 @@ fn check(design: &Design, lessons: &[Lesson], start: Option<&Reader>) -> Result<
         [labels.len(), links.len(), candidates.len()] == [count; 3]
             && candidates.iter().flatten().all(|(_, belief)| belief.is_finite())
             && labels.iter().flatten().all(|&label| label < design.labels.len())
-            && links.iter().flatten().all(|&(target, kind)| target < count && kind < design.link_types.len())
+            && links
+                .iter()
+                .flatten()
+                .all(|&(target, kind)| target < count && kind < design.link_types.len())
     };
     if !lessons.iter().all(is_sound) {
         Err("a lesson's labels or links don't fit its clauses")
     } else if lessons.iter().flat_map(|lesson| &lesson.labels).all(Option::is_none) {
         Err("there is nothing to learn; label some clauses first")
-    } else if start.is_some_and(|start| (start.design.layers, start.design.rank) != (design.layers, design.rank)) {
+    } else if start.is_some_and(|start| {
+        (start.design.layers, start.design.rank) != (design.layers, design.rank)
+    }) {
         Err("it must have the layers and the rank of the one that it continues")
     } else {
         Ok(())
@@ -165,19 +188,27 @@ fn choose<'a>(
     Ok((chosen, (settings.most_tokens / tokens).min(settings.epochs).max(1)))
 }
 
-fn gather<'a>(transformer: &Transformer, examples: &[&'a Example]) -> candle_core::Result<(Batch<'a>, Tensor)> {
+fn gather<'a>(
+    transformer: &Transformer,
+    examples: &[&'a Example],
+) -> candle_core::Result<(Batch<'a>, Tensor)> {
     let trunks: Vec<_> = examples.iter().map(|example| &example.trunk).collect();
     let batch = Batch::new(examples.iter().map(|example| &example.page).collect(), transformer)?;
     Ok((batch, Tensor::cat(&trunks, 0)?.to_dtype(DType::F32)?))
 }
 
 /// A few of an encoder's dimensions are many times the size of the rest, and would drown them.
-fn measure_norms(transformer: &Transformer, examples: &[Example], depth: usize) -> candle_core::Result<Weights> {
+fn measure_norms(
+    transformer: &Transformer,
+    examples: &[Example],
+    depth: usize,
+) -> candle_core::Result<Weights> {
     let mut pooled = [Vec::new(), Vec::new()];
     for example in examples {
         let (batch, trunk) = gather(transformer, &[example])?;
         let above = depth..transformer.config.layers;
-        let layers = transformer.run(&batch.input, Some(trunk.clone()), above, &mut Dropout::off())?;
+        let layers =
+            transformer.run(&batch.input, Some(trunk.clone()), above, &mut Dropout::off())?;
         pooled[0].push(batch.pool(&trunk)?);
         pooled[1].push(batch.pool(&layers[layers.len() - 1].0)?);
     }

@@ -22,7 +22,9 @@ fn they_agree_on_adapters_and_on_clauses_that_are_read_apart() {
     let shape = Shape { reading: Reading::Apart, ..usual.shape };
     let model = task.train(&fused, &Settings { shape, tuning: Tuning::Adapters(2), ..usual });
     assert!(distance(&task.scores(&model, &fused), &task.scores(&model, &plain)) < 1e-5);
-    let gradients = |encoder| model.gradients(encoder, &task.examples()).unwrap().into_values().collect::<Vec<_>>();
+    let gradients = |encoder| {
+        model.gradients(encoder, &task.examples()).unwrap().into_values().collect::<Vec<_>>()
+    };
     assert!(distance(&gradients(&fused), &gradients(&plain)) < 1e-5);
 }
 

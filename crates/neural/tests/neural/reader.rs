@@ -36,10 +36,13 @@ impl Review {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let (verdict, praises) = (random.random_range(0..4), random.random::<[bool; 4]>());
         let clause = |at: usize| {
-            let (thing, word) = (THINGS.choose(&mut random).unwrap(), if praises[at] { "lovely" } else { "awful" });
+            let (thing, word) =
+                (THINGS.choose(&mut random).unwrap(), if praises[at] { "lovely" } else { "awful" });
             if at == verdict { format!("very {word} .") } else { format!("{thing} was {word}") }
         };
-        let link = |at: usize| (at != verdict).then(|| (verdict, usize::from(praises[at] != praises[verdict])));
+        let link = |at: usize| {
+            (at != verdict).then(|| (verdict, usize::from(praises[at] != praises[verdict])))
+        };
         Self {
             labels: (0..4).map(|at| Some(usize::from(at != verdict))).collect(),
             links: (0..4).map(link).collect(),
@@ -60,12 +63,29 @@ fn design(labels: &[&str], link_types: Vec<String>) -> Design {
     Design { labels: labels.iter().map(|&id| id.into()).collect(), link_types, layers: 1, rank: 4 }
 }
 
-fn train(design: Design, reviews: &[Review], start: Option<&Reader>, settings: &Settings) -> Result<Reader, Error> {
+fn train(
+    design: Design,
+    reviews: &[Review],
+    start: Option<&Reader>,
+    settings: &Settings,
+) -> Result<Reader, Error> {
     Reader::train(&ENCODER, design, &lessons(reviews), start, settings, &mut tiny::go_on)
 }
 
 fn lessons(reviews: &[Review]) -> Vec<Lesson<'_>> {
-    reviews.iter().map(|review| Lesson { passage: review.passage(), labels: review.labels.clone(), links: review.links.clone(), candidates: (0..4).map(|source| (0..4).filter(|&target| target != source).map(|target| (target, 0.0)).collect()).collect() }).collect()
+    reviews
+        .iter()
+        .map(|review| Lesson {
+            passage: review.passage(),
+            labels: review.labels.clone(),
+            links: review.links.clone(),
+            candidates: (0..4)
+                .map(|source| {
+                    (0..4).filter(|&target| target != source).map(|target| (target, 0.0)).collect()
+                })
+                .collect(),
+        })
+        .collect()
 }
 
 fn settings(epochs: usize) -> Settings {
@@ -81,8 +101,10 @@ fn best(chances: &[f32]) -> usize {
 }
 
 static ENCODER: LazyLock<Encoder> = LazyLock::new(|| tiny::encoder("roberta", 0));
-static TRAINED: LazyLock<Reader> =
-    LazyLock::new(|| train(design(&["verdict", "remark"], tiny::classes()), &reviews(0..120), None, &settings(8)).unwrap());
+static TRAINED: LazyLock<Reader> = LazyLock::new(|| {
+    train(design(&["verdict", "remark"], tiny::classes()), &reviews(0..120), None, &settings(8))
+        .unwrap()
+});
 
 #[test]
 fn all_three_heads_learn_together() {
@@ -92,9 +114,17 @@ fn all_three_heads_learn_together() {
         for (source, link) in review.links.iter().enumerate() {
             let Some((target, kind)) = *link else { continue };
             let first = &read.targets[source][0];
-            let chosen = read.targets[source].iter().max_by(|a, b| a.score.total_cmp(&b.score)).unwrap();
-            let heads = [best(&read.labels[source]), chosen.clause, best(&first.types), best(first.dpgnn.as_ref().unwrap())];
-            (0..4).for_each(|head| right[head] += usize::from(heads[head] == [1, target, kind, kind][head]));
+            let chosen =
+                read.targets[source].iter().max_by(|a, b| a.score.total_cmp(&b.score)).unwrap();
+            let heads = [
+                best(&read.labels[source]),
+                chosen.clause,
+                best(&first.types),
+                best(first.dpgnn.as_ref().unwrap()),
+            ];
+            (0..4).for_each(|head| {
+                right[head] += usize::from(heads[head] == [1, target, kind, kind][head])
+            });
             links += 1;
         }
     }
@@ -104,13 +134,25 @@ fn all_three_heads_learn_together() {
 #[test]
 fn it_reads_the_same_once_stored_beside_another_and_on_the_plain_path() {
     let (review, bytes) = (Review::random(300), TRAINED.to_bytes().unwrap());
-    let (expected, stored) = (review.read(&TRAINED, &ENCODER), Reader::from_bytes(&bytes, &ENCODER).unwrap());
+    let (expected, stored) =
+        (review.read(&TRAINED, &ENCODER), Reader::from_bytes(&bytes, &ENCODER).unwrap());
     let both = Reader::read(&ENCODER, &[&stored, &TRAINED], review.passage()).unwrap();
     assert_eq!(both[1], expected);
     assert!(distance(&both[0].labels, &expected.labels) < 1e-2);
-    assert!(distance(&review.read(&TRAINED, &tiny::encoder("roberta", 0).unfused()).states, &expected.states) < 1e-5);
-    assert!(matches!(Reader::from_bytes(&bytes, &tiny::encoder("roberta", 1)), Err(Error::OtherEncoder { .. })));
-    assert!(matches!(Reader::from_bytes(&bytes[..bytes.len() / 2], &ENCODER), Err(Error::Reader(_))));
+    assert!(
+        distance(
+            &review.read(&TRAINED, &tiny::encoder("roberta", 0).unfused()).states,
+            &expected.states
+        ) < 1e-5
+    );
+    assert!(matches!(
+        Reader::from_bytes(&bytes, &tiny::encoder("roberta", 1)),
+        Err(Error::OtherEncoder { .. })
+    ));
+    assert!(matches!(
+        Reader::from_bytes(&bytes[..bytes.len() / 2], &ENCODER),
+        Err(Error::Reader(_))
+    ));
 }
 
 #[test]
@@ -122,7 +164,11 @@ fn every_clause_of_any_review_is_read_however_many_pages_it_takes() {
     assert_eq!([read.states.len(), read.labels.len(), read.targets.len()], [130; 3]);
     for (source, (labels, targets)) in read.labels.iter().zip(&read.targets).enumerate() {
         assert!((labels.iter().sum::<f32>() - 1.0).abs() < 1e-4);
-        assert!(targets.iter().all(|target| target.clause != source && target.clause.abs_diff(source) < 10));
+        assert!(
+            targets
+                .iter()
+                .all(|target| target.clause != source && target.clause.abs_diff(source) < 10)
+        );
     }
     assert_eq!(TRAINED.alignment(&ENCODER, review.passage(), (0, 129)).unwrap(), None);
     assert_eq!(Review::default().read(&TRAINED, &ENCODER), Impression::default());
@@ -139,15 +185,31 @@ fn an_alignment_has_a_row_a_word_that_sums_to_one() {
 #[test]
 fn continuing_keeps_labels_by_name_and_learns_a_new_one() {
     let relabel = |mut review: Review| {
-        let texts: Vec<_> = review.clauses.iter().map(|span| &review.text[span.start..span.end]).collect();
-        let label = |text: &&str| Some(if text.starts_with("pool") { 0 } else { 1 + usize::from(text.starts_with("very")) });
+        let texts: Vec<_> =
+            review.clauses.iter().map(|span| &review.text[span.start..span.end]).collect();
+        let label = |text: &&str| {
+            Some(if text.starts_with("pool") {
+                0
+            } else {
+                1 + usize::from(text.starts_with("very"))
+            })
+        };
         review.labels = texts.iter().map(label).collect();
         Review { links: vec![None; 4], ..review }
     };
-    let [taught, unseen] = [0..80, 200..220].map(|seeds| reviews(seeds).into_iter().map(relabel).collect::<Vec<_>>());
+    let [taught, unseen] =
+        [0..80, 200..220].map(|seeds| reviews(seeds).into_iter().map(relabel).collect::<Vec<_>>());
     let settings = Settings { inherited_rate: 4e-3, ..settings(6) };
-    let reader = train(design(&["pool", "remark", "verdict"], Vec::new()), &taught, Some(&TRAINED), &settings).unwrap();
-    let said = unseen.iter().flat_map(|review| review.read(&reader, &ENCODER).labels.into_iter().zip(review.labels.clone()));
+    let reader = train(
+        design(&["pool", "remark", "verdict"], Vec::new()),
+        &taught,
+        Some(&TRAINED),
+        &settings,
+    )
+    .unwrap();
+    let said = unseen.iter().flat_map(|review| {
+        review.read(&reader, &ENCODER).labels.into_iter().zip(review.labels.clone())
+    });
     let wrong = said.filter(|(chances, label)| Some(best(chances)) != *label).count();
     assert!(wrong <= 3, "{wrong} of 80");
 }
@@ -161,7 +223,8 @@ fn training_is_seeded_bounded_and_can_be_cancelled() {
             reports += 1;
             if reports == stop_at { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let trained = Reader::train(&ENCODER, design.clone(), &lessons(&all), None, settings, &mut progress);
+        let trained =
+            Reader::train(&ENCODER, design.clone(), &lessons(&all), None, settings, &mut progress);
         (trained.map(|reader| reader.to_bytes().unwrap()).ok(), reports)
     };
     // Two pages of 14 tokens, and one step.
@@ -177,7 +240,11 @@ fn what_cannot_be_learned_is_refused_with_the_cause() {
     for (design, review, cause) in [
         (design(&["only"], tiny::classes()), Review::random(0), "don't fit"),
         (design(&["a", "a"], tiny::classes()), Review::random(0), "a name of its own"),
-        (Design { layers: 3, ..design(&["a", "b"], tiny::classes()) }, Review::random(0), "no more than there are"),
+        (
+            Design { layers: 3, ..design(&["a", "b"], tiny::classes()) },
+            Review::random(0),
+            "no more than there are",
+        ),
         (design(&["a", "b"], tiny::classes()), unlabelled, "nothing to learn"),
     ] {
         let message = train(design, &[review], None, &settings(1)).unwrap_err().to_string();

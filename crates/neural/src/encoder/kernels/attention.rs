@@ -32,7 +32,8 @@ impl Block {
         let (mut blocks, mut end) = (Vec::new(), 0);
         for (sequence, rows) in packing.rows.iter().enumerate() {
             for head in 0..packing.heads {
-                let (columns, square) = (head * size..(head + 1) * size, end..end + rows.len().pow(2));
+                let (columns, square) =
+                    (head * size..(head + 1) * size, end..end + rows.len().pow(2));
                 end = square.end;
                 blocks.push(Self { sequence, rows: rows.clone(), columns, square, width });
             }
@@ -55,7 +56,10 @@ impl Block {
 }
 
 /// Flat squares, which start as zeros, and which `fill` fills in parallel.
-fn squares(packing: &Packing, fill: impl Fn(&Block, &mut [f32]) -> Result<()> + Sync) -> Result<Vec<f32>> {
+fn squares(
+    packing: &Packing,
+    fill: impl Fn(&Block, &mut [f32]) -> Result<()> + Sync,
+) -> Result<Vec<f32>> {
     let blocks = Block::all(packing);
     let mut all = vec![0.0; blocks.last().map_or(0, |block| block.square.end)];
     let mut rest = &mut all[..];
@@ -122,23 +126,26 @@ impl CustomOp2 for Shares {
         shares: &Tensor,
         gradient: &Tensor,
     ) -> Result<(Option<Tensor>, Option<Tensor>)> {
-        with_values([queries, keys, shares, &gradient.contiguous()?], |[q, k, shares, gradient]| {
-            let of_scores = squares(&self.packing, |block, square| {
-                let slopes = square.iter_mut().zip(&gradient[block.square.clone()]);
-                slopes.for_each(|(scaled, slope)| *scaled = slope * block.scale());
-                let shares = shares[block.square.clone()].chunks_exact(block.rows.len());
-                let rows = shares.zip(square.chunks_exact_mut(block.rows.len()));
-                rows.for_each(|(shares, slopes)| softmax_backward(shares, slopes));
-                Ok(())
-            })?;
-            let of_queries = joined(&self.packing, |block| {
-                product(block.square_of(&of_scores)?, block.part_of(k)?)
-            })?;
-            let of_keys = joined(&self.packing, |block| {
-                product(block.square_of(&of_scores)?.transposed(), block.part_of(q)?)
-            })?;
-            Ok((Some(shaped_as(queries, of_queries)?), Some(shaped_as(keys, of_keys)?)))
-        })?
+        with_values(
+            [queries, keys, shares, &gradient.contiguous()?],
+            |[q, k, shares, gradient]| {
+                let of_scores = squares(&self.packing, |block, square| {
+                    let slopes = square.iter_mut().zip(&gradient[block.square.clone()]);
+                    slopes.for_each(|(scaled, slope)| *scaled = slope * block.scale());
+                    let shares = shares[block.square.clone()].chunks_exact(block.rows.len());
+                    let rows = shares.zip(square.chunks_exact_mut(block.rows.len()));
+                    rows.for_each(|(shares, slopes)| softmax_backward(shares, slopes));
+                    Ok(())
+                })?;
+                let of_queries = joined(&self.packing, |block| {
+                    product(block.square_of(&of_scores)?, block.part_of(k)?)
+                })?;
+                let of_keys = joined(&self.packing, |block| {
+                    product(block.square_of(&of_scores)?.transposed(), block.part_of(q)?)
+                })?;
+                Ok((Some(shaped_as(queries, of_queries)?), Some(shaped_as(keys, of_keys)?)))
+            },
+        )?
     }
 }
 
@@ -158,7 +165,8 @@ impl CustomOp2 for Mix {
         layout: &Layout,
     ) -> Result<(CpuStorage, Shape)> {
         let (shares, states) = (values(shares, share_layout)?, values(states, layout)?);
-        let mix = joined(&self.0, |block| product(block.square_of(shares)?, block.part_of(states)?))?;
+        let mix =
+            joined(&self.0, |block| product(block.square_of(shares)?, block.part_of(states)?))?;
         Ok((CpuStorage::F32(mix), layout.shape().clone()))
     }
 

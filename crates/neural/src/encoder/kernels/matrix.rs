@@ -5,7 +5,11 @@ use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
 use rten_tensor::{Matrix, MatrixLayout};
 
 /// `rows` rows of `columns` numbers, each `stride` after the one before.
-pub(super) fn strided(values: &[f32], [rows, columns]: [usize; 2], stride: usize) -> Result<Matrix<'_>> {
+pub(super) fn strided(
+    values: &[f32],
+    [rows, columns]: [usize; 2],
+    stride: usize,
+) -> Result<Matrix<'_>> {
     Matrix::from_slice_with_strides([rows, columns], values, [stride, 1]).map_err(Error::debug)
 }
 
@@ -18,14 +22,23 @@ pub(super) fn product(left: Matrix, right: Matrix) -> Result<Vec<f32>> {
 }
 
 /// With `bias` added to each row.
-pub(super) fn biased_product(left: Matrix, right: Matrix, bias: Option<&[f32]>) -> Result<Vec<f32>> {
+pub(super) fn biased_product(
+    left: Matrix,
+    right: Matrix,
+    bias: Option<&[f32]>,
+) -> Result<Vec<f32>> {
     let mut output = vec![0.0; left.rows() * right.cols()];
     let options = GemmOptions { bias: bias.map(BiasVector::Row), ..GemmOptions::default() };
     multiply(&mut output, left, right, options).map(|()| output)
 }
 
 /// Adds `scale` times the product to `output`.
-pub(super) fn add_product(output: &mut [f32], left: Matrix, right: Matrix, scale: f32) -> Result<()> {
+pub(super) fn add_product(
+    output: &mut [f32],
+    left: Matrix,
+    right: Matrix,
+    scale: f32,
+) -> Result<()> {
     multiply(output, left, right, GemmOptions { alpha: scale, beta: 1.0, ..GemmOptions::default() })
 }
 

@@ -43,13 +43,23 @@ impl Quantised {
     pub fn apply(&self, input: &Tensor) -> Result<Tensor> {
         let ((rows, inputs), outputs) = (input.dims2()?, self.scales.len());
         let mut bytes = vec![0u8; rows * inputs];
-        let (scales, zeros): (Vec<f32>, Vec<u8>) = with_values([&input.contiguous()?], |[input]| {
-            input.par_chunks_exact(inputs).zip(bytes.par_chunks_exact_mut(inputs)).map(quantise).unzip()
-        })?;
+        let (scales, zeros): (Vec<f32>, Vec<u8>) =
+            with_values([&input.contiguous()?], |[input]| {
+                input
+                    .par_chunks_exact(inputs)
+                    .zip(bytes.par_chunks_exact_mut(inputs))
+                    .map(quantise)
+                    .unzip()
+            })?;
         let mut sums = vec![0i32; rows * outputs];
         let left = GemmInputA::Unpacked(Matrix::from_data([rows, inputs], &bytes[..]));
-        let options = GemmOptions { a_quant: Some(QuantParams { zero_point: &zeros }), ..GemmOptions::default() };
-        executor().gemm(&mut sums, left, GemmInputB::Packed(&self.weights), options).map_err(Error::debug)?;
+        let options = GemmOptions {
+            a_quant: Some(QuantParams { zero_point: &zeros }),
+            ..GemmOptions::default()
+        };
+        executor()
+            .gemm(&mut sums, left, GemmInputB::Packed(&self.weights), options)
+            .map_err(Error::debug)?;
         let mut output = Vec::with_capacity(sums.len());
         for (sums, own) in sums.chunks_exact(outputs).zip(scales) {
             let terms = sums.iter().zip(&self.scales).zip(&self.bias);
