@@ -228,6 +228,10 @@ impl Shared {
         None
     }
 
+    pub fn is_idle(&self) -> bool {
+        self.state.lock().last_activity.elapsed() >= IDLE
+    }
+
     /// Sleeps until nobody has been at work for a while. False if the project closes first, or
     /// another library takes this one's place.
     pub fn wait_until_idle(&self, library: &Arc<Library>) -> bool {

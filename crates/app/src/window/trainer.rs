@@ -78,7 +78,17 @@ fn learn(
 /// encoder changes.
 fn patient_job(shared: &Arc<Shared>, library: &Arc<Library>) -> Job {
     let (shared, library) = (shared.clone(), library.clone());
-    Job::gated(move || shared.wait_until_idle(&library))
+    Job::gated(move || {
+        let pauses = !shared.is_idle();
+        if pauses {
+            shared.set_training(Part::Links, false);
+        }
+        let goes_on = shared.wait_until_idle(&library);
+        if pauses && goes_on {
+            shared.set_training(Part::Links, true);
+        }
+        goes_on
+    })
 }
 
 /// Training takes time in proportion to the corpus, so a larger one waits for more new rounds.

@@ -65,3 +65,11 @@ fn models_learn_gold_else_each_last_finished_round_and_never_a_prediction() {
     review.annotations.push(Annotation { provenance, ..by("z", 1, AnnotationKind::Gold, "CC") });
     assert_eq!(review.settled_annotations(), [&review.annotations[6]]);
 }
+
+#[test]
+fn a_label_taken_in_bulk_is_written_as_one_that_older_readers_know() {
+    let bulk = Provenance { via: Via::Bulk, shown: None, active_ms: 0 };
+    let written = serde_json::to_value(&bulk).unwrap();
+    assert_eq!((&written["via"], &written["bulk"]), (&json!("accepted"), &json!(true)));
+    assert_eq!(serde_json::from_value::<Provenance>(written).unwrap(), bulk);
+}

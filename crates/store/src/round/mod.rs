@@ -224,7 +224,9 @@ impl Round {
             Edit::Start { .. } => return Ok(()),
             Edit::Label { via: Via::Predicted | Via::Voted, .. }
             | Edit::Link { via: Via::Predicted | Via::Voted, .. } => {
-                return Err("an annotator's decision is chosen, accepted or kept");
+                return Err(
+                    "a prediction or a vote is no annotator's decision; give its `via` as chosen, accepted or kept",
+                );
             }
             Edit::Flag { clause, flagged } => {
                 return self.change_note(*clause, |note| note.flagged = *flagged);

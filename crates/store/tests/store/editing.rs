@@ -153,3 +153,14 @@ fn an_annotator_sees_no_colleague_and_their_events_replay_alone() {
     assert_eq!(alone.everything()[0].rounds, desk.rounds("bo", 0));
     assert_eq!((desk.rounds("bo", 0).len(), desk.everything()[0].rounds.len()), (1, 2));
 }
+
+#[test]
+fn a_label_taken_in_bulk_is_logged_as_one_that_older_copies_know() {
+    let (mut desk, via) = (Desk::new(), clausa_corpus::Via::Bulk);
+    let label = Some("claim".into());
+    desk.edit([Edit::Label { clause: CLAUSES[0], label, via, shown: None, replaces: None }])
+        .unwrap();
+    assert!(desk.events().last().unwrap().body.contains(r#""via":"accepted","bulk":true"#));
+    let provenance = desk.fork().rounds("ann", 0).remove(0).annotation.provenance;
+    assert_eq!(provenance[0].as_ref().unwrap().via, via);
+}
