@@ -56,9 +56,9 @@ pub(super) static STARTERS: [Starter; 2] = [
 /// What suggests where the default encoder can't be had.
 pub const LIGHT_ENCODER: &str = "sentence-transformers/all-MiniLM-L6-v2";
 
-/// `light` is short for the light encoder, unless a folder has that name.
+/// `light` is short for the light encoder, unless a folder of that name holds an encoder.
 pub fn full_encoder_name(name: &str) -> &str {
-    if name == "light" && !Path::new(name).is_dir() { LIGHT_ENCODER } else { name }
+    if name == "light" && !Path::new(name).join("config.json").exists() { LIGHT_ENCODER } else { name }
 }
 
 /// For any other encoder, and for none.
