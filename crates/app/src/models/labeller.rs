@@ -83,16 +83,14 @@ impl Recipe<'_> {
         });
         let for_policy: Vec<_> = for_policy.collect();
         let Windows { type_l, type_c } = windows_or_usual(self.windows);
+        let usual = Settings::default();
+        // A reader's guesses mask no rare label, and a larger reward for one only makes it overconfident.
+        let balance = if sight == Sight::ReaderGuesses { clausa_lspi::knob("BAL", 0.0) } else { usual.balance };
         let policy = Policy::train(
             &labels,
             &for_policy,
             prior.map(|prior| &prior.policy),
-            &Settings {
-                type_l,
-                type_c,
-                balance: clausa_lspi::knob("BAL", 0.3),
-                ..Settings::default()
-            },
+            &Settings { type_l, type_c, balance, ..usual },
             &mut job.stage("Training LSPI"),
         )?;
         let for_ranker = samples.iter().map(Sample::for_ranker);
