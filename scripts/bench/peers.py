@@ -24,7 +24,10 @@ from torch_dpgnn import Dpgnn, make_batches
 from transformers import AutoModel, AutoTokenizer
 
 # Each with how many reviews it encodes, and how many pairs DPGNN gets.
-ENCODERS = {"sentence-transformers/all-MiniLM-L6-v2": (64, 384), "FacebookAI/roberta-base": (12, 64)}
+ENCODERS = {
+    "sentence-transformers/all-MiniLM-L6-v2": (64, 384),
+    "FacebookAI/roberta-base": (12, 64),
+}
 REPEATS = 2
 
 
@@ -50,7 +53,11 @@ def export(name: str, folder: Path) -> dict[str, Path]:
         dynamo=False,
     )
     quantize_dynamic(
-        paths["fp32"], paths["int8"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8
+        paths["fp32"],
+        paths["int8"],
+        per_channel=True,
+        reduce_range=True,
+        weight_type=QuantType.QInt8,
     )
     return paths
 
@@ -63,7 +70,8 @@ def onnx_encode(path: Path, tokenizer: Any, texts: list[str], threads: int) -> t
 
     def encode(size: int) -> Any:
         rows = tokenizer(texts, truncation=True, max_length=512)["input_ids"]
-        order, vectors = sorted(range(len(rows)), key=lambda at: len(rows[at])), {}
+        order = sorted(range(len(rows)), key=lambda at: len(rows[at]))
+        vectors: dict[int, Any] = {}
         for start in range(0, len(order), size):
             batch = order[start : start + size]
             padded = tokenizer.pad({"input_ids": [rows[at] for at in batch]}, return_tensors="np")
@@ -88,7 +96,15 @@ class Comparison:
         return json.loads(subprocess.check_output(command, env=environment))
 
     def row(self, work: str, threads: int, own: float, peer: str, theirs: float) -> None:
-        cells = [self.name, work, threads, f"{own:.2f}", peer, f"{theirs:.2f}", f"{own / theirs:.2f}"]
+        cells = [
+            self.name,
+            work,
+            threads,
+            f"{own:.2f}",
+            peer,
+            f"{theirs:.2f}",
+            f"{own / theirs:.2f}",
+        ]
         print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
     def encoding(self, reviews: int) -> None:
@@ -96,7 +112,9 @@ class Comparison:
         for threads in [1, 2]:
             for precision, task in [("fp32", "encode"), ("int8", "encode-int8")]:
                 own = self.clausa(task, reviews, threads)
-                seconds, vectors = onnx_encode(paths[precision], self.tokenizer, own["texts"], threads)
+                seconds, vectors = onnx_encode(
+                    paths[precision], self.tokenizer, own["texts"], threads
+                )
                 if precision == "fp32":
                     np.testing.assert_allclose(own["vectors"], vectors, atol=1e-3)
                 work = f"{reviews} reviews, {precision}"

@@ -36,7 +36,11 @@ def write_corpus(path: Path, size: int) -> None:
         for number in range(size):
             review = json.loads(invented[number % len(invented)])
             first = review["annotations"][0]
-            second = first | {"annotator": "b", "labels": [*first["labels"][:-1], "other"], "links": []}
+            second = first | {
+                "annotator": "b",
+                "labels": [*first["labels"][:-1], "other"],
+                "links": [],
+            }
             changes = {"id": str(number), "text": f"{review['text']} ({number})"}
             print(json.dumps(review | changes | {"annotations": [first, second]}), file=out)
 
@@ -56,7 +60,9 @@ def commands(clausa: str, folder: Path) -> None:
             rows.setdefault(str(name), []).append(run(clausa, name, *rest))
     print("| command | 2,000 reviews | 20,000 | ratio | peak MB, each |\n" + "| --- " * 5 + "|")
     for name, ((few, less), (many, more)) in rows.items():
-        print(f"| {name} | {few:.2f} s | {many:.2f} s | {many / few:.1f} | {less:.0f}, {more:.0f} |")
+        print(
+            f"| {name} | {few:.2f} s | {many:.2f} s | {many / few:.1f} | {less:.0f}, {more:.0f} |"
+        )
 
 
 def lspi(clausa: str, folder: Path, essays: Path) -> None:
@@ -79,7 +85,9 @@ def lspi(clausa: str, folder: Path, essays: Path) -> None:
         matrix = hstack([csr_matrix((values, (rows, buckets))), dense]).tocsr()
         start = time.perf_counter()
         SVC(C=4, class_weight="balanced").fit(matrix, [clause["label"] for clause in clauses])
-        print(f"| {len(clauses):,} | {own:.1f} s | {time.perf_counter() - start:.1f} s |", flush=True)
+        print(
+            f"| {len(clauses):,} | {own:.1f} s | {time.perf_counter() - start:.1f} s |", flush=True
+        )
 
 
 def main() -> None:

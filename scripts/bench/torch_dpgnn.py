@@ -33,7 +33,12 @@ def make_batches(tokenizer: Any, pairs: list[Any], device: str) -> list[Batch]:
         places = order[start : start + BATCH]
         sources, targets = ([texts[at][side] for at in places] for side in (0, 1))
         given = tokenizer(
-            sources, targets, padding=True, truncation=True, max_length=MAX_TOKENS, return_tensors="pt"
+            sources,
+            targets,
+            padding=True,
+            truncation=True,
+            max_length=MAX_TOKENS,
+            return_tensors="pt",
         )
         graphs = [graph(given[row], pairs[at]["ends"]) for row, at in enumerate(places)]
         sides, edges = (torch.stack(part).to(device) for part in zip(*graphs, strict=True))
@@ -43,7 +48,7 @@ def make_batches(tokenizer: Any, pairs: list[Any], device: str) -> list[Batch]:
 
 
 def graph(pieces: Any, ends: list[Any]) -> tuple[Tensor, Tensor]:
-    """A piece belongs to the word that it overlaps most, and is joined to that word's neighbours."""
+    """A piece belongs to the word that it overlaps most, and is joined to its neighbours."""
     count = len(pieces.ids)
     sides, edges = torch.zeros(2, count, dtype=torch.bool), torch.eye(count, dtype=torch.bool)
     for side, end in enumerate(ends):
@@ -77,7 +82,9 @@ class Dpgnn:
         self.weights = {name: w.to(device).requires_grad_() for name, w in head.items()}
 
     def probe(self, name: str, layers: Tensor, real: Tensor) -> Tensor:
-        weight, bias, score = (self.weights[f"{name}.{part}"] for part in ["weight", "bias", "score"])
+        weight, bias, score = (
+            self.weights[f"{name}.{part}"] for part in ["weight", "bias", "score"]
+        )
         means = torch.einsum("bltw,bt->blw", layers, real / real.sum(1, keepdim=True))
         shares = (torch.tanh(means @ weight[: layers.shape[3]] + bias) @ score).softmax(1)
         return torch.einsum("bltw,bl->btw", layers, shares[:, :, 0])
@@ -117,7 +124,9 @@ class Dpgnn:
         scores: dict[int, list[float]] = {}
         with torch.inference_mode():
             for batch in batches:
-                scores.update(zip(batch.places, self.logits(batch).softmax(1).tolist(), strict=True))
+                scores.update(
+                    zip(batch.places, self.logits(batch).softmax(1).tolist(), strict=True)
+                )
         return [scores[at] for at in range(len(scores))]
 
     def train(self, batches: list[Batch]) -> float:

@@ -126,7 +126,8 @@ test.for(Object.entries(ENCODERS))('keys, while the %s model trains', async ([na
   await window.quit();
   expect(times['committed, 500 clauses']).toHaveLength(40);
   times.launch = [];
-  for (let turn = 0; turn < 5; turn++) times.launch.push(await launchToLabel(folder, project, encoder));
+  for (let turn = 0; turn < 5; turn++)
+    times.launch.push(await launchToLabel(folder, project, encoder));
   print(name, times);
 });
 

@@ -84,7 +84,7 @@ test('takes the confident labels with one key, and links by number', async () =>
   await window.press('Shift+Enter');
   expect(await window.press('f')).toMatchObject({ review: DONE + 2, failure: null });
   const provenance = (await exported())[DONE]?.annotations[0]?.provenance;
-  expect(provenance?.map((entry) => entry?.via === 'bulk')).toEqual(confident);
+  expect(provenance?.map((entry) => entry?.bulk === true)).toEqual(confident);
 });
 
 test('a second look finds a slip, and two keys mend it in a new round', async () => {

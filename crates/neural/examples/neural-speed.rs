@@ -1,4 +1,4 @@
-//! Clausa's side of `scripts/peers.py`. It prints one JSON object, with the best time of a few.
+//! Clausa's side of `scripts/bench/peers.py`. It prints one JSON object, with the best time of a few.
 //!
 //! Usage: `neural-speed encode|encode-int8|dpgnn ENCODER CORPUS.jsonl COUNT DEVICE MODEL_OUT`
 

@@ -67,7 +67,7 @@
               </thead>
               <tbody>
                 {#each own as backup (backup.file)}
-                  {@const made = clock.format(backup.time)}
+                  {const made = $derived(clock.format(backup.time))}
                   <tr>
                     <td>{made}</td>
                     <td>{OCCASIONS[backup.occasion]}</td>

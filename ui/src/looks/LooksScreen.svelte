@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onDestroy } from 'svelte';
-  import type { ProjectView } from '../api/types';
+  import type { ProjectView, SecondLook } from '../api/types';
   import LabelChip from '../desk/LabelChip.svelte';
   import Await from '../lead/Await.svelte';
   import CommandButton from '../shell/CommandButton.svelte';
@@ -45,7 +45,7 @@
   </Placeholder>
 {:else}
   <Await fetched={looks.found}>
-    {#snippet children(found)}
+    {#snippet children(found: SecondLook[] | null)}
       {#if found?.length}
         <div
           class="listing"

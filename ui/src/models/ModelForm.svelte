@@ -55,14 +55,14 @@
     options={encoders}
     chosen={choices.encoder}
     disabled={download.running}
-    choose={(name) => change(() => backend.call('set_encoder', { name }))}
+    choose={(name: string) => change(() => backend.call('set_encoder', { name }))}
   />
   <h3>Where it runs</h3>
   <Options
     name="Device"
     options={choices.devices.map((value) => ({ value, title: DEVICES[value] }))}
     chosen={choices.device}
-    choose={(device) => change(() => backend.call('set_device', { device }))}
+    choose={(device: Device) => change(() => backend.call('set_device', { device }))}
   />
   <div class="cluster">
     <p class="quiet" role="status" data-encoder-state={models?.encoder.state}>{state}</p>
@@ -77,7 +77,7 @@
     name="Order"
     options={ORDERS}
     chosen={choices.order}
-    choose={(order) => change(() => backend.call('set_order', { order }))}
+    choose={(order: Order) => change(() => backend.call('set_order', { order }))}
   />
 </Section>
 <Section title="History windows" about="How many of your labels the model looks at, for a clause.">

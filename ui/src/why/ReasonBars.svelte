@@ -29,7 +29,9 @@
   {/each}
 </dl>
 {#if isByRule(reasons)}
-  <p class="quiet">On its own it looks more like {rival}. The scheme’s rules for the whole review decided.</p>
+  <p class="quiet">
+    On its own it looks more like {rival}. The scheme’s rules for the whole review decided.
+  </p>
 {/if}
 
 <style>
