@@ -22,7 +22,7 @@ pub(crate) const SHRINKAGE: f32 = 3.0;
 /// Stronger, since a prior's weights are nearer the truth than zeros are.
 const SHRINKAGE_TO_PRIOR: f32 = 7.0;
 /// Stronger again, since guesses leave less to learn.
-const SHRINKAGE_TO_GUESSES: f32 = 20.0;
+const SHRINKAGE_TO_GUESSES: f32 = 60.0;
 /// With this share of the clauses under new labels, old labels are held no harder than new ones.
 const UPHEAVAL: f32 = 0.05;
 /// The ridge penalty on Q's weights.

@@ -12,7 +12,8 @@
   void record.load();
 </script>
 
-<div class="scroller">
+<!-- svelte-ignore a11y_no_noninteractive_tabindex (what scrolls must be reachable by key) -->
+<div class="scroller" tabindex="0">
   <div class="page">
     <h1>What is recorded about me</h1>
     <Section title="With each decision">

@@ -12,7 +12,7 @@ use crate::neural::Impression;
 use crate::{ClauseSuggestion, Error, Sureness};
 
 /// The least confidence of a label that may be taken in bulk.
-const CONFIDENT: f64 = 0.8;
+const CONFIDENT: f64 = 0.87;
 /// Below this, a label is unsure.
 const LIKELY: f64 = 0.6;
 

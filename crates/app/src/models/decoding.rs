@@ -4,7 +4,7 @@ use clausa_corpus::{Label, Scheme};
 
 /// How many times likelier a review is to use a label that it may use once than the policy, which
 /// judges a clause at a time, makes it.
-const ONCE_ODDS: f32 = 2.0;
+const ONCE_ODDS: f32 = 4.0;
 
 /// Each clause's label and runner-up, as places among `ids`. It brings `chances` into line with
 /// the rules.

@@ -80,7 +80,7 @@ impl Reading {
 }
 
 /// A reader is too sure of itself on reviews that are unlike those it learned.
-const SOFTENING: f32 = 0.8;
+const SOFTENING: f32 = 0.35;
 
 pub(super) fn guesses(impression: &Impression) -> Guesses {
     let soften = |chances: &Vec<f32>| {

@@ -67,7 +67,7 @@ pub(super) const HAND_BUILT: &[u8] =
 
 /// Invented reviews are more regular than real ones. A ranker that trusts them fully does worse
 /// on real reviews than the nearest-claim rule. This is how many real ones they all count for.
-const TRUST: f32 = 20.0;
+const TRUST: f32 = 8.0;
 
 /// They are easier too, so a temperature that is fitted to them is too low by this factor.
 const SOFTENING: f32 = 1.3;
