@@ -29,7 +29,3 @@ pub use settings::Settings;
 pub use state::Context;
 pub use training::Example;
 pub use trial::{Design, Trial};
-
-pub fn knob(name: &str, usual: f32) -> f32 {
-    std::env::var(format!("K_{name}")).ok().and_then(|v| v.parse().ok()).unwrap_or(usual)
-}

@@ -1,6 +1,5 @@
 //! Labelling a review from top to bottom: the test phase of the paper's Algorithm 1.
 
-use crate::calibration::softmax;
 use crate::ridge::dot;
 use crate::solver::argmax;
 use crate::state::{History, Outline, Round, Slot, States, Windows};
@@ -41,7 +40,7 @@ impl Prepared {
     ) -> Vec<Suggestion> {
         let mut suggestions = Vec::with_capacity(self.outline.len());
         self.scan(current, last_round, |step| {
-            let probabilities = softmax(step.values, self.temperature);
+            let probabilities = self.outline.curve.probabilities(step.values, self.temperature);
             suggestions.push(Suggestion { label: argmax(step.values), probabilities });
         });
         suggestions

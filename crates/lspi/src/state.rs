@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Features;
-use crate::calibration::softmax;
+use crate::calibration::{Curve, softmax};
 
 /// Turns first-look scores, which estimate a reward of 1 or 0, into chances.
 const FIRST_LOOK_TEMPERATURE: f32 = 0.18;
@@ -103,6 +103,7 @@ impl Windows {
 #[derive(Clone, Debug)]
 pub(crate) struct Outline {
     pub labels: usize,
+    pub curve: Curve,
     paragraphs: Vec<usize>,
     scores: Vec<f32>,
     chances: Vec<f32>,
@@ -119,7 +120,7 @@ impl Outline {
             row.iter_mut().for_each(|score| *score -= mean);
         }
         let expected = [false, true].map(|after| Side::new(&chances, &paragraphs, labels, after));
-        Self { labels, paragraphs, scores, chances, expected }
+        Self { labels, curve: Curve::of(review), paragraphs, scores, chances, expected }
     }
 
     pub fn len(&self) -> usize {

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use crate::calibration::fit_temperature;
+use crate::calibration::Curve;
 use crate::episodes::{Lesson, learn};
 use crate::first_look::{FirstLook, StateScaling, dense_rows, dense_width};
 use crate::hashing::combine;
@@ -89,8 +89,7 @@ impl Policy {
         let played = select_played(&cases, settings.seed);
         let caution = caution(&cases);
         let is_guided = reviews.iter().any(|review| review.guesses.is_some());
-        let to_prior =
-            if is_guided { crate::knob("SG", SHRINKAGE_TO_GUESSES) } else { SHRINKAGE_TO_PRIOR };
+        let to_prior = if is_guided { SHRINKAGE_TO_GUESSES } else { SHRINKAGE_TO_PRIOR };
         let inherited = |label| prior.map_or(is_guided, |prior| prior.labels.contains(label));
         // A new label takes its clauses from the old ones, whose weights must be free to give way.
         let given = cases.iter().flat_map(|case| case.labels).flatten();
@@ -126,7 +125,8 @@ impl Policy {
             head.corrections = q.weights();
             add_scaled(&mut head.corrections, &baseline(model.windows, &head.rewards), -1.0);
         }
-        model.temperature = fit_temperature(&held_out, model.temperature);
+        let curve = reviews.first().map_or(Curve::Softmax, |review| Curve::of(review));
+        model.temperature = curve.fit_temperature(&held_out, model.temperature);
         model.learned.extend(reviews.iter().map(|review| review.hash));
         model.learned.sort_unstable();
         model.learned.dedup();

@@ -87,8 +87,6 @@ impl Loaded {
                 if self.encoder.device_name() == "cpu" { on_cpu } else { GPU_TOKENS };
             settings.epochs = 4;
         }
-        settings.epochs = clausa_lspi::knob("EPOCHS", settings.epochs as f32) as usize;
-        settings.inherited_rate = clausa_lspi::knob("RATE", settings.inherited_rate as f32).into();
         let (lessons, mut progress) =
             (lessons.collect::<Vec<_>>(), job.stage("Training the reader and DPGNN"));
         Ok(reader::Reader::train(

@@ -12,7 +12,7 @@ use crate::neural::Impression;
 use crate::{ClauseSuggestion, Error, Sureness};
 
 /// The least confidence of a label that may be taken in bulk.
-const CONFIDENT: f64 = 0.87;
+const CONFIDENT: f64 = 0.85;
 /// Below this, a label is unsure.
 const LIKELY: f64 = 0.6;
 
@@ -202,7 +202,7 @@ impl Advisor {
 }
 
 pub(super) fn sureness(confidence: f64) -> Sureness {
-    if confidence >= f64::from(clausa_lspi::knob("CONF", CONFIDENT as f32)) {
+    if confidence >= CONFIDENT {
         Sureness::Confident
     } else if confidence >= LIKELY {
         Sureness::Likely

@@ -69,11 +69,7 @@ fn rule_out(chances: &mut [Vec<f32>], current: &[Option<usize>], label: usize) {
 
 /// Conditions the unlabelled clauses' chances on one of them, at most, having this label.
 fn share_out(chances: &mut [Vec<f32>], current: &[Option<usize>], label: usize) {
-    let lean = clausa_lspi::knob("ONCE", ONCE_ODDS);
-    if lean == 0.0 {
-        return;
-    }
-    let odds = |chances: &[f32]| lean * chances[label] / (1.0 - chances[label]).max(1e-4);
+    let odds = |chances: &[f32]| ONCE_ODDS * chances[label] / (1.0 - chances[label]).max(1e-4);
     let open = chances.iter().zip(current).filter(|(_, own)| own.is_none());
     let total = 1.0 + open.map(|(chances, _)| odds(chances)).sum::<f32>();
     for (chances, _) in chances.iter_mut().zip(current).filter(|(_, own)| own.is_none()) {

@@ -85,7 +85,7 @@ impl Recipe<'_> {
         let Windows { type_l, type_c } = windows_or_usual(self.windows);
         let usual = Settings::default();
         // A reader's guesses mask no rare label, and a larger reward for one only makes it overconfident.
-        let balance = if sight == Sight::ReaderGuesses { clausa_lspi::knob("BAL", 0.0) } else { usual.balance };
+        let balance = if sight == Sight::ReaderGuesses { 0.0 } else { usual.balance };
         let policy = Policy::train(
             &labels,
             &for_policy,

@@ -100,12 +100,6 @@ impl Library {
             id: model_id("starter-reader", starter.reader),
             weights: starter.reader.into(),
         });
-        let over = std::env::var("K_STARTER").ok().map(|p| {
-            std::fs::read(std::path::Path::new(&p).with_file_name("reader.safetensors")).unwrap()
-        });
-        let reader = over
-            .map(|w| Reader { id: model_id("starter-reader", &w), weights: w.into() })
-            .or(reader);
         Self::with_reader(encoder, reader)
     }
 
@@ -316,11 +310,7 @@ impl Library {
             Some(starter) => ("starter", starter.labels),
             None => ("starter-light", starter::HAND_BUILT),
         };
-        let load = || {
-            let over = std::env::var("K_STARTER").ok().map(|p| std::fs::read(p).unwrap());
-            let weights = over.as_deref().unwrap_or(weights);
-            Labeller::from_weights(model_id(name, weights), weights)
-        };
+        let load = || Labeller::from_weights(model_id(name, weights), weights);
         starter::serves(scheme).then(|| load_once(&self.labellers, name, load)).transpose()
     }
 }
@@ -338,7 +328,7 @@ pub(super) fn model_id(name: &str, weights: &[u8]) -> String {
 
 fn starter_for(encoder: Option<&dyn Encoder>) -> Option<&'static Starter> {
     let fingerprint = encoder?.fingerprint();
-    STARTERS.iter().find(|starter| starter.fingerprint == fingerprint && !starter.labels.is_empty())
+    STARTERS.iter().find(|starter| starter.fingerprint == fingerprint)
 }
 
 fn shelf(part: Part, fingerprint: Option<&str>) -> String {

@@ -84,7 +84,7 @@ const SOFTENING: f32 = 0.35;
 
 pub(super) fn guesses(impression: &Impression) -> Guesses {
     let soften = |chances: &Vec<f32>| {
-        let soft = chances.iter().map(|chance| chance.powf(clausa_lspi::knob("SOFT", SOFTENING)));
+        let soft = chances.iter().map(|chance| chance.powf(SOFTENING));
         let sum: f32 = soft.clone().sum();
         soft.map(|chance| chance / sum).collect()
     };

@@ -118,24 +118,18 @@ impl Advisor {
 
     /// One reader's belief in a target, and in each type.
     fn beliefs(&self, target: &Target, mean_score: f32) -> (f32, Vec<f32>) {
-        let own = ((target.score - mean_score).clamp(-20.0, 20.0)
-            * clausa_lspi::knob("READER", READER_SAY))
-        .exp();
-        let say = clausa_lspi::knob("DPGNN", DPGNN_SAY);
+        let own = ((target.score - mean_score).clamp(-20.0, 20.0) * READER_SAY).exp();
+
         if self.models.ablation == Some(Ablation::Dpgnn) {
             return (own, target.types.clone());
         }
         let Some((_, kinds)) = target.dpgnn.as_ref().and_then(|scores| scores.split_last()) else {
-            return (own * UNSCORED.powf(say), target.types.clone());
+            return (own * UNSCORED.powf(DPGNN_SAY), target.types.clone());
         };
         let linked = kinds.iter().sum::<f32>().max(1e-6);
-        let mix = clausa_lspi::knob("MIX", 0.5);
-        let types = target
-            .types
-            .iter()
-            .zip(kinds)
-            .map(|(own, dpgnn)| (1.0 - mix) * own + mix * dpgnn / linked);
-        (own * linked.powf(say), types.collect())
+
+        let types = target.types.iter().zip(kinds).map(|(own, dpgnn)| (own + dpgnn / linked) / 2.0);
+        (own * linked.powf(DPGNN_SAY), types.collect())
     }
 
     fn commonest_verdict(&self) -> Option<Verdict<'_>> {

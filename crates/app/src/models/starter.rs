@@ -58,7 +58,11 @@ pub const LIGHT_ENCODER: &str = "sentence-transformers/all-MiniLM-L6-v2";
 
 /// `light` is short for the light encoder, unless a folder of that name holds an encoder.
 pub fn full_encoder_name(name: &str) -> &str {
-    if name == "light" && !Path::new(name).join("config.json").exists() { LIGHT_ENCODER } else { name }
+    if name == "light" && !Path::new(name).join("config.json").exists() {
+        LIGHT_ENCODER
+    } else {
+        name
+    }
 }
 
 /// For any other encoder, and for none.
@@ -70,7 +74,9 @@ pub(super) const HAND_BUILT: &[u8] =
 const TRUST: f32 = 8.0;
 
 /// They are easier too, so a temperature that is fitted to them is too low by this factor.
-const SOFTENING: f32 = 1.3;
+const SOFTENING: f32 = 1.5;
+/// The same where a reader guides the policy, which carries over to real reviews better.
+const GUIDED_SOFTENING: f32 = 1.22;
 
 /// One text in this many is kept from the reader, so that LSPI learns how far to trust it.
 const FOR_LSPI: u64 = 8;
@@ -152,14 +158,14 @@ fn write_labels(
     out: &Path,
     job: &Job,
 ) -> Result<(), Error> {
-    let trust = (clausa_lspi::knob("TRUST", TRUST) / curriculum.len() as f32).min(1.0);
+    let trust = (TRUST / curriculum.len() as f32).min(1.0);
     let recipe = Recipe {
         scheme: &curriculum.scheme,
         sight,
         prior: None,
         windows: None,
         trust,
-        softening: clausa_lspi::knob("TEMP", SOFTENING),
+        softening: if sight == Sight::ReaderGuesses { GUIDED_SOFTENING } else { SOFTENING },
     };
     let (_, weights) = recipe.train("", &curriculum.read(library, sight, job)?, job)?;
     write_whole(&out.join(LABELS_FILE), &weights)

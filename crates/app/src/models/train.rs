@@ -66,7 +66,7 @@ pub fn train(
         learned_reviews: count_reviews(&course.learned),
         held_out_reviews: count_reviews(&course.held_out),
         labels: course.train(Part::Labels)?,
-        links: if clausa_lspi::knob("LINKS", 1.0) > 0.0 { course.train(Part::Links)? } else { None },
+        links: course.train(Part::Links)?,
     })
 }
 

@@ -10,7 +10,7 @@ use crate::neural::{Encoder, Lesson, Reader, Syllabus};
 use crate::{Error, Job};
 
 /// A tuned reader's share of the first look grows toward this.
-const MOST_SAY: f32 = 0.6;
+const MOST_SAY: f32 = 0.9;
 /// With this many reviews learned it has half of that.
 const FEW_REVIEWS: f32 = 30.0;
 
@@ -23,8 +23,7 @@ pub(crate) struct Tuned {
 
 impl Tuned {
     pub fn say(&self) -> f32 {
-        clausa_lspi::knob("SAY", MOST_SAY) * self.reviews as f32
-            / (self.reviews as f32 + FEW_REVIEWS)
+        MOST_SAY * self.reviews as f32 / (self.reviews as f32 + FEW_REVIEWS)
     }
 }
 

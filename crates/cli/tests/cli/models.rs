@@ -17,6 +17,8 @@ fn the_starters_label_and_link_plain_text() {
     let text = "We stayed two nights in May. Overall a wonderful hotel. The staff were lovely. \
         They carried our bags up four floors. Sadly the breakfast was awful. Highly recommended.";
     shell.write("in.txt", text);
+    // A folder of that name which holds no encoder is not what is meant.
+    std::fs::create_dir(shell.0.path().join("light")).unwrap();
     for line in ["predict in.txt", "predict in.txt --encoder light"] {
         let (out, err) = shell.ok(line);
         assert!(err.contains("starter-reader-"), "{err}");

@@ -29,6 +29,11 @@ fn a_policy_follows_guesses_where_the_words_tell_nothing() {
         [0..10, 10..20].map(|seeds| scrambled(seeds).into_iter().map(guided).collect::<Vec<_>>());
     let (with, without) = (train(&taught, None), train(&scrambled(0..10), None));
     assert_eq!(accuracy(&unseen, |review| review.unaided(&with)), 1.0);
+    for suggestion in with.prepare(&unseen[0].features).unwrap().suggest(&[], None) {
+        let chances = suggestion.probabilities;
+        assert!((chances.iter().sum::<f32>() - 1.0).abs() < 1e-5, "{chances:?}");
+        assert!((0.7..0.995).contains(&chances[suggestion.label]), "{chances:?}");
+    }
     assert!(accuracy(&scrambled(10..20), |review| review.unaided(&without)) < 0.6);
 }
 
