@@ -5,6 +5,7 @@ use std::sync::Arc;
 use clausa_corpus::{Annotation, AnnotationKind, Argument, Link, Provenance, Scheme, Shown, Via};
 use clausa_lspi::{Guesses, Prepared, Suggestion};
 
+use super::labeller::Sight;
 use super::library::Models;
 use super::reading::{Reading, guesses};
 use super::{Ablation, decoding};
@@ -13,6 +14,8 @@ use crate::{ClauseSuggestion, Error, Sureness};
 
 /// The least confidence of a label that may be taken in bulk.
 const CONFIDENT: f64 = 0.85;
+/// The same with no reader's guesses to follow, where only the very surest are right nine times in ten.
+const CONFIDENT_UNGUIDED: f64 = 0.95;
 /// Below this, a label is unsure.
 const LIKELY: f64 = 0.6;
 
@@ -74,7 +77,7 @@ impl Advisor {
             }
             advice.clauses.push(ClauseSuggestion {
                 clause: current.clauses[source],
-                sureness: sureness(label.confidence),
+                sureness: sureness(label.confidence, self.models.labeller.sight),
                 label,
                 runner_up,
                 links: shortlist.into_iter().map(|(_, shown)| shown).collect(),
@@ -201,8 +204,8 @@ impl Advisor {
     }
 }
 
-pub(super) fn sureness(confidence: f64) -> Sureness {
-    if confidence >= CONFIDENT {
+fn sureness(confidence: f64, sight: Sight) -> Sureness {
+    if confidence >= if sight == Sight::ReaderGuesses { CONFIDENT } else { CONFIDENT_UNGUIDED } {
         Sureness::Confident
     } else if confidence >= LIKELY {
         Sureness::Likely
