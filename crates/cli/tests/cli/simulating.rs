@@ -3,8 +3,7 @@ use serde_json::{Value, json};
 use crate::{Shell, invented};
 
 fn simulate(shell: &Shell, flags: &str) -> Value {
-    serde_json::from_str(&shell.ok(&format!("simulate c.jsonl --json --no-encoder {flags}")).0)
-        .unwrap()
+    serde_json::from_str(&shell.ok(&format!("simulate c.jsonl --json {flags}")).0).unwrap()
 }
 
 #[test]
@@ -22,14 +21,15 @@ fn every_move_and_correction_is_counted() {
             .to_string(),
     );
     // A new scheme has no model yet, so the nearest-claim rule proposes, the premises first.
-    let replay = &simulate(&shell, "--scheme essay --shuffles 0")["runs"][0]["reviews"][0];
+    let replay =
+        &simulate(&shell, "--no-encoder --scheme essay --shuffles 0")["runs"][0]["reviews"][0];
     let keys: Vec<_> =
         replay["keys"].as_array().unwrap().iter().map(|key| key.as_str().unwrap()).collect();
     assert_eq!(keys[..5], ["1", "2", "2", "3", "3"]);
     assert_eq!((keys.last(), &replay["counts"]["keys_unaided"]), (Some(&"f"), &json!(keys.len())));
 
-    let unaided =
-        &simulate(&shell, "--shuffles 0")["runs"][0]["reviews"][0]["counts"]["keys_unaided"];
+    let unaided = &simulate(&shell, "--no-encoder --shuffles 0")["runs"][0]["reviews"][0]["counts"]
+        ["keys_unaided"];
     // Five labels; Alt+2 for D; Enter for E; A for B; U for C; and F.
     assert_eq!(unaided, 10);
 }
@@ -39,7 +39,7 @@ fn both_orders_replay_the_same_reviews_and_suggestions_save_keys() {
     let shell = Shell::new();
     shell.write("c.jsonl", &invented(0..8));
     shell.write("test.jsonl", &invented(8..12));
-    let runs = simulate(&shell, "--quick --test test.jsonl")["runs"].take();
+    let runs = simulate(&shell, "--encoder light --quick --test test.jsonl")["runs"].take();
     let ids = |run: &Value| {
         run["reviews"]
             .as_array()
@@ -75,7 +75,7 @@ fn both_orders_replay_the_same_reviews_and_suggestions_save_keys() {
 fn flipped_labels_rise_to_the_top_of_the_second_look_list() {
     let shell = Shell::new();
     shell.write("c.jsonl", &invented(0..30));
-    let trial = &simulate(&shell, "--flip 0.05")[0];
+    let trial = &simulate(&shell, "--no-encoder --flip 0.05")[0];
     assert!(
         2 * trial["in_tenth_of_clauses"].as_u64().unwrap()
             >= trial["flipped"].as_u64().unwrap().max(1),
