@@ -10,7 +10,7 @@ use crate::neural::{Encoder, Lesson, Reader, Syllabus};
 use crate::{Error, Job};
 
 /// A tuned reader's share of the first look grows toward this.
-const MOST_SAY: f32 = 0.9;
+const MOST_SAY: f32 = 0.75;
 /// With this many reviews learned it has half of that.
 const FEW_REVIEWS: f32 = 30.0;
 

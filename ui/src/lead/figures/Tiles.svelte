@@ -10,7 +10,7 @@
     <div data-figure={name}>
       <dt>{name}</dt>
       <dd>
-        <b class={{ quiet: value === null }}>{value ?? 'Undefined'}</b>
+        <b class={{ quiet: value === null }}>{value ?? 'Not known'}</b>
         {verdict}
       </dd>
       <dd class="about quiet">{about}</dd>
