@@ -40,8 +40,21 @@ def best_of(work: Callable[[], Any]) -> tuple[float, Any]:
     return min(runs, key=lambda run: run[0])
 
 
+class LastStates(torch.nn.Module):  # type: ignore[misc]
+    """The tracer passes arguments by place, and transformers takes them by name."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.model = AutoModel.from_pretrained(
+            name, add_pooling_layer=False, attn_implementation="eager"
+        )
+
+    def forward(self, ids: Any, mask: Any) -> Any:
+        return self.model(input_ids=ids, attention_mask=mask).last_hidden_state
+
+
 def export(name: str, folder: Path) -> dict[str, Path]:
-    model = AutoModel.from_pretrained(name, add_pooling_layer=False, attn_implementation="eager")
+    model = LastStates(name)
     paths = {"fp32": folder / "fp32.onnx", "int8": folder / "int8.onnx"}
     ids, mask = torch.full((2, 8), 5), torch.tensor([[1] * 8, [1] * 5 + [0] * 3])
     torch.onnx.export(
