@@ -5,7 +5,6 @@ mod graph;
 mod initial;
 mod model;
 mod network;
-
 mod settings;
 mod states;
 mod storage;
@@ -19,7 +18,6 @@ pub use graph::{Component, Node, Pair};
 pub(crate) use graph::{Graph, Masks};
 pub(crate) use model::cross_entropy;
 pub(crate) use network::{Network, Stack, WeightPlan, plan};
-
 pub use settings::{Probe, Settings, Shape, Tuning, Variant};
 
 use self::training::Course;

@@ -2,6 +2,7 @@
 
 mod attention;
 mod config;
+mod frozen;
 mod input;
 mod kernels;
 mod operations;
@@ -22,11 +23,11 @@ pub use pieces::Reading;
 pub(crate) use pieces::{Pieces, Sequence, Token};
 pub(crate) use random::WORDS;
 pub(crate) use transformer::Transformer;
-pub(crate) use weights::Weights;
+pub(crate) use weights::{Weights, shapes};
 
 use crate::dropout::Dropout;
 use crate::error::Fallible;
-use crate::{DeviceChoice, Error, Result, batches};
+use crate::{DeviceChoice, Error, Result};
 
 pub(crate) const CONFIG_FILE: &str = "config.json";
 pub(crate) const TOKENIZER_FILE: &str = "tokenizer.json";
@@ -65,15 +66,7 @@ impl Encoder {
         let path = folder.join(WEIGHTS_FILE);
         let (weights, fingerprint) =
             weights::read(&path, &config, &device).map_err(|cause| broken(&path, cause))?;
-        let path = operations::Path::on(&device);
-        let transformer = Transformer {
-            config,
-            device,
-            weights,
-            path,
-            dtype: DType::F32,
-            quantised: Default::default(),
-        };
+        let transformer = Transformer::new(config, device, weights).map_err(computing)?;
         Ok(Self { transformer, pieces, fingerprint })
     }
 
@@ -81,17 +74,20 @@ impl Encoder {
     /// serves to check the fused ones.
     #[must_use]
     pub fn unfused(mut self) -> Self {
+        // Where this fails, the first use of a weight gives the error.
+        if let Ok(unpacked) = self.transformer.unpacked(0..self.depth()) {
+            self.transformer = unpacked;
+        }
         self.transformer.path = operations::Path::Plain;
         self
     }
 
     /// A copy that works in half precision, which on a GPU scores faster. It is not for training.
     pub fn halved(&self) -> Result<Self> {
-        let (path, dtype) = (operations::Path::Plain, DType::F16);
-        let mut transformer =
-            Transformer { path, dtype, quantised: Default::default(), ..self.transformer.clone() };
+        let mut transformer = self.transformer.unpacked(0..self.depth()).map_err(computing)?;
+        (transformer.path, transformer.dtype) = (operations::Path::Plain, DType::F16);
         for weight in transformer.weights.values_mut() {
-            *weight = weight.to_dtype(dtype).map_err(|cause| Error::Compute(cause.to_string()))?;
+            *weight = weight.to_dtype(DType::F16).map_err(computing)?;
         }
         Ok(Self { transformer, pieces: self.pieces.clone(), fingerprint: self.fingerprint.clone() })
     }
@@ -101,7 +97,7 @@ impl Encoder {
     pub fn quantised(&self) -> Result<Self> {
         let mut transformer = self.transformer.clone();
         if transformer.path == operations::Path::Fused {
-            transformer.quantise().map_err(|cause| Error::Compute(cause.to_string()))?;
+            transformer.quantise().map_err(computing)?;
         }
         Ok(Self { transformer, pieces: self.pieces.clone(), fingerprint: self.fingerprint.clone() })
     }
@@ -135,15 +131,11 @@ impl Encoder {
     pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
         let sequences = texts.iter().map(|text| self.pieces.single(text));
         let sequences = sequences.collect::<Result<Vec<_>>>()?;
-        let mut vectors = vec![Vec::new(); texts.len()];
-        let cap = self.transformer.batch_tokens();
-        for batch in batches::by_length(sequences.iter().map(Sequence::len), cap) {
-            let members: Vec<_> = batch.iter().map(|&index| &sequences[index]).collect();
-            for (index, mut sum) in batch.into_iter().zip(self.summed_states(&members)?) {
-                let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt().max(1e-12);
-                sum.iter_mut().for_each(|value| *value /= length);
-                vectors[index] = sum;
-            }
+        let sums = |members: &[&Sequence]| self.summed_states(members);
+        let mut vectors = self.transformer.in_batches(&sequences, Sequence::len, sums)?;
+        for vector in &mut vectors {
+            let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt().max(1e-12);
+            vector.iter_mut().for_each(|value| *value /= length);
         }
         Ok(vectors)
     }
@@ -193,6 +185,10 @@ impl std::fmt::Debug for Encoder {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(formatter, "Encoder({} on {})", self.fingerprint, self.device_name())
     }
+}
+
+fn computing(cause: candle_core::Error) -> Error {
+    Error::Compute(cause.to_string())
 }
 
 fn broken(path: &Path, cause: impl ToString) -> Error {

@@ -1,5 +1,4 @@
 import type { Answer, Link, Note, SecondLook, Shown, Sureness } from '../api/types';
-
 import { numberedTargets } from './linking';
 import { NO_OFFER } from './offers';
 import { mayLink } from './scheme';
@@ -22,7 +21,6 @@ export interface Row {
   /** The suggestion is not the last round's label. */
   disputed: boolean;
   look: SecondLook | null;
-
   link: DrawnLink | null;
   lastLabel: string | null;
   lastLink: Link | null;
@@ -41,7 +39,6 @@ const BLANK: Row = {
   runnerUp: null,
   disputed: false,
   look: null,
-
   link: null,
   lastLabel: null,
   lastLink: null,

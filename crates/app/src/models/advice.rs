@@ -123,23 +123,28 @@ impl Advisor {
 
     /// The models' own reading of the whole review.
     pub fn predict(&self, scheme: &Scheme) -> Result<Annotation, Error> {
+        Ok(self.prediction(&self.first_advice(scheme)?))
+    }
+
+    /// What comes of taking all of [`Advisor::first_advice`].
+    pub fn prediction(&self, advice: &[ClauseSuggestion]) -> Annotation {
         let clauses = &self.reading.parse.clauses;
         let mut prediction = Annotation::new(&self.models.labeller.id, Vec::new(), Vec::new());
         prediction.kind = AnnotationKind::Prediction;
-        for (source, advice) in self.first_advice(scheme)?.into_iter().enumerate() {
-            if let Some(link) = advice.links.into_iter().next().filter(|_| advice.link_proposed)
+        for (source, advice) in advice.iter().enumerate() {
+            if let Some(link) = advice.links.first().filter(|_| advice.link_proposed)
                 && let Some(target) = clauses.iter().position(|&clause| Some(clause) == link.target)
             {
-                prediction.links.push(Link { source, target, kind: link.value });
+                prediction.links.push(Link { source, target, kind: link.value.clone() });
             }
             prediction.labels.push(Some(advice.label.value.clone()));
             prediction.provenance.push(Some(Provenance {
                 via: Via::Predicted,
-                shown: Some(advice.label),
+                shown: Some(advice.label.clone()),
                 active_ms: 0,
             }));
         }
-        Ok(prediction)
+        prediction
     }
 
     /// For each clause, the probability of each of the policy's labels. A clause's own entries
@@ -205,7 +210,7 @@ impl Advisor {
 }
 
 fn sureness(confidence: f64, sight: Sight) -> Sureness {
-    if confidence >= if sight == Sight::ReaderGuesses { CONFIDENT } else { CONFIDENT_UNGUIDED } {
+    if confidence >= if sight.is_guided() { CONFIDENT } else { CONFIDENT_UNGUIDED } {
         Sureness::Confident
     } else if confidence >= LIKELY {
         Sureness::Likely

@@ -9,7 +9,7 @@ use clausa_ranker::nearest_target;
 use serde::Serialize;
 
 use super::{Advisor, Predictor};
-use crate::{Error, Job, Sureness};
+use crate::{ClauseSuggestion, Error, Job, Sureness};
 
 /// How many ranges of confidence, of equal width, calibration is measured in.
 const BINS: usize = 10;
@@ -58,7 +58,8 @@ pub fn evaluate(predictor: &Predictor<'_>, path: &Path, job: &Job) -> Result<Eva
     let scheme = &predictor.scheme;
     let mut tally = Tally::default();
     let warnings = predictor.each(path, &ReadOptions::default(), job, |review, advisor| {
-        let prediction = advisor.predict(scheme)?;
+        let advice = advisor.first_advice(scheme)?;
+        let prediction = advisor.prediction(&advice);
         for annotation in review.settled_annotations() {
             let expected = annotation.argument(&review.clauses);
             tally.annotations += 1;
@@ -66,7 +67,7 @@ pub fn evaluate(predictor: &Predictor<'_>, path: &Path, job: &Job) -> Result<Eva
             let (labels, links) =
                 (expected.labels_on(&review.clauses), expected.links_on(&review.clauses));
             let expected = Argument { clauses: &review.clauses, labels: &labels, links: &links };
-            tally.add_confidence(scheme, &advisor, expected)?;
+            tally.add_confidence(&advice, expected);
             tally.add_links(scheme, &advisor, expected)?;
         }
         Ok(())
@@ -101,13 +102,8 @@ pub fn evaluate(predictor: &Predictor<'_>, path: &Path, job: &Job) -> Result<Eva
 }
 
 impl Tally {
-    fn add_confidence(
-        &mut self,
-        scheme: &Scheme,
-        advisor: &Advisor,
-        expected: Argument<'_>,
-    ) -> Result<(), Error> {
-        for (advice, label) in advisor.first_advice(scheme)?.iter().zip(expected.labels) {
+    fn add_confidence(&mut self, advice: &[ClauseSuggestion], expected: Argument<'_>) {
+        for (advice, label) in advice.iter().zip(expected.labels) {
             let Some(label) = label else { continue };
             let (confidence, is_right) = (advice.label.confidence, advice.label.value == *label);
             self.labels += 1;
@@ -118,7 +114,6 @@ impl Tally {
                 self.confident_and_right += u32::from(is_right);
             }
         }
-        Ok(())
     }
 
     fn add_links(

@@ -34,6 +34,17 @@ pub(crate) enum Sight {
     ReaderGuesses,
 }
 
+impl Sight {
+    pub fn needs_reader(self) -> bool {
+        matches!(self, Self::ReaderStates | Self::ReaderGuesses)
+    }
+
+    /// Whether the policy starts from a reader's labels.
+    pub fn is_guided(self) -> bool {
+        self == Self::ReaderGuesses
+    }
+}
+
 /// Postcard writes the variant's number first, so a later layout is a later variant.
 #[derive(Serialize, Deserialize)]
 enum Stored {
@@ -85,7 +96,7 @@ impl Recipe<'_> {
         let Windows { type_l, type_c } = windows_or_usual(self.windows);
         let usual = Settings::default();
         // A reader's guesses mask no rare label, and a larger reward for one only makes it overconfident.
-        let balance = if sight == Sight::ReaderGuesses { 0.0 } else { usual.balance };
+        let balance = if sight.is_guided() { 0.0 } else { usual.balance };
         let policy = Policy::train(
             &labels,
             &for_policy,

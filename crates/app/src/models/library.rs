@@ -284,7 +284,7 @@ impl Library {
                 Ok(Reading::new(parse, Some(&states)))
             }
             (_, _, Some(impression)) => {
-                Ok(Reading::impressed(parse, impression, sight == Sight::ReaderGuesses))
+                Ok(Reading::impressed(parse, impression, sight.is_guided()))
             }
             _ => Err(Error::new(Code::Model, "this model needs another encoder; train it again")),
         }
@@ -312,12 +312,6 @@ impl Library {
         };
         let load = || Labeller::from_weights(model_id(name, weights), weights);
         starter::serves(scheme).then(|| load_once(&self.labellers, name, load)).transpose()
-    }
-}
-
-impl Sight {
-    fn needs_reader(self) -> bool {
-        matches!(self, Self::ReaderStates | Self::ReaderGuesses)
     }
 }
 

@@ -46,7 +46,6 @@ impl Advisor {
             unscored.extend(pairs);
         }
         let model = verdicts.as_ref().and_then(|_| self.models.neural_id()).unwrap_or(&labeller.id);
-
         let verdicts = verdicts.unwrap_or_else(|| vec![by_default; ranking.targets.len()]);
 
         // The others move probability among the targets. Whether to link at all is the ranker's say.
@@ -119,7 +118,6 @@ impl Advisor {
     /// One reader's belief in a target, and in each type.
     fn beliefs(&self, target: &Target, mean_score: f32) -> (f32, Vec<f32>) {
         let own = ((target.score - mean_score).clamp(-20.0, 20.0) * READER_SAY).exp();
-
         if self.models.ablation == Some(Ablation::Dpgnn) {
             return (own, target.types.clone());
         }
@@ -127,7 +125,6 @@ impl Advisor {
             return (own * UNSCORED.powf(DPGNN_SAY), target.types.clone());
         };
         let linked = kinds.iter().sum::<f32>().max(1e-6);
-
         let types = target.types.iter().zip(kinds).map(|(own, dpgnn)| (own + dpgnn / linked) / 2.0);
         (own * linked.powf(DPGNN_SAY), types.collect())
     }

@@ -165,7 +165,7 @@ fn write_labels(
         prior: None,
         windows: None,
         trust,
-        softening: if sight == Sight::ReaderGuesses { GUIDED_SOFTENING } else { SOFTENING },
+        softening: if sight.is_guided() { GUIDED_SOFTENING } else { SOFTENING },
     };
     let (_, weights) = recipe.train("", &curriculum.read(library, sight, job)?, job)?;
     write_whole(&out.join(LABELS_FILE), &weights)

@@ -9,6 +9,7 @@ use clausa_corpus::{Argument, Scheme};
 use clausa_store::Project;
 use parking_lot::{Condvar, Mutex};
 
+use super::background::{self, Urgency};
 use super::suggester::{self, Queue, Subject};
 use super::{Notify, trainer};
 use crate::home::Settings;
@@ -30,7 +31,6 @@ pub(super) struct Shared {
     pub state: Mutex<State>,
     pub changed: Condvar,
     pub neural: Arc<dyn Neural>,
-
     pub notify: Notify,
     /// Cancelled when the project closes.
     pub job: Job,
@@ -62,6 +62,10 @@ pub(super) struct Choice {
 impl State {
     pub fn hear_news(&mut self) {
         self.news.extend([Part::Labels, Part::Links]);
+    }
+
+    fn idle_at(&self) -> Instant {
+        self.last_activity + IDLE
     }
 }
 
@@ -98,11 +102,11 @@ impl Assistant {
         };
         let (state, changed, job) = (Mutex::new(state), Condvar::new(), Job::quiet());
         let assistant = Self(Arc::new(Shared { state, changed, neural, notify, job }));
-        assistant.spawn("suggester", project.path(), suggester::run)?;
-        assistant.spawn("trainer", project.path(), |shared, project| {
+        assistant.spawn("suggester", Urgency::Soon, project.path(), suggester::run)?;
+        assistant.spawn("trainer", Urgency::Whenever, project.path(), |shared, project| {
             trainer::run(shared, project, Part::Labels)
         })?;
-        assistant.spawn("tuner", project.path(), |shared, project| {
+        assistant.spawn("tuner", Urgency::Whenever, project.path(), |shared, project| {
             trainer::run(shared, project, Part::Links)
         })?;
         Ok(assistant)
@@ -191,13 +195,13 @@ impl Assistant {
 
     fn spawn(
         &self,
-        name: &str,
+        name: &'static str,
+        urgency: Urgency,
         project: &Path,
         run: fn(&Arc<Shared>, Project),
     ) -> Result<(), Error> {
         let (shared, project) = (self.0.clone(), Project::open(project)?);
-        let thread = std::thread::Builder::new().name(name.to_owned());
-        thread.spawn(move || run(&shared, project)).map(drop).map_err(Error::internal)
+        background::spawn(name, urgency, move || run(&shared, project))
     }
 }
 
@@ -229,7 +233,7 @@ impl Shared {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.state.lock().last_activity.elapsed() >= IDLE
+        self.state.lock().idle_at() <= Instant::now()
     }
 
     /// Sleeps until nobody has been at work for a while. False if the project closes first, or
@@ -239,7 +243,7 @@ impl Shared {
         while !state.is_closed
             && state.library.as_ref().is_some_and(|own| Arc::ptr_eq(own, library))
         {
-            let idle_at = state.last_activity + IDLE;
+            let idle_at = state.idle_at();
             if idle_at <= Instant::now() {
                 return true;
             }

@@ -1,6 +1,7 @@
 //! The window's side of the app: one open project, one annotator, and the models at work for them.
 
 mod assistant;
+mod background;
 mod backups;
 mod courier;
 mod desk;

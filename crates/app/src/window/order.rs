@@ -4,7 +4,6 @@ use clausa_corpus::Status;
 use clausa_store::{Filter, ReviewQuery, Step};
 
 use super::session::Session;
-
 use crate::{Error, Order};
 
 impl Session {

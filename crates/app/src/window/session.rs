@@ -60,7 +60,6 @@ impl Session {
         if Some(PersonId::named(name)) != setup.packet_owner {
             setup.require_lead("other people annotate")?;
         }
-
         let actor = Actor { person: PersonId::named(name), device: self.device.clone() };
         let person = self.project.add_person(&actor, name)?;
         self.take_seat(Seat { person, suggestions_on: self.suggestions_on() })

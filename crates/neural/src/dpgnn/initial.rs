@@ -1,24 +1,23 @@
 //! A model before its first step.
 
 use candle_core::{Result, Tensor};
-
 use rand_chacha::ChaCha8Rng;
 
 use super::training::Course;
 use super::{Dpgnn, network};
 use crate::Encoder;
-use crate::encoder::Weights;
+use crate::encoder::{Transformer, Weights};
 use crate::optimiser::Optimiser;
 
-/// The optimiser changes the model's weights in place.
+/// `transformer` has the plain weights of the layers to tune. The optimiser changes the model's weights in place.
 pub(super) fn model(
     encoder: &Encoder,
-    &Course { classes, examples, start, settings, .. }: &Course,
+    transformer: &Transformer,
+    course @ &Course { classes, examples, start, settings, .. }: &Course,
     generator: &mut ChaCha8Rng,
 ) -> Result<(Dpgnn, Optimiser)> {
-    let transformer = &encoder.transformer;
     let shape = start.map_or(settings.shape, |start| start.shape);
-    let tuning = start.map_or(settings.tuning, |start| settings.tuning.after(start.tuning));
+    let tuning = course.tuning();
     let caution = examples.len() as f64 / (examples.len() as f64 + settings.start_examples as f64);
 
     let (mut weights, mut optimiser) = (Weights::new(), Optimiser::default());

@@ -6,13 +6,12 @@ use candle_core::{Result, Tensor};
 
 use super::graph::{Graph, Masks};
 use super::network::{Network, Stack};
-
 use super::{Dpgnn, Pair};
+use crate::Encoder;
 use crate::dropout::Dropout;
 use crate::encoder::{Input, Transformer, softmax};
 use crate::error::Fallible;
 use crate::optimiser::Optimiser;
-use crate::{Encoder, batches};
 
 pub(super) struct Model<'a> {
     pub transformer: Transformer,
@@ -20,10 +19,10 @@ pub(super) struct Model<'a> {
 }
 
 impl<'a> Model<'a> {
-    pub fn new(dpgnn: &'a Dpgnn, encoder: &Encoder) -> Self {
+    pub fn new(dpgnn: &'a Dpgnn, transformer: &Transformer) -> Self {
         let network =
             Network { shape: dpgnn.shape, weights: &dpgnn.weights, classes: &dpgnn.classes };
-        Self { transformer: encoder.transformer.with(&dpgnn.weights), network }
+        Self { transformer: transformer.with(&dpgnn.weights), network }
     }
 
     /// `known` is what the lower layers make of `graphs`, where that has been computed.
@@ -71,26 +70,20 @@ pub(super) fn score(dpgnn: &Dpgnn, encoder: &Encoder, pairs: &[Pair]) -> Fallibl
     let graphs = pairs.iter().map(|&pair| Graph::new(encoder, &dpgnn.shape, pair));
     let graphs = graphs.collect::<crate::Result<Vec<_>>>()?;
     let dpgnn = dpgnn.detached(&encoder.transformer.device)?;
-    let model = Model::new(&dpgnn, encoder);
-    let mut scores = vec![Vec::new(); pairs.len()];
-    for batch in batches::by_length(graphs.iter().map(Graph::len), model.transformer.batch_tokens())
-    {
-        batches::shrinking(&batch, &mut |part| {
-            let members: Vec<_> = part.iter().map(|&index| &graphs[index]).collect();
-            let logits = model.logits(&members, None, &mut Dropout::off())?;
-            for (&index, row) in part.iter().zip(softmax(&logits)?.to_vec2()?) {
-                scores[index] = row;
-            }
-            Result::Ok(())
-        })?;
+    let mut model = Model::new(&dpgnn, &encoder.transformer);
+    // Packing the tuned layers costs what it saves on one batch.
+    if graphs.iter().map(Graph::len).sum::<usize>() > 2 * model.transformer.batch_tokens() {
+        model.transformer = model.transformer.packed()?;
     }
-    Ok(scores)
+    model.transformer.in_batches(&graphs, Graph::len, |members| {
+        Ok(softmax(&model.logits(members, None, &mut Dropout::off())?)?.to_vec2()?)
+    })
 }
 
 pub(super) fn alignment(dpgnn: &Dpgnn, encoder: &Encoder, pair: Pair) -> Fallible<Vec<Vec<f32>>> {
     let graph = Graph::new(encoder, &dpgnn.shape, pair)?;
     let dpgnn = dpgnn.detached(&encoder.transformer.device)?;
-    let Model { transformer, network } = Model::new(&dpgnn, encoder);
+    let Model { transformer, network } = Model::new(&dpgnn, &encoder.transformer);
     let layers = transformer.config.layers;
     let stack = encode(&transformer, &[&graph], None, layers, &mut Dropout::off())?;
     Ok(network.alignment(&stack, &graph, [pair.source.words.len(), pair.target.words.len()])?)
@@ -125,7 +118,8 @@ pub(super) fn gradients(
     let graphs = examples.iter().map(|&(pair, _)| Graph::new(encoder, &dpgnn.shape, pair));
     let graphs = graphs.collect::<crate::Result<Vec<_>>>()?;
     let members: Vec<_> = graphs.iter().collect();
-    let logits = Model::new(&dpgnn, encoder).logits(&members, None, &mut Dropout::off())?;
+    let logits =
+        Model::new(&dpgnn, &encoder.transformer).logits(&members, None, &mut Dropout::off())?;
     let classes = examples.iter().map(|&(_, class)| (class, 1.0 / examples.len() as f32));
     optimiser.accumulate(&cross_entropy(&logits, classes)?)?;
     let flat = |(name, gradient): (&String, &Tensor)| {

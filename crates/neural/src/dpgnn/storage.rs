@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Dpgnn, Shape, Tuning, network};
+use crate::encoder::shapes;
 use crate::{Encoder, Error, Result, model_file};
 
 const KEY: &str = "clausa.dpgnn";
@@ -38,9 +39,8 @@ pub(super) fn read(bytes: &[u8], encoder: &Encoder) -> Result<Dpgnn> {
         .into_iter()
         .chain(tuning.adapters(&transformer.config))
         .map(|plan| (plan.name, plan.dims));
-    let tuned =
-        transformer.weights.iter().filter(|(name, _)| tuning.trains(name, &transformer.config));
-    let tuned = tuned.map(|(name, weight)| (name.clone(), weight.dims().to_vec()));
+    let all = shapes(&transformer.config).into_iter();
+    let tuned = all.filter(|(name, _)| tuning.trains(name, &transformer.config));
     dpgnn.weights =
         model_file::weights(bytes, head.chain(tuned), &transformer.device).map_err(broken)?;
     Ok(dpgnn)

@@ -13,9 +13,9 @@ use super::checkpoint::{Checkpoint, Standing};
 use super::graph::Graph;
 use super::model::{Model, cross_entropy};
 use super::states::States;
-use super::{Dpgnn, Pair, Settings, Trained, initial};
+use super::{Dpgnn, Pair, Settings, Trained, Tuning, initial};
 use crate::dropout::Dropout;
-use crate::encoder::Weights;
+use crate::encoder::{Transformer, Weights};
 use crate::error::Fallible;
 use crate::optimiser::Optimiser;
 use crate::{Encoder, Error, Result, batches, model_file};
@@ -40,6 +40,13 @@ pub(super) struct Course<'a> {
     pub settings: &'a Settings,
 }
 
+impl Course<'_> {
+    pub fn tuning(&self) -> Tuning {
+        let own = self.settings.tuning;
+        self.start.map_or(own, |start| own.after(start.tuning))
+    }
+}
+
 pub(super) fn train(
     encoder: &Encoder,
     course: &Course,
@@ -53,9 +60,10 @@ pub(super) fn train(
         ControlFlow::Continue(()) => Ok(()),
         ControlFlow::Break(()) => Err(Error::Cancelled),
     };
-    let transformer = &encoder.transformer;
+    let frozen = course.tuning().frozen_layers(&encoder.transformer.config);
+    let transformer = &encoder.transformer.unpacked(frozen..encoder.depth())?;
     let mut generator = ChaCha8Rng::seed_from_u64(settings.seed);
-    let (dpgnn, mut optimiser) = initial::model(encoder, course, &mut generator)?;
+    let (dpgnn, mut optimiser) = initial::model(encoder, transformer, course, &mut generator)?;
     let checkpoint = checkpoint.map(|path| Checkpoint::new(path, encoder, course));
     let standing = match &checkpoint {
         Some(checkpoint) => checkpoint.load(&mut optimiser, &transformer.device)?,
@@ -70,7 +78,6 @@ pub(super) fn train(
         }
         graphs.push(Graph::new(encoder, &dpgnn.shape, pair)?);
     }
-    let frozen = dpgnn.tuning.frozen_layers(&transformer.config);
     let tuned = transformer.config.layers - frozen;
     let epochs_cost = settings.epochs as f32 * (HEAD_COST + TUNED_COST * tuned as f32);
     let encoding = frozen as f32 / (frozen as f32 + epochs_cost);
@@ -81,7 +88,7 @@ pub(super) fn train(
 
     let tokens = (3 * transformer.batch_tokens() * transformer.config.layers).checked_div(tuned);
     let mut run = Run {
-        encoder,
+        transformer,
         course,
         dpgnn: &dpgnn,
         graphs: &graphs,
@@ -176,7 +183,7 @@ fn epochs_without_gain(scores: &[f64]) -> usize {
 
 /// What one run of training works on. Pairs are numbered: the examples, and then the dev pairs.
 struct Run<'a> {
-    encoder: &'a Encoder,
+    transformer: &'a Transformer,
     course: &'a Course<'a>,
     dpgnn: &'a Dpgnn,
     graphs: &'a [Graph],
@@ -248,7 +255,7 @@ impl Run<'_> {
         elapsed: f64,
         report: &mut dyn FnMut() -> Result<()>,
     ) -> Fallible<()> {
-        let model = Model::new(self.dpgnn, self.encoder);
+        let model = Model::new(self.dpgnn, self.transformer);
         for pass in self.passes(batch) {
             report()?;
             batches::shrinking(&pass, &mut |pass| {
@@ -264,8 +271,8 @@ impl Run<'_> {
     }
 
     fn macro_f1(&self, pairs: &[usize], report: &mut dyn FnMut() -> Result<()>) -> Fallible<f64> {
-        let dpgnn = self.dpgnn.detached(&self.encoder.transformer.device)?;
-        let model = Model::new(&dpgnn, self.encoder);
+        let dpgnn = self.dpgnn.detached(&self.transformer.device)?;
+        let model = Model::new(&dpgnn, self.transformer);
         let mut tally = Classes::default();
         for pass in self.passes(pairs) {
             report()?;

@@ -4,7 +4,7 @@ use candle_core::{DType, Device, Result, Tensor};
 
 use super::Input;
 use super::input::Packing;
-use super::kernels::{MeanShares, Mix, Shares};
+use super::kernels::{Attend, MeanShares, Mix, Shares};
 use super::operations::{MASKED, Path};
 
 /// Made once for a batch, and used by every layer.
@@ -42,6 +42,15 @@ impl<'a> Attention<'a> {
             }
         };
         Ok((mix, shares))
+    }
+
+    /// The mix alone.
+    pub fn mix(&self, all @ [queries, keys, values]: &[Tensor; 3]) -> Result<Tensor> {
+        if self.path == Path::Plain || all.iter().any(Tensor::track_op) {
+            return self.attend(all).map(|(mix, _)| mix);
+        }
+        let shares = Shares { packing: self.input.packing.clone(), by_group: self.has_groups };
+        queries.apply_op3_no_bwd(keys, values, &Attend(shares))
     }
 
     /// Over the heads: [sequences, longest, longest].

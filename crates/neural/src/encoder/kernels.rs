@@ -4,15 +4,17 @@
 mod attention;
 mod linear;
 mod matrix;
+mod packed;
 mod quantised;
 mod rows;
 
 use candle_core::{CpuStorage, Layout, Result, Storage, Tensor, bail};
 
-pub(super) use attention::{MeanShares, Mix, Shares};
-pub(super) use linear::{Adapted, Linear};
+pub(super) use attention::{Attend, MeanShares, Mix, Shares};
+pub(super) use linear::{Adapted, AddLowRank, Linear};
+pub(super) use packed::Packed;
 pub(super) use quantised::Quantised;
-pub(super) use rows::{Gelu, LayerNorm, Softmax};
+pub(super) use rows::{AddAndNormalise, Gelu, LayerNorm, Softmax};
 
 type Gradients = (Option<Tensor>, Option<Tensor>, Option<Tensor>);
 
@@ -38,6 +40,13 @@ fn values<'a>(storage: &'a CpuStorage, layout: &Layout) -> Result<&'a [f32]> {
         bail!("a fused operation takes contiguous tensors")
     };
     Ok(&storage.as_slice::<f32>()?[start..end])
+}
+
+fn values_mut<'a>(storage: &'a mut CpuStorage, layout: &Layout) -> Result<&'a mut [f32]> {
+    match (storage, layout.contiguous_offsets()) {
+        (CpuStorage::F32(values), Some((start, end))) => Ok(&mut values[start..end]),
+        _ => bail!("a fused operation takes contiguous f32 tensors"),
+    }
 }
 
 fn with_values<const N: usize, T>(

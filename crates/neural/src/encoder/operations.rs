@@ -3,10 +3,14 @@
 //! candle's fused softmax and layer norm drop the gradient without a word, so the choice is made
 //! here, from the tensors themselves, and no caller can get it wrong.
 
+use std::sync::Arc;
+
 use candle_core::{D, Device, Result, Tensor};
 use candle_nn::ops;
 
-use super::kernels::{Adapted, Gelu, LayerNorm, Linear, Softmax};
+use super::kernels::{
+    Adapted, AddAndNormalise, AddLowRank, Gelu, LayerNorm, Linear, Packed, Softmax,
+};
 
 /// Added to a score, this leaves it no share of a softmax. It is finite, so that a row of padding
 /// gives numbers and not NaN.
@@ -47,18 +51,26 @@ impl Path {
         }
     }
 
-    pub fn layer_norm(
+    /// Layer normalisation of a sum. It may overwrite `input`, which nothing else must hold.
+    pub fn add_and_normalise(
         self,
-        input: &Tensor,
+        input: Tensor,
+        residual: &Tensor,
         [gain, bias]: [&Tensor; 2],
-        eps: f32,
+        epsilon: f32,
     ) -> Result<Tensor> {
+        let (norm, is_tracked) =
+            (LayerNorm { epsilon }, any_tracked([&input, residual, gain, bias]));
         match self {
-            Self::Fused => input.contiguous()?.apply_op3(gain, bias, LayerNorm { epsilon: eps }),
-            Self::Plain if input.track_op() || gain.track_op() || bias.track_op() => {
-                ops::layer_norm_slow(input, gain, bias, eps)
+            Self::Fused if is_tracked => (input + residual)?.apply_op3(gain, bias, norm),
+            Self::Fused => {
+                let fused = AddAndNormalise { norm, gain, bias };
+                input.inplace_op2(&residual.contiguous()?, &fused).map(|()| input)
             }
-            Self::Plain => ops::layer_norm(input, gain, bias, eps),
+            Self::Plain if is_tracked => {
+                ops::layer_norm_slow(&(input + residual)?, gain, bias, epsilon)
+            }
+            Self::Plain => ops::layer_norm(&(input + residual)?, gain, bias, epsilon),
         }
     }
 
@@ -69,18 +81,34 @@ impl Path {
         }
     }
 
-    /// A frozen [`Path::linear`], plus `input × down × up`.
+    /// A [`Path::linear`], plus `input × down × up`. `packed` is the same layer, if it is frozen.
     pub fn adapted(
         self,
         input: &Tensor,
         [weight, bias]: [&Tensor; 2],
-        [down, up]: [&Tensor; 2],
+        packed: Option<&Arc<Packed>>,
+        adapter @ [down, up]: &[Tensor; 2],
     ) -> Result<Tensor> {
-        if self == Self::Plain || weight.track_op() || bias.track_op() {
-            return self.linear(input, weight, bias)? + input.matmul(down)?.matmul(up)?;
+        match packed.filter(|_| self == Self::Fused) {
+            Some(packed) => {
+                let frozen = Adapted { packed: packed.clone(), weight: weight.clone() };
+                input.contiguous()?.apply_op3(down, up, frozen)
+            }
+            None => self.add_adapter(self.linear(input, weight, bias)?, input, adapter),
         }
-        let frozen = Adapted { weight: weight.clone(), bias: bias.clone() };
-        input.contiguous()?.apply_op3(down, up, frozen)
+    }
+
+    /// `output + input × down × up`. It may overwrite `output`, which nothing else must hold.
+    pub fn add_adapter(
+        self,
+        output: Tensor,
+        input: &Tensor,
+        [down, up]: &[Tensor; 2],
+    ) -> Result<Tensor> {
+        if self == Self::Plain || any_tracked([&output, input, down, up]) {
+            return output + input.matmul(down)?.matmul(up)?;
+        }
+        output.inplace_op2(&input.contiguous()?, &AddLowRank { down, up }).map(|()| output)
     }
 
     pub fn gelu(self, input: Tensor) -> Result<Tensor> {
@@ -90,4 +118,8 @@ impl Path {
             Self::Fused => input.inplace_op1(&Gelu).map(|()| input),
         }
     }
+}
+
+fn any_tracked<const N: usize>(tensors: [&Tensor; N]) -> bool {
+    tensors.into_iter().any(Tensor::track_op)
 }

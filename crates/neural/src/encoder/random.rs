@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use candle_core::DType;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Map, json};
 
-use super::operations::Path;
 use super::weights::shapes;
-use super::{Config, Encoder, Pieces, Transformer, Weights};
+use super::{Config, Encoder, Pieces, Transformer, Weights, computing};
 use crate::dpgnn::WeightPlan;
 use crate::error::Fallible;
 use crate::{DeviceChoice, Error, Result};
@@ -46,14 +44,7 @@ impl Encoder {
             Ok((plan.name.clone(), (plan.draw(&mut generator, &device)? + centre)?))
         };
         let weights = shapes(&config).into_iter().map(draw).collect::<Fallible<Weights>>()?;
-        let transformer = Transformer {
-            config,
-            path: Path::on(&device),
-            device,
-            weights,
-            dtype: DType::F32,
-            quantised: Default::default(),
-        };
+        let transformer = Transformer::new(config, device, weights).map_err(computing)?;
         Ok(Self { transformer, pieces, fingerprint: "random".into() })
     }
 }

@@ -6,45 +6,45 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use candle_core::{DType, Device, Result, Tensor, bail};
+use rayon::prelude::*;
 
 use super::attention::Attention;
-use super::kernels::Quantised;
+use super::kernels::{Packed, Quantised};
 use super::operations::Path;
 use super::{Config, Input, Weights};
+use crate::batches;
 use crate::dropout::Dropout;
+use crate::error::Fallible;
 
 #[derive(Clone)]
 pub(crate) struct Transformer {
     pub config: Config,
     pub device: Device,
+    /// It lacks the weight of a linear layer that is only in `packed`.
     pub weights: Weights,
     pub path: Path,
     /// What the layers work in. Their results are single precision.
     pub dtype: DType,
+    pub packed: BTreeMap<String, Arc<Packed>>,
     /// The linear layers that run in 8-bit integers where no gradient passes through them.
     pub quantised: BTreeMap<String, Arc<Quantised>>,
 }
 
 impl Transformer {
+    pub fn new(config: Config, device: Device, weights: Weights) -> Result<Self> {
+        let (path, packed, quantised) = (Path::on(&device), BTreeMap::new(), BTreeMap::new());
+        Self { config, device, weights, path, dtype: DType::F32, packed, quantised }.packed()
+    }
+
     /// This network, with the tuned weights and the adapters among `weights`.
     pub fn with(&self, weights: &Weights) -> Self {
         let mut changed = self.clone();
         let own = |name: &str| name.starts_with("encoder.") || name.starts_with("embeddings.");
         changed.weights.extend(weights.clone().into_iter().filter(|(name, _)| own(name)));
-        changed.quantised.retain(|name, _| !weights.contains_key(&format!("{name}.weight")));
+        let is_frozen = |name: &str| !weights.contains_key(&format!("{name}.weight"));
+        changed.packed.retain(|name, _| is_frozen(name));
+        changed.quantised.retain(|name, _| is_frozen(name));
         changed
-    }
-
-    pub fn quantise(&mut self) -> Result<()> {
-        let names = self
-            .weights
-            .iter()
-            .filter(|(name, weight)| name.starts_with("encoder.") && weight.rank() == 2);
-        for name in names.filter_map(|(name, _)| name.strip_suffix(".weight")) {
-            let layer = Quantised::new(&self.weight(name, "weight")?, &self.weight(name, "bias")?)?;
-            self.quantised.insert(name.to_owned(), Arc::new(layer));
-        }
-        Ok(())
     }
 
     /// The most tokens in a batch. On a CPU, so few that a job soon notices that it is cancelled.
@@ -58,13 +58,43 @@ impl Transformer {
         }
     }
 
+    /// A result for each item, from batches of items of like length. A CPU works on several batches
+    /// at once, so that no core waits through the steps that use only one.
+    pub fn in_batches<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        length: impl Fn(&T) -> usize,
+        work: impl Fn(&[&T]) -> Fallible<Vec<R>> + Sync,
+    ) -> Fallible<Vec<R>> {
+        let run = |batch: Vec<usize>| {
+            let mut results = Vec::new();
+            batches::shrinking(&batch, &mut |part| {
+                let members: Vec<_> = part.iter().map(|&index| &items[index]).collect();
+                work(&members).map(|made| results.extend(part.iter().copied().zip(made)))
+            })?;
+            Ok(results)
+        };
+        let batches = batches::by_length(items.iter().map(length), self.batch_tokens());
+        let done: Fallible<Vec<_>> = if self.device.is_cpu() {
+            // Unlike a parallel vector, a bridge gives a thread one batch at a time.
+            batches.into_iter().rev().par_bridge().map(run).collect()
+        } else {
+            batches.into_iter().map(run).collect()
+        };
+        let mut results: Vec<_> = done?.into_iter().flatten().collect();
+        results.sort_unstable_by_key(|&(index, _)| index);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+
     /// The states after the lowest `layers` layers.
     pub fn states_after(&self, input: &Input, layers: usize) -> Result<Tensor> {
         let dropout = &mut Dropout::off();
         let states = self.embeddings(input, dropout)?;
         let attention = Attention::new(input, self.path, states.dtype())?;
-        let step =
-            |states, layer| self.layer(layer, &states, &attention, dropout).map(|output| output.0);
+        let step = |states, layer| {
+            let mix = attention.mix(&self.projections(layer, &states)?)?;
+            self.rest_of_layer(layer, &mix, &states, dropout)
+        };
         (0..layers).try_fold(states, step)?.to_dtype(DType::F32)
     }
 
@@ -82,8 +112,8 @@ impl Transformer {
         let attention = Attention::new(input, self.path, states.dtype())?;
         let mut outputs = Vec::new();
         for layer in layers {
-            let (next, shares) = self.layer(layer, &states, &attention, dropout)?;
-            states = next;
+            let (mix, shares) = attention.attend(&self.projections(layer, &states)?)?;
+            states = self.rest_of_layer(layer, &mix, &states, dropout)?;
             outputs.push((
                 states.to_dtype(DType::F32)?,
                 attention.mean(&shares)?.to_dtype(DType::F32)?,
@@ -97,24 +127,28 @@ impl Transformer {
             self.weight(&format!("embeddings.{table}_embeddings"), "weight")?.index_select(ids, 0)
         };
         let sum = (look_up("word", &input.ids)? + look_up("token_type", &input.segments)?)?;
-        let sum = (sum + look_up("position", &input.positions)?)?;
-        dropout.apply(self.normalise("embeddings", &sum)?)
+        dropout.apply(self.normalise("embeddings", sum, &look_up("position", &input.positions)?)?)
     }
 
-    fn layer(
+    /// The queries, the keys and the values.
+    fn projections(&self, layer: usize, states: &Tensor) -> Result<[Tensor; 3]> {
+        let project =
+            |part| self.linear(&format!("encoder.layer.{layer}.attention.self.{part}"), states);
+        Ok([project("query")?, project("key")?, project("value")?])
+    }
+
+    /// What follows attention.
+    fn rest_of_layer(
         &self,
         layer: usize,
+        mix: &Tensor,
         states: &Tensor,
-        attention: &Attention,
         dropout: &mut Dropout,
-    ) -> Result<(Tensor, Tensor)> {
+    ) -> Result<Tensor> {
         let name = |part: &str| format!("encoder.layer.{layer}.{part}");
-        let project = |part: &str| self.linear(&name(&format!("attention.self.{part}")), states);
-        let (mix, shares) =
-            attention.attend(&[project("query")?, project("key")?, project("value")?])?;
-        let states = self.add_back(&name("attention.output"), &mix, states, dropout)?;
+        let states = self.add_back(&name("attention.output"), mix, states, dropout)?;
         let inner = self.path.gelu(self.linear(&name("intermediate.dense"), &states)?)?;
-        Ok((self.add_back(&name("output"), &inner, &states, dropout)?, shares))
+        self.add_back(&name("output"), &inner, &states, dropout)
     }
 
     /// The end of each half of a layer: project, add the residual and normalise.
@@ -126,35 +160,45 @@ impl Transformer {
         dropout: &mut Dropout,
     ) -> Result<Tensor> {
         let projected = dropout.apply(self.linear(&format!("{name}.dense"), input)?)?;
-        self.normalise(name, &(projected + residual)?)
+        self.normalise(name, projected, residual)
     }
 
     fn linear(&self, name: &str, input: &Tensor) -> Result<Tensor> {
-        let (weight, bias) = (self.weight(name, "weight")?, self.weight(name, "bias")?);
-        let quantised = self.quantised.get(name).filter(|_| !input.track_op());
-        if !self.weights.contains_key(&format!("{name}.down")) {
-            return quantised.map_or_else(
-                || self.path.linear(input, &weight, &bias),
-                |layer| layer.apply(input),
-            );
-        }
-        let (down, up) = (self.weight(name, "down")?, self.weight(name, "up")?);
-        match quantised {
-            Some(layer) => layer.apply(input)? + input.matmul(&down)?.matmul(&up)?,
-            None => self.path.adapted(input, [&weight, &bias], [&down, &up]),
+        let adapter = match self.weights.contains_key(&format!("{name}.down")) {
+            true => Some([self.weight(name, "down")?, self.weight(name, "up")?]),
+            false => None,
+        };
+        let is_ready = self.path == Path::Fused && !input.track_op();
+        let output = match (self.quantised.get(name), self.packed.get(name)) {
+            (Some(layer), _) if is_ready => layer.apply(input)?,
+            (_, Some(layer)) if is_ready => layer.apply(input)?,
+            (_, packed) => {
+                let (weight, bias) = (self.weight(name, "weight")?, self.weight(name, "bias")?);
+                return match &adapter {
+                    Some(adapter) => self.path.adapted(input, [&weight, &bias], packed, adapter),
+                    None => self.path.linear(input, &weight, &bias),
+                };
+            }
+        };
+        match &adapter {
+            Some(adapter) => self.path.add_adapter(output, input, adapter),
+            None => Ok(output),
         }
     }
 
-    fn normalise(&self, name: &str, input: &Tensor) -> Result<Tensor> {
+    /// Of the sum of `input` and `residual`. It may overwrite `input`.
+    fn normalise(&self, name: &str, input: Tensor, residual: &Tensor) -> Result<Tensor> {
         let (gain, bias) =
             (self.weight(name, "LayerNorm.weight")?, self.weight(name, "LayerNorm.bias")?);
-        self.path.layer_norm(input, [&gain, &bias], self.config.epsilon)
+        self.path.add_and_normalise(input, residual, [&gain, &bias], self.config.epsilon)
     }
 
-    fn weight(&self, name: &str, part: &str) -> Result<Tensor> {
-        match self.weights.get(&format!("{name}.{part}")) {
-            Some(weight) => weight.to_dtype(self.dtype),
-            None => bail!("the encoder has no weight {name}.{part}"),
+    /// It is slow for a weight that is only packed: see [`Self::unpacked`].
+    pub(super) fn weight(&self, name: &str, part: &str) -> Result<Tensor> {
+        match (self.weights.get(&format!("{name}.{part}")), self.packed.get(name)) {
+            (Some(weight), _) => weight.to_dtype(self.dtype),
+            (None, Some(packed)) if part == "weight" => packed.weight()?.to_dtype(self.dtype),
+            _ => bail!("the encoder has no weight {name}.{part}"),
         }
     }
 }

@@ -58,7 +58,7 @@ fn plain_name(name: &str) -> String {
     name.replace("LayerNorm.gamma", "LayerNorm.weight").replace("LayerNorm.beta", "LayerNorm.bias")
 }
 
-pub(super) fn shapes(config: &Config) -> Vec<(String, Vec<usize>)> {
+pub(crate) fn shapes(config: &Config) -> Vec<(String, Vec<usize>)> {
     let Config { width, inner_width, .. } = *config;
     let tables = [
         ("word", config.vocabulary),

@@ -68,9 +68,9 @@ pub(super) fn train(
 ) -> Fallible<Reader> {
     design.check(encoder)?;
     check(&design, lessons, start).map_err(|cause| Error::Reader(cause.into()))?;
-    let transformer = &encoder.transformer;
     let mut reader =
         Reader { design, encoder: encoder.fingerprint().to_owned(), weights: Weights::new() };
+    let transformer = &encoder.transformer.unpacked(reader.trunk(encoder)..encoder.depth())?;
     let mut generator = ChaCha8Rng::seed_from_u64(settings.seed);
     let (chosen, epochs) = choose(encoder, lessons, settings, &mut generator)?;
     // A step costs about twice what its layers cost going forward.

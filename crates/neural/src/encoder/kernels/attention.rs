@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use candle_core::{CpuStorage, CustomOp1, CustomOp2, Layout, Result, Shape, Tensor};
+use candle_core::{CpuStorage, CustomOp1, CustomOp2, CustomOp3, Layout, Result, Shape, Tensor};
 use rayon::prelude::*;
 use rten_tensor::Matrix;
 
@@ -89,6 +89,23 @@ pub(crate) struct Shares {
     pub by_group: bool,
 }
 
+impl Shares {
+    /// `square` starts as zeros.
+    fn fill(&self, square: &mut [f32], block: &Block, queries: &[f32], keys: &[f32]) -> Result<()> {
+        let (queries, keys) = (block.part_of(queries)?, block.part_of(keys)?);
+        add_product(square, queries, keys.transposed(), block.scale())?;
+        let groups = &self.packing.groups[block.rows.clone()];
+        for (row, own) in square.chunks_exact_mut(groups.len()).zip(groups) {
+            if self.by_group {
+                let others = row.iter_mut().zip(groups).filter(|(_, group)| *group != own);
+                others.for_each(|(score, _)| *score = MASKED);
+            }
+            softmax(row);
+        }
+        Ok(())
+    }
+}
+
 impl CustomOp2 for Shares {
     fn name(&self) -> &'static str {
         "attention-shares"
@@ -102,19 +119,8 @@ impl CustomOp2 for Shares {
         key_layout: &Layout,
     ) -> Result<(CpuStorage, Shape)> {
         let (queries, keys) = (values(queries, query_layout)?, values(keys, key_layout)?);
-        let shares = squares(&self.packing, |block, square| {
-            let (queries, keys) = (block.part_of(queries)?, block.part_of(keys)?);
-            add_product(square, queries, keys.transposed(), block.scale())?;
-            let groups = &self.packing.groups[block.rows.clone()];
-            for (row, own) in square.chunks_exact_mut(groups.len()).zip(groups) {
-                if self.by_group {
-                    let others = row.iter_mut().zip(groups).filter(|(_, group)| *group != own);
-                    others.for_each(|(score, _)| *score = MASKED);
-                }
-                softmax(row);
-            }
-            Ok(())
-        })?;
+        let shares =
+            squares(&self.packing, |block, square| self.fill(square, block, queries, keys))?;
         let shape = shares.len().into();
         Ok((CpuStorage::F32(shares), shape))
     }
@@ -186,6 +192,34 @@ impl CustomOp2 for Mix {
             })?;
             Ok((Some(shaped_as(shares, of_shares)?), Some(shaped_as(states, of_states)?)))
         })?
+    }
+}
+
+/// [`Shares`] and then [`Mix`], with no gradient. Each square lives only while it is in the cache.
+pub(crate) struct Attend(pub Shares);
+
+impl CustomOp3 for Attend {
+    fn name(&self) -> &'static str {
+        "attention"
+    }
+
+    fn cpu_fwd(
+        &self,
+        queries: &CpuStorage,
+        query_layout: &Layout,
+        keys: &CpuStorage,
+        key_layout: &Layout,
+        states: &CpuStorage,
+        layout: &Layout,
+    ) -> Result<(CpuStorage, Shape)> {
+        let (queries, keys) = (values(queries, query_layout)?, values(keys, key_layout)?);
+        let states = values(states, layout)?;
+        let mix = joined(&self.0.packing, |block| {
+            let mut square = vec![0.0; block.square.len()];
+            self.0.fill(&mut square, block, queries, keys)?;
+            product(matrix(&square, block.rows.len())?, block.part_of(states)?)
+        })?;
+        Ok((CpuStorage::F32(mix), layout.shape().clone()))
     }
 }
 

@@ -1,9 +1,11 @@
 //! Linear layers. candle's own product works out a gradient for a frozen weight too.
 
-use candle_core::{CpuStorage, CustomOp3, Layout, Result, Shape, Tensor};
+use std::sync::Arc;
+
+use candle_core::{CpuStorage, CustomOp3, InplaceOp2, Layout, Result, Shape, Tensor};
 
 use super::matrix::{add_product, biased_product, matrix, product};
-use super::{Gradients, add, shaped_as, values, with_values};
+use super::{Gradients, Packed, add, shaped_as, values, values_mut, with_values};
 
 /// `input × weightᵀ + bias`, of the input, the weight and the bias.
 pub(crate) struct Linear;
@@ -57,8 +59,9 @@ impl CustomOp3 for Linear {
 
 /// A frozen [`Linear`] plus `input × down × up`, of the input, `down` and `up`.
 pub(crate) struct Adapted {
+    pub packed: Arc<Packed>,
+    /// The plain form, for the backward pass.
     pub weight: Tensor,
-    pub bias: Tensor,
 }
 
 impl CustomOp3 for Adapted {
@@ -75,15 +78,15 @@ impl CustomOp3 for Adapted {
         up: &CpuStorage,
         up_layout: &Layout,
     ) -> Result<(CpuStorage, Shape)> {
-        let ((rows, inputs), (rank, outputs)) =
-            (input_layout.shape().dims2()?, up_layout.shape().dims2()?);
-        let input = matrix(values(input, input_layout)?, inputs)?;
-        let mut output = with_values([&self.weight, &self.bias], |[weight, bias]| {
-            biased_product(input, matrix(weight, inputs)?.transposed(), Some(bias))
-        })??;
-        let low = product(input, matrix(values(down, down_layout)?, rank)?)?;
-        let up = matrix(values(up, up_layout)?, outputs)?;
-        add_product(&mut output, matrix(&low, rank)?, up, 1.0)?;
+        let (rows, (rank, outputs)) = (input_layout.shape().dim(0)?, up_layout.shape().dims2()?);
+        let input = values(input, input_layout)?;
+        let mut output = self.packed.outputs(input)?;
+        add_low_rank(
+            &mut output,
+            input,
+            [values(down, down_layout)?, values(up, up_layout)?],
+            rank,
+        )?;
         Ok((CpuStorage::F32(output), (rows, outputs).into()))
     }
 
@@ -112,6 +115,40 @@ impl CustomOp3 for Adapted {
             ))
         })?
     }
+}
+
+/// Adds `input × down × up` in place, with no gradient.
+pub(crate) struct AddLowRank<'a> {
+    pub down: &'a Tensor,
+    pub up: &'a Tensor,
+}
+
+impl InplaceOp2 for AddLowRank<'_> {
+    fn name(&self) -> &'static str {
+        "add-low-rank"
+    }
+
+    fn cpu_fwd(
+        &self,
+        output: &mut CpuStorage,
+        layout: &Layout,
+        input: &CpuStorage,
+        input_layout: &Layout,
+    ) -> Result<()> {
+        let (output, input) = (values_mut(output, layout)?, values(input, input_layout)?);
+        let rank = self.up.dim(0)?;
+        with_values([self.down, self.up], |adapter| add_low_rank(output, input, adapter, rank))?
+    }
+}
+
+fn add_low_rank(
+    output: &mut [f32],
+    input: &[f32],
+    [down, up]: [&[f32]; 2],
+    rank: usize,
+) -> Result<()> {
+    let low = product(matrix(input, down.len() / rank)?, matrix(down, rank)?)?;
+    add_product(output, matrix(&low, rank)?, matrix(up, up.len() / rank)?, 1.0)
 }
 
 fn if_tracked(of: &Tensor, gradient: impl FnOnce() -> Result<Vec<f32>>) -> Result<Option<Tensor>> {

@@ -3,12 +3,13 @@
 use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 
 use candle_core::{
-    CpuStorage, CustomOp1, CustomOp3, D, InplaceOp1, Layout, Result, Shape, Tensor, bail,
+    CpuStorage, CustomOp1, CustomOp3, D, InplaceOp1, InplaceOp2, Layout, Result, Shape, Tensor,
 };
 use rayon::prelude::*;
 use rten_simd::{SimdOp, SimdUnaryOp};
+use rten_vecmath::{Normalize, NormalizeOptions, Sum, SumSquareSub};
 
-use super::{Gradients, add, shaped_as, sum_of_products, values, with_values};
+use super::{Gradients, add, shaped_as, sum_of_products, values, values_mut, with_values};
 
 /// The fewest numbers that are worth handing to another thread.
 const SHARE: usize = 1 << 14;
@@ -55,11 +56,22 @@ pub(crate) struct LayerNorm {
 impl LayerNorm {
     /// Gives a row the mean 0 and the variance 1, and returns what it was multiplied by.
     fn standardise(&self, row: &mut [f32]) -> f32 {
+        self.normalise(row, None, None)
+    }
+
+    /// The same, and then the gain and the bias.
+    fn normalise(&self, row: &mut [f32], gain: Option<&[f32]>, bias: Option<&[f32]>) -> f32 {
         let count = row.len() as f32;
-        let mean = sum_of_products(row, row, |value, _| value) / count;
-        row.iter_mut().for_each(|value| *value -= mean);
-        let scale = (sum_of_products(row, row, |a, b| a * b) / count + self.epsilon).sqrt().recip();
-        row.iter_mut().for_each(|value| *value *= scale);
+        let mean = Sum::new(row).dispatch() / count;
+        let scale = (SumSquareSub::new(row, mean).dispatch() / count + self.epsilon).sqrt().recip();
+        let options = NormalizeOptions {
+            pre_scale_bias: mean,
+            scale,
+            element_scale: gain,
+            bias: 0.0,
+            element_bias: bias,
+        };
+        Normalize::new_mut(row, options).dispatch();
         scale
     }
 }
@@ -82,10 +94,7 @@ impl CustomOp3 for LayerNorm {
         let mut output = values(input, input_layout)?.to_vec();
         let rows = output.par_chunks_exact_mut(gain.len()).with_min_len(SHARE / gain.len());
         rows.for_each(|row| {
-            self.standardise(row);
-            for ((value, gain), bias) in row.iter_mut().zip(gain).zip(bias) {
-                *value = *value * gain + bias;
-            }
+            self.normalise(row, Some(gain), Some(bias));
         });
         Ok((CpuStorage::F32(output), input_layout.shape().clone()))
     }
@@ -127,6 +136,37 @@ impl CustomOp3 for LayerNorm {
     }
 }
 
+/// Adds a residual and normalises, in place and with no gradient.
+pub(crate) struct AddAndNormalise<'a> {
+    pub norm: LayerNorm,
+    pub gain: &'a Tensor,
+    pub bias: &'a Tensor,
+}
+
+impl InplaceOp2 for AddAndNormalise<'_> {
+    fn name(&self) -> &'static str {
+        "add-and-normalise"
+    }
+
+    fn cpu_fwd(
+        &self,
+        input: &mut CpuStorage,
+        layout: &Layout,
+        residual: &CpuStorage,
+        residual_layout: &Layout,
+    ) -> Result<()> {
+        let (input, residual) = (values_mut(input, layout)?, values(residual, residual_layout)?);
+        with_values([self.gain, self.bias], |[gain, bias]| {
+            let rows = input.par_chunks_exact_mut(gain.len());
+            let rows = rows.zip(residual.par_chunks_exact(gain.len()));
+            rows.with_min_len(SHARE / gain.len()).for_each(|(row, residual)| {
+                add(row, residual);
+                self.norm.normalise(row, Some(gain), Some(bias));
+            });
+        })
+    }
+}
+
 /// candle's GELU calls a scalar `erf`.
 pub(crate) struct Gelu;
 
@@ -155,12 +195,7 @@ impl InplaceOp1 for Gelu {
     }
 
     fn cpu_fwd(&self, input: &mut CpuStorage, layout: &Layout) -> Result<()> {
-        let (CpuStorage::F32(input), Some((start, end))) = (input, layout.contiguous_offsets())
-        else {
-            bail!("gelu takes a contiguous f32 tensor")
-        };
-        Self::apply(&mut input[start..end]);
-        Ok(())
+        values_mut(input, layout).map(Self::apply)
     }
 }
 

@@ -1,0 +1,37 @@
+//! Threads that use every core, and give way to a key press.
+
+use thread_priority::{ThreadPriority, ThreadPriorityValue, set_current_thread_priority};
+
+use crate::Error;
+
+/// On a scale to 99. It is below the usual priority on Linux, macOS and Windows.
+const BELOW_USUAL: u8 = 25;
+
+#[derive(Clone, Copy)]
+pub(super) enum Urgency {
+    /// Somebody may soon be waiting for it.
+    Soon,
+    Whenever,
+}
+
+/// Runs `work` in a pool of its own, which its parallel steps use too, and which ends with it.
+pub(super) fn spawn(
+    name: &'static str,
+    urgency: Urgency,
+    work: impl FnOnce() + Send + 'static,
+) -> Result<(), Error> {
+    let priority = match (urgency, ThreadPriorityValue::try_from(BELOW_USUAL)) {
+        (Urgency::Soon, Ok(value)) => ThreadPriority::Crossplatform(value),
+        _ => ThreadPriority::Min,
+    };
+    let pool = rayon::ThreadPoolBuilder::new()
+        .thread_name(move |_| name.to_owned())
+        // Where the system refuses, the work is done all the same.
+        .start_handler(move |_| set_current_thread_priority(priority).unwrap_or_default())
+        // The hook has reported it. Without a handler, rayon would end the program.
+        .panic_handler(drop)
+        .build()
+        .map_err(Error::internal)?;
+    pool.spawn(work);
+    Ok(())
+}

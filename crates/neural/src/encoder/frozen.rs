@@ -1,0 +1,60 @@
+//! The forms in which a CPU keeps the linear layers that are not being trained.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use candle_core::Result;
+use rayon::prelude::*;
+
+use super::Transformer;
+use super::kernels::{Packed, Quantised};
+use super::operations::Path;
+
+const LINEAR_LAYERS: [&str; 6] = [
+    "attention.self.query",
+    "attention.self.key",
+    "attention.self.value",
+    "attention.output.dense",
+    "intermediate.dense",
+    "output.dense",
+];
+
+impl Transformer {
+    /// On the fused path, packs each linear layer, and lets go of its plain weight.
+    pub fn packed(mut self) -> Result<Self> {
+        if self.path != Path::Fused {
+            return Ok(self);
+        }
+        let mut plain = Vec::new();
+        for name in linear_layers(0..self.config.layers) {
+            if let Some(weight) = self.weights.remove(&format!("{name}.weight")) {
+                plain.push((self.weight(&name, "bias")?, weight, name));
+            }
+        }
+        let pack = |(bias, weight, name)| Ok((name, Arc::new(Packed::new(&weight, &bias)?)));
+        self.packed.extend(plain.into_par_iter().map(pack).collect::<Result<Vec<_>>>()?);
+        Ok(self)
+    }
+
+    /// A copy with the plain weights of `layers` too, which a backward pass needs at every step.
+    pub fn unpacked(&self, layers: Range<usize>) -> Result<Self> {
+        let mut copy = self.clone();
+        for name in linear_layers(layers) {
+            copy.weights.insert(format!("{name}.weight"), self.weight(&name, "weight")?);
+        }
+        Ok(copy)
+    }
+
+    pub fn quantise(&mut self) -> Result<()> {
+        for name in linear_layers(0..self.config.layers) {
+            let layer =
+                Quantised::new(&self.weight(&name, "weight")?, &self.weight(&name, "bias")?)?;
+            self.quantised.insert(name, Arc::new(layer));
+        }
+        Ok(())
+    }
+}
+
+fn linear_layers(layers: Range<usize>) -> impl Iterator<Item = String> {
+    layers.flat_map(|layer| LINEAR_LAYERS.map(|part| format!("encoder.layer.{layer}.{part}")))
+}
