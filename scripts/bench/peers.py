@@ -28,12 +28,12 @@ ENCODERS = {
     "sentence-transformers/all-MiniLM-L6-v2": (64, 384),
     "FacebookAI/roberta-base": (12, 64),
 }
-REPEATS = 2
+REPEATS, TRAINING_REPEATS = 5, 2
 
 
-def best_of(work: Callable[[], Any]) -> tuple[float, Any]:
+def best_of(work: Callable[[], Any], repeats: int = REPEATS) -> tuple[float, Any]:
     runs = []
-    for _ in range(REPEATS):
+    for _ in range(repeats):
         start = time.perf_counter()
         outcome = work()
         runs.append((time.perf_counter() - start, outcome))
@@ -141,7 +141,7 @@ class Comparison:
         scoring, scores = best_of(lambda: model.score(batches))
         np.testing.assert_allclose(own["scores"], scores, atol=1e-3)
         self.row(f"scoring {pairs} pairs", threads, own["scoring"], "PyTorch", scoring)
-        training, _ = best_of(lambda: model.train(batches))
+        training, _ = best_of(lambda: model.train(batches), TRAINING_REPEATS)
         self.row(f"an epoch of {pairs} pairs", threads, own["training"], "PyTorch", training)
 
 

@@ -5,6 +5,8 @@ mod dialogs;
 mod menus;
 mod opened;
 mod size;
+#[cfg(target_os = "linux")]
+mod webkit;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -71,6 +73,11 @@ async fn off_the_main_thread<T: Send + 'static>(
 }
 
 fn main() -> ExitCode {
+    // SAFETY: no thread has been started.
+    #[allow(unsafe_code)]
+    unsafe {
+        clausa_app::avoid_spinning_threads();
+    }
     let argument = std::env::args_os().nth(1);
     match argument.as_ref().and_then(|argument| argument.to_str()) {
         Some("-h" | "--help") => println!("{USAGE}"),
@@ -127,7 +134,11 @@ fn open_window(project: Option<PathBuf>) -> tauri::Result<()> {
 fn hear(app: &AppHandle, event: RunEvent) {
     let window = || app.get_webview_window("main").into_iter();
     match event {
-        RunEvent::Ready => window().for_each(|window| drop(size::restore(&window))),
+        RunEvent::Ready => {
+            #[cfg(target_os = "linux")]
+            window().for_each(|window| drop(webkit::configure(&window)));
+            window().for_each(|window| drop(size::restore(&window)));
+        }
         RunEvent::WindowEvent {
             event: WindowEvent::CloseRequested { .. } | WindowEvent::Focused(false),
             ..

@@ -8,8 +8,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { inventedReviews, writeCorpus } from './corpus';
-import { built, clausa, environment, windowTitled, xdotool } from './programs';
+import { built, environment, windowTitled, xdotool } from './programs';
 import { ClausaWindow, until } from './window';
 
 const ENCODERS = { standard: 'FacebookAI/roberta-base', light: 'light' };
@@ -64,10 +63,12 @@ function print(title: string, times: Times) {
 const press = (...keys: string[]) => xdotool('key', '--delay', `${BETWEEN_KEYS}`, ...keys);
 const labels = (count: number) => Array.from({ length: count }, (_, at) => `${2 + (at % 2)}`);
 
-function scratch() {
+function crowd() {
   const folder = mkdtempSync(join(tmpdir(), 'clausa-latency-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  return { folder, project: join(folder, 'Crowd.clausa') };
+  const project = join(folder, 'Crowd.clausa');
+  copyFileSync(process.env.CLAUSA_CROWD ?? 'set CLAUSA_CROWD to what app-crowd made', project);
+  return { folder, project };
 }
 
 /** The megabytes that the backend holds, and the hundredths of a CPU second that it has used. */
@@ -75,8 +76,8 @@ async function backend() {
   const pid = await xdotool('getwindowpid', await windowTitled('Clausa'));
   const read = (name: string) => readFileSync(`/proc/${pid}/${name}`, 'utf8');
   const [user = 0, system = 0] = read('stat').split(' ').slice(13, 15).map(Number);
-  const megabytes = Math.round(Number(/VmRSS:\s*(\d+)/.exec(read('status'))?.[1]) / 1024);
-  return { megabytes, ticks: user + system };
+  const size = (field: RegExp) => Math.round(Number(field.exec(read('status'))?.[1]) * 1.024e-3);
+  return { megabytes: size(/VmRSS:\s*(\d+)/), peak: size(/VmHWM:\s*(\d+)/), ticks: user + system };
 }
 
 async function openAsAda(folder: string, project: string, encoder: string) {
@@ -109,41 +110,53 @@ while last() == before: time.sleep(0.01)`;
   return (await end) - start;
 }
 
+const isTraining = (window: ClausaWindow) => window.browser.$('[data-training=true]').isExisting();
+
 test.for(Object.entries(ENCODERS))('keys, while the %s model trains', async ([name, encoder]) => {
-  const { folder, project } = scratch();
-  copyFileSync(process.env.CLAUSA_CROWD ?? 'set CLAUSA_CROWD to what app-crowd made', project);
+  const { folder, project } = crowd();
   const window = await openAsAda(folder, project, encoder);
+  await until(() => isTraining(window));
   await window.browser.execute(watch);
-  for (let review = 0; review < REVIEWS; review++) await press(...labels(PER_REVIEW), 'Right');
   await window.press('Escape');
   await press(...Array.from('2345678123456781'), 'slash');
   for (const word of ['breakfast', 'noisy', 'staff']) await press(...Array.from(word), 'ctrl+a');
+  await window.press('Escape', 'Space');
+  for (let review = 0; review < REVIEWS; review++) await press(...labels(PER_REVIEW), 'Right');
   await window.press('Escape', 'End', 'Enter');
   await until(async () => (await window.settled()).current?.suggestion, 1000);
   await press(...labels(40));
+  const wasTraining = await isTraining(window);
   await window.press('ArrowLeft');
   const times = await window.browser.execute(() => (window as unknown as { times: Times }).times);
   await window.quit();
   expect(times['committed, 500 clauses']).toHaveLength(40);
   times.launch = [];
-  for (let turn = 0; turn < 5; turn++)
+  for (let turn = 0; turn < 10; turn++)
     times.launch.push(await launchToLabel(folder, project, encoder));
-  print(name, times);
+  print(`${name}, ${wasTraining ? 'training throughout' : 'whose training ended early'}`, times);
 });
 
-test.for(Object.entries(ENCODERS))('the backend at rest, with %s', async ([name, encoder]) => {
-  const { folder, project } = scratch();
-  const reviews = inventedReviews().slice(0, 100);
-  const plain = reviews.map(({ text, clauses }) => ({ text, clauses }));
-  await clausa(folder, 'init', project);
-  await clausa(folder, 'import', project, writeCorpus(join(folder, 'plain.jsonl'), plain));
-  const window = await openAsAda(folder, project, encoder);
-  for (let review = 0; review < REVIEWS; review++) await press('2', 'Right');
-  await pause(5000);
-  const before = await backend();
-  await pause(10_000);
-  const after = await backend();
-  expect((await window.settled()).review).toBe(REVIEWS + 1);
-  await window.quit();
-  console.log(`${name}: ${after.megabytes} MB, ${after.ticks - before.ticks} ticks in 10 s`);
-});
+test.for(Object.entries(ENCODERS))(
+  'the backend at rest, once %s has trained',
+  { timeout: 3_600_000 },
+  async ([name, encoder]) => {
+    const { folder, project } = crowd();
+    const window = await openAsAda(folder, project, encoder);
+    for (let review = 0; review < REVIEWS; review++) await press('2', 'Right');
+    const start = performance.now();
+    await until(() => isTraining(window));
+    // The reader's training starts only after a quiet while.
+    for (let quiet = 0; quiet < 6; quiet = (await isTraining(window)) ? 0 : quiet + 1)
+      await pause(5000);
+    const minutes = ((performance.now() - start) / 60_000).toFixed(1);
+    const before = await backend();
+    await pause(10_000);
+    const after = await backend();
+    expect((await window.settled()).learned).toBeGreaterThan(0);
+    await window.quit();
+    const [ticks, { megabytes, peak }] = [after.ticks - before.ticks, after];
+    console.log(
+      `${name}: trained in ${minutes} minutes and ${peak} MB; then ${megabytes} MB, ${ticks} ticks in 10 s`,
+    );
+  },
+);

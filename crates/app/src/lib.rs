@@ -25,6 +25,8 @@ mod window;
 pub use api::*;
 #[cfg(feature = "candle")]
 pub use candle::Candle;
+#[cfg(feature = "candle")]
+pub use clausa_neural::avoid_spinning_threads;
 pub use error::{Code, Error};
 pub use export::{Export, ExportOptions, ExportSummary, Selection, Splits, Whose};
 pub use home::Home;

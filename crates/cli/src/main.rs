@@ -34,6 +34,11 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const INTERRUPTED: u8 = 130;
 
 fn main() -> ExitCode {
+    // SAFETY: no thread has been started.
+    #[allow(unsafe_code)]
+    unsafe {
+        clausa_app::avoid_spinning_threads();
+    }
     let command = Cli::parse().command;
     // `Error::catching` reports a panic as an error, so the default message would only repeat it.
     std::panic::set_hook(Box::new(|_| {}));

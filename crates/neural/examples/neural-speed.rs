@@ -16,9 +16,16 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const REPEATS: usize = 2;
+/// As in `peers.py`.
+const REPEATS: usize = 5;
+const TRAINING_REPEATS: usize = 2;
 
 fn main() -> Result<()> {
+    // SAFETY: no thread has been started.
+    #[allow(unsafe_code)]
+    unsafe {
+        clausa_neural::avoid_spinning_threads();
+    }
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let [task, encoder, corpus, count, device, out] = &arguments[..] else {
         return Err("usage: neural-speed encode|encode-int8|dpgnn ENCODER CORPUS.jsonl COUNT cpu|cuda MODEL_OUT".into());
@@ -39,18 +46,18 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn best_of<T>(work: impl Fn() -> clausa_neural::Result<T>) -> Result<(f64, T)> {
+fn best_of<T>(repeats: usize, work: impl Fn() -> clausa_neural::Result<T>) -> Result<(f64, T)> {
     let timed = || {
         let start = Instant::now();
         work().map(|outcome| (start.elapsed().as_secs_f64(), outcome))
     };
-    let runs = (0..REPEATS).map(|_| timed()).collect::<clausa_neural::Result<Vec<_>>>()?;
+    let runs = (0..repeats).map(|_| timed()).collect::<clausa_neural::Result<Vec<_>>>()?;
     Ok(runs.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).ok_or("nothing was run")?)
 }
 
 fn encode(encoder: &Encoder, reviews: &[Review], count: usize) -> Result<Value> {
     let texts: Vec<_> = reviews.iter().take(count).map(|review| &*review.text).collect();
-    let (seconds, vectors) = best_of(|| encoder.embed(&texts))?;
+    let (seconds, vectors) = best_of(REPEATS, || encoder.embed(&texts))?;
     Ok(json!({"seconds": seconds, "texts": texts, "vectors": vectors}))
 }
 
@@ -81,8 +88,8 @@ fn dpgnn(encoder: &Encoder, reviews: &[Review], count: usize, out: &str) -> Resu
             ControlFlow::Continue(())
         })
     };
-    let (training, model) = best_of(train)?;
-    let (scoring, scores) = best_of(|| model.score(encoder, &pairs))?;
+    let (training, model) = best_of(TRAINING_REPEATS, train)?;
+    let (scoring, scores) = best_of(REPEATS, || model.score(encoder, &pairs))?;
     std::fs::write(out, model.to_bytes()?)?;
     let describe = |end: &Component| {
         let words: Vec<_> = end

@@ -12,9 +12,11 @@ mod hub;
 mod model_file;
 mod optimiser;
 pub mod reader;
+mod threads;
 
 pub use device::DeviceChoice;
 pub use dpgnn::{Component, Dpgnn, Node, Pair, Probe, Settings, Shape, Trained, Tuning, Variant};
 pub use encoder::{Encoder, Layer, Reading, Trace};
 pub use error::{Error, Result};
 pub use hub::{BASE_ENCODER, DEFAULT_ENCODER, Hub, download_encoder, find_encoder};
+pub use threads::avoid_spinning_threads;

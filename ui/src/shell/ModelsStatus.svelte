@@ -30,7 +30,12 @@
   <button class="act" onclick={() => workspace.run('models')}>Get one…</button>
 {/if}
 {#if problem}<span class="problem clipped" title={problem}>{sentence(problem)}</span>{/if}
-<button data-learned={learned_reviews} title={full} onclick={() => workspace.run('models')}>
+<button
+  data-learned={learned_reviews}
+  data-training={models.training}
+  title={full}
+  onclick={() => workspace.run('models')}
+>
   {short}
 </button>
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use candle_core::{CpuStorage, CustomOp3, InplaceOp2, Layout, Result, Shape, Tensor};
+use rten_gemm::GemmInputB;
 
 use super::matrix::{add_product, biased_product, matrix, product};
 use super::{Gradients, Packed, add, shaped_as, values, values_mut, with_values};
@@ -28,7 +29,8 @@ impl CustomOp3 for Linear {
         let (outputs, columns) = weight_layout.shape().dims2()?;
         let input = matrix(values(input, input_layout)?, inputs)?;
         let weight = matrix(values(weight, weight_layout)?, columns)?.transposed();
-        let output = biased_product(input, weight, Some(values(bias, bias_layout)?))?;
+        let output =
+            biased_product(input, GemmInputB::Unpacked(weight), values(bias, bias_layout)?)?;
         Ok((CpuStorage::F32(output), (rows, outputs).into()))
     }
 

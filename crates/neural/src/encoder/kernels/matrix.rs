@@ -1,7 +1,7 @@
 //! Matrix products, by rten's kernels. They read any strides, and use every core.
 
 use candle_core::{Error, Result};
-use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
 use rten_tensor::{Matrix, MatrixLayout};
 
 /// `rows` rows of `columns` numbers, each `stride` after the one before.
@@ -18,18 +18,21 @@ pub(super) fn matrix(values: &[f32], columns: usize) -> Result<Matrix<'_>> {
 }
 
 pub(super) fn product(left: Matrix, right: Matrix) -> Result<Vec<f32>> {
-    biased_product(left, right, None)
+    let mut output = vec![0.0; left.rows() * right.cols()];
+    multiply(&mut output, left, GemmInputB::Unpacked(right), GemmOptions::default())?;
+    Ok(output)
 }
 
-/// With `bias` added to each row.
+/// With `bias` added to each row. Starting from it is faster than rten's own pass to add it.
 pub(super) fn biased_product(
     left: Matrix,
-    right: Matrix,
-    bias: Option<&[f32]>,
+    right: GemmInputB<f32>,
+    bias: &[f32],
 ) -> Result<Vec<f32>> {
-    let mut output = vec![0.0; left.rows() * right.cols()];
-    let options = GemmOptions { bias: bias.map(BiasVector::Row), ..GemmOptions::default() };
-    multiply(&mut output, left, right, options).map(|()| output)
+    let mut output = Vec::with_capacity(left.rows() * bias.len());
+    (0..left.rows()).for_each(|_| output.extend_from_slice(bias));
+    multiply(&mut output, left, right, GemmOptions { beta: 1.0, ..GemmOptions::default() })?;
+    Ok(output)
 }
 
 /// Adds `scale` times the product to `output`.
@@ -39,15 +42,16 @@ pub(super) fn add_product(
     right: Matrix,
     scale: f32,
 ) -> Result<()> {
-    multiply(output, left, right, GemmOptions { alpha: scale, beta: 1.0, ..GemmOptions::default() })
+    let options = GemmOptions { alpha: scale, beta: 1.0, ..GemmOptions::default() };
+    multiply(output, left, GemmInputB::Unpacked(right), options)
 }
 
 fn multiply(
     output: &mut [f32],
     left: Matrix,
-    right: Matrix,
+    right: GemmInputB<f32>,
     options: GemmOptions<f32, f32, f32>,
 ) -> Result<()> {
-    let (left, right) = (GemmInputA::Unpacked(left), GemmInputB::Unpacked(right));
+    let left = GemmInputA::Unpacked(left);
     GemmExecutor::<f32>::new().gemm(output, left, right, options).map_err(Error::debug)
 }

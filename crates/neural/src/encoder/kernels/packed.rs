@@ -1,11 +1,10 @@
 //! A frozen linear layer, laid out once as the matrix kernels read it. Otherwise they lay it out
 //! anew for every batch, which for one review takes a fifth of the time.
 
-use candle_core::{Device, Error, Result, Tensor};
-use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
-use rten_tensor::MatrixLayout;
+use candle_core::{Device, Result, Tensor};
+use rten_gemm::{GemmExecutor, GemmInputB, PackedBMatrix};
 
-use super::matrix::matrix;
+use super::matrix::{biased_product, matrix};
 use super::with_values;
 
 pub(crate) struct Packed {
@@ -18,14 +17,19 @@ impl Packed {
     pub fn new(weight: &Tensor, bias: &Tensor) -> Result<Self> {
         let inputs = weight.dim(1)?;
         with_values([weight, bias], |[weight, bias]| {
-            let weights = executor().prepack_b(matrix(weight, inputs)?.transposed());
+            let weights =
+                GemmExecutor::<f32>::new().prepack_b(matrix(weight, inputs)?.transposed());
             Ok(Self { weights, bias: bias.to_vec() })
         })?
     }
 
     /// Rows of outputs, for rows of inputs.
     pub(super) fn outputs(&self, input: &[f32]) -> Result<Vec<f32>> {
-        self.product(input, Some(&self.bias))
+        biased_product(
+            matrix(input, self.weights.rows())?,
+            GemmInputB::Packed(&self.weights),
+            &self.bias,
+        )
     }
 
     /// It records no gradient.
@@ -39,20 +43,11 @@ impl Packed {
         let (inputs, outputs) = (self.weights.rows(), self.weights.cols());
         let mut identity = vec![0.0; inputs * inputs];
         identity.iter_mut().step_by(inputs + 1).for_each(|cell| *cell = 1.0);
-        let transposed = self.product(&identity, None)?;
+        let transposed = biased_product(
+            matrix(&identity, inputs)?,
+            GemmInputB::Packed(&self.weights),
+            &vec![0.0; outputs],
+        )?;
         Tensor::from_vec(transposed, (inputs, outputs), &Device::Cpu)?.t()?.contiguous()
     }
-
-    fn product(&self, input: &[f32], bias: Option<&[f32]>) -> Result<Vec<f32>> {
-        let input = matrix(input, self.weights.rows())?;
-        let mut output = vec![0.0; input.rows() * self.weights.cols()];
-        let options = GemmOptions { bias: bias.map(BiasVector::Row), ..GemmOptions::default() };
-        let (left, right) = (GemmInputA::Unpacked(input), GemmInputB::Packed(&self.weights));
-        executor().gemm(&mut output, left, right, options).map_err(Error::debug)?;
-        Ok(output)
-    }
-}
-
-fn executor() -> GemmExecutor<f32> {
-    GemmExecutor::new()
 }

@@ -60,11 +60,13 @@ impl Quantised {
         executor()
             .gemm(&mut sums, left, GemmInputB::Packed(&self.weights), options)
             .map_err(Error::debug)?;
-        let mut output = Vec::with_capacity(sums.len());
-        for (sums, own) in sums.chunks_exact(outputs).zip(scales) {
-            let terms = sums.iter().zip(&self.scales).zip(&self.bias);
-            output.extend(terms.map(|((&sum, scale), bias)| sum as f32 * own * scale + bias));
-        }
+        // Each float takes the place of its sum, so that no second buffer is needed.
+        sums.par_chunks_exact_mut(outputs).zip(scales).with_min_len(16).for_each(|(sums, own)| {
+            for ((sum, scale), bias) in sums.iter_mut().zip(&self.scales).zip(&self.bias) {
+                *sum = (*sum as f32 * own * scale + bias).to_bits().cast_signed();
+            }
+        });
+        let output = sums.into_iter().map(|bits| f32::from_bits(bits.cast_unsigned())).collect();
         Tensor::from_vec(output, (rows, outputs), input.device())
     }
 }
