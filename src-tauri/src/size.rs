@@ -2,7 +2,7 @@
 
 use clausa_app::Home;
 use serde_json::{Value, json};
-use tauri::{LogicalSize, Manager, WebviewWindow};
+use tauri::{LogicalPosition, LogicalSize, Manager, WebviewWindow};
 
 const FILE: &str = "window";
 
@@ -14,9 +14,12 @@ pub fn restore(window: &WebviewWindow) -> tauri::Result<()> {
         if let Some(monitor) = window.current_monitor()? {
             let screen = monitor.size().to_logical::<f64>(monitor.scale_factor());
             (width, height) = (width.min(screen.width), height.min(screen.height));
+            // `center` goes by the size that the window has, and the new one comes later.
+            let corner = monitor.position().to_logical::<f64>(monitor.scale_factor());
+            let margin = ((screen.width - width) / 2.0, (screen.height - height) / 2.0);
+            window.set_position(LogicalPosition::new(corner.x + margin.0, corner.y + margin.1))?;
         }
         window.set_size(LogicalSize::new(width, height))?;
-        window.center()?;
     }
     if kept["maximized"] == true {
         window.maximize()?;

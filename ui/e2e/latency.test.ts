@@ -102,8 +102,9 @@ while last() == before: time.sleep(0.01)`;
   const end = once(watcher, 'exit').then(() => performance.now());
   const program = spawn(built('clausa-desktop'), [project], { env, stdio: 'ignore' });
   const id = await until(() => windowTitled('Clausa'));
-  while (watcher.exitCode === null) {
-    await xdotool('windowfocus', id, 'sleep', '0.05', 'key', '2');
+  // By turns, since the label that a clause already has is no decision.
+  for (let turn = 0; watcher.exitCode === null; turn++) {
+    await xdotool('windowfocus', id, 'sleep', '0.05', 'key', `${2 + (turn % 2)}`);
   }
   program.kill();
   await once(program, 'exit');
@@ -130,10 +131,10 @@ test.for(Object.entries(ENCODERS))('keys, while the %s model trains', async ([na
   const times = await window.browser.execute(() => (window as unknown as { times: Times }).times);
   await window.quit();
   expect(times['committed, 500 clauses']).toHaveLength(40);
-  times.launch = [];
-  for (let turn = 0; turn < 10; turn++)
-    times.launch.push(await launchToLabel(folder, project, encoder));
   print(`${name}, ${wasTraining ? 'training throughout' : 'whose training ended early'}`, times);
+  const launch = [];
+  for (let turn = 0; turn < 10; turn++) launch.push(await launchToLabel(folder, project, encoder));
+  print(name, { launch });
 });
 
 test.for(Object.entries(ENCODERS))(

@@ -36,6 +36,7 @@ test.each<[string, KeyboardEventInit, string | null]>([
   ['AZERTY’s .', { key: '.', code: 'Comma', shiftKey: true }, '.'],
   ['a German keypad’s point', { key: ',', code: 'NumpadDecimal' }, '.'],
   ['Ctrl and +', { key: '+', code: 'Equal', ctrlKey: true, shiftKey: true }, 'mod+plus'],
+  ['AZERTY’s Ctrl and -', { key: '-', code: 'Digit6', ctrlKey: true }, 'mod+-'],
   ['a lone modifier', { key: 'Shift', code: 'ShiftLeft', shiftKey: true }, null],
   ['a composition', { key: '1', code: 'Digit1', isComposing: true }, null],
   ['the Enter that ends a composition', { key: 'Enter', keyCode: 229 }, null],

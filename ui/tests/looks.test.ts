@@ -87,3 +87,15 @@ test.each([
   await settle();
   expect([workspace.screen, undos]).toEqual(['looks', undone]);
 });
+
+test.each<[string, KeyboardEventInit]>([
+  ['the list', { key: 'l', ctrlKey: true }],
+  ['the next review', { key: 'ArrowRight' }],
+])('going to %s takes back a round that was only opened', async (_, key) => {
+  const { backend } = await atList(look(1, 3, 'background', 'other'));
+  let undos = 0;
+  backend.replies.undo = () => (undos++, null);
+  press('Enter', key);
+  await settle();
+  expect(undos).toBe(1);
+});

@@ -3,6 +3,8 @@
 //! Reviews are read, split and parked in a temporary file first. So memory stays flat, and a file
 //! that can't be read never touches the project.
 
+mod names;
+
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
@@ -10,12 +12,13 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
-use clausa_corpus::{Review, Scheme};
-use clausa_formats::{Incoming, ReadOptions, ReadSummary, match_name};
+use clausa_corpus::Review;
+use clausa_formats::{Incoming, ReadOptions, ReadSummary};
 use clausa_store::{Actor, Project};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use self::names::Names;
 use crate::{Code, Error, Job};
 
 /// How many reviews are split at once, across the cores.
@@ -160,84 +163,4 @@ impl Spool {
 
 fn spool_failed(cause: impl Into<std::io::Error>) -> Error {
     Error::file(&std::env::temp_dir())(cause.into())
-}
-
-/// The labels and link types that a file uses, by the file's own spelling.
-#[derive(Default)]
-struct Names {
-    labels: BTreeMap<String, Name>,
-    link_types: BTreeMap<String, Name>,
-}
-
-struct Name {
-    first_place: String,
-    /// What the scheme calls it.
-    id: String,
-}
-
-impl Names {
-    fn note(&mut self, review: &Review, place: &str) {
-        let note = |names: &mut BTreeMap<String, Name>, name: &String| {
-            if !names.contains_key(name) {
-                names
-                    .insert(name.clone(), Name { first_place: place.to_owned(), id: name.clone() });
-            }
-        };
-        for annotation in &review.annotations {
-            annotation.labels.iter().flatten().for_each(|label| note(&mut self.labels, label));
-            annotation.links.iter().for_each(|link| note(&mut self.link_types, &link.kind));
-        }
-    }
-
-    /// Finds or adds each name in the scheme, and says what it did.
-    fn resolve(
-        &mut self,
-        scheme: &mut Scheme,
-        options: &ImportOptions,
-    ) -> Result<Vec<String>, Error> {
-        let labels: Vec<_> = scheme.labels.iter().map(|label| label.id.clone()).collect();
-        let link_types: Vec<_> = scheme.link_types.iter().map(|kind| kind.id.clone()).collect();
-        let kinds = [
-            ("label", &mut self.labels, labels, Scheme::add_label as fn(&mut Scheme, &str)),
-            ("link type", &mut self.link_types, link_types, Scheme::add_link_type),
-        ];
-        let (mut messages, mut unknown) = (Vec::new(), Vec::new());
-        for (what, names, ids, add) in kinds {
-            let ids: Vec<_> = ids.iter().map(String::as_str).collect();
-            for (spelling, name) in names {
-                let wanted = options.names.get(spelling).unwrap_or(spelling);
-                if let Some(index) = match_name(wanted, &ids) {
-                    name.id = ids[index].to_owned();
-                } else if options.extend_scheme && !wanted.trim().is_empty() {
-                    name.id.clone_from(wanted);
-                    add(scheme, wanted);
-                    messages.push(format!("Added the {what} {wanted:?} to the scheme."));
-                } else {
-                    unknown.push(format!("the {what} {wanted:?} ({})", name.first_place));
-                }
-                if name.id != *spelling {
-                    messages.push(format!("Read the {what} {spelling:?} as {:?}.", name.id));
-                }
-            }
-        }
-        if unknown.is_empty() {
-            return Ok(messages);
-        }
-        let more = if unknown.len() > 20 { ", and more" } else { "" };
-        unknown.truncate(20);
-        let message =
-            format!("the scheme {:?} does not have {}{more}", scheme.name, unknown.join(", "));
-        Err(Error::new(Code::UnknownName, message))
-    }
-
-    fn rename(&self, review: &mut Review) {
-        for annotation in &mut review.annotations {
-            for label in annotation.labels.iter_mut().flatten() {
-                label.clone_from(&self.labels[label].id);
-            }
-            for link in &mut annotation.links {
-                link.kind.clone_from(&self.link_types[&link.kind].id);
-            }
-        }
-    }
 }

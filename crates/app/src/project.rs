@@ -1,6 +1,6 @@
 //! Makes and names projects.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clausa_corpus::Scheme;
 use clausa_store::{Actor, Project};
@@ -40,6 +40,14 @@ pub(crate) fn ensure_sample(path: &Path, actor: &Actor) -> Result<(), Error> {
         import(&mut project, actor, &file, &ImportOptions::default(), &Job::quiet())?;
     }
     Ok(())
+}
+
+/// A name that a person typed into a dialog may lack it.
+pub(crate) fn with_extension(mut path: PathBuf) -> PathBuf {
+    if path.extension().is_none_or(|extension| extension != "clausa") {
+        path.add_extension("clausa");
+    }
+    path
 }
 
 pub(crate) fn project_name(path: &Path) -> String {

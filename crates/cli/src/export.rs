@@ -127,7 +127,9 @@ pub fn export(args: Export, terminal: &Terminal) -> Result<(), Error> {
     if args.preview {
         return terminal.print(format_args!("Would write {what}."));
     }
+    let said = summary.messages.len();
     let written = export.write(&args.out, &terminal.job).map_err(name_the_flag)?;
+    written.messages.iter().skip(said).for_each(|message| terminal.warn(message));
     let paths: Vec<_> = written.paths.iter().map(|path| path.display().to_string()).collect();
     terminal.print(format_args!("Wrote {what}: {}", paths.join(", ")))
 }

@@ -41,6 +41,9 @@ pub fn agreement(args: Agreement, terminal: &Terminal) -> Result<(), Error> {
     if let Ok([row, column]) = <[String; 2]>::try_from(args.cell) {
         let cell = clausa_app::Lead::open(&args.project, clausa_app::Home::find().command_line())?
             .cell(scope, None, row, column)?;
+        if cell.total > cell.clauses.len() {
+            terminal.say(format_args!("Showing {} of {}.", cell.clauses.len(), cell.total));
+        }
         return cell.clauses.iter().try_for_each(|clause| terminal.print_json(clause));
     }
     let (agreement, trend) = clausa_app::agreement(&project, &scope)?;

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use clausa_agreement::{Method, Ruling};
-use clausa_app::Error;
+use clausa_app::{Error, Lead};
 use clausa_corpus::TextIndex;
 
 use crate::encoder::EncoderChoice;
@@ -13,9 +13,20 @@ use crate::terminal::{Terminal, counted};
 pub struct Gold {
     #[command(flatten)]
     desk: Desk,
-    /// majority or dawid-skene
-    #[arg(long, default_value = "majority")]
-    method: Method,
+    /// majority or dawid-skene. `gold` takes majority by default, and the others what `gold` took
+    #[arg(long)]
+    method: Option<Method>,
+}
+
+impl Gold {
+    fn open(&self) -> Result<(Lead, Method), Error> {
+        let lead = self.desk.open()?;
+        let method = match self.method {
+            Some(method) => method,
+            None => lead.settled_by()?.unwrap_or_default(),
+        };
+        Ok((lead, method))
+    }
 }
 
 #[derive(Args)]
@@ -74,7 +85,7 @@ pub struct Doubts {
 }
 
 pub fn gold(args: &Gold, terminal: &Terminal) -> Result<(), Error> {
-    let settled = args.desk.open()?.settle(args.method)?;
+    let settled = args.desk.open()?.settle(args.method.unwrap_or_default())?;
     terminal.print(format_args!(
         "Gold now covers {}, {} of them new or changed. `clausa disputes` lists the {} left to rule on.",
         counted(settled.with_gold, "review"), settled.changed, counted(settled.disputes, "clause"),
@@ -82,7 +93,8 @@ pub fn gold(args: &Gold, terminal: &Terminal) -> Result<(), Error> {
 }
 
 pub fn disputes(args: &Disputes, terminal: &Terminal) -> Result<(), Error> {
-    let disputes = args.gold.desk.open()?.disputes(args.gold.method, args.anonymous, args.limit)?;
+    let (mut lead, method) = args.gold.open()?;
+    let disputes = lead.disputes(method, args.anonymous, args.limit)?;
     if args.json {
         return terminal.print_json(&disputes);
     }
@@ -116,8 +128,8 @@ pub fn disputes(args: &Disputes, terminal: &Terminal) -> Result<(), Error> {
 }
 
 pub fn rule(args: Rule, terminal: &Terminal) -> Result<(), Error> {
-    let mut lead = args.gold.desk.open()?;
-    let (review, method, clause) = (lead.key_of(&args.review)?, args.gold.method, args.clause);
+    let (mut lead, method) = args.gold.open()?;
+    let (review, clause) = (lead.key_of(&args.review)?, args.clause);
     match args.label {
         Some(label) => lead.rule(
             review,

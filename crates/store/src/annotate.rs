@@ -137,8 +137,8 @@ fn round_to_edit(
     }
     // The cuts are written out even where they are the import's: another copy's import of the
     // same review may have cut it differently, and may come first in a merge.
-    let clauses = last.map_or(&stored.clauses, |last| &last.clauses);
-    edits.splice(..usize::from(starts), [Edit::Start { clauses: Some(clauses.clone()) }]);
+    let clauses = Some(stored.latest_cuts().to_vec());
+    edits.splice(..usize::from(starts), [Edit::Start { clauses }]);
     Ok(Round::begun(round, edits, &stored.clauses, text))
 }
 

@@ -1,5 +1,7 @@
 //! Lists, counts and searches reviews, by one annotator's own progress.
 
+use std::collections::HashMap;
+
 use rusqlite::{OptionalExtension, Row, params};
 
 use crate::{
@@ -83,6 +85,13 @@ impl Project {
     /// A review's place in the project, from 1.
     pub fn number(&self, key: &str) -> Result<usize, Error> {
         self.count_between("", &self.position(key)?)
+    }
+
+    /// Every review's place, by its key.
+    pub fn numbers(&self) -> Result<HashMap<String, usize>, Error> {
+        let mut statement = self.connection.prepare("SELECT key FROM reviews ORDER BY position")?;
+        let keys = statement.query_map([], |row| row.get(0))?;
+        keys.zip(1..).map(|(key, number)| Ok((key?, number))).collect()
     }
 
     /// With no person, every review counts as new.

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use clausa_corpus::Scheme;
-use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior, params};
+use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior};
 
 use crate::event::{BODY_VERSION, Body, new_id};
 use crate::file::check_length;
+use crate::transcribe::write_event;
 use crate::{Actor, Audience, Error, Event, PersonId, Project, Viewer, derive};
 
 pub(crate) const EVENT_COLUMNS: &str =
@@ -103,19 +104,11 @@ impl Log<'_> {
 
     /// Returns whether the event was new.
     pub fn insert(&mut self, event: &Event) -> Result<bool, Error> {
-        let Event { id, kind, version, clock, author, device, time, audience, review, body } =
-            event;
-        let sql = format!(
-            "INSERT INTO events ({EVENT_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-             ON CONFLICT (id) DO NOTHING"
-        );
-        let values =
-            params![id, kind, version, clock, author.0, device, time, audience, review, body];
-        let is_new = self.transaction.prepare_cached(&sql)?.execute(values)? == 1;
+        let is_new = write_event(&self.transaction, event, None)?;
         if is_new {
-            self.stale.insert(review.clone());
-        } else if events_where(&self.transaction, "id = ?", [id])?.first() != Some(event) {
-            return Err(Error::AlteredEvent(id.clone()));
+            self.stale.insert(event.review.clone());
+        } else if events_where(&self.transaction, "id = ?", [&event.id])?.first() != Some(event) {
+            return Err(Error::AlteredEvent(event.id.clone()));
         }
         Ok(is_new)
     }

@@ -49,6 +49,32 @@ impl StoredReview {
         theirs.any(|round| round.status() == Status::Finished && !round.conditions.practice)
     }
 
+    /// Whether a person has it to do, or has done it.
+    pub fn is_held_by(&self, person: &PersonId, name: &str) -> bool {
+        self.active_assignment(person).is_some() || self.has_finished(name)
+    }
+
+    /// In an annotator's view, the round that the lead has asked for.
+    pub fn wanted_round(&self) -> u32 {
+        self.assignments.first().map_or(1, |assignment| assignment.round)
+    }
+
+    /// In an annotator's view, whether there is work to do on it.
+    pub fn is_open(&self) -> bool {
+        let is_unfinished = |Round { annotation, .. }: &Round| {
+            annotation.round < self.wanted_round() || annotation.status() == Status::Draft
+        };
+        !self.excluded
+            && self.assignments.first().is_none_or(|assignment| assignment.active)
+            && self.rounds.last().is_none_or(is_unfinished)
+    }
+
+    /// In an annotator's view, the cuts that a new round starts from. An imported round may have none.
+    pub fn latest_cuts(&self) -> &[Span] {
+        let mut cuts = self.rounds.iter().rev().map(|round| &round.clauses);
+        cuts.find(|cuts| !cuts.is_empty()).unwrap_or(&self.clauses)
+    }
+
     pub fn has_gold(&self) -> bool {
         let mut rounds = self.rounds.iter().map(|round| &round.annotation);
         rounds.any(|a| a.kind == AnnotationKind::Gold && a.status() == Status::Finished)

@@ -14,6 +14,9 @@ use crate::{Audience, Error, Event, Merged, PersonId, Project};
 pub(crate) const SETTLED: &str = "SELECT coalesce((SELECT min(after) FROM unfinished_import),
                                        (SELECT max(serial) FROM events), 0)";
 
+/// No label can be committed during a read, so a long log is searched a part at a time.
+const SERIALS_A_READ: i64 = 20_000;
+
 /// A run of events on a hub, with one writer. It only ever grows at its end.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stream {
@@ -110,23 +113,27 @@ impl Project {
     pub fn unsent(&self, stream: &Stream, after: Serial) -> Result<Vec<Serial>, Error> {
         let held = "SELECT 1 FROM hub_holdings WHERE event = events.id";
         let held_for_them = format!("{held} AND stream IN ('to:' || ?1, 'from:' || ?1)");
+        let (settled, mut step) = (self.newest_serial()?.0, SERIALS_A_READ);
         let (person, condition) = match stream {
             Stream::Lead => {
                 (None, format!("serial > ?3 AND NOT EXISTS ({held} AND stream NOT GLOB 'to:*')"))
             }
-            Stream::To(_) if after > Serial(0) && self.has_only_received(after)? => {
-                return Ok(Vec::new());
-            }
-            // An assignment brings a review's older events into the share.
-            Stream::To(person) => (
+            Stream::To(person) if after == Serial(0) => (
                 Some(person),
-                format!(
+                format!("serial > ?3 AND ({SHARE}) AND NOT EXISTS ({held_for_them})"),
+            ),
+            Stream::To(_) if self.has_only_received(after)? => return Ok(Vec::new()),
+            // An assignment brings a review's older events into the share.
+            Stream::To(person) => {
+                step = settled.max(1);
+                let condition = format!(
                     "serial IN (SELECT serial FROM events WHERE serial > ?3 UNION ALL
                                SELECT serial FROM events
                                WHERE review IN (SELECT review FROM events NOT INDEXED WHERE serial > ?3))
                      AND ({SHARE}) AND NOT EXISTS ({held_for_them})"
-                ),
-            ),
+                );
+                (Some(person), condition)
+            }
             // Anything else in a packet came from the lead's file, which sends it itself.
             Stream::From(person) => (
                 Some(person),
@@ -137,17 +144,19 @@ impl Project {
             ),
         };
         let audience = person.map(|person| Audience::Person(person.clone()).to_string());
-        let sql = format!(
-            "SELECT serial FROM events NOT INDEXED WHERE {condition} AND serial <= ({SETTLED})
-             ORDER BY clock, id"
-        );
-        let mut unsent: Vec<Serial> = self
-            .connection
-            .prepare_cached(&sql)?
-            .query_map(params![person.map(|person| &person.0), audience, after.0], |row| {
-                row.get(0).map(Serial)
-            })?
-            .collect::<Result<_, _>>()?;
+        let mut statement = self.connection.prepare_cached(&format!(
+            "SELECT clock, id, serial FROM events NOT INDEXED WHERE {condition} AND serial <= ?4"
+        ))?;
+        let mut found: Vec<(i64, String, i64)> = Vec::new();
+        for from in (after.0..settled).step_by(step as usize) {
+            let values =
+                params![person.map(|person| &person.0), audience, from, settled.min(from + step)];
+            for row in statement.query_map(values, |row| row.try_into())? {
+                found.push(row?);
+            }
+        }
+        found.sort_unstable();
+        let mut unsent: Vec<_> = found.into_iter().map(|(.., serial)| Serial(serial)).collect();
         if let Some(sender) = stream.sender() {
             let mut own = Vec::new();
             for serials in unsent.chunks(256) {
@@ -246,7 +255,8 @@ impl Project {
                 Ok(())
             }
             Ok(Err(error)) if !is_fault_of_events(&error) => Err(error),
-            _ if events.len() == 1 => Ok(()),
+            // If an empty change fails too, this file is at fault.
+            _ if events.len() == 1 => self.transact(|_| Ok(())),
             _ => {
                 let (first, second) = events.split_at(events.len() / 2);
                 self.receive_sound(first, received)?;
@@ -263,19 +273,5 @@ fn is_fault_of_events(error: &Error) -> bool {
             .sqlite_error_code()
             .is_none_or(|code| matches!(code, ErrorCode::ConstraintViolation | ErrorCode::TooBig)),
         _ => true,
-    }
-}
-
-impl Merged {
-    /// Adds a later batch's counts. A review that both changed counts twice.
-    pub fn add(&mut self, later: &Merged) {
-        self.events += later.events;
-        self.new_reviews += later.new_reviews;
-        self.changed_reviews += later.changed_reviews;
-        self.finished_rounds += later.finished_rounds;
-        self.new_flags += later.new_flags;
-        self.conflicts += later.conflicts;
-        self.after_gold += later.after_gold;
-        self.left_out += later.left_out;
     }
 }

@@ -16,11 +16,6 @@
     request: 'On request',
   };
   const clock = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
-
-  /** Ignores the second click of a double click. */
-  function once(work: () => Promise<void>) {
-    if (!workspace.queue.busy) workspace.act(work);
-  }
 </script>
 
 <div class="scroller">
@@ -30,7 +25,11 @@
       <span class="spacer"></span>
       <span class="quiet" role="status">{backups.working}</span>
       {#if workspace.project}
-        <button class="button" id="back-up" onclick={() => once(() => backups.backUp())}>
+        <button
+          class="button"
+          id="back-up"
+          onclick={() => workspace.submit(() => backups.backUp())}
+        >
           Back up now
         </button>
       {/if}
@@ -78,7 +77,7 @@
                         class="button"
                         aria-label="Restore the backup of {made}"
                         data-restore={backup.occasion}
-                        onclick={() => once(() => backups.restore(backup))}
+                        onclick={() => workspace.submit(() => backups.restore(backup))}
                       >
                         Restore…
                       </button>

@@ -65,9 +65,10 @@ export async function startRound(desk: DeskState, moment: Moment) {
 export async function stepReview({ workspace, view }: DeskState, step: Step) {
   const { query } = workspace.list;
   const review = await workspace.backend.call('step_review', { from: view.review, step, query });
-  if (review !== null) await workspace.openReview(review);
-  else
-    workspace.status.say(`This is the ${step === 'next' ? 'last' : 'first'} review of the list.`);
+  const end = step === 'next' ? 'last' : 'first';
+  if (review === null) return workspace.status.say(`This is the ${end} review of the list.`);
+  await workspace.looks.dropUntouchedRound();
+  await workspace.openReview(review);
 }
 
 /** Opens the next review that needs the kind of work that this one just had. */

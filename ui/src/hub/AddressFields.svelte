@@ -37,10 +37,5 @@
 
   #hub-password {
     width: 9rem;
-    height: 2rem;
-    padding: 0 var(--space-2);
-    border: 1px solid var(--line-strong);
-    border-radius: var(--radius);
-    background: var(--raised);
   }
 </style>

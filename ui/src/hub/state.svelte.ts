@@ -73,17 +73,7 @@ export class HubLink {
     workspace.queue.push(async () => {
       if (!this.isBehind || !isAtRest()) return;
       this.isBehind = false;
-      // A failure that reached the queue would drop the keys behind it.
-      try {
-        const versions = workspace.project?.guidelines.length ?? 0;
-        await workspace.refreshProject();
-        await (workspace.desk ? workspace.desk.reload() : workspace.list.load());
-        if ((workspace.project?.guidelines.length ?? 0) > versions) {
-          workspace.status.say('There is a new version of the guidelines.');
-        }
-      } catch (thrown) {
-        workspace.status.fail(thrown);
-      }
+      await workspace.readAgain();
     });
   }
 

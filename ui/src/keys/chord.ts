@@ -9,7 +9,6 @@ export function chordOf(event: KeyboardEvent): Chord | null {
   if (event.isComposing || event.keyCode === 229) return null;
   if (MODIFIERS.has(event.key)) return null;
   const mod = event.ctrlKey || event.metaKey ? 'mod+' : '';
-
   const shift = event.shiftKey ? 'shift+' : '';
   // By position, so that the keypad works, and AZERTY's top row without Shift.
   const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1];
@@ -18,6 +17,8 @@ export function chordOf(event: KeyboardEvent): Chord | null {
   if (event.altKey) return digit && !mod ? `alt+${shift}${digit}` : null;
   // Layouts differ on whether these need Shift, and some put them on a digit's key.
   if (['?', '/', '.', '='].includes(event.key)) return mod + event.key;
+  // AZERTY has the minus on the key of 6.
+  if (mod && event.key === '-') return 'mod+-';
   if (digit) return mod + digit;
   // A chord's parts are joined by this sign.
   if (event.key === '+') return `${mod}plus`;

@@ -38,6 +38,8 @@
   /** A covered tab stays mounted, to keep its place, and must not hear the keys. */
   function shield(event: KeyboardEvent) {
     if (!lead.inspection && workspace.scope !== 'palette') return;
+    // That panel listens for the new key itself.
+    if (workspace.panel === 'rebind') return;
     event.stopImmediatePropagation();
     routeKey(workspace, event);
   }

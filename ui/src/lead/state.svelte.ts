@@ -10,6 +10,7 @@ import type {
 } from '../api/types';
 import type { Scope } from '../keys/command';
 import type { Workspace } from '../shell/workspace.svelte';
+import { goldOf, noteIn } from './gold/docket';
 import { GoldState } from './gold/state.svelte';
 import { ANY_REVIEW } from './reviews/sifting';
 import { Draft } from './setup/draft.svelte';
@@ -52,6 +53,10 @@ export class LeadState {
     return this.tab === 'gold' ? this.gold.scope : 'lead';
   }
 
+  get hasUnsavedSetUp(): boolean {
+    return this.scheme.changed || this.guidelines.changed;
+  }
+
   async show(tab = this.tab): Promise<void> {
     const arriving = this.#workspace.screen !== 'lead';
     await this.closeInspection();
@@ -70,16 +75,15 @@ export class LeadState {
     return reply;
   }
 
-  /** Queues a click's write. A second click while the first is under way does nothing. */
   submit(work: () => unknown): void {
-    if (!this.#workspace.queue.busy) this.#workspace.act(work);
+    this.#workspace.submit(work);
   }
 
   async inspect(review: string, clause?: number): Promise<void> {
     await this.saveExplanation();
     const inspection = await this.#workspace.backend.call('inspect', { review });
-    const gold = inspection.rounds.findLast(({ kind }) => kind === 'gold');
-    this.explanation.reset(gold?.notes.find((note) => note.clause === null)?.text ?? '');
+    const gold = goldOf(inspection);
+    this.explanation.reset(gold ? noteIn(gold, null) : '');
     this.inspectedClause = clause;
     this.inspection = inspection;
     this.#endCorrection();

@@ -38,7 +38,9 @@
 <EncoderOffer />
 {#if project.counts.all === 0 && project.is_packet}
   <Placeholder title="Your share is empty">
-    <p class="quiet">New reviews come with a newer packet from your lead.</p>
+    <p class="quiet">
+      New reviews come {workspace.hub.status ? 'through the hub' : 'with a newer packet'} from your lead.
+    </p>
   </Placeholder>
 {:else if project.counts.all === 0}
   <Placeholder title="No reviews yet">
@@ -51,7 +53,7 @@
 {:else}
   <div class="tools">
     <h1 class="spoken">Reviews</h1>
-    <div class="filters" role="group" aria-label="Filter">
+    <div class="filters toggles" role="group" aria-label="Filter">
       {#each filtersToShow(project.counts, list.filter) as { filter, name } (filter)}
         <button
           aria-pressed={list.filter === filter}
@@ -134,20 +136,6 @@
   .filters {
     flex-wrap: wrap;
     gap: 0.125rem;
-  }
-
-  .filters button {
-    padding: 0.3125rem 0.625rem;
-    border-radius: var(--radius);
-  }
-
-  .filters button:hover {
-    background: var(--chrome);
-  }
-
-  .filters button[aria-pressed='true'] {
-    background: var(--accent-wash);
-    box-shadow: inset 0 0 0 1px var(--accent);
   }
 
   .filters span {

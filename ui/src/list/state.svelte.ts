@@ -73,9 +73,16 @@ export class ListState {
     for (let page = Math.floor(first / PAGE); page <= last / PAGE; page++) {
       const request =
         this.#requests.get(page) ??
-        this.#fetch(loaded, page).then(({ rows }) => {
-          if (loaded === this.loaded) this.#pages.set(page, rows);
-        });
+        this.#fetch(loaded, page).then(
+          ({ rows }) => {
+            if (loaded === this.loaded) this.#pages.set(page, rows);
+          },
+          (thrown: unknown) => {
+            // So that it is asked for again.
+            this.#requests.delete(page);
+            throw thrown;
+          },
+        );
       this.#requests.set(page, request);
       requests.push(request);
     }

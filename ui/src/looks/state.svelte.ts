@@ -61,10 +61,17 @@ export class SecondLooks {
     else this.#workspace.show('looks');
   }
 
-  /** Goes back to the list. A round that was only opened is taken back, so no draft is left. */
+  /** Goes back to the list. */
   async leave(): Promise<void> {
-    const { desk, backend, status } = this.#workspace;
-    if (desk?.hasOnlyStarted) await status.save(backend.call('undo', {}));
+    await this.dropUntouchedRound();
     this.#workspace.show('looks');
+  }
+
+  /** On leaving a review, takes back a round that a second look only opened, so no draft is left. */
+  async dropUntouchedRound(): Promise<void> {
+    const { desk, backend, status } = this.#workspace;
+    if (!desk?.looks.length || !desk.hasOnlyStarted) return;
+    await status.save(backend.call('undo', {}));
+    desk.reconsider();
   }
 }

@@ -26,12 +26,17 @@
   <BackupWarning />
   <SyncButton />
   {#if workspace.models}<ModelsStatus models={workspace.models} />{/if}
-  <button title="Turn suggestions off or on" onclick={() => workspace.run('suggestions')}>
+  <button
+    title="Turn suggestions off or on"
+    disabled={!workspace.canRun('suggestions')}
+    onclick={() => workspace.run('suggestions')}
+  >
     Suggestions {project.suggestions_on ? 'on' : 'off'}
   </button>
   <button
     class="name clipped"
     title={workspace.command(aboutMe)?.title}
+    disabled={!workspace.canRun(aboutMe)}
     onclick={() => workspace.run(aboutMe)}
   >
     <bdi>{project.annotator}</bdi>
@@ -73,7 +78,12 @@
     max-width: 10rem;
   }
 
-  button:hover {
+  /* They still say how things stand. */
+  button:disabled {
+    opacity: 1;
+  }
+
+  button:enabled:hover {
     text-decoration: underline;
   }
 </style>

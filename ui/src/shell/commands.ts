@@ -74,7 +74,7 @@ export const shellCommands: Command[] = [
   { id: 'definitions', title: 'Definitions and guidelines', group, keys: ['d'], scopes: DESK, run: toggle('definitions') },
   { id: 'details', title: 'The review’s id and metadata', group, keys: ['shift+d'], scopes: DESK, run: toggle('details') },
   { id: 'why', title: 'Why? Explain the clause’s suggestion', group: 'Suggestions', keys: ['='], scopes: ['label', 'link'], run: toggle('why') },
-  { id: 'suggestions', title: 'Turn suggestions off or on', group: 'Suggestions', keys: ['h'], scopes: WORKING, run: toggleSuggestions },
+  { id: 'suggestions', title: 'Turn suggestions off or on', group: 'Suggestions', keys: ['h'], scopes: [...WORKING, 'transfer'], run: toggleSuggestions },
   { id: 'keys', title: 'All keys', group, keys: ['?'], scopes: ANYWHERE, run: toggle('keys') },
   { id: 'rebind', title: 'Change keys', group, keys: [], scopes: ANYWHERE, run: (workspace) => (workspace.panel = 'rebind') },
   { id: 'zoom-in', title: 'Larger text', group, keys: ['mod+=', 'mod+plus'], scopes: [...ANYWHERE, 'name'], run: (workspace) => zoom(workspace, 1) },

@@ -120,6 +120,11 @@ export class Workspace {
     });
   }
 
+  /** Queues a click's work, unless an earlier click's is under way, as in a double click. */
+  submit(work: () => unknown): void {
+    if (!this.queue.busy) this.act(work);
+  }
+
   command(id: string): Command | undefined {
     return this.commands.find((command) => command.id === id);
   }
@@ -127,6 +132,11 @@ export class Workspace {
   /** Whether a click can run it. The search field takes the list's keys, but not its buttons. */
   reaches({ scopes }: Command): boolean {
     return scopes.includes(this.scope) || (this.scope === 'search' && scopes.includes('list'));
+  }
+
+  canRun(id: string): boolean {
+    const command = this.command(id);
+    return command !== undefined && this.reaches(command);
   }
 
   /** Runs a command for a click, if it still applies when its turn comes. */
@@ -165,15 +175,15 @@ export class Workspace {
 
   async openFile(path: string): Promise<void> {
     if (this.transfer.running) throw new Error('Finish what is under way, and then open it again.');
-    await this.bookmarker.settled();
-    await this.open(this.backend.call('open_project', { path }));
+    if (await this.#readyToLeave()) await this.open(this.backend.call('open_project', { path }));
   }
 
   /** Shows a project where its annotator left it. */
   async enter(project: ProjectView): Promise<void> {
     this.show('loading');
+    const unsaved = this.project?.path === project.path && this.lead?.hasUnsavedSetUp;
     this.project = project;
-    this.lead = project.is_packet ? null : new LeadState(this, project);
+    if (!unsaved) this.lead = project.is_packet ? null : new LeadState(this, project);
     this.status.saving = 'idle';
     this.list.reset();
     if (project.counts.practice > 0) this.list.filter = 'practice';
@@ -186,7 +196,7 @@ export class Workspace {
   }
 
   async close(): Promise<void> {
-    await this.bookmarker.settled();
+    if (!(await this.#readyToLeave())) return;
     await this.backend.call('close_project', {});
     this.show('start');
     this.project = this.lead = this.models = this.panel = null;
@@ -207,6 +217,7 @@ export class Workspace {
 
   async showList(): Promise<void> {
     const left = this.desk?.view;
+    await this.looks.dropUntouchedRound();
     await this.lead?.closeInspection();
     await Promise.all([this.refreshProject(), this.list.load(left)]);
     this.show('list');
@@ -234,10 +245,22 @@ export class Workspace {
     this.clock.touch();
     if (this.scope !== 'list' && this.scope !== 'search' && this.scope !== 'label') return;
     this.queue.push(async () => {
-      if (this.screen !== 'list' && this.screen !== 'desk') return;
+      if (this.screen === 'list' || this.screen === 'desk') await this.readAgain();
+    });
+  }
+
+  /** Shows what others wrote. It never throws, since that would drop the keys in the queue. */
+  async readAgain(): Promise<void> {
+    const versions = this.project?.guidelines.length ?? 0;
+    try {
       await this.refreshProject();
       await (this.desk ? this.desk.reload() : this.list.load());
-    });
+    } catch (thrown) {
+      this.status.fail(thrown);
+    }
+    if ((this.project?.guidelines.length ?? 0) > versions) {
+      this.status.say('There is a new version of the guidelines.');
+    }
   }
 
   togglePalette(): void {
@@ -250,6 +273,17 @@ export class Workspace {
     this.download
       .run((job) => this.backend.call('download_encoder', { job }))
       .catch((thrown: unknown) => this.status.fail(thrown));
+  }
+
+  /** Ends what is under way in this project, or shows the lead what would be lost. */
+  async #readyToLeave(): Promise<boolean> {
+    await this.looks.dropUntouchedRound();
+    await this.bookmarker.settled();
+    if (!this.lead?.hasUnsavedSetUp) return true;
+    this.lead.part = this.lead.scheme.changed ? 'scheme' : 'guidelines';
+    await this.lead.show('setup');
+    this.status.say('Save or discard these changes first.');
+    return false;
   }
 
   async #start() {

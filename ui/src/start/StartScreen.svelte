@@ -22,11 +22,6 @@
   let schemeFile = $state<string | null>(null);
   const needsFile = $derived(choice === 'file' && schemeFile === null);
 
-  /** Ignores the second click of a double click, which would ask again. */
-  function once(work: () => Promise<void>) {
-    if (!workspace.queue.busy) workspace.act(work);
-  }
-
   async function chooseScheme() {
     schemeFile = (await backend.pick({ pick: 'scheme' })) ?? schemeFile;
   }
@@ -63,13 +58,15 @@
         class="button primary"
         id="create"
         disabled={needsFile}
-        onclick={() => once(create)}
+        onclick={() => workspace.submit(create)}
         {@attach takeFocus}
       >
         New project…
       </button>
       {#if choice === 'file'}
-        <button class="button" onclick={() => once(chooseScheme)}>Choose the scheme…</button>
+        <button class="button" onclick={() => workspace.submit(chooseScheme)}>
+          Choose the scheme…
+        </button>
       {/if}
     </div>
   </section>
@@ -82,7 +79,8 @@
           <button
             disabled={!exists}
             title={path}
-            onclick={() => once(() => workspace.open(backend.call('open_project', { path })))}
+            onclick={() =>
+              workspace.submit(() => workspace.open(backend.call('open_project', { path })))}
           >
             <span class="clipped">{name}{exists ? '' : ' (moved or deleted)'}</span>
             <small class="clipped quiet">{path}</small>
@@ -97,7 +95,11 @@
     </ul>
     <div class="cluster">
       <button class="button" onclick={() => workspace.run('open')}>Open a project…</button>
-      <button class="button" id="sample" onclick={() => once(() => openSample(workspace))}>
+      <button
+        class="button"
+        id="sample"
+        onclick={() => workspace.submit(() => openSample(workspace))}
+      >
         Try the sample
       </button>
       <button class="button plain" id="backups" onclick={() => workspace.run('backups')}>

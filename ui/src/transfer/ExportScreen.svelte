@@ -17,7 +17,7 @@
   $effect(() => void preview.load());
 
   function choose() {
-    if (!workspace.queue.busy && !form.isEmpty) workspace.act(() => form.choose(project.name));
+    if (!form.isEmpty) workspace.submit(() => form.choose(project.name));
   }
 
   /** Choosing a format leaves the export one Enter away. */

@@ -21,7 +21,7 @@
   onDestroy(() => form.take([]));
 
   function choose(pick: 'import_file' | 'import_folder') {
-    if (!workspace.queue.busy) workspace.act(() => form.choose(pick));
+    workspace.submit(() => form.choose(pick));
   }
 
   function linesOf({ known, annotations, breached, messages }: ImportSummary): string[] {

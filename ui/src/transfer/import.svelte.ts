@@ -118,6 +118,8 @@ export class ImportState {
       if (step) await this.#listNames(path, options);
       this.problem = `Nothing was imported. ${sentence(message)}${step}`;
     }
+    // The import may have added to the scheme, which the next file's names are matched against.
+    if (this.summary) await this.#workspace.refreshProject();
   }
 
   /** The preview reads only the start of a file, so a name can first turn up in the import. */

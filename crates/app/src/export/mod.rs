@@ -87,7 +87,15 @@ impl<'a> Export<'a> {
         let ExportOptions { format, overwrite, selection } = self.options;
         let is_split = selection.as_ref().is_some_and(|selection| selection.splits.is_some());
         let parts = if is_split && *format != Format::Huggingface {
-            splits::files(self.reviews, out)
+            let mut files = splits::files(self.reviews, out);
+            let empty = files.extract_if(.., |(_, reviews)| reviews.is_empty());
+            self.summary.messages.extend(empty.filter(|(path, _)| path.exists()).map(|(path, _)| {
+                format!(
+                    "{} is from an earlier export, and may repeat the reviews of this one's other splits. Delete it.",
+                    path.display()
+                )
+            }));
+            files
         } else {
             vec![(out.to_owned(), self.reviews)]
         };

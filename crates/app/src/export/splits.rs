@@ -91,7 +91,7 @@ fn root(parents: &mut [usize], mut index: usize) -> usize {
     index
 }
 
-/// One file for each split that has reviews, named after `out`.
+/// One file for each split, named after `out`.
 pub(super) fn files(mut reviews: Vec<Review>, out: &Path) -> Vec<(PathBuf, Vec<Review>)> {
     let file = |name: &str| {
         let extension = out
@@ -100,7 +100,7 @@ pub(super) fn files(mut reviews: Vec<Review>, out: &Path) -> Vec<(PathBuf, Vec<R
         let own: Vec<_> = reviews
             .extract_if(.., |review| review.meta.get("split").is_some_and(|split| split == name))
             .collect();
-        (!own.is_empty()).then(|| (out.with_extension(extension), own))
+        (out.with_extension(extension), own)
     };
-    NAMES.into_iter().filter_map(file).collect()
+    NAMES.into_iter().map(file).collect()
 }

@@ -57,6 +57,11 @@ impl Lead {
         Ok(Disputes { total, cases: cases.collect(), settled_by: settled_by(&polls) })
     }
 
+    /// The method behind most of the gold that was voted here.
+    pub fn settled_by(&self) -> Result<Option<Method>, Error> {
+        Ok(settled_by(&self.polls()?))
+    }
+
     pub fn rule(
         &mut self,
         review: String,

@@ -98,10 +98,7 @@ impl Sharer {
 
     /// The members who have the review to do, or have done it.
     fn holders(&self, review: &StoredReview) -> Vec<usize> {
-        let holds = |&member: &usize| {
-            review.active_assignment(&self.ids[member]).is_some()
-                || review.has_finished(&self.names[member])
-        };
+        let holds = |&member: &usize| review.is_held_by(&self.ids[member], &self.names[member]);
         (0..self.ids.len()).filter(holds).collect()
     }
 

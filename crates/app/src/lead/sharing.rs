@@ -45,10 +45,9 @@ impl Lead {
             if belongs { &mut team } else { &mut outsiders }.push(person);
         }
         let held = |review: &StoredReview| {
-            let holds = |person: &&&Person| {
-                review.active_assignment(&person.id).is_some() || review.has_finished(&person.name)
-            };
-            team.iter().filter(holds).count()
+            team.iter()
+                .filter(|person: &&&Person| review.is_held_by(&person.id, &person.name))
+                .count()
         };
         reviews.iter().filter(|r| !reserve.has_text_of(r)).for_each(|review| sharer.note(review));
         reviews.retain(|review| !reserve.has(review) && held(review) < plan.per_review);

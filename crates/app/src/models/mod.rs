@@ -19,6 +19,7 @@ mod report;
 mod second_look;
 mod shortlist;
 mod starter;
+mod starter_training;
 mod study;
 mod train;
 mod tuning;
@@ -38,9 +39,8 @@ pub(crate) use pool::{Candidate, Pool};
 pub use predict::{Ablation, Predictor};
 pub(crate) use report::model_report;
 pub(crate) use second_look::second_looks;
-pub use starter::{
-    LIGHT_ENCODER, encoder_offers, full_encoder_name, train_hand_built_starter, train_starter,
-};
+pub use starter::{LIGHT_ENCODER, encoder_offers, full_encoder_name};
+pub use starter_training::{train_hand_built_starter, train_starter};
 pub use study::{run_study, study_corpus};
 pub(crate) use train::Course;
 pub use train::{Contest, PartReport, TrainReport, train};

@@ -78,7 +78,6 @@ impl Advisor {
         pair: (usize, usize),
     ) -> Result<Option<Alignment>, Error> {
         let (models, parse) = (&self.models, &self.reading.parse);
-
         let weights = match (&models.linker, models.best_reader().zip(library.encoder.as_ref())) {
             (Some(linker), _) => linker.alignment(parse, pair)?,
             (None, Some((reader, encoder))) => encoder.align(reader, parse.passage(), pair)?,

@@ -64,8 +64,9 @@ impl State {
         self.news.extend([Part::Labels, Part::Links]);
     }
 
-    fn idle_at(&self) -> Instant {
-        self.last_activity + IDLE
+    /// Whether heavy training may run. Beside the light one, it would read the same reviews twice.
+    fn is_idle(&self) -> bool {
+        self.last_activity.elapsed() >= IDLE && !self.training.contains(&Part::Labels)
     }
 }
 
@@ -233,7 +234,7 @@ impl Shared {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.state.lock().idle_at() <= Instant::now()
+        self.state.lock().is_idle()
     }
 
     /// Sleeps until nobody has been at work for a while. False if the project closes first, or
@@ -243,11 +244,14 @@ impl Shared {
         while !state.is_closed
             && state.library.as_ref().is_some_and(|own| Arc::ptr_eq(own, library))
         {
-            let idle_at = state.idle_at();
-            if idle_at <= Instant::now() {
+            let idle_at = state.last_activity + IDLE;
+            if state.is_idle() {
                 return true;
+            } else if idle_at > Instant::now() {
+                self.changed.wait_until(&mut state, idle_at);
+            } else {
+                self.changed.wait(&mut state);
             }
-            self.changed.wait_until(&mut state, idle_at);
         }
         false
     }
@@ -261,6 +265,7 @@ impl Shared {
         };
         state.status.training = !state.training.is_empty();
         drop(state);
+        self.changed.notify_all();
         self.announce(|_| {});
     }
 

@@ -6,6 +6,7 @@ use clausa_store::{Backup, Backups, Occasion, Project};
 
 use super::App;
 use super::keeper::Keeper;
+use crate::project::with_extension;
 use crate::{Code, Error, Notice, ProjectView};
 
 impl App {
@@ -19,10 +20,8 @@ impl App {
         Ok(())
     }
 
-    pub fn restore_backup(&self, backup: PathBuf, mut path: PathBuf) -> Result<ProjectView, Error> {
-        if path.extension().is_none_or(|extension| extension != "clausa") {
-            path.add_extension("clausa");
-        }
+    pub fn restore_backup(&self, backup: PathBuf, path: PathBuf) -> Result<ProjectView, Error> {
+        let path = with_extension(path);
         Backups::restore(&backup, &path)?;
         self.open_project(path)
     }

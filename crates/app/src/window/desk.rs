@@ -50,7 +50,7 @@ fn brief(setup: &Setup, stored: &StoredReview) -> Brief {
         guidelines: setup.guidelines_for(assignment).map(|version| version.number),
         cuts_locked: setup.locks_cuts(assignment),
         blind: assignment.is_some_and(|assignment| assignment.blind),
-        round: assignment.map_or(1, |assignment| assignment.round),
+        round: stored.wanted_round(),
         comment: assignment.map(|assignment| assignment.comment.clone()).unwrap_or_default(),
         is_practice: practice.is_some(),
         practice_answer: practice.filter(|_| has_finished).cloned(),
@@ -72,12 +72,11 @@ pub(super) fn rounds(scheme: &Scheme, stored: &StoredReview) -> Vec<RoundView> {
         conflicts: round.conflicts.clone(),
     };
     let mut rounds: Vec<_> = stored.rounds.iter().map(view).collect();
-    let (last, clauses) =
-        rounds.last().map_or((0, &stored.clauses), |last| (last.number, &last.clauses));
-    if last < stored.assignments.first().map_or(1, |assignment| assignment.round) {
+    let (last, clauses) = (rounds.last().map_or(0, |last| last.number), stored.latest_cuts());
+    if last < stored.wanted_round() {
         let mut annotation = Annotation::new("", vec![None; clauses.len()], Vec::new());
         annotation.round = last + 1;
-        rounds.push(view(&Round::new(clauses.clone(), annotation)));
+        rounds.push(view(&Round::new(clauses.to_vec(), annotation)));
     }
     rounds
 }

@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use super::App;
 use super::courier::Courier;
 use crate::hub::not_connected;
+use crate::project::with_extension;
 use crate::{Connected, Error, HubMember, HubProject, HubStatus, Invitation, ProjectView, Wanted};
 
 /// Holds the passwords that were typed until the program ends, in case there is no keychain.
@@ -74,11 +75,9 @@ impl App {
         url: String,
         password: String,
         project: String,
-        mut path: PathBuf,
+        path: PathBuf,
     ) -> Result<ProjectView, Error> {
-        if path.extension().is_none_or(|extension| extension != "clausa") {
-            path.add_extension("clausa");
-        }
+        let path = with_extension(path);
         let hub = self.hub_at(&url, &password)?;
         let address = hub.address().without_password();
         let wanted = Wanted { project: Some(project), annotator: None };

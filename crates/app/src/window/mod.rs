@@ -29,7 +29,7 @@ use self::hub::Passwords;
 use self::keeper::Keeper;
 use self::session::Session;
 use crate::neural::Neural;
-use crate::project::project_name;
+use crate::project::{project_name, with_extension};
 use crate::{
     Aligned, Arrival, Desk, Doubt, Error, Export, ExportOptions, ExportSummary, Home,
     ImportOptions, ImportSummary, Job, Jump, Lead, ModelStatus, Notice, ProjectView, Recent, Start,
@@ -55,6 +55,8 @@ pub struct App {
     keeper: Mutex<Option<Keeper>>,
     passwords: Arc<Passwords>,
     jobs: Mutex<HashMap<String, Job>>,
+    /// Of an export.
+    preview: Mutex<Job>,
     pasted: Mutex<Option<tempfile::TempDir>>,
 }
 
@@ -79,6 +81,7 @@ impl App {
             session: Mutex::default(),
             lead: Mutex::default(),
             jobs: Mutex::default(),
+            preview: Mutex::new(Job::quiet()),
             pasted: Mutex::default(),
         }
     }
@@ -97,10 +100,8 @@ impl App {
         })
     }
 
-    pub fn create_project(&self, mut path: PathBuf, scheme: String) -> Result<ProjectView, Error> {
-        if path.extension().is_none_or(|extension| extension != "clausa") {
-            path.add_extension("clausa");
-        }
+    pub fn create_project(&self, path: PathBuf, scheme: String) -> Result<ProjectView, Error> {
+        let path = with_extension(path);
         create_project(&path, &scheme, &self.nobody())?;
         self.open_project(path)
     }
@@ -117,8 +118,8 @@ impl App {
         self.replace_keeper(Some(self.start_keeper(&path)?));
         *self.courier.lock() = None;
         *self.session.lock() = Some(session);
-        self.resume_hub()?;
         *self.lead.lock() = None;
+        self.resume_hub()?;
         self.home.remember(|settings| {
             settings.recent.retain(|recent| *recent != path);
             settings.recent.insert(0, path.clone());
@@ -250,7 +251,10 @@ impl App {
     }
 
     pub fn preview_export(&self, options: ExportOptions) -> Result<ExportSummary, Error> {
-        Ok(Export::gather(&self.own_connection()?, &options, &Job::quiet())?.summary().clone())
+        // Nobody is waiting for the last one any more.
+        let job = Job::quiet();
+        std::mem::replace(&mut *self.preview.lock(), job.clone()).cancel();
+        Ok(Export::gather(&self.own_connection()?, &options, &job)?.summary().clone())
     }
 
     pub fn merge(&self, paths: Vec<PathBuf>) -> Result<Vec<Arrival>, Error> {
@@ -277,7 +281,14 @@ impl App {
     ) -> Result<T, Error> {
         let mut slot = self.lead.lock();
         let lead = slot.take().map_or_else(|| self.new_lead(), Ok)?;
-        command(slot.insert(lead))
+        let lead = slot.insert(lead);
+        let before = lead.project().newest_serial()?;
+        let outcome = command(lead);
+        // Gold and exclusions change what there is to learn.
+        if lead.project().newest_serial().is_ok_and(|newest| newest != before) {
+            self.learn();
+        }
+        outcome
     }
 
     pub fn download_encoder(&self, job: String) -> Result<(), Error> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clausa_corpus::{Review, text_hash};
-use clausa_store::{PersonId, Project, Viewer};
+use clausa_store::{Project, StoredReview, Viewer};
 
 use super::App;
 use crate::models::{Asked, Curriculum, Library, model_report, second_looks, windows_or_usual};
@@ -12,6 +12,9 @@ use crate::{
     Code, Device, Error, ModelChoices, ModelReport, Order, SecondLook, Why, encoder_offers,
     export_model,
 };
+
+/// "Why?" looks for like clauses in this many of the reviews that were last worked on.
+const SEARCHED: usize = 2000;
 
 impl App {
     pub fn why(&self, review: String, clause: usize) -> Result<Option<Why>, Error> {
@@ -25,7 +28,7 @@ impl App {
             return Ok(None);
         };
         let (project, library) = (self.own_connection()?, self.library()?);
-        let (scheme, viewer) = (project.scheme()?, Viewer::Annotator(person.clone()));
+        let (scheme, viewer) = (project.scheme()?, Viewer::Annotator(person));
         let Some(models) =
             library.models(Some(&project), &scheme, &viewer, Some(text_hash(&desk.text)))?
         else {
@@ -34,7 +37,9 @@ impl App {
         let advisor = library.advisor(models, &desk.text, &round.clauses)?;
         let last_round = desk.last_round.as_ref().map(|last| &last.labels[..]);
         advisor.score(&advisor.advise(&scheme, round.argument(), last_round).unscored)?;
-        let (own, places) = own_work(&project, &person, Some(&desk.text))?;
+        let recent = project.recently_finished(SEARCHED)?;
+        let recent = recent.iter().map(|key| project.review(&viewer, key));
+        let (own, places) = own_work(&project, recent, Some(&desk.text))?;
         advisor.why(
             &library,
             &scheme,
@@ -46,7 +51,9 @@ impl App {
     pub fn second_looks(&self, job: String) -> Result<Vec<SecondLook>, Error> {
         let person = self.session()?.actor()?.person;
         let library = self.library()?;
-        let (own, places) = own_work(&self.own_connection()?, &person, None)?;
+        let project = self.own_connection()?;
+        let (own, places) =
+            own_work(&project, project.annotated_reviews(&Viewer::Annotator(person)), None)?;
         self.run(job, |job| second_looks(&own, &places, &library, job))
     }
 
@@ -109,22 +116,23 @@ impl App {
     }
 }
 
-/// What a person has finished, less practice, blind work and one text, with each review's key and
+/// What is finished in these reviews, less practice, blind work and one text, with each review's key and
 /// number. Blind work is left out because no model may have a hand in it.
 fn own_work(
     project: &Project,
-    person: &PersonId,
+    reviews: impl Iterator<Item = Result<StoredReview, clausa_store::Error>>,
     but: Option<&str>,
 ) -> Result<(Curriculum, Vec<(String, usize)>), Error> {
     let (mut own, mut places) = (Curriculum::empty_for(project)?, Vec::new());
-    for stored in project.annotated_reviews(&Viewer::Annotator(person.clone())) {
+    let numbers = project.numbers()?;
+    for stored in reviews {
         let stored = stored?;
         let is_apart = stored
             .assignments
             .iter()
             .any(|assignment| assignment.blind || assignment.practice.is_some());
         if !is_apart && Some(&*stored.text) != but {
-            let place = (stored.key.clone(), project.number(&stored.key)?);
+            let place = (stored.key.clone(), numbers.get(&stored.key).copied().unwrap_or_default());
             own.add(&Review::from(stored));
             places.resize(own.len(), place);
         }

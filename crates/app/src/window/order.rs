@@ -1,6 +1,5 @@
 //! The informative order of an annotator's open reviews.
 
-use clausa_corpus::Status;
 use clausa_store::{Filter, ReviewQuery, Step};
 
 use super::session::Session;
@@ -23,13 +22,7 @@ impl Session {
             self.assistant.with_queue(|queue| queue.pool.best().map(str::to_owned))
         {
             // It may have been done, or taken away, since it was read.
-            let is_open = self.stored(&best).is_ok_and(|stored| {
-                !stored.excluded
-                    && stored
-                        .rounds
-                        .last()
-                        .is_none_or(|round| round.annotation.status() == Status::Draft)
-            });
+            let is_open = self.stored(&best).is_ok_and(|stored| stored.is_open());
             if is_open && Some(&*best) != from {
                 return Ok(Some(best));
             }

@@ -173,7 +173,7 @@ impl Session {
             review: stored.key.clone(),
             person: self.actor()?.person,
             text: stored.text.clone(),
-            clauses: stored.rounds.last().map_or(&stored.clauses, |round| &round.clauses).clone(),
+            clauses: stored.latest_cuts().to_vec(),
         })
     }
 }

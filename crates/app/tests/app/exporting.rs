@@ -153,3 +153,14 @@ fn a_clean_copy_has_no_trace_of_the_reviews_left_out() {
     );
     assert!(doctor(&office.path("clean.clausa")).unwrap().problems.is_empty());
 }
+
+#[test]
+fn a_split_that_is_left_from_an_earlier_export_is_named() {
+    let office = Office::new(&plain(20));
+    let messages = |shares| {
+        let splits = Some(Splits { shares, by: None, seed: 1 });
+        export(&office, Selection { splits, ..Selection::default() }, true).unwrap().messages.concat()
+    };
+    assert!(!messages([8.0, 1.0, 1.0]).contains("earlier export"));
+    assert!(messages([9.0, 1.0, 0.0]).contains("out.test.jsonl is from an earlier export"));
+}

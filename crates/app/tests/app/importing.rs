@@ -1,8 +1,8 @@
 use std::sync::{Arc, OnceLock};
 
 use clausa_app::{Code, Home, ImportOptions, Job, import};
-use clausa_corpus::Review;
-use clausa_store::{Project, Viewer};
+use clausa_corpus::{Review, Span};
+use clausa_store::{Edit, Project, Viewer};
 
 use crate::{Window, invented};
 
@@ -84,4 +84,28 @@ fn a_review_with_a_record_for_each_annotator_is_one_new_review() {
     records[1].annotations[0].annotator = "other".into();
     let summary = Window::new("hotel", &[]).import(&records, ImportOptions::default()).unwrap();
     assert_eq!((summary.added, summary.known, summary.annotations), (1, 0, 2));
+}
+
+#[test]
+fn two_spellings_of_a_new_label_add_one() {
+    let mut reviews = invented(2);
+    for (review, spelling) in reviews.iter_mut().zip(["Tip", "tip"]) {
+        review.annotations[0].labels[0] = Some(spelling.into());
+    }
+    let window = Window::new("hotel", &[]);
+    window
+        .import(&reviews, ImportOptions { extend_scheme: true, ..ImportOptions::default() })
+        .unwrap();
+    let added = window.app.project().unwrap().scheme.labels.split_off(6);
+    assert_eq!(added.iter().map(|label| &*label.id).collect::<Vec<_>>(), ["Tip"]);
+}
+
+#[test]
+fn a_round_after_an_imported_one_with_no_clauses_has_the_reviews_own() {
+    let window = Window::new("hotel", &[]);
+    let line = r#"{"text":"A fine inn.","annotations":[{"annotator":"Ann","labels":[]}]}"#;
+    std::fs::write(window.path("empty.jsonl"), line).unwrap();
+    window.app.import("job".into(), window.path("empty.jsonl"), ImportOptions::default()).unwrap();
+    let desk = window.app.edit(window.key(0), 2, vec![Edit::Start { clauses: None }], 0).unwrap();
+    assert_eq!(desk.rounds[1].clauses, [Span::new(0, 11)]);
 }

@@ -310,3 +310,18 @@ fn no_clock_in_a_share_marks_a_check() {
         assert!(kind != "assigned" || events.is_sorted_by_key(|event| &event.review));
     }
 }
+
+#[test]
+fn a_review_is_open_once_returned_and_not_once_taken_away() {
+    let mut office = Office::new(&plain(2));
+    office.lead.assign(plan("ann", 1)).unwrap();
+    finish(&mut office.project(), "ann", &office.key(0), 1, "MCP");
+    let open = |office: &Office| {
+        let ann = clausa_store::Viewer::Annotator(clausa_store::PersonId::named("ann"));
+        [0, 1].map(|index| office.project().review(&ann, &office.key(index)).unwrap().is_open())
+    };
+    assert_eq!(open(&office), [false, true]);
+    office.lead.reassign("ann".into(), vec!["bo".into()]).unwrap();
+    office.lead.return_reviews(vec![office.key(0)], Vec::new(), String::new(), None).unwrap();
+    assert_eq!(open(&office), [true, false]);
+}

@@ -69,6 +69,9 @@ fn a_lead_takes_a_pilot_to_gold() {
         (4, &json!("gold"), &json!("other"))
     );
 
+    let voted = ruled["provenance"][1]["shown"]["model"].as_str().unwrap();
+    assert_eq!(voted, "dawid-skene", "a ruling keeps the method that settled gold");
+
     assert!(shell.ok(&format!("return p.clausa {id} --comment again")).0.contains("3 more rounds"));
     shell.ok("report p.clausa report.html");
     assert!(String::from_utf8(shell.read("report.html")).unwrap().contains("<svg"));

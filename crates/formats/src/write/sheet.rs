@@ -171,7 +171,7 @@ fn write_csv(rows: &mut Rows, out: &mut BufWriter<File>) -> io::Result<()> {
 
 fn write_excel(rows: &mut Rows, out: &mut BufWriter<File>) -> io::Result<()> {
     let mut workbook = Workbook::new();
-    let sheet = workbook.add_worksheet();
+    let sheet = workbook.add_worksheet_with_constant_memory().map_err(io::Error::other)?;
     let text_column = COLUMNS.iter().position(|name| *name == "text").unwrap_or_default() as u16;
     let laid_out = sheet
         .set_name("clauses")

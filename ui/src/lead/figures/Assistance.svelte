@@ -6,7 +6,7 @@
   import Contrasts from './Contrasts.svelte';
   import type { Contrast } from './marks';
   import DotPlot from './DotPlot.svelte';
-  import { labelName } from './labels';
+  import { labelName } from '../../desk/scheme';
   import * as scales from './scales';
   import { findings } from './verdicts';
 

@@ -1,12 +1,11 @@
 <!-- Agreement on each label, and apart from the labels, on links and on cuts. -->
 <script lang="ts">
   import type { Agreement, Scheme } from '../../api/types';
-  import { labelOf } from '../../desk/scheme';
+  import { labelName, labelOf } from '../../desk/scheme';
   import { counted, number } from '../../shell/wording';
   import Section from '../Section.svelte';
   import DotPlot from './DotPlot.svelte';
   import type { PlotRow } from './marks';
-  import { labelName } from './labels';
   import { kappaScale } from './scales';
   import type { AgreementView } from './view.svelte';
 

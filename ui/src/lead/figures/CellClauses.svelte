@@ -5,7 +5,7 @@
   import LabelChip from '../../desk/LabelChip.svelte';
   import { counted, number, sentence } from '../../shell/wording';
   import { useWorkspace } from '../../shell/workspace.svelte';
-  import { labelName } from './labels';
+  import { labelName } from '../../desk/scheme';
 
   interface Props {
     row: string;

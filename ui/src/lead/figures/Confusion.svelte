@@ -1,7 +1,7 @@
 <!-- Which labels are taken for which, by everyone or by one pair. -->
 <script lang="ts">
   import type { Agreement, PairAgreement, Scheme } from '../../api/types';
-  import { labelName } from './labels';
+  import { labelName } from '../../desk/scheme';
   import { number } from '../../shell/wording';
   import Section from '../Section.svelte';
   import Heatmap from './Heatmap.svelte';

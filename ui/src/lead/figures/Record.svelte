@@ -1,13 +1,12 @@
 <!-- All that the project records about one annotator. They and the lead see the same. -->
 <script lang="ts">
   import type { AnnotatorStats, Scheme } from '../../api/types';
-  import { labelOf } from '../../desk/scheme';
+  import { labelName, labelOf } from '../../desk/scheme';
   import { counted, number } from '../../shell/wording';
   import Assistance from './Assistance.svelte';
   import Section from '../Section.svelte';
   import Charts from './Charts.svelte';
   import DotPlot from './DotPlot.svelte';
-  import { labelName } from './labels';
   import { decimal, duration, percent, scaleFromZero, seconds } from './scales';
   import Tiles from './Tiles.svelte';
   import { tileOf } from './marks';

@@ -1,7 +1,7 @@
 // What figures mean, in words. Only an interval can show an effect, never a value alone.
 
 import type { Bias, Figure, Scheme } from '../../api/types';
-import { labelName } from './labels';
+import { labelName } from '../../desk/scheme';
 import { decimal, points, seconds } from './scales';
 
 export type Effect = 'higher' | 'lower' | 'unclear' | 'unknown';

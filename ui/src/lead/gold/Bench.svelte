@@ -1,13 +1,13 @@
 <!-- Adjudication: the review on one side, and on the other the answers, a key each. -->
 <script lang="ts">
   import type { Scheme } from '../../api/types';
-  import { inUse } from '../../desk/scheme';
+  import { inUse, labelName, linkTypeName } from '../../desk/scheme';
   import CommandButton from '../../shell/CommandButton.svelte';
   import Key from '../../shell/Key.svelte';
   import Placeholder from '../../shell/Placeholder.svelte';
   import { counted, number } from '../../shell/wording';
   import { useWorkspace } from '../../shell/workspace.svelte';
-  import { labelName } from '../figures/labels';
+  import { ReviewText } from '../../desk/text';
   import { percent } from '../figures/scales';
   import AnswerFace from './AnswerFace.svelte';
   import { chooseOption } from './commands';
@@ -28,9 +28,9 @@
   const announcement = $derived.by(() => {
     const span = matter?.clauses[matter.clause];
     if (!matter || !span) return '';
-    const text = Array.from(matter.text).slice(span.start, span.end).join('');
+    const text = new ReviewText(matter.text).slice(span.start, span.end);
     const options = matter.options.map(({ label, link }, index) => {
-      const linked = link ? `, ${link.type} clause ${link.target + 1}` : '';
+      const linked = link ? `, ${linkTypeName(scheme, link.type)} clause ${link.target + 1}` : '';
       return `${index + 1}: ${labelName(scheme, label)}${linked}`;
     });
     return [text, ...options].join('. ');

@@ -1,8 +1,7 @@
 // How an answer that nobody gave fits into its review's argument.
 
 import type { Scheme } from '../../api/types';
-import { inUse, labelOf, mayLink } from '../../desk/scheme';
-import { labelName } from '../figures/labels';
+import { inUse, labelName, labelOf, mayLink } from '../../desk/scheme';
 import type { Answer, Matter } from './docket';
 
 type Setting = Pick<Matter, 'clause' | 'labels' | 'links'>;

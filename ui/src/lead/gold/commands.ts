@@ -84,7 +84,7 @@ export function goldCommands(scheme: Scheme): Command[] {
       available: ({ lead }) => Boolean(lead?.team.value?.with_gold), run: ({ lead }) => lead?.gold.check() },
 
     ...Array.from({ length: 9 }, (_, index): Command => (
-      { ...rule, group: index < 3 ? rule.group : undefined, id: `option:${index + 1}`, title: `Rule for answer ${index + 1}`,
+      { ...rule, family: 'Rule for the answer with that number', id: `option:${index + 1}`, title: `Rule for answer ${index + 1}`,
         keys: [`${index + 1}`], run: chooseOption(index) })),
     { ...rule, id: 'keep-gold', title: 'Rule for the answer that gold has now', keys: ['enter'], run: keep },
     { ...rule, id: 'compose', title: 'Give another answer', keys: ['o'], available: hasMatter,
@@ -100,7 +100,7 @@ export function goldCommands(scheme: Scheme): Command[] {
     { ...rule, id: 'leave-sitting', title: 'Stop adjudicating', keys: ['escape'], run: leave },
 
     ...inUse(scheme.labels).map(({ id, name, key }): Command => (
-      { ...composing, id: `compose:${id}`, title: `Answer ${name}`, keys: key ? [key] : [],
+      { ...composing, id: `compose:${id}`, title: `Answer ${name}`, keys: key ? [key] : [], fixed: true,
         run: compose((draft, matter) => relabel(scheme, matter, draft, id)) })),
     ...inUse(scheme.link_types).map(({ id, name }, index): Command => (
       { ...composing, id: `compose-link:${id}`, title: `Link as ${name}`, keys: ['s', 'a'].slice(index, index + 1), run: retype(id) })),

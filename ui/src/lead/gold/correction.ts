@@ -1,16 +1,8 @@
 import type { InspectedRound, Inspection, Method } from '../../api/types';
 import type { Workspace } from '../../shell/workspace.svelte';
 import { columnsOf } from '../reviews/columns';
-import { answerIn, rulingOf, sameAnswer } from './docket';
+import { answerIn, goldOf, noteIn, sameAnswer, saveRuling } from './docket';
 import type { Answer, Docket, Matter, Option, Place } from './docket';
-
-function goldOf({ rounds }: Inspection): InspectedRound | undefined {
-  return rounds.findLast(({ kind, excluded }) => kind === 'gold' && !excluded);
-}
-
-function reasonIn({ notes }: InspectedRound, clause: number): string {
-  return notes.find((note) => note.clause === clause)?.text ?? '';
-}
 
 /** Gold's answer first, and then each other one that an annotator gave. */
 function optionsOf({ rounds }: Inspection, clause: number): Option[] {
@@ -45,7 +37,7 @@ export class CorrectionDocket implements Docket {
     [this.#workspace, this.#terms, this.#gold] = [workspace, terms, gold];
     const { review, id, text, clauses } = inspection;
     const conflict = gold.conflicts.find((conflict) => conflict.clause === clause);
-    const reason = reasonIn(gold, clause);
+    const reason = noteIn(gold, clause);
     this.matter = {
       ...{ review, clause, id, text, clauses, labels: gold.labels, links: gold.links },
       options: optionsOf(inspection, clause),
@@ -67,7 +59,7 @@ export class CorrectionDocket implements Docket {
 
   async rule({ clause }: Matter, answer: Answer, reason: string): Promise<void> {
     const isKept = sameAnswer(answer, answerIn(this.#gold, clause));
-    await this.#write(answer, reason || (isKept ? reasonIn(this.#gold, clause) : ''));
+    await this.#write(answer, reason || (isKept ? noteIn(this.#gold, clause) : ''));
     this.#isOpen = false;
   }
 
@@ -76,17 +68,13 @@ export class CorrectionDocket implements Docket {
     const { backend, status } = this.#workspace;
     await status.save(backend.call('reopen', { review, method: this.#terms.method, clause }));
     const voted = goldOf(await backend.call('inspect', { review }));
-    const [before, reason] = [answerIn(this.#gold, clause), reasonIn(this.#gold, clause)];
+    const [before, reason] = [answerIn(this.#gold, clause), noteIn(this.#gold, clause)];
     const isBack = voted && sameAnswer(before, answerIn(voted, clause));
-    if (before && !(isBack && reason === reasonIn(voted, clause)))
-      await this.#write(before, reason);
+    if (before && !(isBack && reason === noteIn(voted, clause))) await this.#write(before, reason);
     this.#isOpen = true;
   }
 
-  async #write(answer: Answer, reason: string): Promise<void> {
-    const { backend, status } = this.#workspace;
-    const { review, clause } = this.matter;
-    const ruling = rulingOf(clause, answer);
-    await status.save(backend.call('rule', { review, method: this.#terms.method, ruling, reason }));
+  #write(answer: Answer, reason: string): Promise<void> {
+    return saveRuling(this.#workspace, this.#terms.method, this.matter, answer, reason);
   }
 }

@@ -1,4 +1,13 @@
-import type { DisputeLink, Link, Ruling, Span } from '../../api/types';
+import type {
+  DisputeLink,
+  InspectedRound,
+  Inspection,
+  Link,
+  Method,
+  Ruling,
+  Span,
+} from '../../api/types';
+import type { Workspace } from '../../shell/workspace.svelte';
 
 /** One of a review's own clauses. */
 export interface Place {
@@ -63,4 +72,25 @@ export interface Docket {
 
 export function rulingOf(clause: number, { label, link }: Answer): Ruling {
   return { clause, label, link: link && [link.target, link.type] };
+}
+
+export async function saveRuling(
+  { backend, status }: Workspace,
+  method: Method,
+  { review, clause }: Place,
+  answer: Answer,
+  reason: string,
+): Promise<void> {
+  await status.save(
+    backend.call('rule', { review, method, ruling: rulingOf(clause, answer), reason }),
+  );
+}
+
+export function goldOf({ rounds }: Pick<Inspection, 'rounds'>): InspectedRound | undefined {
+  return rounds.findLast(({ kind, excluded }) => kind === 'gold' && !excluded);
+}
+
+/** The reason for a clause's ruling, or with null the review's explanation. */
+export function noteIn({ notes }: InspectedRound, clause: number | null): string {
+  return notes.find((note) => note.clause === clause)?.text ?? '';
 }

@@ -2,7 +2,7 @@ import type { Doubt, Method } from '../../api/types';
 import { confidence } from '../../shell/wording';
 import type { Workspace } from '../../shell/workspace.svelte';
 import { relabel } from './answers';
-import { answerIn, rulingOf, sameAnswer, samePlace } from './docket';
+import { answerIn, goldOf, noteIn, sameAnswer, samePlace, saveRuling } from './docket';
 import type { Answer, Docket, Matter, Place } from './docket';
 
 /** The gold labels that a model doubts, as one run of the check found them. */
@@ -56,10 +56,8 @@ export class DoubtDocket implements Docket {
     this.#open = open.sort((a, b) => b.margin - a.margin);
   }
 
-  async #write({ review, clause }: Matter, answer: Answer, reason: string): Promise<void> {
-    const { backend, status } = this.#workspace;
-    const ruling = rulingOf(clause, answer);
-    await status.save(backend.call('rule', { review, method: this.#terms.method, ruling, reason }));
+  #write(matter: Matter, answer: Answer, reason: string): Promise<void> {
+    return saveRuling(this.#workspace, this.#terms.method, matter, answer, reason);
   }
 
   #close(place: Place): void {
@@ -71,19 +69,18 @@ export class DoubtDocket implements Docket {
     const { backend, project } = this.#workspace;
     const { review, clause } = doubt;
     const { id, text, clauses, excluded, rounds } = await backend.call('inspect', { review });
-    const gold = rounds.findLast(({ kind, excluded }) => kind === 'gold' && !excluded);
+    const gold = goldOf({ rounds });
     const answer = gold && answerIn(gold, clause);
     if (!project || !gold || excluded || answer?.label !== doubt.gold) return null;
 
     const { labels, links } = gold;
-
     const suggested = relabel(project.scheme, { clause, labels, links }, answer, doubt.suggested);
     const margin = confidence(doubt.margin).replace('%', ' points');
     const options = [
       { ...answer, standing: true, backing: 'Keep gold' },
       { ...suggested, standing: false, backing: `Take the model’s label, likelier by ${margin}` },
     ];
-    const reason = gold.notes.find((note) => note.clause === clause)?.text ?? '';
+    const reason = noteIn(gold, clause);
     const remark = doubt.ruled ? `This label is your own ruling. ${reason}` : undefined;
     const matter = { review, clause, id, text, clauses, labels, links, options, remark };
     if (doubt.ruled) this.#replaced.set(matter, { answer, reason });

@@ -1,7 +1,6 @@
 import type { Scheme } from '../../api/types';
-import { linkTypeName } from '../../desk/scheme';
+import { labelName, linkTypeName } from '../../desk/scheme';
 import type { Status } from '../../shell/status.svelte';
-import { labelName } from '../figures/labels';
 import { samePlace, type Answer, type Docket, type Matter, type Place } from './docket';
 
 export type Mode = 'rule' | 'compose' | 'reason';

@@ -16,17 +16,19 @@
   }
 
   const { lead, reviews, finishers, close }: Props = $props();
-  const { backend, status } = useWorkspace();
+  const { backend, status, hub } = useWorkspace();
   let comment = $state('');
   let stage = $state('');
-  let chosen = $derived(finishers);
+  // Those left out are what is kept, since the finishers are read again as work arrives.
+  let spared = $state.raw<string[]>([]);
+  const chosen = $derived(finishers.filter((name) => !spared.includes(name)));
 
   async function send() {
     // No names means everyone, which also reaches those who skipped.
     const annotators = chosen.length === finishers.length ? [] : chosen;
     const args = { reviews, annotators, comment: comment.trim(), stage: stage.trim() || null };
     const rounds = await lead.save(backend.call('return_reviews', args));
-    status.say(`Asked for ${counted(rounds, 'new round')}. Write new packets to send them.`);
+    status.say(`Asked for ${counted(rounds, 'new round')}. Annotators get them ${hub.delivery}.`);
     close();
   }
 </script>
@@ -42,7 +44,13 @@
   </Field>
   <StageField stages={lead.team.value?.stages ?? []} blank="As before" bind:name={stage} />
   <div class="cluster">
-    <Choices name="To" options={finishers.map((name) => ({ id: name, name }))} bind:chosen />
+    <Choices
+      name="To"
+      options={finishers.map((name) => ({ id: name, name }))}
+      bind:chosen={
+        () => chosen, (now) => (spared = finishers.filter((name) => !now.includes(name)))
+      }
+    />
     <span class="spacer"></span>
     <button class="button" type="button" onclick={close}>Cancel</button>
     <button class="button primary" disabled={chosen.length === 0 && finishers.length > 0}>

@@ -18,7 +18,7 @@
   }
 </script>
 
-<div role="group" aria-label="Set up">
+<div class="toggles" role="group" aria-label="Set up">
   {#each parts as { part, name, changed } (part)}
     <button aria-pressed={lead.part === part} data-part={part} onclick={() => show(part)}>
       {name}
@@ -42,20 +42,6 @@
     gap: 0.125rem;
     padding: var(--space-2) var(--space-3);
     border-bottom: 1px solid var(--line);
-  }
-
-  button {
-    padding: 0.3125rem 0.625rem;
-    border-radius: var(--radius);
-  }
-
-  button:hover {
-    background: var(--chrome);
-  }
-
-  button[aria-pressed='true'] {
-    background: var(--accent-wash);
-    box-shadow: inset 0 0 0 1px var(--accent);
   }
 
   small {

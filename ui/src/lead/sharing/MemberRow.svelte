@@ -67,7 +67,7 @@
         bind:chosen={to}
       />
       <AddName id="successor-{name}" hint="Someone new" add={(name: string) => to.push(name)} />
-      <p class="quiet">Merge their latest packet first. Their drafts are kept.</p>
+      <p class="quiet">Take in their latest work first. Their drafts are kept.</p>
       <div class="cluster">
         <button
           class="button primary"

@@ -46,7 +46,7 @@
             </ul>
           {/if}
           {#each messages as message, index (index)}<p class="callout">{message}</p>{/each}
-          {#if given.length > 0}
+          {#if given.length > 0 && !workspace.hub.status}
             <div>
               <button class="button primary" onclick={() => workspace.run('tab:packets')}>
                 Go on to the packets
