@@ -1,6 +1,7 @@
 //! The Clausa window. It shows the page, menus and file dialogs, and forwards all else to the app.
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod changes;
 mod dialogs;
 mod menus;
 mod opened;
@@ -16,6 +17,7 @@ use clausa_app::{App, Candle, Error, Home, Pick, Request};
 use serde_json::Value;
 use tauri::{AppHandle, Emitter, Manager, RunEvent, State, WebviewWindow, WindowEvent};
 
+use self::changes::Changes;
 use self::opened::Opened;
 
 /// The system's allocator hands each large tensor back, and pays for its pages again.
@@ -29,6 +31,17 @@ const USAGE: &str =
 #[tauri::command]
 async fn call(window: WebviewWindow, request: Request) -> Result<Value, Error> {
     off_the_main_thread(move || window.state::<App>().call(request)).await
+}
+
+/// [`call`], with the reply as a patch on the one that the page holds.
+#[tauri::command]
+async fn call_for_changes(
+    app: AppHandle,
+    request: Request,
+    held: Option<u64>,
+) -> Result<Value, Error> {
+    let call = move || Ok(app.state::<Changes>().since(held, app.state::<App>().call(request)?));
+    off_the_main_thread(call).await
 }
 
 #[tauri::command]
@@ -77,6 +90,8 @@ fn main() -> ExitCode {
     #[allow(unsafe_code)]
     unsafe {
         clausa_app::avoid_spinning_threads();
+        #[cfg(target_os = "linux")]
+        webkit::avoid_emulated_graphics();
     }
     let argument = std::env::args_os().nth(1);
     match argument.as_ref().and_then(|argument| argument.to_str()) {
@@ -109,10 +124,12 @@ fn open_window(project: Option<PathBuf>) -> tauri::Result<()> {
         .plugin(tauri_plugin_dialog::init())
         .manage(Home::find())
         .manage(Opened::default())
+        .manage(Changes::default())
         .menu(menus::build)
         .on_menu_event(menus::choose)
         .invoke_handler(tauri::generate_handler![
             call,
+            call_for_changes,
             pick,
             pick_packets,
             preferences,
@@ -136,7 +153,7 @@ fn hear(app: &AppHandle, event: RunEvent) {
     match event {
         RunEvent::Ready => {
             #[cfg(target_os = "linux")]
-            window().for_each(|window| drop(webkit::configure(&window)));
+            window().for_each(|window| drop(webkit::reload_after_a_crash(&window)));
             window().for_each(|window| drop(size::restore(&window)));
         }
         RunEvent::WindowEvent {

@@ -1,14 +1,15 @@
 // A benchmark, and not part of the tests: docs/performance.md has its command. It prints times,
 // and asserts only that the work was done.
 
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { copyFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
-import { built, environment, windowTitled, xdotool } from './programs';
+import { built, environment, ROOT, windowTitled, xdotool } from './programs';
 import { ClausaWindow, until } from './window';
 
 const ENCODERS = { standard: 'FacebookAI/roberta-base', light: 'light' };
@@ -19,36 +20,51 @@ const PER_REVIEW = 15;
 
 type Times = Record<string, number[]>;
 
-/** Runs in the window. From each key's own time stamp, it times the frame that shows its effect. */
+/** A key as the page heard it, and when the frame that shows its effect was painted. */
+interface Effect {
+  name: string;
+  heard: number;
+  painted: number;
+}
+
+/** Runs in the window. */
 function watch() {
-  const times: Times = {};
+  const effects: Effect[] = [];
   const find = (selector: string) => document.querySelector<HTMLElement>(selector);
   const isIdle = () => find('.window')?.dataset.busy === 'false';
-  const timeUntil = (name: string, start: number, isDone: () => unknown) => {
+  const timeUntil = (name: string, heard: number, isDone: () => unknown) => {
     requestAnimationFrame(() => {
-      if (!isDone()) return timeUntil(name, start, isDone);
+      if (!isDone()) return timeUntil(name, heard, isDone);
       // A timer that is set in a frame fires once that frame is painted.
-      setTimeout(() => (times[name] ??= []).push(performance.now() - start));
+      setTimeout(() => effects.push({ name, heard, painted: Date.now() }));
     });
   };
-  const onKey = ({ key, timeStamp }: KeyboardEvent) => {
+  const onKey = ({ key, ctrlKey }: KeyboardEvent) => {
+    const heard = Date.now();
     const { screen, scope } = find('.window')?.dataset ?? {};
     const [line, review] = [find('[aria-current=true]'), find('[data-review]')?.dataset.review];
     const size = document.querySelectorAll('.sheet li').length > 100 ? ', 500 clauses' : '';
     if (screen === 'desk' && /^\d$/.test(key)) {
-      timeUntil(`painted${size}`, timeStamp, () => line?.dataset.label);
+      timeUntil(`painted${size}`, heard, () => line?.dataset.label);
       const isSaved = () => line?.dataset.label && isIdle() && find('[data-saving=saved]');
-      timeUntil(`committed${size}`, timeStamp, isSaved);
+      timeUntil(`committed${size}`, heard, isSaved);
     } else if (screen === 'desk' && key === 'ArrowRight') {
       const isNext = () => find('[data-review]')?.dataset.review !== review && find('.suggested');
-      timeUntil('next review', timeStamp, isNext);
-    } else if (screen === 'list' && /^[\da-z]$/.test(key)) {
+      timeUntil('next review', heard, isNext);
+    } else if (screen === 'list' && !ctrlKey && /^[\da-z]$/.test(key)) {
       const isListed = () => isIdle() && find('[data-total]')?.dataset.stale === 'false';
-      timeUntil(scope === 'search' ? 'search' : 'filter', timeStamp, isListed);
+      timeUntil(scope === 'search' ? 'search' : 'filter', heard, isListed);
     }
   };
   addEventListener('keydown', onKey, { capture: true });
-  Object.assign(window, { times });
+  Object.assign(window, { effects });
+}
+
+/** WebKit's time stamp on a key can lie in the future, so the program that presses it gives one. */
+async function pressTimed(keys: string[]): Promise<number[]> {
+  const script = join(ROOT, 'scripts/bench/press_keys.py');
+  const { stdout } = await promisify(execFile)('python3', [script, `${BETWEEN_KEYS}`, ...keys]);
+  return stdout.trim().split('\n').map(Number);
 }
 
 function print(title: string, times: Times) {
@@ -60,7 +76,6 @@ function print(title: string, times: Times) {
   console.log([title, ...rows].join('\n  '));
 }
 
-const press = (...keys: string[]) => xdotool('key', '--delay', `${BETWEEN_KEYS}`, ...keys);
 const labels = (count: number) => Array.from({ length: count }, (_, at) => `${2 + (at % 2)}`);
 
 function crowd() {
@@ -118,9 +133,14 @@ test.for(Object.entries(ENCODERS))('keys, while the %s model trains', async ([na
   const window = await openAsAda(folder, project, encoder);
   await until(() => isTraining(window));
   await window.browser.execute(watch);
+  const presses: number[] = [];
+  const press = async (...keys: string[]) => presses.push(...(await pressTimed(keys)));
   await window.press('Escape');
   await press(...Array.from('2345678123456781'), 'slash');
-  for (const word of ['breakfast', 'noisy', 'staff']) await press(...Array.from(word), 'ctrl+a');
+  for (const word of ['breakfast', 'noisy', 'staff']) {
+    await press(...Array.from(word));
+    await window.press('Control+a');
+  }
   await window.press('Escape', 'Space');
   for (let review = 0; review < REVIEWS; review++) await press(...labels(PER_REVIEW), 'Right');
   await window.press('Escape', 'End', 'Enter');
@@ -128,8 +148,14 @@ test.for(Object.entries(ENCODERS))('keys, while the %s model trains', async ([na
   await press(...labels(40));
   const wasTraining = await isTraining(window);
   await window.press('ArrowLeft');
-  const times = await window.browser.execute(() => (window as unknown as { times: Times }).times);
+  const effects = await window.browser.execute(
+    () => (window as unknown as { effects: Effect[] }).effects,
+  );
   await window.quit();
+  const times: Times = {};
+  for (const { name, heard, painted } of effects) {
+    (times[name] ??= []).push(painted - (presses.findLast((time) => time <= heard) ?? NaN));
+  }
   expect(times['committed, 500 clauses']).toHaveLength(40);
   print(`${name}, ${wasTraining ? 'training throughout' : 'whose training ended early'}`, times);
   const launch = [];
@@ -143,7 +169,7 @@ test.for(Object.entries(ENCODERS))(
   async ([name, encoder]) => {
     const { folder, project } = crowd();
     const window = await openAsAda(folder, project, encoder);
-    for (let review = 0; review < REVIEWS; review++) await press('2', 'Right');
+    for (let review = 0; review < REVIEWS; review++) await pressTimed(['2', 'Right']);
     const start = performance.now();
     await until(() => isTraining(window));
     // The reader's training starts only after a quiet while.

@@ -23,6 +23,15 @@ pub(crate) struct Candidate<'a> {
 /// The scheme lists a label's targets in order of preference, so a hotel premise goes to the
 /// nearest earlier claim, and to the major claim only where there is none.
 pub fn nearest_target(scheme: &Scheme, argument: Argument<'_>, source: usize) -> Option<usize> {
+    nearest_of(scheme, argument, source, &within_reach(scheme, argument, source))
+}
+
+fn nearest_of(
+    scheme: &Scheme,
+    argument: Argument<'_>,
+    source: usize,
+    [earlier, later]: &[Vec<usize>; 2],
+) -> Option<usize> {
     let preferred = scheme.label(argument.label(source)?)?.targets.as_deref();
     let nearest = |side: &[usize]| match preferred {
         Some(labels) => labels.iter().find_map(|label| {
@@ -30,8 +39,7 @@ pub fn nearest_target(scheme: &Scheme, argument: Argument<'_>, source: usize) ->
         }),
         None => side.first().copied(),
     };
-    let [earlier, later] = within_reach(scheme, argument, source);
-    nearest(&earlier).or_else(|| nearest(&later))
+    nearest(earlier).or_else(|| nearest(later))
 }
 
 /// The allowed targets before and after `source`, nearest first. None of them makes a cycle.
@@ -63,7 +71,7 @@ pub(crate) fn candidates<'a>(
     source: usize,
 ) -> Vec<Candidate<'a>> {
     let sides = within_reach(scheme, argument, source);
-    let by_rule = nearest_target(scheme, argument, source);
+    let by_rule = nearest_of(scheme, argument, source, &sides);
     let from = &clauses[source];
     let similarities = sides.each_ref().map(|side| {
         side.iter().map(|&target| from.similarity(&clauses[target])).collect::<Vec<_>>()
@@ -81,7 +89,7 @@ pub(crate) fn candidates<'a>(
             // A premise often shares more with the premise before it than with their claim.
             let neighbour = if is_later { source + 1 } else { source - 1 };
             let bridge = if is_nearest { from.similarity(&clauses[neighbour]) } else { 0.0 };
-            let flag = f32::from;
+            let (flag, shared_stems) = (f32::from, from.shared_stems(to));
             let features = [
                 1.0,
                 flag(by_rule == Some(target)),
@@ -100,8 +108,8 @@ pub(crate) fn candidates<'a>(
                 (to.words as f32).ln_1p() - 2.0,
                 flag(from.continues && is_nearest && !is_later),
                 flag(to.concludes && is_nearest && is_later),
-                flag(from.shared_stems(to) > 0),
-                (from.shared_stems(to) as f32).ln_1p(),
+                flag(shared_stems > 0),
+                (shared_stems as f32).ln_1p(),
                 // Cosines differ by tenths, so they are scaled up to meet the penalty evenly.
                 4.0 * similarity,
                 flag(similarity == most_similar && similarity > 0.0),

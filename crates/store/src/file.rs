@@ -124,10 +124,11 @@ impl Project {
         let path = std::path::absolute(path).map_err(|_| Error::Missing(path.to_owned()))?;
         let connection = connect(&path)?;
         // The default rollback journal keeps a closed project in one file. EXTRA also syncs the
-        // journal's removal, without which a power cut can roll back a commit.
+        // journal's removal, without which a power cut can roll back a commit. The window has several
+        // connections, so each keeps 8 MB of pages, and up to 64 MB only during a large write.
         connection.execute_batch(
             "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;
-             PRAGMA cache_size = -32768;",
+             PRAGMA cache_size = -8192; PRAGMA cache_spill = 16384;",
         )?;
         Ok(Self { connection, path })
     }

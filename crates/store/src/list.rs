@@ -17,16 +17,19 @@ const EXCERPT_LENGTH: usize = 240;
 /// The reviews of the person `?1`, beside their last round: their share, and what they began
 /// unasked. Someone who was never given a share has them all. A returned review is new again until
 /// its next round is begun.
+///
+/// A scan reads three indexes and no table, as long as `number` is asked only of returned reviews.
 const WITH_LAST_ROUND: &str = "(
     SELECT row, key, position, reviews.id, text, number, labelled, flagged, breached, practice,
         coalesce(rounds.clause_count, reviews.clause_count) AS clause_count,
-        iif(assignments.round > number, NULL, status) AS status,
+        iif(assignments.round > 1 AND assignments.round > number, NULL, status) AS status,
         assignments.round > 1 AND assignments.round >= coalesce(number, 0) AS was_returned
     FROM reviews
-    LEFT JOIN rounds ON rounds.review = key AND rounds.person = ?1 AND is_last AND kind = 'annotation'
+    LEFT JOIN rounds INDEXED BY last_rounds
+        ON rounds.review = key AND rounds.person = ?1 AND is_last AND kind = 'annotation'
     LEFT JOIN assignments ON assignments.review = key AND assignments.person = ?1
     WHERE NOT excluded
-      AND coalesce(active, number IS NOT NULL
+      AND coalesce(active, rounds.review IS NOT NULL
                            OR NOT EXISTS (SELECT 1 FROM assignments WHERE person = ?1 AND was_shared))
 )";
 
@@ -40,21 +43,25 @@ impl Project {
     ) -> Result<ReviewPage, Error> {
         let snapshot = self.connection.unchecked_transaction()?;
         let (matching, terms) = matching(query);
-        let total = snapshot
-            .prepare_cached(&format!("SELECT count(*) FROM {matching}"))?
-            .query_row(params![person.0, terms], |row| count(row, 0))?;
         let mut statement = snapshot.prepare_cached(&format!(
-            "SELECT key, position FROM {matching} ORDER BY position LIMIT ?3 OFFSET ?4"
+            "SELECT row, key, position FROM {matching} ORDER BY position"
         ))?;
-        let [limit, offset] =
-            [limit, offset].map(|number| i64::try_from(number).unwrap_or(i64::MAX));
-        let page =
-            statement.query_map(params![person.0, terms, limit, offset], |row| row.try_into())?;
+        let mut found = statement.query(params![person.0, terms])?;
+        let (mut total, mut page) = (0, Vec::<(i64, String, String)>::new());
+        while let Some(entry) = found.next()? {
+            if total >= offset && page.len() < limit {
+                page.push(entry.try_into()?);
+            }
+            total += 1;
+        }
+        let mut snippets = match &terms {
+            Some(terms) => self.snippets(page.iter().map(|entry| entry.0).collect(), terms)?,
+            None => HashMap::new(),
+        };
         let (mut rows, mut number, mut previous) = (Vec::new(), 0, String::new());
-        for entry in page {
-            let (key, position): (String, String) = entry?;
+        for (row, key, position) in page {
             number += self.count_between(&previous, &position)?;
-            rows.push(self.row(person, key, number, terms.as_deref())?);
+            rows.push(self.row(person, key, number, snippets.remove(&row))?);
             previous = position;
         }
         Ok(ReviewPage { total, rows })
@@ -144,53 +151,61 @@ impl Project {
         person: &PersonId,
         key: String,
         number: usize,
-        terms: Option<&str>,
+        snippet: Option<Vec<Piece>>,
     ) -> Result<ReviewRow, Error> {
         let mut statement = self.connection.prepare_cached(&format!(
-            "SELECT id, row, text, coalesce(number, 0), status, clause_count, coalesce(labelled, 0),
+            "SELECT id, text, coalesce(number, 0), status, clause_count, coalesce(labelled, 0),
                 coalesce(flagged, 0), coalesce(breached, 0), coalesce({}, 0), coalesce(practice, 0)
-             FROM {WITH_LAST_ROUND} WHERE key = ?2", condition(Filter::Returned)
+             FROM {WITH_LAST_ROUND} WHERE key = ?2",
+            condition(Filter::Returned)
         ))?;
         let mut rows = statement.query([&person.0, &key])?;
         let row = rows.next()?.ok_or(Error::NoSuchReview)?;
-        let status: Option<String> = row.get(4)?;
+        let status: Option<String> = row.get(3)?;
         Ok(ReviewRow {
             id: row.get(0)?,
             review: key,
             number,
-            excerpt: match terms {
-                Some(terms) => self.snippet(row.get(1)?, terms)?,
-                None => vec![opening(&row.get::<_, String>(2)?)],
+            excerpt: match snippet {
+                Some(snippet) => snippet,
+                None => vec![opening(&row.get::<_, String>(1)?)],
             },
-            round: row.get(3)?,
+            round: row.get(2)?,
             status: status.map(|status| serde_json::from_value(status.into())).transpose()?,
-            clauses: count(row, 5)?,
-            labelled: count(row, 6)?,
-            flagged: row.get(7)?,
-            breached: row.get(8)?,
-            returned: row.get(9)?,
-            practice: row.get(10)?,
+            clauses: count(row, 4)?,
+            labelled: count(row, 5)?,
+            flagged: row.get(6)?,
+            breached: row.get(7)?,
+            returned: row.get(8)?,
+            practice: row.get(9)?,
         })
     }
 
-    fn snippet(&self, row: i64, terms: &str) -> Result<Vec<Piece>, Error> {
+    /// By one search, since each search for a short prefix gathers most of the index.
+    fn snippets(&self, rows: Vec<i64>, terms: &str) -> Result<HashMap<i64, Vec<Piece>>, Error> {
         let mut statement = self.connection.prepare_cached(
-            "SELECT snippet(review_search, 0, ?, ?, '…', 24) FROM review_search
-             WHERE review_search MATCH ? AND rowid = ?",
+            "SELECT rowid, snippet(review_search, 0, ?, ?, '…', 24) FROM review_search
+             WHERE review_search MATCH ? AND +rowid IN (SELECT value FROM json_each(?))",
         )?;
-        let values = params![MATCH_START.to_string(), MATCH_END.to_string(), terms, row];
-        let snippet: String = statement.query_row(values, |row| row.get(0))?;
-        let pieces = snippet.split([MATCH_START, MATCH_END]).zip([false, true].into_iter().cycle());
-        let pieces = pieces.filter(|(text, _)| !text.is_empty());
-        Ok(pieces.map(|(text, matched)| Piece { text: text.to_owned(), matched }).collect())
+        let rows = serde_json::to_string(&rows)?;
+        let values = params![MATCH_START.to_string(), MATCH_END.to_string(), terms, rows];
+        let snippet = |row: &Row<'_>| Ok((row.get(0)?, pieces(&row.get::<_, String>(1)?)));
+        Ok(statement.query_map(values, snippet)?.collect::<Result<_, _>>()?)
     }
+}
+
+fn pieces(snippet: &str) -> Vec<Piece> {
+    let pieces = snippet.split([MATCH_START, MATCH_END]).zip([false, true].into_iter().cycle());
+    let pieces = pieces.filter(|(text, _)| !text.is_empty());
+    pieces.map(|(text, matched)| Piece { text: text.to_owned(), matched }).collect()
 }
 
 /// The FROM and WHERE of a query, and the search terms that it takes as `?2`.
 fn matching(query: &ReviewQuery) -> (String, Option<String>) {
     let terms = search_terms(&query.search);
     let search = match terms {
-        Some(_) => "row IN (SELECT rowid FROM review_search WHERE review_search MATCH ?2)",
+        // The plus keeps the scan on the index that is in order.
+        Some(_) => "+row IN (SELECT rowid FROM review_search WHERE review_search MATCH ?2)",
         None => "?2 IS NULL",
     };
     (format!("{WITH_LAST_ROUND} WHERE {} AND {search}", condition(query.filter)), terms)

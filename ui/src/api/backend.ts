@@ -1,5 +1,6 @@
 import { invoke } from '@tauri-apps/api/core';
 import { listen } from '@tauri-apps/api/event';
+import { patchedReplies } from './edits';
 import { tauriFrame, type Frame } from './frame';
 import type { Commands, Failure, Notice, Pick } from './types';
 
@@ -24,9 +25,14 @@ export interface Drag {
   paths: string[];
 }
 
+const edit = patchedReplies((request, held) => invoke('call_for_changes', { request, held }));
+
 export const tauri: Backend = {
   frame: tauriFrame,
-  call: (command, args) => invoke('call', { request: { command, args } }),
+  call(command, args) {
+    const request = { command, args };
+    return command === 'edit' ? (edit(request) as Promise<never>) : invoke('call', { request });
+  },
   pick: (pick) => invoke('pick', { pick }),
   pickPackets: () => invoke('pick_packets'),
   listen: (hear) => listen<Notice>('notice', (event) => hear(event.payload)),

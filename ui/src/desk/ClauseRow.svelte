@@ -31,7 +31,7 @@
 
   const { desk, index, row, near, twoRounds, text, gap, targetNumber }: Props = $props();
   const { mode, scheme } = $derived(desk);
-  const current = $derived(desk.focus === index);
+  const current = $derived(near && desk.focus === index);
   const aimed = $derived(mode.kind === 'link' && mode.target === index);
   const barred = $derived(
     mode.kind === 'link' && !current && !aimed && !isAllowedTarget(desk, index),

@@ -4,7 +4,7 @@
   import { confidence } from '../shell/wording';
   import Arcs from './Arcs.svelte';
   import ClauseRow from './ClauseRow.svelte';
-  import { rowsOf, targetNumbers, withoutMargins } from './rows';
+  import { addsHeight, BLANK, rowsOf, targetNumbers, type DrawnLink } from './rows';
   import { labelName, linkTypeName } from './scheme';
   import type { DeskState } from './state.svelte';
   import { spanKey } from './text';
@@ -46,7 +46,7 @@
 
   // A key can change every suggestion, so the margins are drawn only near what is in sight.
   // They never set a line's height, and the text is always all there.
-  const [SPARE, LEAST_HEIGHT] = [20, 32];
+  const [SPARE, LEAST_HEIGHT] = [10, 32];
   let height = $state(0);
   let scrolled = $state(0);
   const firstInSight = $derived(
@@ -57,13 +57,24 @@
   );
   const top = $derived(firstInSight - SPARE);
   const bottom = $derived(firstInSight + height / LEAST_HEIGHT + SPARE);
-  const links = $derived(
+  // A signal for each line, so that a key gives no work to the lines that stay far off.
+  const drawn = $state<boolean[]>([]);
+  $effect.pre(() => {
+    const wanted = rows.map(
+      (row, index) => (index > top && index < bottom) || index === desk.focus || addsHeight(row),
+    );
+    untrack(() => Object.assign(drawn, wanted));
+  });
+  const linksInSight = $derived(
     rows
       .flatMap((row) => row.link ?? [])
       .filter(
         ({ source, target }) => Math.max(source, target) > top && Math.min(source, target) < bottom,
       ),
   );
+
+  const linkContents = $derived(JSON.stringify(linksInSight));
+  const links = $derived(JSON.parse(linkContents) as DrawnLink[]);
 
   const announcement = $derived.by(() => {
     const index = mode.kind === 'link' ? mode.target : desk.focus;
@@ -110,8 +121,11 @@
     <div class="ruler" bind:this={ruler}></div>
     <ol bind:this={list}>
       {#each lines as { start, text, gap }, index (start)}
-        {const near = $derived(index > top && index < bottom)}
-        {const row = $derived(near ? rows[index] : withoutMargins(rows[index]))}
+        {const near = $derived(drawn[index] ?? false)}
+        {const latest = $derived(near ? rows[index] : BLANK)}
+        {const contents = $derived(JSON.stringify(latest))}
+        <!-- A row is drawn again only when it differs, and so are the arcs. -->
+        {const row = $derived(contents && untrack(() => latest))}
         {#if row}<ClauseRow
             {desk}
             {index}
@@ -120,7 +134,7 @@
             {twoRounds}
             {text}
             {gap}
-            targetNumber={numbers.get(index)}
+            targetNumber={near ? numbers.get(index) : undefined}
           />{/if}
       {/each}
     </ol>

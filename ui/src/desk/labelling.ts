@@ -20,10 +20,9 @@ export async function label(desk: DeskState, moment: Moment, id: string, via: Vi
   const before = desk.round.labels[desk.focus];
   // Saying the same again would reopen a finished round, and be a step of undo that does nothing.
   const settlesConflict = desk.round.conflicts.some(({ clause }) => clause === desk.focus);
-  if (before !== id || settlesConflict) {
-    await desk.commit([labelEdit(desk, moment, id, via)], moment);
-  }
-  advanceFromLabel(desk, before === null);
+  const moveOn = () => advanceFromLabel(desk, before === null);
+  if (before === id && !settlesConflict) moveOn();
+  else await desk.commit([labelEdit(desk, moment, id, via)], moment, { moveOn });
 }
 
 export async function clearLabel(desk: DeskState, moment: Moment) {

@@ -58,7 +58,7 @@ export async function skip(desk: DeskState, moment: Moment) {
 export async function startRound(desk: DeskState, moment: Moment) {
   const { number, status } = desk.round;
   if (status !== 'finished') return desk.workspace.status.say(`Finish round ${number} first.`);
-  await desk.commit([{ edit: 'start' }], moment, number + 1);
+  await desk.commit([{ edit: 'start' }], moment, { round: number + 1 });
   desk.moveTo(0);
 }
 

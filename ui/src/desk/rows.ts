@@ -31,7 +31,7 @@ export interface Row {
   problems: string[];
 }
 
-const BLANK: Row = {
+export const BLANK: Row = {
   label: null,
   labelPending: false,
   suggestion: null,
@@ -49,10 +49,9 @@ const BLANK: Row = {
   problems: [],
 };
 
-/** For a line far out of sight: one constant row, unless a note or a problem adds to its height. */
-export function withoutMargins(row: Row | undefined): Row | undefined {
-  const isPlain = row?.note === null && !row.look && row.problems.length + row.answers.length === 0;
-  return isPlain ? BLANK : row;
+/** Whether it has something under its text, which must be drawn even far out of sight. */
+export function addsHeight({ note, look, problems, answers }: Row): boolean {
+  return note !== null || look !== null || problems.length + answers.length > 0;
 }
 
 /** The committed round, with the pending edits and the offers laid over it. */

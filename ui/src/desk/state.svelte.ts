@@ -22,6 +22,11 @@ export type Mode =
   | { kind: 'compare'; round: RoundView; beside: Aligned }
   | { kind: 'answer' };
 
+interface Terms {
+  round?: number;
+  moveOn?: () => void;
+}
+
 /** One open review: what is committed, what is on its way, and where the annotator is. */
 export class DeskState {
   readonly workspace: Workspace;
@@ -123,8 +128,15 @@ export class DeskState {
     if (clause) this.workspace.bookmarker.mark({ review: this.view.review, clause });
   }
 
-  /** Commits one decision. The focus stays on its text; the caller moves it on. */
-  async commit(edits: Edit[], moment: Moment, round = this.round.number): Promise<void> {
+  /**
+   * Commits one decision. The focus stays on its text, and the caller moves it on. A move in
+   * `moveOn` is drawn together with the decision, which in a long review saves a frame.
+   */
+  async commit(
+    edits: Edit[],
+    moment: Moment,
+    { round = this.round.number, moveOn }: Terms = {},
+  ): Promise<void> {
     const active_ms = Math.max(0, moment.activeMs - this.#lastDecisionMs);
     this.pending = edits;
     try {
@@ -137,6 +149,7 @@ export class DeskState {
         if (edit.edit === 'start') this.declined.clear();
       }
       this.adopt(view);
+      moveOn?.();
     } finally {
       this.pending = [];
     }

@@ -19,14 +19,13 @@
   $effect(() => (list.searching ? field?.focus() : field?.blur()));
 
   // One search at a time, and then the latest text.
-  let loading = $state(false);
+  let hasFailed = false;
   $effect(() => {
-    if (loading || (!list.isStale && list.total !== null)) return;
-    loading = true;
-    list.load().then(
-      () => (loading = false),
-      (thrown: unknown) => workspace.status.fail(thrown),
-    );
+    if (list.loads > 0 || hasFailed || (!list.isStale && list.total !== null)) return;
+    list.load().catch((thrown: unknown) => {
+      hasFailed = true;
+      workspace.status.fail(thrown);
+    });
   });
 </script>
 

@@ -13,6 +13,8 @@ export class ListState {
   /** Null until the first page has come. */
   total = $state<number | null>(null);
   selected = $state(0);
+  /** How many are under way. */
+  loads = $state(0);
   /** The query that the rows answer, which lags while a search is typed. */
   loaded = $state.raw<ReviewQuery>({ filter: 'all', search: '' });
 
@@ -53,17 +55,22 @@ export class ListState {
     const kept = this.isStale ? 0 : this.selected;
     const selected = review && isWholeProject ? review.number - 1 : kept;
     const page = Math.floor(selected / PAGE);
-    const { rows, total } = await this.#fetch(query, page);
-    if (generation !== this.#generation) return;
+    this.loads++;
+    try {
+      const { rows, total } = await this.#fetch(query, page);
+      if (generation !== this.#generation) return;
 
-    this.#pages.clear();
-    this.#requests.clear();
-    this.#pages.set(page, rows);
-    this.#requests.set(page, Promise.resolve());
-    this.loaded = query;
-    this.total = total;
-    const found = rows.findIndex((row) => row.review === review?.review);
-    this.select(found >= 0 ? page * PAGE + found : selected);
+      this.#pages.clear();
+      this.#requests.clear();
+      this.#pages.set(page, rows);
+      this.#requests.set(page, Promise.resolve());
+      this.loaded = query;
+      this.total = total;
+      const found = rows.findIndex((row) => row.review === review?.review);
+      this.select(found >= 0 ? page * PAGE + found : selected);
+    } finally {
+      this.loads--;
+    }
   }
 
   /** Fetches whichever of these rows are missing. */

@@ -46,7 +46,8 @@ export class SecondLooks {
     const desk = await this.#workspace.openReview(entry.review);
     desk.looks = this.entries.filter(({ review }) => review === entry.review);
     const { status, number } = desk.round;
-    if (status === 'finished') await desk.commit([{ edit: 'start' }], moment, number + 1);
+    if (status === 'finished')
+      await desk.commit([{ edit: 'start' }], moment, { round: number + 1 });
     desk.thaw();
     desk.moveTo(clauseAt(desk.round.clauses, entry.clause.start));
   }

@@ -35,3 +35,11 @@ pub(super) fn spawn(
     pool.spawn(work);
     Ok(())
 }
+
+/// Gives the system back what this pool's threads have freed. The programs' allocator would keep
+/// it until they next ask for memory, which a sleeping thread never does.
+#[allow(unsafe_code)]
+pub(super) fn release_memory() {
+    // SAFETY: it has no precondition, and touches no memory that is in use.
+    rayon::broadcast(|_| unsafe { libmimalloc_sys::mi_collect(true) });
+}

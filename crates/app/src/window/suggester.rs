@@ -8,6 +8,7 @@ use clausa_corpus::{Argument, Span};
 use clausa_store::{PersonId, Project, Viewer};
 
 use super::assistant::{Choice, Shared, State};
+use super::background;
 use crate::models::{Advisor, Candidate, Library, Pool};
 use crate::{EncoderStatus, Error};
 
@@ -125,6 +126,7 @@ pub(super) fn run(shared: &Arc<Shared>, project: Project) {
         let (subject, outcome) = match task {
             Task::LoadEncoder(choice) => {
                 load_encoder(shared, &choice);
+                background::release_memory();
                 continue;
             }
             Task::Read(library, subject) => {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use clausa_store::Project;
 
 use super::assistant::{Shared, State};
+use super::background;
 use crate::models::{Card, Course, Curriculum, Library, Part};
 use crate::{Code, Error, Job};
 
@@ -25,6 +26,7 @@ pub(super) fn run(shared: &Arc<Shared>, mut project: Project, part: Part) {
             Err(error) if error.code != Code::Cancelled => shared.report(error),
             _ => {}
         }
+        background::release_memory();
         shared.set_training(part, false);
     }
 }

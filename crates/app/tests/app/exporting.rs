@@ -159,7 +159,10 @@ fn a_split_that_is_left_from_an_earlier_export_is_named() {
     let office = Office::new(&plain(20));
     let messages = |shares| {
         let splits = Some(Splits { shares, by: None, seed: 1 });
-        export(&office, Selection { splits, ..Selection::default() }, true).unwrap().messages.concat()
+        export(&office, Selection { splits, ..Selection::default() }, true)
+            .unwrap()
+            .messages
+            .concat()
     };
     assert!(!messages([8.0, 1.0, 1.0]).contains("earlier export"));
     assert!(messages([9.0, 1.0, 0.0]).contains("out.test.jsonl is from an earlier export"));
