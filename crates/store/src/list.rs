@@ -1,6 +1,7 @@
 //! Lists, counts and searches reviews, by one annotator's own progress.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use rusqlite::{OptionalExtension, Row, params};
 
@@ -18,20 +19,30 @@ const EXCERPT_LENGTH: usize = 240;
 /// unasked. Someone who was never given a share has them all. A returned review is new again until
 /// its next round is begun.
 ///
-/// A scan reads three indexes and no table, as long as `number` is asked only of returned reviews.
-const WITH_LAST_ROUND: &str = "(
-    SELECT row, key, position, reviews.id, text, number, labelled, flagged, breached, practice,
-        coalesce(rounds.clause_count, reviews.clause_count) AS clause_count,
-        iif(assignments.round > 1 AND assignments.round > number, NULL, status) AS status,
-        assignments.round > 1 AND assignments.round >= coalesce(number, 0) AS was_returned
-    FROM reviews
-    LEFT JOIN rounds INDEXED BY last_rounds
-        ON rounds.review = key AND rounds.person = ?1 AND is_last AND kind = 'annotation'
-    LEFT JOIN assignments ON assignments.review = key AND assignments.person = ?1
-    WHERE NOT excluded
-      AND coalesce(active, rounds.review IS NOT NULL
-                           OR NOT EXISTS (SELECT 1 FROM assignments WHERE person = ?1 AND was_shared))
-)";
+/// Each column has a subquery, which reads the index `last_rounds` alone where that has it. A left
+/// join would visit the table for every review, to test the index's own condition.
+static WITH_LAST_ROUND: LazyLock<String> = LazyLock::new(|| {
+    let [number, status, labelled, flagged, breached, clause_count] =
+        ["number", "status", "labelled", "flagged", "breached", "clause_count"].map(|column| {
+            format!(
+                "(SELECT rounds.{column} FROM rounds INDEXED BY last_rounds
+                  WHERE rounds.person = ?1 AND rounds.review = key AND is_last AND kind = 'annotation')"
+            )
+        });
+    format!(
+        "(SELECT row, key, position, id, text, practice, {number} AS number, {labelled} AS labelled,
+              {flagged} AS flagged, {breached} AS breached,
+              coalesce({clause_count}, clause_count) AS clause_count,
+              iif(round > 1 AND round > {number}, NULL, {status}) AS status,
+              iif(round > 1, round >= coalesce({number}, 0), false) AS was_returned
+          FROM reviews LEFT JOIN assignments ON review = key AND person = ?1
+          WHERE NOT excluded AND CASE
+              WHEN active IS NOT NULL THEN active
+              WHEN EXISTS (SELECT 1 FROM assignments WHERE person = ?1 AND was_shared)
+              THEN {status} IS NOT NULL
+              ELSE true END)"
+    )
+});
 
 impl Project {
     pub fn list(
@@ -116,7 +127,7 @@ impl Project {
         ];
         let columns =
             filters.map(|filter| format!("count(*) FILTER (WHERE {})", condition(filter)));
-        let sql = format!("SELECT {} FROM {WITH_LAST_ROUND}", columns.join(", "));
+        let sql = format!("SELECT {} FROM {}", columns.join(", "), *WITH_LAST_ROUND);
         Ok(self.connection.prepare_cached(&sql)?.query_row(
             [person.map(|person| &person.0)],
             |row| {
@@ -156,8 +167,9 @@ impl Project {
         let mut statement = self.connection.prepare_cached(&format!(
             "SELECT id, text, coalesce(number, 0), status, clause_count, coalesce(labelled, 0),
                 coalesce(flagged, 0), coalesce(breached, 0), coalesce({}, 0), coalesce(practice, 0)
-             FROM {WITH_LAST_ROUND} WHERE key = ?2",
-            condition(Filter::Returned)
+             FROM {} WHERE key = ?2",
+            condition(Filter::Returned),
+            *WITH_LAST_ROUND
         ))?;
         let mut rows = statement.query([&person.0, &key])?;
         let row = rows.next()?.ok_or(Error::NoSuchReview)?;
@@ -208,7 +220,7 @@ fn matching(query: &ReviewQuery) -> (String, Option<String>) {
         Some(_) => "+row IN (SELECT rowid FROM review_search WHERE review_search MATCH ?2)",
         None => "?2 IS NULL",
     };
-    (format!("{WITH_LAST_ROUND} WHERE {} AND {search}", condition(query.filter)), terms)
+    (format!("{} WHERE {} AND {search}", *WITH_LAST_ROUND, condition(query.filter)), terms)
 }
 
 fn condition(filter: Filter) -> &'static str {

@@ -76,9 +76,12 @@ impl Sentence<'_> {
                 let purpose = self.tokens.get(index + 1).is_some_and(|next| next.is("that as"));
                 let follows = self.states(rest.clone()) || self.has_no_subject(rest);
                 let parenthesis = comma && self.tokens.get(index + 1).is_some_and(|t| t.is(","));
+                // In "was so stained", the tagger may take the adjective for a verb.
+                let degree = before.is("is are was were be been");
                 complete()
                     && follows
                     && !adverb
+                    && !degree
                     && !purpose
                     && (!parenthesis || self.has_verb(left))
             }

@@ -88,7 +88,7 @@ fn mark_stops(tokens: &[Token], lexicon: &Lexicon, breaks: &mut [Break]) {
         let stops = marks.iter().filter(|mark| mark.is_stop()).count();
         let trailing_off = stops > 2 || marks.iter().any(Token::is_ellipsis);
         let last = &tokens[next - 1];
-        breaks[next] = if last.is(", ; :") || (small && last.is("\" ' ) ]") && !token.is(".")) {
+        breaks[next] = if last.is(", ; : &") || (small && last.is("\" ' ) ]") && !token.is(".")) {
             Break::Unmarked
         } else if trailing_off {
             let dangles = index > 0 && tokens[index - 1].is(DANGLING);

@@ -89,8 +89,8 @@ export const shellCommands: Command[] = [
 
   { id: 'import', title: 'Import reviews', group: 'Project', keys: ['mod+i'], scopes: [...WORKING, ...LEAD_TABS], run: (workspace) => workspace.show('import') },
   { id: 'export', title: 'Export the corpus', group: 'Project', keys: ['mod+e'], scopes: [...WORKING, ...LEAD_TABS], run: (workspace) => workspace.showExport({ whose: 'everyone' }) },
-  { id: 'open', title: 'Open a project', group: 'Project', keys: ['mod+o'], scopes: [...WORKING, 'start'], run: openProject },
-  { id: 'close', title: 'Close the project', group: 'Project', keys: [], scopes: [...WORKING, 'name'], run: (workspace) => workspace.close() },
+  { id: 'open', title: 'Open a project', group: 'Project', keys: ['mod+o'], scopes: [...WORKING, ...LEAD_TABS, 'start'], run: openProject },
+  { id: 'close', title: 'Close the project', group: 'Project', keys: [], scopes: [...WORKING, ...LEAD_TABS, 'name'], run: (workspace) => workspace.close() },
   { id: 'annotator', title: 'Change who is annotating', group: 'Project', keys: [], scopes: WORKING, run: (workspace) => workspace.show('name') },
   { id: 'record', title: 'What is recorded about me', group: 'Project', keys: [], scopes: WORKING, run: (workspace) => workspace.show('record') },
   { id: 'download', title: 'Download the encoder', group: 'Project', keys: [], scopes: [...DESK, 'list', 'transfer'],

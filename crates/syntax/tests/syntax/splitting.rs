@@ -39,6 +39,8 @@ fn clauses_inside_a_sentence() {
 fn phrases_stay_whole() {
     check(&[
         "The room was small but clean.",
+        "The rug was so stained it looked like it had a pattern.",
+        "We could see the Harbour Bldg. & Union Bldg.",
         "It is a small but very charming hotel.",
         "The bed and the sofa were new.",
         "We swam, ate and slept.",

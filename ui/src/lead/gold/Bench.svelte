@@ -50,7 +50,7 @@
     <section class="panel stack" aria-label="Answers" tabindex="-1" bind:this={panel}>
       <header>
         <h2>Clause {matter.clause + 1}</h2>
-        <bdi class="clipped quiet" title={matter.id}>of {matter.id}</bdi>
+        <bdi class="clipped quiet" title={matter.id}>of review {matter.id}</bdi>
       </header>
       {#if matter.remark}<p class="callout">{matter.remark}</p>{/if}
       {#if draft}

@@ -58,7 +58,7 @@
     {/if}
     <Section
       title="The team"
-      about="Excluded work stays in the file, and counts in no figure, model, gold or export."
+      about="Excluded work stays in the file, and counts in no figure, gold, export or new model."
     >
       <ul>
         {#each team.members as member (member.name)}
