@@ -13,10 +13,13 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
+from statistics import median_low
 from typing import Any
 
 INVENTED = Path(__file__).parents[2] / "assets/starter/invented-reviews.jsonl"
 SIZES = [2_000, 20_000]
+# Of the commands that are quick enough for chance to matter.
+REPEATS = 5
 
 
 def run(*command: Any) -> tuple[float, float]:
@@ -48,16 +51,21 @@ def write_corpus(path: Path, size: int) -> None:
 def commands(clausa: str, folder: Path) -> None:
     rows: dict[str, list[tuple[float, float]]] = {}
     for size in SIZES:
-        corpus, project = folder / f"{size}.jsonl", folder / f"{size}.clausa"
+        corpus = folder / f"{size}.jsonl"
         write_corpus(corpus, size)
-        run(clausa, "init", project)
-        for name, *rest in [
-            ("import", project, corpus),
-            ("export", project, folder / f"{size}-out.jsonl"),
-            ("agreement", project, "--json"),
-            ("predict", corpus, "--no-encoder"),
-        ]:
-            rows.setdefault(str(name), []).append(run(clausa, name, *rest))
+        runs: dict[str, list[tuple[float, float]]] = {}
+        for turn in range(REPEATS):
+            project = folder / f"{size}-{turn}.clausa"
+            run(clausa, "init", project)
+            for name, *rest in [
+                ("import", project, corpus),
+                ("export", project, folder / f"{size}-{turn}-out.jsonl"),
+                ("agreement", project, "--json"),
+            ]:
+                runs.setdefault(str(name), []).append(run(clausa, name, *rest))
+        runs["predict"] = [run(clausa, "predict", corpus, "--no-encoder")]
+        for command, each in runs.items():
+            rows.setdefault(command, []).append(median_low(each))
     print("| command | 2,000 reviews | 20,000 | ratio | peak MB, each |\n" + "| --- " * 5 + "|")
     for name, ((few, less), (many, more)) in rows.items():
         print(

@@ -41,12 +41,19 @@ beforeAll(async () => {
 });
 afterAll(() => rmSync(root, { recursive: true }));
 
-test.for([
+const LOOKS = [
   { name: 'light', theme: 'Adwaita', size: [1280, 720] },
   { name: 'dark', theme: 'Adwaita:dark', size: [1920, 1080] },
-] as const)('every screen, $name', async ({ name, theme, size }) => {
-  const home = join(root, name);
-  const copy = join(root, `${name}.clausa`);
+  { name: 'light', theme: 'Adwaita', size: [1920, 1080] },
+  { name: 'dark', theme: 'Adwaita:dark', size: [1280, 720] },
+] as const;
+
+// The last two add nothing to check, only pictures to look at.
+const looks = LOOKS.slice(0, process.env.CLAUSA_SHOTS ? 4 : 2);
+
+test.for(looks)('every screen, $name', async ({ name, theme, size }) => {
+  const home = join(root, `${name}-${size[0]}`);
+  const copy = join(root, `${name}-${size[0]}.clausa`);
   writeFileSync(copy, readFileSync(project));
   const window = await ClausaWindow.launch(
     home,

@@ -64,9 +64,9 @@ test('a digit rules on label and link, by the method that settled gold, and Z un
     method: 'dawid_skene',
     ruling: { clause: 2, label: 'claim', link: [0, 'support'] },
   });
-  expect([place(), textOf('.bench footer b')]).toEqual(['Clause 3 of r2', '1 dispute left']);
+  expect([place(), textOf('.bench footer b')]).toEqual(['Clause 3 of review r2', '1 dispute left']);
   await keys('z');
-  expect([place(), rulings.size]).toEqual(['Clause 3 of r1', 0]);
+  expect([place(), rulings.size]).toEqual(['Clause 3 of review r1', 0]);
 });
 
 test('a key never rules on a clause that was not yet on screen', async () => {
@@ -74,7 +74,7 @@ test('a key never rules on a clause that was not yet on screen', async () => {
   await keys('Enter');
   press('1', '1');
   await done();
-  expect([[...rulings.keys()], place()]).toEqual([['r1'], 'Clause 3 of r2']);
+  expect([[...rulings.keys()], place()]).toEqual([['r1'], 'Clause 3 of review r2']);
 });
 
 test('a ruling that is not saved comes back, with its reason', async () => {
@@ -84,11 +84,11 @@ test('a ruling that is not saved comes back, with its reason', async () => {
   await keys('Enter');
   const write = backend.hold('rule');
   press('1');
-  await expect.poll(place).toBe('Clause 3 of r2');
+  await expect.poll(place).toBe('Clause 3 of review r2');
   write.fail('the disk is full');
   await done();
   expect([place(), workspace.lead?.gold.sitting?.reason.text, textOf('.danger p')]).toEqual([
-    'Clause 3 of r1',
+    'Clause 3 of review r1',
     'It can be checked',
     expect.stringContaining('disk is full'),
   ]);
@@ -105,7 +105,7 @@ test('what was skipped comes round at the end', async () => {
   await keys('Enter', 's', 'Enter');
   expect([[...rulings.keys()], textOf('.bench h2')]).toEqual([['r2'], 'That was the last']);
   await keys('Enter');
-  expect(place()).toBe('Clause 3 of r1');
+  expect(place()).toBe('Clause 3 of review r1');
 });
 
 test('anonymous adjudication counts the votes, and names nobody', async () => {

@@ -125,10 +125,10 @@ impl Project {
         let connection = connect(&path)?;
         // The default rollback journal keeps a closed project in one file. EXTRA also syncs the
         // journal's removal, without which a power cut can roll back a commit. The window has several
-        // connections, so each keeps 8 MB of pages, and up to 64 MB only during a large write.
+        // connections, so each keeps 4 MB of pages, and up to 64 MB only during a large write.
         connection.execute_batch(
             "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;
-             PRAGMA cache_size = -8192; PRAGMA cache_spill = 16384;",
+             PRAGMA cache_size = -4096; PRAGMA cache_spill = 16384;",
         )?;
         Ok(Self { connection, path })
     }

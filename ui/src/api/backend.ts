@@ -31,7 +31,7 @@ export const tauri: Backend = {
   frame: tauriFrame,
   call(command, args) {
     const request = { command, args };
-    return command === 'edit' ? (edit(request) as Promise<never>) : invoke('call', { request });
+    return command === 'edit' ? edit(request) : invoke('call', { request });
   },
   pick: (pick) => invoke('pick', { pick }),
   pickPackets: () => invoke('pick_packets'),

@@ -19,7 +19,7 @@
   $effect(() => (list.searching ? field?.focus() : field?.blur()));
 
   // One search at a time, and then the latest text.
-  let hasFailed = false;
+  let hasFailed = $state(false);
   $effect(() => {
     if (list.loads > 0 || hasFailed || (!list.isStale && list.total !== null)) return;
     list.load().catch((thrown: unknown) => {
@@ -72,7 +72,7 @@
         spellcheck="false"
         bind:this={field}
         bind:value={list.search.text}
-        oninput={() => workspace.status.failure !== null && (loading = false)}
+        oninput={() => (hasFailed = false)}
         onfocus={() => (list.searching = true)}
         onblur={() => document.hasFocus() && (list.searching = false)}
       />

@@ -122,11 +122,16 @@ pub(super) fn run(shared: &Arc<Shared>, project: Project) {
         None => Some(Task::LoadEncoder(state.choice.clone())),
         Some(library) => state.queue.next_task(library),
     };
-    while let Some(task) = shared.wait_for(next) {
+    let after_a_rest = || {
+        background::release_memory();
+        shared.wait_for(next)
+    };
+    while let Some(task) =
+        shared.wait_for(|state| Some(next(state))).and_then(|ready| ready.or_else(after_a_rest))
+    {
         let (subject, outcome) = match task {
             Task::LoadEncoder(choice) => {
                 load_encoder(shared, &choice);
-                background::release_memory();
                 continue;
             }
             Task::Read(library, subject) => {

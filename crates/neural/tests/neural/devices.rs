@@ -65,3 +65,15 @@ fn eight_bit_integers_are_near_the_exact_path_and_leave_tuned_layers_alone() {
     let gap = distance(&exact.embed(&texts).unwrap(), &quantised.embed(&texts).unwrap());
     assert!(gap > 0.0 && gap < 0.03, "{gap}");
 }
+
+#[test]
+fn many_batches_at_once_score_as_each_pair_does_alone() {
+    let (encoder, task) = (tiny::encoder("bert", 0), Task::about(&THINGS[..1]));
+    let model = task.train(&encoder, &Settings { tuning: Tuning::Whole, ..tiny::settings(1) });
+    let pairs: Vec<_> = task.examples().into_iter().map(|(pair, _)| pair).collect();
+    let alone = |pair| model.score(&encoder, &[pair]).unwrap().remove(0);
+    let alone: Vec<_> = pairs.iter().copied().map(alone).collect();
+    let many: Vec<_> = pairs.iter().copied().cycle().take(400).collect();
+    let expected: Vec<_> = alone.iter().cloned().cycle().take(400).collect();
+    assert!(distance(&model.score(&encoder, &many).unwrap(), &expected) < 1e-5);
+}
