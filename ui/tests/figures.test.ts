@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import hotel from '../../assets/schemes/hotel.json';
 import type { Figure } from '../src/api/types';
-import { tileOf } from '../src/lead/figures/marks';
-import * as scales from '../src/lead/figures/scales';
+import { tileOf } from '../src/charts/marks';
+import * as scales from '../src/charts/scales';
 import { alphaInWords, effectOf, findings, kappaInWords } from '../src/lead/figures/verdicts';
 
 function figure(value: number, interval: Figure['interval'] = null): Figure {

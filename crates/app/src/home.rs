@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clausa_hub::{Keychain, NoKeychain, SystemKeychain};
-use clausa_store::{Actor, Backups, PersonId};
+use clausa_store::{Actor, Backups, PersonId, chosen_home};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -41,8 +41,8 @@ impl Home {
     /// `CLAUSA_HOME`, else the platform's own folders.
     pub fn find() -> Self {
         let folder = |base: Option<PathBuf>| base.unwrap_or_else(std::env::temp_dir).join("clausa");
-        match std::env::var_os("CLAUSA_HOME").filter(|home| !home.is_empty()) {
-            Some(home) => Self { has_keychain: true, ..Self::at(Path::new(&home)) },
+        match chosen_home() {
+            Some(home) => Self { has_keychain: true, ..Self::at(&home) },
             None => Self {
                 config: folder(dirs::config_dir()),
                 data: clausa_store::data_folder(),
@@ -136,8 +136,8 @@ impl Home {
 /// For what can be worked out again.
 #[cfg(feature = "candle")]
 pub(crate) fn cache_folder() -> PathBuf {
-    match std::env::var_os("CLAUSA_HOME").filter(|home| !home.is_empty()) {
-        Some(home) => Path::new(&home).join("cache"),
+    match chosen_home() {
+        Some(home) => home.join("cache"),
         None => dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("clausa"),
     }
 }

@@ -31,7 +31,7 @@ mod transcribe;
 mod windows;
 
 pub use annotate::Reverted;
-pub use backups::{Backup, Backups, Occasion, data_folder};
+pub use backups::{Backup, Backups, Occasion, chosen_home, data_folder};
 pub use clausa_corpus::Conflict;
 pub use direct::Directive;
 pub use doctor::{Diagnosis, doctor};

@@ -1540,7 +1540,7 @@ export interface Commands {
   reassign: { args: { from: string; to: Array<string> }; reply: Allotment };
   /** Asks for another round from those of `annotators` who finished or skipped each review; from all who did, where it is empty. Returns how many rounds were asked for. */
   return_reviews: { args: { reviews: Array<string>; annotators: Array<string>; comment: string; stage: string | null }; reply: number };
-  /** What is excluded stays in the file, and counts in no figure, model, gold or export. */
+  /** What is excluded stays in the file, and counts in no figure, gold, export or later training. */
   exclude_reviews: { args: { reviews: Array<string>; excluded: boolean }; reply: null };
   /** Also counts again the voted gold that they had a part in. */
   exclude_annotator: { args: { annotator: string; excluded: boolean }; reply: null };

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Backup, Occasion } from '../api/types';
-  import Await from '../lead/Await.svelte';
+  import Await from '../parts/Await.svelte';
   import CommandButton from '../shell/CommandButton.svelte';
   import { counted, number, sentence } from '../shell/wording';
   import { useWorkspace } from '../shell/workspace.svelte';

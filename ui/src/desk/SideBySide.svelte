@@ -63,7 +63,6 @@
       )}
       <tr
         aria-current={clause === focus}
-        data-disputed={disputed}
         {@attach clause === focus &&
           ((row: HTMLElement) => row.scrollIntoView({ block: 'center' }))}
       >

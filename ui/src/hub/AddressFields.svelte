@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Field from '../lead/Field.svelte';
+  import Field from '../parts/Field.svelte';
 
   interface Props {
     url: string;

@@ -1,6 +1,6 @@
 <!-- An annotator's side of the hub. -->
 <script lang="ts">
-  import Section from '../lead/Section.svelte';
+  import Section from '../parts/Section.svelte';
   import Connection from './Connection.svelte';
 </script>
 

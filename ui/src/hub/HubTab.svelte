@@ -1,6 +1,6 @@
 <script lang="ts">
-  import Columns from '../lead/Columns.svelte';
-  import Section from '../lead/Section.svelte';
+  import Columns from '../parts/Columns.svelte';
+  import Section from '../parts/Section.svelte';
   import { useWorkspace } from '../shell/workspace.svelte';
   import Connection from './Connection.svelte';
   import Members from './Members.svelte';

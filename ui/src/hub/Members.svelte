@@ -2,7 +2,7 @@
 <script lang="ts">
   import { Fetched } from '../api/fetched.svelte';
   import type { Invitation } from '../api/types';
-  import AddName from '../lead/AddName.svelte';
+  import AddName from '../parts/AddName.svelte';
   import { sentence } from '../shell/wording';
   import { useWorkspace } from '../shell/workspace.svelte';
   import { Attempt } from './attempt.svelte';

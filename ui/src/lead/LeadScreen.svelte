@@ -5,7 +5,7 @@
   import { routeKey } from '../keys/router';
   import { number } from '../shell/wording';
   import { useWorkspace } from '../shell/workspace.svelte';
-  import Await from './Await.svelte';
+  import Await from '../parts/Await.svelte';
   import AgreementTab from './figures/AgreementTab.svelte';
   import PeopleTab from './figures/PeopleTab.svelte';
   import Bench from './gold/Bench.svelte';
@@ -47,7 +47,7 @@
 
 <svelte:window onkeydowncapture={shield} />
 
-<nav aria-label="Lead’s desk" data-tab={lead.tab}>
+<nav aria-label="Lead’s desk">
   {#each TABS as { tab, name }, index (tab)}
     <button
       aria-current={lead.tab === tab ? 'page' : undefined}

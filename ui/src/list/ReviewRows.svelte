@@ -1,5 +1,5 @@
-<!-- Draws only the rows in sight, so that a list of any length scrolls alike. -->
 <script lang="ts">
+  import { Viewport } from '../parts/viewport.svelte';
   import StatusMark from '../shell/StatusMark.svelte';
   import { number } from '../shell/wording';
   import { useWorkspace } from '../shell/workspace.svelte';
@@ -7,13 +7,12 @@
   const { total }: { total: number } = $props();
   const workspace = useWorkspace();
   const { list } = workspace;
-  const [ROW, SPARE] = [40, 8];
+  const ROW = 40;
+  const viewport = new Viewport(ROW);
 
   let scroller: HTMLElement;
-  let top = $state(0);
-  let height = $state(0);
-  const first = $derived(Math.max(0, Math.floor(top / ROW) - SPARE));
-  const end = $derived(Math.min(total, Math.ceil((top + height) / ROW) + SPARE));
+  const first = $derived(viewport.first);
+  const end = $derived(Math.min(total, viewport.end));
   const indexes = $derived(Array.from({ length: Math.max(0, end - first) }, (_, n) => first + n));
 
   $effect(() => {
@@ -21,10 +20,7 @@
   });
 
   $effect(() => {
-    const y = list.selected * ROW;
-    const lowest = y + 2 * ROW - scroller.clientHeight;
-    scroller.scrollTop = Math.max(lowest, Math.min(scroller.scrollTop, y - ROW));
-    top = scroller.scrollTop;
+    viewport.reveal(scroller, list.selected);
     if (workspace.field === null) scroller.focus({ preventScroll: true });
   });
 
@@ -44,8 +40,8 @@
   aria-label="Reviews"
   aria-activedescendant="review-{list.selected}"
   bind:this={scroller}
-  bind:clientHeight={height}
-  onscroll={() => (top = scroller.scrollTop)}
+  bind:clientHeight={viewport.height}
+  onscroll={() => (viewport.top = scroller.scrollTop)}
 >
   <div style:height="{total * ROW}px" style:padding-top="{first * ROW}px">
     {#each indexes as index (index)}

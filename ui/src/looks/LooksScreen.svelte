@@ -2,7 +2,7 @@
   import { onDestroy } from 'svelte';
   import type { ProjectView, SecondLook } from '../api/types';
   import LabelChip from '../desk/LabelChip.svelte';
-  import Await from '../lead/Await.svelte';
+  import Await from '../parts/Await.svelte';
   import CommandButton from '../shell/CommandButton.svelte';
   import Placeholder from '../shell/Placeholder.svelte';
   import ProgressBar from '../shell/ProgressBar.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { CurvePoint } from '../api/types';
-  import { decimal } from '../lead/figures/scales';
+  import { decimal } from '../charts/scales';
   import { counted, number } from '../shell/wording';
 
   const { curve }: { curve: CurvePoint[] } = $props();

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Device, ModelChoices, Order } from '../api/types';
-  import Section from '../lead/Section.svelte';
+  import Section from '../parts/Section.svelte';
   import CommandButton from '../shell/CommandButton.svelte';
   import { number, sentence } from '../shell/wording';
   import { useWorkspace } from '../shell/workspace.svelte';

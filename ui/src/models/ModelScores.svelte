@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { ModelReport, Scheme } from '../api/types';
   import { labelName, labelOf } from '../desk/scheme';
-  import type { Tile } from '../lead/figures/marks';
-  import { decimal, percent, SHARES } from '../lead/figures/scales';
-  import Tiles from '../lead/figures/Tiles.svelte';
-  import Track from '../lead/figures/Track.svelte';
-  import Section from '../lead/Section.svelte';
+  import type { Tile } from '../charts/marks';
+  import { decimal, percent, SHARES } from '../charts/scales';
+  import Tiles from '../charts/Tiles.svelte';
+  import Track from '../charts/Track.svelte';
+  import Section from '../parts/Section.svelte';
   import { counted, number } from '../shell/wording';
   import LearningCurve from './LearningCurve.svelte';
 

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { onDestroy } from 'svelte';
   import type { ProjectView } from '../api/types';
-  import Await from '../lead/Await.svelte';
-  import Page from '../lead/figures/Page.svelte';
+  import Await from '../parts/Await.svelte';
+  import Page from '../parts/Page.svelte';
   import ProgressBar from '../shell/ProgressBar.svelte';
   import { useWorkspace } from '../shell/workspace.svelte';
   import ModelForm from './ModelForm.svelte';

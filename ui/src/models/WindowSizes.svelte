@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ModelChoices } from '../api/types';
-  import Field from '../lead/Field.svelte';
+  import Field from '../parts/Field.svelte';
   import { useWorkspace } from '../shell/workspace.svelte';
 
   const { choices }: { choices: ModelChoices } = $props();

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { Fetched } from '../api/fetched.svelte';
   import type { ProjectView } from '../api/types';
-  import Await from '../lead/Await.svelte';
+  import Await from '../parts/Await.svelte';
   import Record from '../lead/figures/Record.svelte';
-  import Section from '../lead/Section.svelte';
+  import Section from '../parts/Section.svelte';
   import { useWorkspace } from '../shell/workspace.svelte';
 
   const { project }: { project: ProjectView } = $props();

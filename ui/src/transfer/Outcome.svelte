@@ -18,7 +18,7 @@
 </script>
 
 <Placeholder {title}>
-  <ul class="stack quiet" data-outcome>
+  <ul class="stack quiet">
     {#each lines as line, index (index)}<li>{line}</li>{/each}
   </ul>
   <div class="cluster">

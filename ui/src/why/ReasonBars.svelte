@@ -1,7 +1,7 @@
 <!-- Each reason's pull: to the right for the suggestion, to the left for its rival. -->
 <script lang="ts">
   import type { Reasons } from '../api/types';
-  import Track from '../lead/figures/Track.svelte';
+  import Track from '../charts/Track.svelte';
   import { isByRule, pullsOf, verdictOf } from './reasons';
 
   const { reasons, label, rival }: { reasons: Reasons; label: string; rival: string } = $props();

@@ -179,7 +179,7 @@ commands! {
         /// Asks for another round from those of `annotators` who finished or skipped each review;
         /// from all who did, where it is empty. Returns how many rounds were asked for.
         return_reviews(reviews: Vec<String>, annotators: Vec<String>, comment: String, stage: Option<String>) -> usize;
-        /// What is excluded stays in the file, and counts in no figure, model, gold or export.
+        /// What is excluded stays in the file, and counts in no figure, gold, export or later training.
         exclude_reviews(reviews: Vec<String>, excluded: bool) -> ();
         /// Also counts again the voted gold that they had a part in.
         exclude_annotator(annotator: String, excluded: bool) -> ();

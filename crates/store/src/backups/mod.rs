@@ -73,13 +73,15 @@ impl Occasion {
     }
 }
 
-/// `CLAUSA_HOME`, else Clausa's place in the platform's data folder.
+/// `CLAUSA_HOME`, which takes the place of all the platform's folders.
+pub fn chosen_home() -> Option<PathBuf> {
+    std::env::var_os("CLAUSA_HOME").filter(|home| !home.is_empty()).map(PathBuf::from)
+}
+
+/// [`chosen_home`], else Clausa's place in the platform's data folder.
 pub fn data_folder() -> PathBuf {
-    let home = std::env::var_os("CLAUSA_HOME").filter(|home| !home.is_empty());
-    home.map_or_else(
-        || dirs::data_dir().unwrap_or_else(std::env::temp_dir).join("clausa"),
-        Into::into,
-    )
+    chosen_home()
+        .unwrap_or_else(|| dirs::data_dir().unwrap_or_else(std::env::temp_dir).join("clausa"))
 }
 
 impl Backups {

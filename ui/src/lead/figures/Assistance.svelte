@@ -2,12 +2,12 @@
 <script lang="ts">
   import type { Bias, BiasGroup, Figure, Scheme } from '../../api/types';
   import { counted, number } from '../../shell/wording';
-  import Section from '../Section.svelte';
+  import Section from '../../parts/Section.svelte';
   import Contrasts from './Contrasts.svelte';
-  import type { Contrast } from './marks';
+  import type { Contrast } from '../../charts/marks';
   import DotPlot from './DotPlot.svelte';
   import { labelName } from '../../desk/scheme';
-  import * as scales from './scales';
+  import * as scales from '../../charts/scales';
   import { findings } from './verdicts';
 
   const { bias, scheme }: { bias: Bias; scheme: Scheme } = $props();

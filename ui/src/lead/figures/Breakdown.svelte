@@ -3,10 +3,10 @@
   import type { Agreement, Scheme } from '../../api/types';
   import { labelName, labelOf } from '../../desk/scheme';
   import { counted, number } from '../../shell/wording';
-  import Section from '../Section.svelte';
+  import Section from '../../parts/Section.svelte';
   import DotPlot from './DotPlot.svelte';
-  import type { PlotRow } from './marks';
-  import { kappaScale } from './scales';
+  import type { PlotRow } from '../../charts/marks';
+  import { kappaScale } from '../../charts/scales';
   import type { AgreementView } from './view.svelte';
 
   interface Props {

@@ -3,10 +3,10 @@
   import type { Agreement, PairAgreement, Scheme } from '../../api/types';
   import { labelName } from '../../desk/scheme';
   import { number } from '../../shell/wording';
-  import Section from '../Section.svelte';
+  import Section from '../../parts/Section.svelte';
   import Heatmap from './Heatmap.svelte';
-  import type { HeatCell } from './marks';
-  import { percent } from './scales';
+  import type { HeatCell } from '../../charts/marks';
+  import { percent } from '../../charts/scales';
   import type { AgreementView } from './view.svelte';
 
   interface Props {

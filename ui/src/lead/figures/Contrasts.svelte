@@ -1,9 +1,9 @@
 <!-- Each measure with suggestions and blind, their difference, and what its interval shows. -->
 <script lang="ts">
   import type { Figure } from '../../api/types';
-  import type { Contrast } from './marks';
-  import { describe, intervalOf, type Scale } from './scales';
-  import Track from './Track.svelte';
+  import type { Contrast } from '../../charts/marks';
+  import { describe, intervalOf, type Scale } from '../../charts/scales';
+  import Track from '../../charts/Track.svelte';
   import { effectInWords, isShown } from './verdicts';
 
   const { contrasts }: { contrasts: Contrast[] } = $props();

@@ -1,8 +1,8 @@
 <!-- Figures on one scale, a row each. It is a table, so it reads aloud as one. -->
 <script lang="ts">
-  import type { PlotRow } from './marks';
-  import { intervalOf, type Scale } from './scales';
-  import Track from './Track.svelte';
+  import type { PlotRow } from '../../charts/marks';
+  import { intervalOf, type Scale } from '../../charts/scales';
+  import Track from '../../charts/Track.svelte';
 
   interface Props {
     name: string;

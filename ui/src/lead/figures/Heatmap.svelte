@@ -1,6 +1,6 @@
 <!-- A table of buttons, shaded by value. It is one stop for Tab, and the arrows move within it. -->
 <script lang="ts">
-  import type { HeatCell } from './marks';
+  import type { HeatCell } from '../../charts/marks';
 
   interface Props {
     name: string;

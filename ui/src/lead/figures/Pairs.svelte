@@ -2,10 +2,10 @@
 <script lang="ts">
   import type { Agreement, PairAgreement } from '../../api/types';
   import { counted } from '../../shell/wording';
-  import Section from '../Section.svelte';
+  import Section from '../../parts/Section.svelte';
   import Heatmap from './Heatmap.svelte';
-  import type { HeatCell } from './marks';
-  import { decimal, describe } from './scales';
+  import type { HeatCell } from '../../charts/marks';
+  import { decimal, describe } from '../../charts/scales';
   import type { AgreementView } from './view.svelte';
 
   interface Props {

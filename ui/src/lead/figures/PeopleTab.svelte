@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { Dashboard, ProjectView } from '../../api/types';
   import Placeholder from '../../shell/Placeholder.svelte';
-  import Await from '../Await.svelte';
+  import Await from '../../parts/Await.svelte';
   import Assistance from './Assistance.svelte';
   import Charts from './Charts.svelte';
   import { ALL_WORK, useDashboard } from './dashboard.svelte';
-  import Page from './Page.svelte';
+  import Page from '../../parts/Page.svelte';
   import Record from './Record.svelte';
   import Roster from './Roster.svelte';
 

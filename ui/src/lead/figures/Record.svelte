@@ -4,12 +4,12 @@
   import { labelName, labelOf } from '../../desk/scheme';
   import { counted, number } from '../../shell/wording';
   import Assistance from './Assistance.svelte';
-  import Section from '../Section.svelte';
+  import Section from '../../parts/Section.svelte';
   import Charts from './Charts.svelte';
   import DotPlot from './DotPlot.svelte';
-  import { decimal, duration, percent, scaleFromZero, seconds } from './scales';
-  import Tiles from './Tiles.svelte';
-  import { tileOf } from './marks';
+  import { decimal, duration, percent, scaleFromZero, seconds } from '../../charts/scales';
+  import Tiles from '../../charts/Tiles.svelte';
+  import { tileOf } from '../../charts/marks';
   import { kappaInWords } from './verdicts';
 
   interface Props {
@@ -57,7 +57,7 @@
   const shares = $derived(stats.labels.map(({ share }) => share));
 </script>
 
-<div data-record={stats.annotator}>
+<div>
   <Tiles tiles={alone ? own : [...own, ...compared]} />
   <Charts>
     <Assistance bias={stats.bias} {scheme} />

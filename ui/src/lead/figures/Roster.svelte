@@ -3,8 +3,15 @@
   import type { AnnotatorStats, Figure, Member } from '../../api/types';
   import ProgressBar from '../../shell/ProgressBar.svelte';
   import { number } from '../../shell/wording';
-  import { describe, kappaScale, scaleFromZero, seconds, SHARES, type Scale } from './scales';
-  import Track from './Track.svelte';
+  import {
+    describe,
+    kappaScale,
+    scaleFromZero,
+    seconds,
+    SHARES,
+    type Scale,
+  } from '../../charts/scales';
+  import Track from '../../charts/Track.svelte';
 
   interface Props {
     annotators: AnnotatorStats[];

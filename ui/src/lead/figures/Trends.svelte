@@ -2,10 +2,10 @@
 <script lang="ts">
   import type { Scope, Trend, TrendPoint } from '../../api/types';
   import { counted } from '../../shell/wording';
-  import Section from '../Section.svelte';
+  import Section from '../../parts/Section.svelte';
   import DotPlot from './DotPlot.svelte';
-  import type { PlotRow } from './marks';
-  import { decimal, describe, kappaScale, signed } from './scales';
+  import type { PlotRow } from '../../charts/marks';
+  import { decimal, describe, kappaScale, signed } from '../../charts/scales';
   import { effectInWords } from './verdicts';
 
   interface Props {

@@ -2,7 +2,7 @@
 
 import type { Bias, Figure, Scheme } from '../../api/types';
 import { labelName } from '../../desk/scheme';
-import { decimal, points, seconds } from './scales';
+import { decimal, points, seconds } from '../../charts/scales';
 
 export type Effect = 'higher' | 'lower' | 'unclear' | 'unknown';
 

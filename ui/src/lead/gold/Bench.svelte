@@ -8,7 +8,7 @@
   import { counted, number } from '../../shell/wording';
   import { useWorkspace } from '../../shell/workspace.svelte';
   import { ReviewText } from '../../desk/text';
-  import { percent } from '../figures/scales';
+  import { percent } from '../../charts/scales';
   import AnswerFace from './AnswerFace.svelte';
   import { chooseOption } from './commands';
   import Passage from './Passage.svelte';
@@ -44,7 +44,7 @@
   });
 </script>
 
-<div class="bench" data-left={sitting.docket.left}>
+<div class="bench">
   {#if matter}
     <Passage {matter} {draft} {scheme} />
     <section class="panel stack" aria-label="Answers" tabindex="-1" bind:this={panel}>

@@ -5,7 +5,7 @@
   import { sentence } from '../../shell/wording';
   import { useWorkspace } from '../../shell/workspace.svelte';
   import JobProgress from '../../transfer/JobProgress.svelte';
-  import Await from '../Await.svelte';
+  import Await from '../../parts/Await.svelte';
   import Bench from './Bench.svelte';
   import Steps from './Steps.svelte';
 

@@ -2,7 +2,7 @@
   import type { ProjectView } from '../../api/types';
   import CommandButton from '../../shell/CommandButton.svelte';
   import { useWorkspace } from '../../shell/workspace.svelte';
-  import Section from '../Section.svelte';
+  import Section from '../../parts/Section.svelte';
 
   const { project }: { project: ProjectView } = $props();
   const { backend, status, lead } = useWorkspace();

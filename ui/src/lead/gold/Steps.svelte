@@ -5,9 +5,9 @@
   import { counted, number } from '../../shell/wording';
   import { useWorkspace } from '../../shell/workspace.svelte';
   import Charts from '../figures/Charts.svelte';
-  import Page from '../figures/Page.svelte';
-  import Tiles from '../figures/Tiles.svelte';
-  import Section from '../Section.svelte';
+  import Page from '../../parts/Page.svelte';
+  import Tiles from '../../charts/Tiles.svelte';
+  import Section from '../../parts/Section.svelte';
   import Report from './Report.svelte';
   import type { GoldState } from './state.svelte';
 

@@ -4,8 +4,8 @@
   import Placeholder from '../../shell/Placeholder.svelte';
   import { counted, number } from '../../shell/wording';
   import { useWorkspace } from '../../shell/workspace.svelte';
-  import Await from '../Await.svelte';
-  import Section from '../Section.svelte';
+  import Await from '../../parts/Await.svelte';
+  import Section from '../../parts/Section.svelte';
   import type { LeadState } from '../state.svelte';
 
   interface Props {

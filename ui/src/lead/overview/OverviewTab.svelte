@@ -2,8 +2,8 @@
   import type { Team, Workload } from '../../api/types';
   import { number } from '../../shell/wording';
   import { useWorkspace } from '../../shell/workspace.svelte';
-  import Columns from '../Columns.svelte';
-  import Section from '../Section.svelte';
+  import Columns from '../../parts/Columns.svelte';
+  import Section from '../../parts/Section.svelte';
   import WorkloadBar from '../WorkloadBar.svelte';
   import { adviceFor, totalWorkload } from './advice';
 

@@ -3,8 +3,8 @@
   import CommandButton from '../../shell/CommandButton.svelte';
   import { counted, fileName, sentence } from '../../shell/wording';
   import { useWorkspace } from '../../shell/workspace.svelte';
-  import Columns from '../Columns.svelte';
-  import Section from '../Section.svelte';
+  import Columns from '../../parts/Columns.svelte';
+  import Section from '../../parts/Section.svelte';
   import type { LeadState } from '../state.svelte';
   import WorkloadBar from '../WorkloadBar.svelte';
   import { writePacket } from './exchange';

@@ -6,7 +6,7 @@
   import { takeFocus } from '../../shell/focus';
   import { sentence } from '../../shell/wording';
   import { useWorkspace } from '../../shell/workspace.svelte';
-  import Field from '../Field.svelte';
+  import Field from '../../parts/Field.svelte';
   import type { LeadState } from '../state.svelte';
   import { columnsOf } from './columns';
   import ReturnForm from './ReturnForm.svelte';

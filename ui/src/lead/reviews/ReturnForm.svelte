@@ -2,8 +2,8 @@
   import { takeFocus } from '../../shell/focus';
   import { counted } from '../../shell/wording';
   import { useWorkspace } from '../../shell/workspace.svelte';
-  import Choices from '../Choices.svelte';
-  import Field from '../Field.svelte';
+  import Choices from '../../parts/Choices.svelte';
+  import Field from '../../parts/Field.svelte';
   import StageField from '../sharing/StageField.svelte';
   import type { LeadState } from '../state.svelte';
 

@@ -7,7 +7,7 @@
   import Placeholder from '../../shell/Placeholder.svelte';
   import { counted, number } from '../../shell/wording';
   import { useWorkspace } from '../../shell/workspace.svelte';
-  import Await from '../Await.svelte';
+  import Await from '../../parts/Await.svelte';
   import type { LeadState } from '../state.svelte';
   import { asProject } from '../packets/exchange';
   import ReturnForm from './ReturnForm.svelte';

@@ -3,6 +3,7 @@
   import type { SvelteSet } from 'svelte/reactivity';
   import type { ReviewSummary } from '../../api/types';
   import { chordOf } from '../../keys/chord';
+  import { Viewport } from '../../parts/viewport.svelte';
   import { number } from '../../shell/wording';
 
   interface Props {
@@ -12,7 +13,8 @@
   }
 
   const { rows, ticked, inspect }: Props = $props();
-  const [ROW, SPARE] = [36, 8];
+  const ROW = 36;
+  const viewport = new Viewport(ROW);
   const STEPS: Record<string, number | undefined> = {
     arrowdown: 1,
     arrowup: -1,
@@ -23,11 +25,9 @@
   };
 
   let scroller: HTMLElement;
-  let top = $state(0);
-  let height = $state(0);
   let current = $state(0);
-  const first = $derived(Math.max(0, Math.floor(top / ROW) - SPARE));
-  const inSight = $derived(rows.slice(first, Math.ceil((top + height) / ROW) + SPARE));
+  const first = $derived(viewport.first);
+  const inSight = $derived(rows.slice(first, viewport.end));
   const allTicked = $derived(rows.every(({ review }) => ticked.has(review)));
 
   function tick(from: number, to: number, on: boolean) {
@@ -45,8 +45,7 @@
       const next = Math.max(0, Math.min(current + step, rows.length - 1));
       if (event.shiftKey) tick(current, next, true);
       current = next;
-      const y = next * ROW;
-      scroller.scrollTop = Math.max(y + 2 * ROW - height, Math.min(scroller.scrollTop, y - ROW));
+      viewport.reveal(scroller, next);
     } else if (chord === 'space') tick(current, current, !ticked.has(review));
     else if (chord === 'mod+a') tick(0, rows.length, !allTicked);
     else if (chord === 'enter' && review) inspect(review);
@@ -92,8 +91,8 @@
   aria-multiselectable="true"
   aria-activedescendant="summary-{current}"
   bind:this={scroller}
-  bind:clientHeight={height}
-  onscroll={() => (top = scroller.scrollTop)}
+  bind:clientHeight={viewport.height}
+  onscroll={() => (viewport.top = scroller.scrollTop)}
   onkeydown={onKey}
   {@attach focusIfFree}
 >

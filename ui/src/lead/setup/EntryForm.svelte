@@ -2,8 +2,8 @@
 <script lang="ts">
   import type { Scheme } from '../../api/types';
   import { inUse } from '../../desk/scheme';
-  import Choices from '../Choices.svelte';
-  import Field from '../Field.svelte';
+  import Choices from '../../parts/Choices.svelte';
+  import Field from '../../parts/Field.svelte';
   import * as editing from './editing';
 
   interface Props {

@@ -3,8 +3,8 @@
   import GuidelinesText from '../../desk/GuidelinesText.svelte';
   import { inUse } from '../../desk/scheme';
   import { useWorkspace } from '../../shell/workspace.svelte';
-  import Columns from '../Columns.svelte';
-  import Section from '../Section.svelte';
+  import Columns from '../../parts/Columns.svelte';
+  import Section from '../../parts/Section.svelte';
   import type { LeadState } from '../state.svelte';
   import SaveBar from './SaveBar.svelte';
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Key from '../../shell/Key.svelte';
   import { useWorkspace } from '../../shell/workspace.svelte';
-  import AddName from '../AddName.svelte';
+  import AddName from '../../parts/AddName.svelte';
   import type { LeadState } from '../state.svelte';
   import { addLabel, addLinkType, problemOf, siblingsOf, type Entry } from './editing';
   import EntryForm from './EntryForm.svelte';

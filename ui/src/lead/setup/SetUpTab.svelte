@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ProjectView } from '../../api/types';
-  import Await from '../Await.svelte';
+  import Await from '../../parts/Await.svelte';
   import type { LeadState } from '../state.svelte';
   import GuidelinesEditor from './GuidelinesEditor.svelte';
   import SchemeEditor from './SchemeEditor.svelte';

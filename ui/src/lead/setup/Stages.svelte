@@ -2,9 +2,9 @@
   import { onDestroy } from 'svelte';
   import type { Stage, Team } from '../../api/types';
   import { useWorkspace } from '../../shell/workspace.svelte';
-  import AddName from '../AddName.svelte';
-  import Columns from '../Columns.svelte';
-  import Section from '../Section.svelte';
+  import AddName from '../../parts/AddName.svelte';
+  import Columns from '../../parts/Columns.svelte';
+  import Section from '../../parts/Section.svelte';
   import type { LeadState } from '../state.svelte';
   import WorkloadBar from '../WorkloadBar.svelte';
 

@@ -2,8 +2,8 @@
   import type { Allotment, Member, Team } from '../../api/types';
   import { counted } from '../../shell/wording';
   import { useWorkspace } from '../../shell/workspace.svelte';
-  import AddName from '../AddName.svelte';
-  import Choices from '../Choices.svelte';
+  import AddName from '../../parts/AddName.svelte';
+  import Choices from '../../parts/Choices.svelte';
   import type { LeadState } from '../state.svelte';
   import WorkloadBar from '../WorkloadBar.svelte';
 

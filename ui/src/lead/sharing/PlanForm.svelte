@@ -3,9 +3,9 @@
   import type { Allotment, Team } from '../../api/types';
   import { counted, number } from '../../shell/wording';
   import { useWorkspace } from '../../shell/workspace.svelte';
-  import AddName from '../AddName.svelte';
-  import Choices from '../Choices.svelte';
-  import Field from '../Field.svelte';
+  import AddName from '../../parts/AddName.svelte';
+  import Choices from '../../parts/Choices.svelte';
+  import Field from '../../parts/Field.svelte';
   import type { LeadState } from '../state.svelte';
   import StageField from './StageField.svelte';
 
@@ -107,7 +107,7 @@
   </Field>
   <div class="cluster">
     <button class="button primary" id="assign" disabled={!isPossible}>Share out</button>
-    <span class="quiet" data-forecast>{forecast}</span>
+    <span class="quiet">{forecast}</span>
   </div>
 </form>
 

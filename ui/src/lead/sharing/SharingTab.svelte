@@ -2,8 +2,8 @@
   import type { Allotment, Team } from '../../api/types';
   import { counted, number } from '../../shell/wording';
   import { useWorkspace } from '../../shell/workspace.svelte';
-  import Columns from '../Columns.svelte';
-  import Section from '../Section.svelte';
+  import Columns from '../../parts/Columns.svelte';
+  import Section from '../../parts/Section.svelte';
   import type { LeadState } from '../state.svelte';
   import MemberRow from './MemberRow.svelte';
   import PlanForm from './PlanForm.svelte';

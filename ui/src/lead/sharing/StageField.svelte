@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Field from '../Field.svelte';
+  import Field from '../../parts/Field.svelte';
   import type { Team } from '../../api/types';
 
   interface Props {

@@ -1,4 +1,4 @@
-import type { Figure } from '../../api/types';
+import type { Figure } from '../api/types';
 
 /** How one kind of figure is written and drawn. */
 export interface Scale {

@@ -1,6 +1,6 @@
 // What each kind of chart is given to draw.
 
-import type { Figure } from '../../api/types';
+import type { Figure } from '../api/types';
 import { intervalOf, type Scale } from './scales';
 
 export interface Tile {

@@ -1,6 +1,6 @@
 <!-- A figure on its scale, as a dot or a bar, with its interval. The text beside it says the same. -->
 <script lang="ts">
-  import type { Figure } from '../../api/types';
+  import type { Figure } from '../api/types';
   import { place, type Scale } from './scales';
 
   interface Props {
