@@ -11,10 +11,12 @@ pub struct Changes(Mutex<(u64, Value)>);
 
 impl Changes {
     /// A JSON Patch on the reply with the serial `held`. Where that was not the last, as after the
-    /// page is reloaded, the patch replaces everything.
+    /// page is reloaded, or was about another review, the patch replaces everything. So no path in
+    /// a patch comes from the names of a review's metadata.
     pub fn since(&self, held: Option<u64>, reply: Value) -> Value {
         let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut base = if held == Some(last.0) { last.1.take() } else { Value::Null };
+        let follows = held == Some(last.0) && last.1["review"] == reply["review"];
+        let mut base = if follows { last.1.take() } else { Value::Null };
         forget_shifted_lists(&mut base, &reply);
         let patch = json_patch::diff(&base, &reply);
         *last = (last.0 + 1, reply);

@@ -82,7 +82,7 @@ test.each([
 ])('after the keys %j, Escape takes back the round %i times', async (keys, undone) => {
   const { backend, workspace } = await atList(look(1, 3, 'background', 'other'));
   let undos = 0;
-  backend.replies.undo = () => (undos++, null);
+  backend.replies.undo_start = () => (undos++, null);
   press('Enter', ...keys, 'Escape');
   await settle();
   expect([workspace.screen, undos]).toEqual(['looks', undone]);
@@ -94,7 +94,7 @@ test.each<[string, KeyboardEventInit]>([
 ])('going to %s takes back a round that was only opened', async (_, key) => {
   const { backend } = await atList(look(1, 3, 'background', 'other'));
   let undos = 0;
-  backend.replies.undo = () => (undos++, null);
+  backend.replies.undo_start = () => (undos++, null);
   press('Enter', key);
   await settle();
   expect(undos).toBe(1);

@@ -3,12 +3,14 @@
 /// Finds another tool's name for a label or link type among a scheme's ids.
 ///
 /// An exact match wins. Otherwise case, separators and the endings `-s`, `-ed` and `-ing` are
-/// ignored. A name that fits two ids equally well matches neither.
+/// ignored, but not a `+` or `-` at either end. A name that fits two ids equally well matches
+/// neither.
 pub fn match_name(name: &str, ids: &[&str]) -> Option<usize> {
     let spellings: [fn(&str) -> String; 3] = [str::to_owned, plain, stem];
     for spell in spellings {
         let wanted = spell(name);
-        let mut matches = (0..ids.len()).filter(|&i| !wanted.is_empty() && spell(ids[i]) == wanted);
+        let fits = |id: &str| !wanted.is_empty() && spell(id) == wanted && sign(id) == sign(name);
+        let mut matches = (0..ids.len()).filter(|&i| fits(ids[i]));
         if let Some(index) = matches.next() {
             return matches.next().is_none().then_some(index);
         }
@@ -19,6 +21,12 @@ pub fn match_name(name: &str, ids: &[&str]) -> Option<usize> {
 /// Only the letters and digits, in lower case.
 pub(crate) fn plain(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// What tells `stance+` from `stance-`.
+fn sign(name: &str) -> Option<char> {
+    let mut letters = name.trim().chars();
+    [letters.next(), letters.next_back()].into_iter().flatten().find(|c| matches!(c, '+' | '-'))
 }
 
 fn stem(name: &str) -> String {

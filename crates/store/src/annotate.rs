@@ -7,6 +7,12 @@ use crate::event::{Body, RoundRef};
 use crate::log::events_where;
 use crate::{Actor, Edit, Error, Project, Round, Setup, StoredReview, Viewer, read, seat};
 
+const NEWEST_STANDING: &str = "
+    SELECT id FROM events
+    WHERE author = ?1 AND kind = 'round_edited' AND version = 1
+      AND id NOT IN (SELECT action FROM undone) AND review IN (SELECT key FROM reviews)
+    ORDER BY clock DESC, id DESC LIMIT 1";
+
 /// The decision that an undo or a redo was about.
 #[derive(Debug)]
 pub struct Reverted {
@@ -69,12 +75,15 @@ impl Project {
 
     /// Takes back the actor's newest decision that still stands.
     pub fn undo(&mut self, actor: &Actor) -> Result<Option<Reverted>, Error> {
-        let newest_standing = "
-            SELECT id FROM events
-            WHERE author = ?1 AND kind = 'round_edited' AND version = 1
-              AND id NOT IN (SELECT action FROM undone) AND review IN (SELECT key FROM reviews)
-            ORDER BY clock DESC, id DESC LIMIT 1";
-        self.revert(actor, newest_standing, |action| Body::Undone { action })
+        self.revert(actor, NEWEST_STANDING, |_, _| true, |action| Body::Undone { action })
+    }
+
+    /// Like [`Project::undo`], but only where that decision did nothing but start a round of
+    /// `review`. What the actor has decided since, in another window or copy, is never undone.
+    pub fn undo_start(&mut self, actor: &Actor, review: &str) -> Result<Option<Reverted>, Error> {
+        let only_starts =
+            |of: &str, edits: &[Edit]| of == review && matches!(edits, [Edit::Start { .. }]);
+        self.revert(actor, NEWEST_STANDING, only_starts, |action| Body::Undone { action })
     }
 
     /// Restores what the actor last undid, unless they have decided something since.
@@ -84,13 +93,14 @@ impl Project {
             WHERE author = ?1
               AND clock > (SELECT max(clock) FROM events WHERE author = ?1 AND kind = 'round_edited')
             ORDER BY clock DESC, action DESC LIMIT 1";
-        self.revert(actor, newest_undone, |action| Body::Redone { action })
+        self.revert(actor, newest_undone, |_, _| true, |action| Body::Redone { action })
     }
 
     fn revert(
         &mut self,
         actor: &Actor,
         find_action: &str,
+        is_meant: impl FnOnce(&str, &[Edit]) -> bool,
         body: impl FnOnce(String) -> Body,
     ) -> Result<Option<Reverted>, Error> {
         self.transact(|log| {
@@ -103,6 +113,9 @@ impl Project {
             else {
                 return Err(Error::Damaged(format!("the event {action} can't be read")));
             };
+            if !is_meant(&review, &edits) {
+                return Ok(None);
+            }
             log.append(actor, round.audience(), Some(&review), &body(action))?;
             Ok(Some(Reverted { review, edits }))
         })

@@ -40,4 +40,7 @@ fn a_patch_rests_only_on_the_reply_that_the_page_holds() {
     changes.since(None, json!({"list": [1, 2, 3]}));
     let whole = json!([{"op": "replace", "path": "/list", "value": [2, 3]}]);
     assert_eq!(changes.since(Some(4), json!({"list": [2, 3]}))["patch"], whole);
+
+    let other = json!({"review": "other", "list": [2, 3]});
+    assert_eq!(changes.since(Some(5), other)["patch"][0]["path"], "");
 }

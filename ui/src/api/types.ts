@@ -1464,6 +1464,8 @@ export interface Commands {
   edit: { args: { review: string; round: number; edits: Array<Edit>; active_ms: number }; reply: Desk };
   /** Takes back the annotator's last decision, in whichever review. Null where there is none. */
   undo: { args: Record<string, never>; reply: Jump | null };
+  /** Like `undo`, but only where that decision did nothing but start a round of this review. */
+  undo_start: { args: { review: string }; reply: Jump | null };
   redo: { args: Record<string, never>; reply: Jump | null };
   /** Remembers where the annotator is, for the next launch. */
   bookmark: { args: { review: string; clause: Span }; reply: null };

@@ -72,7 +72,8 @@ export class SecondLooks {
   async dropUntouchedRound(): Promise<void> {
     const { desk, backend, status } = this.#workspace;
     if (!desk?.looks.length || !desk.hasOnlyStarted) return;
-    await status.save(backend.call('undo', {}));
+    await status.save(backend.call('undo_start', { review: desk.view.review }));
+    desk.looks = [];
     desk.reconsider();
   }
 }

@@ -95,6 +95,8 @@ commands! {
         edit(review: String, round: u32, edits: Vec<Edit>, active_ms: u32) -> Desk;
         /// Takes back the annotator's last decision, in whichever review. Null where there is none.
         undo() -> Option<Jump>;
+        /// Like `undo`, but only where that decision did nothing but start a round of this review.
+        undo_start(review: String) -> Option<Jump>;
         redo() -> Option<Jump>;
         /// Remembers where the annotator is, for the next launch.
         bookmark(review: String, clause: Span) -> ();

@@ -47,17 +47,21 @@ impl Names {
             ("link type", &mut self.link_types, link_types, Scheme::add_link_type),
         ];
         let (mut messages, mut unknown) = (Vec::new(), Vec::new());
-        for (what, names, mut ids, add) in kinds {
+        for (what, names, ids, add) in kinds {
+            // One file's "book" and "booking" are two names, so these match by case alone.
+            let mut added = BTreeMap::<String, String>::new();
             for (spelling, name) in names {
                 let wanted = options.names.get(spelling).unwrap_or(spelling);
                 if let Some(index) =
                     match_name(wanted, &Vec::from_iter(ids.iter().map(String::as_str)))
                 {
                     name.id.clone_from(&ids[index]);
+                } else if let Some(id) = added.get(&wanted.to_lowercase()) {
+                    name.id.clone_from(id);
                 } else if options.extend_scheme && !wanted.trim().is_empty() {
                     name.id.clone_from(wanted);
                     add(scheme, wanted);
-                    ids.push(wanted.clone());
+                    added.insert(wanted.to_lowercase(), wanted.clone());
                     messages.push(format!("Added the {what} {wanted:?} to the scheme."));
                 } else {
                     unknown.push(format!("the {what} {wanted:?} ({})", name.first_place));

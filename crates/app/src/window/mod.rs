@@ -208,6 +208,10 @@ impl App {
         self.session()?.revert(Project::undo)
     }
 
+    pub fn undo_start(&self, review: String) -> Result<Option<Jump>, Error> {
+        self.session()?.revert(|project, actor| project.undo_start(actor, &review))
+    }
+
     pub fn redo(&self) -> Result<Option<Jump>, Error> {
         self.session()?.revert(Project::redo)
     }

@@ -28,7 +28,7 @@ impl App {
             return Ok(None);
         };
         let (project, library) = (self.own_connection()?, self.library()?);
-        let (scheme, viewer) = (project.scheme()?, Viewer::Annotator(person));
+        let (scheme, viewer) = (project.scheme()?, Viewer::Annotator(person.clone()));
         let Some(models) =
             library.models(Some(&project), &scheme, &viewer, Some(text_hash(&desk.text)))?
         else {
@@ -37,7 +37,7 @@ impl App {
         let advisor = library.advisor(models, &desk.text, &round.clauses)?;
         let last_round = desk.last_round.as_ref().map(|last| &last.labels[..]);
         advisor.score(&advisor.advise(&scheme, round.argument(), last_round).unscored)?;
-        let recent = project.recently_finished(SEARCHED)?;
+        let recent = project.recently_finished_by(Some(&person), SEARCHED)?;
         let recent = recent.iter().map(|key| project.review(&viewer, key));
         let (own, places) = own_work(&project, recent, Some(&desk.text))?;
         advisor.why(

@@ -118,7 +118,7 @@ impl Session {
 
     pub fn revert(
         &mut self,
-        undo_or_redo: fn(&mut Project, &Actor) -> Result<Option<Reverted>, clausa_store::Error>,
+        undo_or_redo: impl FnOnce(&mut Project, &Actor) -> Result<Option<Reverted>, clausa_store::Error>,
     ) -> Result<Option<Jump>, Error> {
         let actor = self.actor()?;
         let Some(Reverted { review, edits }) = undo_or_redo(&mut self.project, &actor)? else {

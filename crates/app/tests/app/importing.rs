@@ -87,9 +87,9 @@ fn a_review_with_a_record_for_each_annotator_is_one_new_review() {
 }
 
 #[test]
-fn two_spellings_of_a_new_label_add_one() {
-    let mut reviews = invented(2);
-    for (review, spelling) in reviews.iter_mut().zip(["Tip", "tip"]) {
+fn new_labels_are_one_only_where_they_differ_by_case() {
+    let mut reviews = invented(4);
+    for (review, spelling) in reviews.iter_mut().zip(["Tip", "tip", "book", "booking"]) {
         review.annotations[0].labels[0] = Some(spelling.into());
     }
     let window = Window::new("hotel", &[]);
@@ -97,7 +97,7 @@ fn two_spellings_of_a_new_label_add_one() {
         .import(&reviews, ImportOptions { extend_scheme: true, ..ImportOptions::default() })
         .unwrap();
     let added = window.app.project().unwrap().scheme.labels.split_off(6);
-    assert_eq!(added.iter().map(|label| &*label.id).collect::<Vec<_>>(), ["Tip"]);
+    assert_eq!(Vec::from_iter(added.iter().map(|label| &*label.id)), ["Tip", "book", "booking"]);
 }
 
 #[test]

@@ -100,7 +100,7 @@ fn drawing_a_sample_can_be_cancelled() {
 
 #[test]
 fn names_match_across_spelling_styles() {
-    let ids = ["major_claim", "claim", "support", "attack", "Claims"];
+    let ids = ["major_claim", "claim", "support", "attack", "Claims", "stance+"];
     let cases = [
         ("MajorClaim", Some(0)),
         ("major-claim", Some(0)),
@@ -108,6 +108,9 @@ fn names_match_across_spelling_styles() {
         ("claims", Some(4)),
         ("supports", Some(2)),
         ("Attacking", Some(3)),
+        ("Stance +", Some(5)),
+        ("stance-", None),
+        ("-claim", None),
         ("premise", None),
         ("", None),
     ];

@@ -142,6 +142,32 @@ fn undo_crosses_reviews_and_restarts_and_spares_colleagues() {
 }
 
 #[test]
+fn taking_back_a_start_never_undoes_a_label() {
+    let mut desk = argued();
+    let (ann, keys) = (actor("ann"), desk.keys.clone());
+    desk.edit([Edit::Finish { override_reason: None }]).unwrap();
+    desk.project.edit(&ann, &keys[0], 2, vec![Edit::Start { clauses: None }], 0).unwrap();
+    assert!(desk.project.undo_start(&ann, &keys[1]).unwrap().is_none(), "another review's");
+    desk.project.edit(&ann, &keys[1], 1, vec![label(CLAUSES[0], "other")], 0).unwrap();
+    for key in &keys {
+        assert!(desk.project.undo_start(&ann, key).unwrap().is_none(), "a label came since");
+    }
+    desk.project.undo(&ann).unwrap();
+    assert!(desk.project.undo_start(&ann, &keys[0]).unwrap().is_some());
+    assert_eq!(desk.rounds("ann", 0).len(), 1);
+}
+
+#[test]
+fn recent_work_can_be_one_persons() {
+    let mut desk = argued();
+    desk.edit([Edit::Finish { override_reason: None }]).unwrap();
+    let recent = |name| desk.project.recently_finished_by(Some(&actor(name).person), 9).unwrap();
+    assert_eq!(recent("ann"), desk.keys[..1]);
+    assert!(recent("bo").is_empty());
+    assert_eq!(desk.project.recently_finished(9).unwrap(), desk.keys[..1]);
+}
+
+#[test]
 fn an_annotator_sees_no_colleague_and_their_events_replay_alone() {
     let mut desk = argued();
     let key = desk.keys[0].clone();
