@@ -62,3 +62,8 @@ export async function xdotool(...args: string[]): Promise<string> {
 export function windowTitled(title: string): Promise<string> {
   return xdotool('search', '--onlyvisible', '--name', `^${title}$`).catch(() => '');
 }
+
+/** From the X server. WebKit's own waits for a new frame, which a still page may never draw. */
+export async function photograph(window: string, path: string): Promise<void> {
+  await run('maim', ['--hidecursor', '--window', window, path]);
+}

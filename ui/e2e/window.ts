@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import axe from 'axe-core';
 import { vi } from 'vitest';
 import { remote } from 'webdriverio';
-import { built, environment, tauriDriver, windowTitled, xdotool } from './programs';
+import { built, environment, photograph, tauriDriver, windowTitled, xdotool } from './programs';
 import { look, type Sight } from './sight';
 
 export function until<T>(condition: () => Promise<T>, interval = 50) {
@@ -206,7 +206,7 @@ export class ClausaWindow {
     await this.browser.execute(async () => {
       for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
     });
-    await this.browser.saveScreenshot(join(folder, `${name}.png`));
+    await photograph(await windowTitled('Clausa'), join(folder, `${name}.png`));
   }
 }
 
