@@ -27,7 +27,7 @@
   </div>
 {/snippet}
 
-<header data-round={round.number}>
+<header data-round={round.number} data-status={round.status}>
   {#if mode.kind === 'compare'}
     {@render rounds('Compare round', mode.beside.number, (n) => compare(desk, round.number, n))}
     {@render rounds('with round', round.number, (n) => compare(desk, n, mode.beside.number))}
