@@ -83,7 +83,7 @@ impl Lead {
             ReviewSummary {
                 review: key,
                 number,
-                opening: review.text.chars().take(OPENING_LENGTH).collect(),
+                opening: opening(&review.text),
                 stages: stages.into_iter().collect(),
                 assigned,
                 finished: review
@@ -227,5 +227,12 @@ fn team(setup: Setup, stored: &[StoredReview]) -> Team {
             .filter(|flag| flag.answer.is_none())
             .count(),
         excluded: stored.len() - reviews.len(),
+    }
+}
+
+fn opening(text: &str) -> String {
+    match text.char_indices().nth(OPENING_LENGTH) {
+        Some((end, _)) => format!("{}…", text[..end].trim_end()),
+        None => text.to_owned(),
     }
 }

@@ -24,7 +24,7 @@ pub(super) static STARTERS: [Starter; 2] = [
         encoder: "FacebookAI/roberta-base",
         fingerprint: "5bde1d28afb363d0",
         title: "Standard",
-        summary: "The best suggestions. It needs about 700 MB of memory.",
+        summary: "The best suggestions. It needs 1 GB of memory, and up to 3 GB to learn.",
         megabytes: 500,
         reader: include_bytes!("../../../../assets/models/starter/standard/reader.safetensors"),
         labels: include_bytes!("../../../../assets/models/starter/standard/labels.bin"),

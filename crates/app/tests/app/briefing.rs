@@ -44,6 +44,15 @@ fn the_leads_list_waits_for_nobody_on_a_practice_review() {
 }
 
 #[test]
+fn the_leads_list_marks_an_opening_that_it_cut() {
+    let mut reviews = plain(2);
+    reviews[1].text += &"é".repeat(100);
+    let listed = Office::new(&reviews).lead.review_summaries().unwrap();
+    assert_eq!(listed[0].opening, reviews[0].text);
+    assert_eq!(listed[1].opening, format!("Good stay. Soft beds. Slept 001.{}…", "é".repeat(88)));
+}
+
+#[test]
 fn what_is_retired_is_not_suggested() {
     let window = Window::new("hotel", &unlabelled(&invented(1)));
     let desk = window.open(0);
