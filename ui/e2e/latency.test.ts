@@ -17,6 +17,9 @@ const ENCODERS = { standard: 'FacebookAI/roberta-base', light: 'light' };
 const BETWEEN_KEYS = 250;
 const REVIEWS = 20;
 const PER_REVIEW = 15;
+const IN_THE_LONGEST = 100;
+const LAUNCHES = 20;
+const SEARCHES = ['breakfast', 'noisy', 'staff', 'room', 'the', 'parking', 'clean', 'shower'];
 
 type Times = Record<string, number[]>;
 
@@ -71,7 +74,7 @@ function print(title: string, times: Times) {
   const rows = Object.entries(times).map(([name, all]) => {
     const sorted = [...all].sort((a, b) => a - b);
     const at = (share: number) => sorted[Math.ceil(share * sorted.length) - 1]?.toFixed(0);
-    return `${name}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms, of ${all.length}`;
+    return `${name}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms, worst ${at(1)} ms, of ${all.length}`;
   });
   console.log([title, ...rows].join('\n  '));
 }
@@ -136,8 +139,8 @@ test.for(Object.entries(ENCODERS))('keys, while the %s model trains', async ([na
   const presses: number[] = [];
   const press = async (...keys: string[]) => presses.push(...(await pressTimed(keys)));
   await window.press('Escape');
-  await press(...Array.from('2345678123456781'), 'slash');
-  for (const word of ['breakfast', 'noisy', 'staff']) {
+  await press(...Array.from('23456781'.repeat(5)), 'slash');
+  for (const word of SEARCHES) {
     await press(...Array.from(word));
     await window.press('Control+a');
   }
@@ -145,7 +148,7 @@ test.for(Object.entries(ENCODERS))('keys, while the %s model trains', async ([na
   for (let review = 0; review < REVIEWS; review++) await press(...labels(PER_REVIEW), 'Right');
   await window.press('Escape', 'End', 'Enter');
   await until(async () => (await window.settled()).current?.suggestion, 1000);
-  await press(...labels(40));
+  await press(...labels(IN_THE_LONGEST));
   const wasTraining = await isTraining(window);
   await window.press('ArrowLeft');
   const effects = await window.browser.execute(
@@ -156,10 +159,11 @@ test.for(Object.entries(ENCODERS))('keys, while the %s model trains', async ([na
   for (const { name, heard, painted } of effects) {
     (times[name] ??= []).push(painted - (presses.findLast((time) => time <= heard) ?? NaN));
   }
-  expect(times['committed, 500 clauses']).toHaveLength(40);
+  expect(times['committed, 500 clauses']).toHaveLength(IN_THE_LONGEST);
   print(`${name}, ${wasTraining ? 'training throughout' : 'whose training ended early'}`, times);
   const launch = [];
-  for (let turn = 0; turn < 10; turn++) launch.push(await launchToLabel(folder, project, encoder));
+  for (let turn = 0; turn < LAUNCHES; turn++)
+    launch.push(await launchToLabel(folder, project, encoder));
   print(name, { launch });
 });
 

@@ -5,6 +5,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use candle_core::{Result, Tensor, Var, bail};
+use rayon::prelude::*;
 
 /// The share of the steps over which the rate rises. It then falls in a line to zero.
 const WARM_UP: f64 = 0.1;
@@ -84,8 +85,8 @@ impl Optimiser {
         let (first, second) = MEMORY;
         // The moments start from zero, and so far hold this share of their true size.
         let shares = (1.0 - first.powi(self.steps), 1.0 - second.powi(self.steps));
-        for trained in self.weights.values_mut() {
-            let Some(gradient) = trained.gradient.take() else { continue };
+        let update = |trained: &mut Trained| {
+            let Some(gradient) = trained.gradient.take() else { return Ok(()) };
             let square = (gradient.sqr()? * ((1.0 - second) * clip * clip))?;
             trained.mean = ((&trained.mean * first)? + (gradient * ((1.0 - first) * clip))?)?;
             trained.mean_square = ((&trained.mean_square * second)? + square)?;
@@ -93,7 +94,13 @@ impl Optimiser {
             let rate = trained.peak_rate * schedule;
             let change = ((&trained.mean / spread)? * (rate / shares.0))?;
             let decayed = (trained.weight.detach() * (1.0 - rate * trained.weight_decay))?;
-            trained.weight.set(&(decayed - change)?)?;
+            trained.weight.set(&(decayed - change)?)
+        };
+        // A GPU's work stays on the one thread, whose stream keeps it in order.
+        if squares.device().is_cpu() {
+            self.weights.par_iter_mut().try_for_each(|(_, trained)| update(trained))?;
+        } else {
+            self.weights.values_mut().try_for_each(update)?;
         }
         Ok(length)
     }

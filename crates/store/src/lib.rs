@@ -18,6 +18,7 @@ mod models;
 mod packet;
 mod query;
 mod read;
+mod recent;
 mod repair;
 mod replay;
 mod round;

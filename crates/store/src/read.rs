@@ -138,39 +138,6 @@ impl Project {
     pub fn annotated_reviews(&self, viewer: &Viewer) -> Reviews<'_> {
         Reviews::new(self, viewer, "EXISTS (SELECT 1 FROM rounds WHERE review = key)")
     }
-
-    /// The keys of the `most` reviews with a finished round that were last worked on, in the order
-    /// of import.
-    pub fn recently_finished(&self, most: usize) -> Result<Vec<String>, Error> {
-        self.recently_finished_by(None, most)
-    }
-
-    /// Like [`Project::recently_finished`], among the reviews that one person, if given, finished.
-    pub fn recently_finished_by(
-        &self,
-        person: Option<&PersonId>,
-        most: usize,
-    ) -> Result<Vec<String>, Error> {
-        let mut statement = self.connection.prepare_cached(
-            "SELECT key FROM (
-                 SELECT key, position FROM reviews
-                 WHERE EXISTS (
-                     SELECT 1 FROM rounds
-                     WHERE review = key AND status = 'finished' AND kind != 'prediction'
-                       AND (?1 IS NULL OR person = ?1)
-                 )
-                 ORDER BY (SELECT max(clock) FROM events WHERE review = key) DESC LIMIT ?2
-             ) ORDER BY position",
-        )?;
-        let among = params![person.map(|person| &person.0), most as i64];
-        Ok(statement.query_map(among, |row| row.get(0))?.collect::<Result<_, _>>()?)
-    }
-
-    /// Everybody's, and gold.
-    pub fn count_finished_rounds(&self) -> Result<usize, Error> {
-        let sql = "SELECT count(*) FROM rounds WHERE status = 'finished' AND kind != 'prediction'";
-        Ok(self.connection.query_row(sql, [], |row| row.get::<_, i64>(0))? as usize)
-    }
 }
 
 /// Reads a few reviews at a time, since one long read would hold up another program's commit.

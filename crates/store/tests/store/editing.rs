@@ -1,7 +1,7 @@
-use clausa_corpus::{BreachKind, Provenance, Shown, Span, Status, Via};
+use clausa_corpus::{Annotation, BreachKind, Provenance, Shown, Span, Status, Via};
 use clausa_store::{Edit, Error, Project, Viewer};
 
-use crate::{CLAUSES, Desk, actor, label, link};
+use crate::{CLAUSES, Desk, actor, label, link, review};
 
 fn argued() -> Desk {
     let mut desk = Desk::new();
@@ -165,6 +165,21 @@ fn recent_work_can_be_one_persons() {
     assert_eq!(recent("ann"), desk.keys[..1]);
     assert!(recent("bo").is_empty());
     assert_eq!(desk.project.recently_finished(9).unwrap(), desk.keys[..1]);
+}
+
+#[test]
+fn recent_work_is_found_all_through_a_long_project() {
+    let done = |name| Annotation::new(name, vec![Some("other".into()); 4], vec![]);
+    let rounds = |at: usize| if at < 70 { vec![] } else { vec![done("bo"), done("cy")] };
+    let mut desk = Desk::with((0..200).map(|at| review(&format!("r{at}"), rounds(at))).collect());
+    for at in [140, 3, 71] {
+        let edits = vec![label(CLAUSES[0], "other")];
+        desk.project.edit(&actor("ann"), &desk.keys[at], 1, edits, 0).unwrap();
+    }
+    let latest = [71, 140, 199].map(|at| desk.keys[at].clone());
+    assert_eq!(desk.project.recently_finished(3).unwrap(), latest);
+    assert_eq!(desk.project.recently_finished(999).unwrap(), desk.keys[70..]);
+    assert_eq!(desk.project.count_finished_rounds().unwrap(), 260);
 }
 
 #[test]
