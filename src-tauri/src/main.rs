@@ -90,9 +90,12 @@ fn main() -> ExitCode {
     #[allow(unsafe_code)]
     unsafe {
         clausa_app::avoid_spinning_threads();
+        clausa_app::keep_freed_memory();
         #[cfg(target_os = "linux")]
         webkit::avoid_emulated_graphics();
     }
+    #[cfg(target_os = "linux")]
+    avoid_huge_pages();
     let argument = std::env::args_os().nth(1);
     match argument.as_ref().and_then(|argument| argument.to_str()) {
         Some("-h" | "--help") => println!("{USAGE}"),
@@ -111,6 +114,16 @@ fn main() -> ExitCode {
         }
     }
     ExitCode::SUCCESS
+}
+
+/// Linux would fill out each 2 MB that still holds anything, and so undo much of what the resting
+/// models give back. If it refuses, only memory is lost.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn avoid_huge_pages() {
+    let (on, unused): (libc::c_ulong, libc::c_ulong) = (1, 0);
+    // SAFETY: this option takes numbers alone, and changes no memory's contents.
+    unsafe { libc::prctl(libc::PR_SET_THP_DISABLE, on, unused, unused, unused) };
 }
 
 /// GTK panics where it finds none.

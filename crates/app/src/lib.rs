@@ -26,7 +26,7 @@ pub use api::*;
 #[cfg(feature = "candle")]
 pub use candle::Candle;
 #[cfg(feature = "candle")]
-pub use clausa_neural::avoid_spinning_threads;
+pub use clausa_neural::{avoid_spinning_threads, keep_freed_memory};
 pub use error::{Code, Error};
 pub use export::{Export, ExportOptions, ExportSummary, Selection, Splits, Whose};
 pub use home::Home;

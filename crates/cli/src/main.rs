@@ -38,6 +38,7 @@ fn main() -> ExitCode {
     #[allow(unsafe_code)]
     unsafe {
         clausa_app::avoid_spinning_threads();
+        clausa_app::keep_freed_memory();
     }
     let command = Cli::parse().command;
     // `Error::catching` reports a panic as an error, so the default message would only repeat it.

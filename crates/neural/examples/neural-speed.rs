@@ -25,6 +25,7 @@ fn main() -> Result<()> {
     #[allow(unsafe_code)]
     unsafe {
         clausa_neural::avoid_spinning_threads();
+        clausa_neural::keep_freed_memory();
     }
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let [task, encoder, corpus, count, device, out] = &arguments[..] else {

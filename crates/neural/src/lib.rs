@@ -9,6 +9,7 @@ mod dropout;
 mod encoder;
 mod error;
 mod hub;
+mod memory;
 mod model_file;
 mod optimiser;
 pub mod reader;
@@ -19,4 +20,5 @@ pub use dpgnn::{Component, Dpgnn, Node, Pair, Probe, Settings, Shape, Trained, T
 pub use encoder::{Encoder, Layer, Reading, Trace};
 pub use error::{Error, Result};
 pub use hub::{BASE_ENCODER, DEFAULT_ENCODER, Hub, download_encoder, find_encoder};
+pub use memory::keep_freed_memory;
 pub use threads::avoid_spinning_threads;
