@@ -55,7 +55,9 @@ fn within_reach(scheme: &Scheme, argument: Argument<'_>, source: usize) -> [Vec<
             let entry = room.iter_mut().find(|(id, left)| *left > 0 && Some(*id) == label);
             entry.map(|(_, left)| *left -= 1).is_some()
         };
-        let makes_cycle = |clause| is_a_target && argument.leads_to(clause, source);
+        let makes_cycle = |clause| {
+            is_a_target && argument.link_from(clause).is_some() && argument.leads_to(clause, source)
+        };
         clauses.filter(|clause| has_room(clause) && !makes_cycle(*clause)).collect()
     };
     if allowed.is_empty() {

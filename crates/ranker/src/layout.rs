@@ -19,6 +19,8 @@ const CONTINUATIONS: [&str; 14] = [
 const CONCLUSIONS: [&str; 8] =
     ["so", "therefore", "thus", "hence", "overall", "all", "what", "that"];
 
+const LANES: usize = 16;
+
 /// The clauses of one review, with their places and contents.
 #[derive(Clone, Debug)]
 pub struct Layout(pub(crate) Vec<Clause>);
@@ -76,7 +78,12 @@ impl Layout {
 
 impl Clause {
     pub fn similarity(&self, other: &Clause) -> f32 {
-        self.state.iter().zip(&other.state).map(|(a, b)| a * b).sum()
+        // Separate sums let the compiler use vector instructions.
+        let mut sums = [0.0; LANES];
+        for (own, other) in self.state.chunks(LANES).zip(other.state.chunks(LANES)) {
+            sums.iter_mut().zip(own.iter().zip(other)).for_each(|(sum, (a, b))| *sum += a * b);
+        }
+        sums.iter().sum()
     }
 
     pub fn shared_stems(&self, other: &Clause) -> usize {
