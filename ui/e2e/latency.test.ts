@@ -2,6 +2,7 @@
 // and asserts only that the work was done.
 
 import { execFile, spawn } from 'node:child_process';
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { copyFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -120,9 +121,10 @@ while last() == before: time.sleep(0.01)`;
   const end = once(watcher, 'exit').then(() => performance.now());
   const program = spawn(built('clausa-desktop'), [project], { env, stdio: 'ignore' });
   const id = await until(() => windowTitled('Clausa'));
-  // By turns, since the label that a clause already has is no decision.
-  for (let turn = 0; watcher.exitCode === null; turn++) {
-    await xdotool('windowfocus', id, 'sleep', '0.05', 'key', `${2 + (turn % 2)}`);
+  // The label that a clause already has is no decision, and keys in a fixed order can go round a
+  // labelled review for ever.
+  while (watcher.exitCode === null) {
+    await xdotool('windowfocus', id, 'sleep', '0.05', 'key', `${randomInt(1, 7)}`);
   }
   program.kill();
   await once(program, 'exit');
