@@ -1,5 +1,5 @@
-//! Makes the files of `tests/projects`: a small project that has every kind of event, and a packet
-//! with work that was never sent back.
+//! Makes a version's files for `tests/projects`: a small project that has every kind of event, and
+//! a packet with work that was never sent back.
 
 use std::error::Error;
 use std::path::Path;
@@ -8,7 +8,7 @@ use clausa_agreement::{Method, Ruling};
 use clausa_app::{Lead, Plan, create_project};
 use clausa_corpus::{Annotation, AnnotationKind, Review, Shown, Span, Via};
 use clausa_store::{
-    Actor, Edit, FORMAT_VERSION, Guidelines, LinkEnd, PersonId, Project, Stage, Viewer,
+    Actor, Edit, FORMAT_VERSION, Guidelines, LinkEnd, PersonId, Project, Stage, Viewer, Windows,
 };
 
 /// Invented reviews, clause by clause. The last two come with gold.
@@ -19,13 +19,18 @@ const REVIEWS: [[&str; 3]; 5] = [
     ["Good value.", "The bed was soft.", "We slept until ten."],
     ["Poor hotel.", "Breakfast was dull.", "There was only toast."],
 ];
+const LATER: [[&str; 3]; 3] = [
+    ["Quiet place.", "The garden was calm.", "We heard only birds."],
+    ["Not for us.", "The lift was slow.", "It took five minutes."],
+    ["Fine for a night.", "The desk was quick.", "We had keys at once."],
+];
 const LABELS: [&str; 3] = ["major_claim", "claim", "premise"];
 
 type Outcome = Result<(), Box<dyn Error>>;
 
 fn main() -> Outcome {
     let folder = std::env::args_os().nth(1).ok_or("usage: app-specimen FOLDER")?;
-    let path = Path::new(&folder).join(format!("v{FORMAT_VERSION}.clausa"));
+    let path = Path::new(&folder).join(format!("v{FORMAT_VERSION}-team.clausa"));
     let mut project = create_project(&path, "hotel", &actor("lead"))?;
     let mut reviews = REVIEWS.iter().enumerate().map(review);
     project.import(&actor("lead"), |importer| reviews.try_for_each(|r| importer.add(r)))?;
@@ -33,8 +38,9 @@ fn main() -> Outcome {
     set_up(&mut lead)?;
     annotate(&mut project, &lead)?;
     settle(&mut lead)?;
+    second_stage(&mut project, &mut lead)?;
 
-    let path = path.with_file_name(format!("v{FORMAT_VERSION}-packet.clausa"));
+    let path = path.with_file_name(format!("v{FORMAT_VERSION}-team-packet.clausa"));
     let mut packet = Project::open(&lead.write_packet("a".into(), path)?.path)?;
     finish(&mut packet, "a", &lead.key_of("r1")?, 2, ["major_claim", "claim", "background"])
 }
@@ -50,7 +56,7 @@ fn review((index, parts): (usize, &[&str; 3])) -> Review {
         let start = review.clauses.last().map_or(0, |last| last.end + 1);
         review.clauses.push(Span::new(start, start + part.chars().count()));
     }
-    if index >= 3 {
+    if (3..5).contains(&index) {
         let labels = ["major_claim", "other", "background"].map(|label| Some(label.to_owned()));
         let gold = Annotation::new("given", labels.into(), Vec::new());
         review.annotations.push(Annotation { kind: AnnotationKind::Gold, ..gold });
@@ -111,6 +117,51 @@ fn settle(lead: &mut Lead) -> Outcome {
     lead.return_reviews(vec![lead.key_of("r1")?], vec!["a".into()], "Look again.".into(), None)?;
     lead.exclude_annotator("c".into(), true)?;
     Ok(lead.exclude_reviews(vec![lead.key_of("r2")?], true)?)
+}
+
+/// Leaves a second round that was only opened, and a finished round that was changed afterwards.
+fn second_stage(project: &mut Project, lead: &mut Lead) -> Outcome {
+    let mut reviews = (REVIEWS.len()..).zip(&LATER).map(review);
+    project.import(&actor("lead"), |importer| reviews.try_for_each(|r| importer.add(r)))?;
+    project.set_windows(&actor("lead"), Windows { type_l: 2, type_c: 3 })?;
+    lead.set_guidelines(Guidelines { text: "A tip is other.".into(), examples: Vec::new() })?;
+    lead.assign(Plan {
+        annotators: ["a", "b"].map(String::from).into(),
+        per_review: 2,
+        stage: Some("production".into()),
+        limit: None,
+        checks: 0,
+        practice: 0,
+        blind_share: 0.0,
+        seed: 0,
+    })?;
+    let [bulk, opened, changed] = ["r5", "r6", "r7"].map(|id| lead.key_of(id));
+    let (bulk, opened, changed) = (bulk?, opened?, changed?);
+    let label = |clause, label: &str, via, shown| Edit::Label {
+        clause,
+        label: Some(label.into()),
+        via,
+        shown,
+        replaces: None,
+    };
+    let clauses = project.review(&Viewer::Lead, &bulk)?.clauses;
+    let taken = clauses.iter().zip(LABELS).map(|(&clause, value)| {
+        let shown =
+            Shown { value: value.into(), target: None, confidence: 0.95, model: "made-up".into() };
+        label(clause, value, Via::Bulk, Some(shown))
+    });
+    project.edit(&actor("a"), &bulk, 1, taken.collect(), 900)?;
+    finish(project, "b", &opened, 1, LABELS)?;
+    project.edit(&actor("b"), &opened, 2, vec![Edit::Start { clauses: None }], 0)?;
+    finish(project, "b", &changed, 1, LABELS)?;
+    let last = project.review(&Viewer::Lead, &changed)?.clauses[2];
+    Ok(project.edit(
+        &actor("b"),
+        &changed,
+        1,
+        vec![label(last, "other", Via::Chosen, None)],
+        700,
+    )?)
 }
 
 /// Each claim or premise supports the clause before it. Where the review is not blind, "claim" is
