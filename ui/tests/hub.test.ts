@@ -1,6 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import type { HubStatus } from '../src/api/types';
-import { summary } from '../src/hub/wording';
+import { shortAddress, summary } from '../src/hub/wording';
 import { FakeBackend, openWindow, press, settle, textOf } from './fake';
 
 const ONLINE: HubStatus = {
@@ -15,6 +15,8 @@ const ONLINE: HubStatus = {
 test.each<[Partial<HubStatus>, string]>([
   [{}, 'In sync'],
   [{ waiting: 1 }, '1 event waiting'],
+  [{ state: 'syncing', waiting: 2 }, 'Syncing, 2 events waiting'],
+  [{ state: 'paused' }, 'Sync paused'],
   [{ state: 'offline' }, 'Offline'],
   [{ state: 'offline', waiting: 1200 }, 'Offline, 1,200 events waiting'],
   [{ state: 'stopped', problem: { code: 'password', message: '' } }, 'Hub needs a password'],
@@ -31,6 +33,34 @@ test('does not blink while a decision is on its way, but tells of going offline'
   backend.hear({ notice: 'hub', status: { ...ONLINE, state: 'offline', waiting: 1 } });
   await settle();
   expect(textOf('[data-hub]')).toBe('Offline, 1 event waiting');
+});
+
+test('tells of waiting work however fast more of it comes', async () => {
+  const backend = new FakeBackend();
+  await openWindow(backend);
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  for (const waiting of [0, 1, 2]) {
+    backend.hear({ notice: 'hub', status: { ...ONLINE, waiting } });
+    vi.advanceTimersByTime(300);
+  }
+  vi.useRealTimers();
+  await settle();
+  expect(textOf('[data-hub]')).toBe('2 events waiting');
+});
+
+test('tells the app that someone is there, but not at every key', async () => {
+  const backend = new FakeBackend();
+  await openWindow(backend);
+  backend.hear({ notice: 'hub', status: { ...ONLINE, state: 'paused' } });
+  const call = vi.spyOn(backend, 'call');
+  press('1', '2');
+  await settle();
+  expect(call.mock.calls.filter(([command]) => command === 'hub_status')).toHaveLength(1);
+});
+
+test('shows an address without its certificate', () => {
+  const address = 'postgres://a@h/x?sslrootcert=-----BEGIN%20CERTIFICATE-----%0AMIIB&port=1';
+  expect(shortAddress({ ...ONLINE, address })).toBe('postgres://a@h/x?sslrootcert=…&port=1');
 });
 
 test('holds back what arrives until a note is written, and drops no key', async () => {

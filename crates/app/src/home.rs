@@ -1,5 +1,6 @@
 //! What Clausa remembers on this computer, outside any project.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 
 const BACKUP_INTERVAL: Duration = Duration::from_secs(600);
+const HUB_IDLE_LIMIT: Duration = Duration::from_secs(300);
 
 /// The folders for settings, backups and the sample project.
 #[derive(Clone, Debug)]
@@ -20,6 +22,7 @@ pub struct Home {
     data: PathBuf,
     has_keychain: bool,
     backup_interval: Duration,
+    hub_idle_limit: Duration,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -35,6 +38,8 @@ pub(crate) struct Settings {
     pub encoder: Option<String>,
     pub model_device: crate::Device,
     pub order: crate::Order,
+    /// For each hub that is remembered, the files that were connected to it.
+    pub connected: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl Home {
@@ -48,6 +53,7 @@ impl Home {
                 data: clausa_store::data_folder(),
                 has_keychain: true,
                 backup_interval: BACKUP_INTERVAL,
+                hub_idle_limit: HUB_IDLE_LIMIT,
             },
         }
     }
@@ -59,6 +65,7 @@ impl Home {
             data: folder.to_owned(),
             has_keychain: false,
             backup_interval: BACKUP_INTERVAL,
+            hub_idle_limit: HUB_IDLE_LIMIT,
         }
     }
 
@@ -66,6 +73,16 @@ impl Home {
     #[must_use]
     pub fn with_backups_every(self, backup_interval: Duration) -> Self {
         Self { backup_interval, ..self }
+    }
+
+    /// How long a window with nothing to do goes on asking its hub for news.
+    #[must_use]
+    pub fn with_hub_idle_limit(self, hub_idle_limit: Duration) -> Self {
+        Self { hub_idle_limit, ..self }
+    }
+
+    pub(crate) fn hub_idle_limit(&self) -> Duration {
+        self.hub_idle_limit
     }
 
     pub fn backups(&self) -> Backups {

@@ -83,7 +83,7 @@ pub fn sync(args: SyncArgs, terminal: &Terminal) -> Result<(), Error> {
 
 pub fn invite(args: &Member, terminal: &Terminal) -> Result<(), Error> {
     let mut connected = args.link.open_existing(terminal)?;
-    let invitation = connected.invite(&Home::find().command_line(), &args.annotator)?;
+    let invitation = connected.invite(&Home::find().command_line(), &args.annotator, true)?;
     terminal.print(&invitation.url)?;
     warn_of(&connected.sync(&terminal.job)?, terminal);
     terminal.say(format_args!(

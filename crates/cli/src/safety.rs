@@ -75,6 +75,7 @@ pub fn repair(args: &Repair, terminal: &Terminal) -> Result<(), Error> {
     if let Some(problem) = diagnosis.problems.first() {
         return Err(Error::internal(format_args!("in {out}, {problem}")));
     }
+    Home::find().pass_hub_on(&args.project, &Project::open(&args.out)?)?;
     repaired.dropped.iter().for_each(|what| terminal.warn(format_args!("could not read {what}")));
     if !repaired.is_whole {
         let help = repaired.backup.map_or("there is no backup of it".into(), |(backup, added)| {
@@ -132,7 +133,7 @@ pub fn restore(args: &Restore, terminal: &Terminal) -> Result<(), Error> {
         let which = format!("the backup of {} as of {}", newest.project, newest.when());
         (newest.file, which)
     };
-    Backups::restore(&file, &args.out)?;
+    Home::find().restore(&file, &args.out)?;
     terminal.print(format_args!("Wrote {} from {which}.", args.out.display()))
 }
 

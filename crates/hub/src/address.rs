@@ -1,18 +1,17 @@
-//! Where a hub is, and how to connect to it safely.
+//! Where a hub is, and who logs in.
 
 use std::fmt;
 use std::net::IpAddr;
-use std::path::Path;
 use std::str::FromStr;
 
 use sqlx::ConnectOptions;
-use sqlx::postgres::{PgConnectOptions, PgSslMode};
+use sqlx::postgres::PgConnectOptions;
 use url::Url;
 
-use crate::Error;
+use crate::{Error, tls};
 
 /// The parameters that are kept. The rest of libpq's have no effect here.
-const PARAMETERS: [&str; 10] = [
+const PARAMETERS: [&str; 11] = [
     "host",
     "hostaddr",
     "port",
@@ -23,6 +22,7 @@ const PARAMETERS: [&str; 10] = [
     "sslrootcert",
     "sslcert",
     "sslkey",
+    "channel_binding",
 ];
 
 /// A PostgreSQL URL. It shows itself without its password, so it is safe to print and to save.
@@ -67,9 +67,12 @@ impl FromStr for Address {
         pairs.extend(from_variables(&url, &pairs));
         let parameter = pairs.iter().rfind(|(key, _)| key == "password");
         let password = parameter.map_or(decoded(password), |(_, value)| value.clone());
-        set_parameters(&mut url, pairs.into_iter().filter(|(key, _)| PARAMETERS.contains(&&**key)));
-        PgConnectOptions::from_url(&url)
-            .map_err(|_| Error::Address("has a port, hostaddr or sslmode that is not valid"))?;
+        pairs.retain(|(key, _)| PARAMETERS.contains(&key.as_str()));
+        let knows_mode = pairs.iter().all(|(key, mode)| key != "sslmode" || tls::is_mode(mode));
+        set_parameters(&mut url, pairs.into_iter().map(with_full_path));
+        if !knows_mode || read_by_sqlx(&url).is_err() {
+            return Err(Error::Address("has a port, hostaddr or sslmode that is not valid"));
+        }
         Ok(Self { url, password: None }.with_password(&password))
     }
 }
@@ -90,48 +93,28 @@ impl Address {
     }
 
     /// Whether the server is on this machine, where no other could reach it by this address.
+    /// Another host's name with a `hostaddr` of this machine is a tunnel to that host.
     pub fn is_local(&self) -> bool {
         let options = self.plain_options();
-        let numeric =
-            self.setting("hostaddr", "PGHOSTADDR").filter(|ip| ip.parse::<IpAddr>().is_ok());
-        let host = numeric.as_deref().unwrap_or(options.get_host());
-        let ip = host.trim_matches(['[', ']']).parse::<IpAddr>();
-        numeric.is_none() && options.get_socket().is_some()
+        let host = options.get_host();
+        let is_named_so = options.get_socket().is_some()
             || host.starts_with('/')
             || host.eq_ignore_ascii_case("localhost")
-            || ip.is_ok_and(|ip| ip.to_canonical().is_loopback())
+            || host.trim_matches(['[', ']']).parse().is_ok_and(is_loopback);
+        is_named_so && self.hostaddr().is_none_or(is_loopback)
     }
 
-    /// Whether a connection must use TLS, with the certificate and its host's name checked.
-    pub fn verifies_tls(&self) -> bool {
-        matches!(self.options().get_ssl_mode(), PgSslMode::VerifyFull)
+    pub(crate) fn is_socket(&self) -> bool {
+        let options = self.plain_options();
+        let is_folder = options.get_socket().is_some() || options.get_host().starts_with('/');
+        is_folder && self.hostaddr().is_none()
     }
 
     /// With the password of `PGPASSWORD` or `.pgpass`, if any.
-    pub(crate) fn options(&self) -> PgConnectOptions {
+    pub(crate) fn options(&self) -> Result<PgConnectOptions, Error> {
         let options = self.plain_options().application_name("clausa").disable_statement_logging();
-        match self.setting("sslmode", "PGSSLMODE").and_then(|mode| mode.parse().ok()) {
-            Some(chosen) => options.ssl_mode(chosen),
-            None if self.is_local() => options.ssl_mode(PgSslMode::Prefer),
-            None => options.ssl_mode(PgSslMode::VerifyFull),
-        }
-    }
-
-    /// sqlx would report a missing one as it does a missing server.
-    pub(crate) fn check_certificate_files(&self) -> Result<(), Error> {
-        for (key, variable) in
-            [("sslrootcert", "PGSSLROOTCERT"), ("sslcert", "PGSSLCERT"), ("sslkey", "PGSSLKEY")]
-        {
-            let path = self.setting(key, variable).filter(|value| !value.contains("-----BEGIN"));
-            if let Some(path) =
-                path.filter(|path| self.verifies_tls() && !Path::new(path).is_file())
-            {
-                return Err(Error::Refused(format!(
-                    "there is no file {path:?}, which {key} names"
-                )));
-            }
-        }
-        Ok(())
+        // PgBouncer turns away a client that sets this, and we read no floats.
+        self.with_tls(options.extra_float_digits(None))
     }
 
     pub(crate) fn login(&self) -> String {
@@ -149,7 +132,12 @@ impl Address {
 
     /// The URL, password and all, by which another login reaches the same database from another
     /// machine. So it spells out what `PG*` variables gave, and names none of this one's files.
-    pub(crate) fn invitation(&self, login: &str, password: &str, database: &str) -> String {
+    pub(crate) fn invitation(
+        &self,
+        (login, password): (&str, &str),
+        database: &str,
+        authorities: &str,
+    ) -> String {
         let options = self.plain_options();
         let host =
             options.get_socket().map_or(options.get_host().into(), |at| at.to_string_lossy());
@@ -158,19 +146,37 @@ impl Address {
             _ if host.starts_with('/') => encoded(&host),
             _ => host.into_owned(),
         };
-        let mode = self.setting("sslmode", "PGSSLMODE");
-        let query = mode.map(|mode| format!("?sslmode={}", encoded(&mode))).unwrap_or_default();
-        let (port, database) = (options.get_port(), encoded(database));
+        let hostaddr = self.hostaddr().filter(|ip| !is_loopback(*ip)).map(|ip| ip.to_string());
+        // A host's proxy may find the database by these. A role that they take on is the lead's.
+        let routing = self.setting("options", "PGOPTIONS").filter(|all| !all.contains("role="));
+        let query = query([
+            ("hostaddr", hostaddr.as_deref().unwrap_or_default()),
+            ("options", routing.as_deref().unwrap_or_default()),
+            ("sslmode", self.mode_for_others().unwrap_or_default()),
+            ("sslrootcert", authorities),
+        ]);
+        let query = query.map(|query| format!("?{query}")).unwrap_or_default();
+        // A pooler may know the database by another name than the server does.
+        let database = encoded(options.get_database().unwrap_or(database));
+        let (login, port) = (encoded(login), options.get_port());
         format!("postgres://{login}:{password}@{host}:{port}/{database}{query}")
     }
 
-    fn plain_options(&self) -> PgConnectOptions {
-        PgConnectOptions::from_url(&self.url).expect("it was read when the address was made")
+    pub(crate) fn parameter(&self, key: &str) -> Option<String> {
+        let given = self.url.query_pairs().filter(|(name, _)| name == key).last();
+        given.map(|(_, value)| value.into_owned())
     }
 
-    fn setting(&self, key: &str, variable: &str) -> Option<String> {
-        let given = self.url.query_pairs().filter(|(name, _)| name == key).last();
-        given.map(|(_, value)| value.into_owned()).or_else(|| std::env::var(variable).ok())
+    pub(crate) fn setting(&self, key: &str, variable: &str) -> Option<String> {
+        self.parameter(key).or_else(|| std::env::var(variable).ok().filter(|set| !set.is_empty()))
+    }
+
+    fn hostaddr(&self) -> Option<IpAddr> {
+        self.setting("hostaddr", "PGHOSTADDR")?.parse().ok()
+    }
+
+    fn plain_options(&self) -> PgConnectOptions {
+        read_by_sqlx(&self.url).expect("it was read when the address was made")
     }
 }
 
@@ -204,9 +210,33 @@ fn from_variables(url: &Url, pairs: &[(String, String)]) -> Vec<(String, String)
         .collect()
 }
 
+/// The address is remembered, and may next be used from another folder.
+fn with_full_path((key, value): (String, String)) -> (String, String) {
+    let is_path = ["sslrootcert", "sslcert", "sslkey"].contains(&&*key) && tls::names_file(&value);
+    let full = std::path::absolute(&value).ok().filter(|_| is_path);
+    (key, full.map_or(value, |path| path.to_string_lossy().into_owned()))
+}
+
+/// The mode is left to `tls`, which knows one more than sqlx.
+fn read_by_sqlx(url: &Url) -> Result<PgConnectOptions, sqlx::Error> {
+    let mut rest = url.clone();
+    set_parameters(&mut rest, url.query_pairs().into_owned().filter(|(key, _)| key != "sslmode"));
+    PgConnectOptions::from_url(&rest)
+}
+
+fn is_loopback(ip: IpAddr) -> bool {
+    ip.to_canonical().is_loopback()
+}
+
 fn set_parameters(url: &mut Url, pairs: impl Iterator<Item = (String, String)>) {
-    let query: Vec<_> = pairs.map(|(key, value)| format!("{key}={}", encoded(&value))).collect();
-    url.set_query(Some(query.join("&")).filter(|query| !query.is_empty()).as_deref());
+    url.set_query(query(pairs).as_deref());
+}
+
+/// A parameter with no value is left out.
+fn query<T: AsRef<str>>(pairs: impl IntoIterator<Item = (T, T)>) -> Option<String> {
+    let given = pairs.into_iter().filter(|(_, value)| !value.as_ref().is_empty());
+    let pairs = given.map(|(key, value)| format!("{}={}", key.as_ref(), encoded(value.as_ref())));
+    Some(pairs.collect::<Vec<_>>().join("&")).filter(|query| !query.is_empty())
 }
 
 /// `url` offers only a form's encoding, in which a plus stands for a space.

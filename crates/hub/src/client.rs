@@ -46,6 +46,11 @@ impl Hub {
         &self.address
     }
 
+    /// Closes the connection until the next call.
+    pub fn hang_up(&mut self) {
+        self.link = None;
+    }
+
     pub fn projects(&mut self) -> Result<Vec<Listing>, Error> {
         self.linked(|link| schema::list(&mut link.connection))
     }
@@ -116,7 +121,8 @@ impl Hub {
         let id = choose(self.projects()?, wanted.project.as_deref(), path)?;
         let named = wanted.annotator.as_deref().map(|name| PersonId::named(name.trim()));
         self.linked(|link| {
-            let owner = named.or(Schema::enter(&mut link.connection, &id)?.member);
+            let schema = link.schema.insert(Schema::enter(&mut link.connection, &id)?);
+            let owner = named.or(schema.member.clone());
             let owner = owner.as_ref();
             link.enter(&id, owner)?;
             let (Link { connection, offered, .. }, mut synced) = (link, Synced::default());
@@ -141,17 +147,17 @@ impl Hub {
     }
 
     pub fn members(&mut self, project: &Project) -> Result<Vec<Member>, Error> {
-        self.as_lead(project, |connection, _| members::list(connection))
+        self.as_lead(project, members::list)
     }
 
     /// Returns the URL to hand over, with a new password in it. An earlier one stops working.
     /// The person's share goes out with the next exchange.
     pub fn invite(&mut self, project: &Project, person: &Person) -> Result<String, Error> {
-        self.as_lead(project, |connection, schema| members::invite(connection, schema, person))
+        self.as_lead(project, |connection| members::invite(connection, person))
     }
 
     pub fn revoke(&mut self, project: &Project, person: &Person) -> Result<(), Error> {
-        if self.as_lead(project, |connection, _| members::revoke(connection, &person.id))? {
+        if self.as_lead(project, |connection| members::revoke(connection, &person.id))? {
             Ok(())
         } else {
             Err(Error::Refused(format!("{:?} was never invited to this hub", person.name)))
@@ -161,13 +167,13 @@ impl Hub {
     fn as_lead<T>(
         &mut self,
         project: &Project,
-        work: impl FnOnce(&mut Connection, &Schema) -> Result<T, Error>,
+        work: impl FnOnce(&mut Connection) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let setup = project.setup()?;
         setup.require_lead("annotators are invited and revoked")?;
         self.linked(|link| {
-            let schema = link.enter(&setup.project, None)?;
-            work(&mut link.connection, &schema)
+            link.enter(&setup.project, None)?;
+            work(&mut link.connection)
         })
     }
 
@@ -175,7 +181,8 @@ impl Hub {
         let mut link = match self.link.take() {
             Some(link) => link,
             None => {
-                let connection = Connection::open(&self.address, &*self.keychain)?;
+                let mut connection = Connection::open(&self.address, &*self.keychain)?;
+                members::check_own_role(&mut connection)?;
                 if let (Some(password), false) = (&self.address.password, self.has_logged_in) {
                     self.keychain.keep(&self.address, password);
                 }

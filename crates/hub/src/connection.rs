@@ -1,4 +1,7 @@
 //! One blocking connection, on which no call waits for ever.
+//!
+//! A pooler may give each transaction another of the server's sessions. So nothing here outlasts
+//! its transaction: each brings its own settings, and no statement is prepared under a name.
 
 use std::time::Duration;
 
@@ -15,28 +18,32 @@ pub(crate) const BRIEF: Duration = Duration::from_secs(15);
 pub(crate) const LONG: Duration = Duration::from_secs(120);
 
 /// With stale statistics, a bitmap scan would read a whole stream to find its next row.
-const SETTINGS: &str = "SET lock_timeout = '10s'; SET idle_in_transaction_session_timeout = '60s';
-    SET tcp_keepalives_idle = 60; SET jit = off; SET enable_bitmapscan = off; SET standard_conforming_strings = on;
-    SET default_transaction_isolation = 'read committed'; SET search_path = pg_catalog, pg_temp";
+const SETTINGS: &str = "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    SET LOCAL lock_timeout = '10s'; SET LOCAL idle_in_transaction_session_timeout = '120s';
+    SET LOCAL jit = off; SET LOCAL enable_bitmapscan = off;
+    SET LOCAL standard_conforming_strings = on";
 
-/// After any error, drop it: it may be in the middle of a message or a transaction.
+/// After an error that the server did not send, drop it: it may be in the middle of a message.
 pub(crate) struct Connection {
     postgres: PgConnection,
     runtime: Runtime,
+    options: PgConnectOptions,
+    is_in_transaction: bool,
     pub address: Address,
+    /// The quoted name of the schema in which each transaction looks for tables.
+    pub schema: String,
 }
 
 impl Connection {
     /// Tries the address's own password, else those of `PGPASSWORD`, the keychain and `.pgpass`.
     pub fn open(address: &Address, keychain: &dyn Keychain) -> Result<Self, Error> {
-        address.check_certificate_files()?;
         let with = |password: Option<String>| {
-            let options = address.options();
+            let options = address.options()?;
             let options = match password {
                 Some(password) => options.password(&password),
                 None => options,
             };
-            Self::open_with(address, &options)
+            Self::open_with(address, options)
         };
         if address.password.is_some() {
             return with(address.password.clone());
@@ -52,12 +59,12 @@ impl Connection {
         }
     }
 
-    fn open_with(address: &Address, options: &PgConnectOptions) -> Result<Self, Error> {
+    fn open_with(address: &Address, options: PgConnectOptions) -> Result<Self, Error> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()
             .map_err(|cause| Error::from_sqlx(cause.into(), address))?;
-        let postgres = match wait(&runtime, address, BRIEF, PgConnection::connect_with(options)) {
+        let postgres = match wait(&runtime, address, BRIEF, PgConnection::connect_with(&options)) {
             Ok(postgres) => postgres,
             Err(error) => {
                 // An ordinary drop would wait for a name lookup that has hung.
@@ -65,19 +72,55 @@ impl Connection {
                 return Err(error);
             }
         };
-        let mut connection = Self { postgres, runtime, address: address.clone() };
-        connection.script(SETTINGS)?;
+        let (address, schema) = (address.clone(), quoted("pg_catalog"));
+        let mut connection =
+            Self { postgres, runtime, options, is_in_transaction: false, address, schema };
+        // Frees the login's place when a laptop vanishes. A pooler sees to that itself.
+        connection.script("SET tcp_keepalives_idle = 60")?;
         Ok(connection)
     }
 
+    /// Whether the server's certificate also passes with these authorities in place of ours.
+    pub fn is_vouched_for_by(&self, authorities: &str) -> Result<bool, Error> {
+        let options = self.options.clone().ssl_root_cert_from_pem(authorities.into());
+        match Self::open_with(&self.address, options) {
+            Err(Error::Insecure { .. }) => Ok(false),
+            outcome => outcome.map(|_| true),
+        }
+    }
+
+    /// Commits all of `work` or none. Within another transaction, it is part of that one.
+    pub fn transaction<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        if self.is_in_transaction {
+            return work(self);
+        }
+        self.send::<()>(format!("BEGIN; {}", self.settings()))?;
+        self.is_in_transaction = true;
+        let outcome = work(self);
+        self.is_in_transaction = false;
+        match outcome {
+            Ok(_) => self.send::<()>("COMMIT".into())?,
+            Err(Error::Database { .. }) => self.send("ROLLBACK".into())?,
+            Err(_) => Vec::new(),
+        };
+        outcome
+    }
+
+    /// For a query with parameters. sqlx prepares and runs it in two steps, which only a
+    /// transaction keeps on one session.
     pub fn rows<T: for<'r> FromRow<'r, PgRow>>(
         &mut self,
         patience: Duration,
         query: Query<'_, Postgres, PgArguments>,
     ) -> Result<Vec<T>, Error> {
-        let Self { postgres, runtime, address } = self;
-        let fetch = async { query.fetch_all(postgres).await?.iter().map(T::from_row).collect() };
-        wait(runtime, address, patience, fetch)
+        self.transaction(|Self { postgres, runtime, address, .. }| {
+            let rows = query.persistent(false).fetch_all(postgres);
+            let fetch = async { rows.await?.iter().map(T::from_row).collect() };
+            wait(runtime, address, patience, fetch)
+        })
     }
 
     pub fn row<T: for<'r> FromRow<'r, PgRow>>(
@@ -87,11 +130,26 @@ impl Connection {
         Ok(self.rows(BRIEF, query)?.pop())
     }
 
-    /// Runs statements that take no parameters. Each name in them must have been [`quoted`].
+    /// For statements with no parameters, which take one trip to the server and not four. Each
+    /// name in them must have been [`quoted`].
+    pub fn ask<T: for<'r> FromRow<'r, PgRow>>(&mut self, sql: &str) -> Result<Vec<T>, Error> {
+        // The statements of one message are one transaction.
+        let settings = if self.is_in_transaction { String::new() } else { self.settings() };
+        self.send(settings + sql)
+    }
+
     pub fn script(&mut self, sql: &str) -> Result<(), Error> {
-        let Self { postgres, runtime, address } = self;
-        let run = sqlx::raw_sql(AssertSqlSafe(sql.to_owned())).execute(postgres);
-        wait(runtime, address, BRIEF, run).map(drop)
+        self.ask::<()>(sql).map(drop)
+    }
+
+    fn settings(&self) -> String {
+        format!("{SETTINGS}; SET LOCAL search_path = {}, pg_temp;\n", self.schema)
+    }
+
+    fn send<T: for<'r> FromRow<'r, PgRow>>(&mut self, sql: String) -> Result<Vec<T>, Error> {
+        let Self { postgres, runtime, address, .. } = self;
+        let rows = sqlx::raw_sql(AssertSqlSafe(sql)).fetch_all(postgres);
+        wait(runtime, address, BRIEF, async { rows.await?.iter().map(T::from_row).collect() })
     }
 }
 
@@ -115,7 +173,8 @@ pub(crate) fn quoted(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\""))
 }
 
-/// A string, for SQL that can't take it as a parameter.
+/// A string, for SQL that can't take it as a parameter. The server reads a message before it
+/// applies the settings in it, and this form means the same under any.
 pub(crate) fn literal(text: &str) -> String {
-    format!("'{}'", text.replace('\0', "").replace('\'', "''"))
+    format!("E'{}'", text.replace('\0', "").replace('\\', "\\\\").replace('\'', "''"))
 }

@@ -14,7 +14,7 @@ pub enum Error {
     )]
     Offline { hub: String, cause: String },
     #[error(
-        "there is no secure connection to the hub at {hub} ({cause}); if its certificate comes from your own authority, add ?sslrootcert=FILE to the address or set PGSSLROOTCERT, and only on a network that you trust, add ?sslmode=disable"
+        "there is no secure connection to the hub at {hub} ({cause}); if its certificate comes from your own or your host's authority, add ?sslrootcert=FILE to the address or set PGSSLROOTCERT, and only on a network that you trust, put sslmode=no-verify or, with no TLS, sslmode=disable"
     )]
     Insecure { hub: String, cause: String },
     #[error(
@@ -22,7 +22,7 @@ pub enum Error {
     )]
     Password { hub: String, login: String },
     #[error(
-        "the lead has revoked your access to the hub; your work is safe in the project file, which you can still send to them"
+        "the lead has revoked your access to the hub, or sent you a newer invitation; your work is safe in the project file, which you can still send to them"
     )]
     Revoked,
     #[error(
@@ -38,6 +38,10 @@ pub enum Error {
     WhichProject(Vec<String>),
     #[error("the hub at {hub} answered: {cause}")]
     Database { hub: String, code: String, cause: String },
+    #[error(
+        "the hub's copy of this project holds another project's events, so no more was taken from it; the lead should run DROP SCHEMA {schema} CASCADE, connect their file again, and invite everyone again"
+    )]
+    Mixed { schema: String },
     #[error("cancelled; what was exchanged so far is kept")]
     Cancelled,
     #[error(transparent)]
@@ -54,7 +58,15 @@ impl Error {
                 let cause = error.message().to_owned();
                 match code.as_str() {
                     "28P01" => Self::Password { hub, login: address.login() },
-                    "28000"
+                    // A pooler gives every failure of its own the code of a broken connection.
+                    "08P01" if cause.contains("authentication failed") => {
+                        Self::Password { hub, login: address.login() }
+                    }
+                    "08P01" if cause.contains("no such user") => Self::Refused(format!(
+                        "the pooler at {hub} does not know the login {:?}; if that is an invitation, the lead has revoked or replaced it, or the pooler has yet to be told of it",
+                        address.login()
+                    )),
+                    "28000" | "08P01"
                         if address.login().starts_with(crate::schema::PREFIX)
                             && cause.contains("not permitted to log in") =>
                     {

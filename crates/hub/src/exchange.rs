@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 
 use clausa_store::{Cursor, Merged, PersonId, Project, Serial, Stream};
 
+use crate::Error;
 use crate::connection::Connection;
 use crate::streams::{self, BATCH_EVENTS};
-use crate::{Error, members};
 
 /// What an exchange moved.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -50,19 +50,20 @@ pub(crate) struct Exchange<'a> {
 
 impl Exchange<'_> {
     pub fn run(&mut self) -> Result<(), Error> {
-        self.pull()?;
+        let streams = self.pull()?;
         // Reading again shows where our rows went, if another writer's came between.
-        if self.push()? { self.pull() } else { Ok(()) }
+        if self.push(streams)? { self.pull().map(drop) } else { Ok(()) }
     }
 
-    pub fn pull(&mut self) -> Result<(), Error> {
+    /// Returns the streams that the hub has for this file.
+    pub fn pull(&mut self) -> Result<Vec<Stream>, Error> {
         let mut cursors: BTreeMap<_, _> = self.project.cursors()?.into_iter().collect();
         let streams = match self.owner {
             Some(owner) => vec![Stream::To(owner.clone()), Stream::From(owner.clone())],
             None => streams::names(self.connection)?,
         };
-        for stream in streams {
-            cursors.entry(stream).or_default();
+        for stream in &streams {
+            cursors.entry(stream.clone()).or_default();
         }
         let heads = streams::heads(self.connection, &cursors)?;
         let mut behind = Vec::new();
@@ -86,7 +87,12 @@ impl Exchange<'_> {
                 let rows = run.items.len();
                 let events: Vec<_> = run.items.into_iter().flatten().collect();
                 let about: Vec<_> = events.iter().map(|event| event.review.clone()).collect();
-                let mut received = self.project.receive(&stream, events)?;
+                let mut received = match self.project.receive(&stream, events) {
+                    Err(clausa_store::Error::OtherProject(_)) => {
+                        return Err(Error::Mixed { schema: self.connection.schema.clone() });
+                    }
+                    outcome => outcome?,
+                };
                 received.merged.left_out = rows - received.held.len();
                 self.synced.received.add(&received.merged);
                 if received.merged.events > 0 {
@@ -97,15 +103,15 @@ impl Exchange<'_> {
                 cursor = run.last;
             }
         }
-        Ok(())
+        Ok(streams)
     }
 
     /// Returns whether there was anything to send.
-    fn push(&mut self) -> Result<bool, Error> {
+    fn push(&mut self, on_hub: Vec<Stream>) -> Result<bool, Error> {
         self.project.take_back_abandoned_import()?;
         let newest = self.project.newest_serial()?;
         let mut due = Vec::new();
-        for stream in self.own_streams()? {
+        for stream in self.own_streams(on_hub)? {
             let after = self.offered.get(&stream).copied().unwrap_or_default();
             if after < newest {
                 due.push((self.project.unsent(&stream, after)?, stream));
@@ -125,12 +131,13 @@ impl Exchange<'_> {
     }
 
     /// Shares go out whether or not their annotators have been invited yet.
-    fn own_streams(&mut self) -> Result<BTreeSet<Stream>, Error> {
+    fn own_streams(&self, on_hub: Vec<Stream>) -> Result<BTreeSet<Stream>, Error> {
         if let Some(owner) = self.owner {
             return Ok([Stream::From(owner.clone())].into());
         }
-        let invited = members::list(self.connection)?.into_iter().map(|member| member.person);
-        Ok(invited.chain(self.project.sharers()?).map(Stream::To).chain([Stream::Lead]).collect())
+        let begun = on_hub.into_iter().filter(|stream| matches!(stream, Stream::To(_)));
+        let assigned = self.project.sharers()?.into_iter().map(Stream::To);
+        Ok(begun.chain(assigned).chain([Stream::Lead]).collect())
     }
 
     fn send(&mut self, stream: &Stream, serials: &[Serial]) -> Result<(), Error> {

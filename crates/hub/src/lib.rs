@@ -12,6 +12,7 @@ mod keychain;
 mod members;
 mod schema;
 mod streams;
+mod tls;
 
 pub use address::Address;
 pub use backlog::Backlog;

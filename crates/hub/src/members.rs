@@ -10,11 +10,17 @@ use sqlx::query;
 use uuid::Uuid;
 
 use crate::Error;
-use crate::connection::{BRIEF, Connection, literal, quoted};
-use crate::schema::{PREFIX, Schema};
+use crate::connection::{Connection, literal, quoted};
+use crate::schema::PREFIX;
 
 /// Room for a few devices, and none for using up the server's connections.
 const CONNECTIONS_A_LOGIN: u32 = 8;
+
+/// As many as an invitation carries. A host's whole bundle would not fit on a command line.
+const MOST_AUTHORITIES: usize = 4;
+
+/// How Neon, which keeps passwords outside PostgreSQL, refuses a hashed one.
+const WANTS_PLAIN_TEXT: &str = "only supports being given plaintext passwords";
 
 /// PostgreSQL's own default.
 const SCRAM_ITERATIONS: NonZeroU32 = NonZeroU32::new(4096).unwrap();
@@ -22,50 +28,48 @@ const SCRAM_ITERATIONS: NonZeroU32 = NonZeroU32::new(4096).unwrap();
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Member {
     pub person: PersonId,
-    pub name: String,
-    pub login: String,
     pub revoked: bool,
 }
 
 pub(crate) fn list(connection: &mut Connection) -> Result<Vec<Member>, Error> {
-    let sql = "SELECT person, name, login, revoked FROM members ORDER BY name";
-    let rows = connection.rows(BRIEF, query(sql))?.into_iter();
-    let member =
-        |(person, name, login, revoked)| Member { person: PersonId(person), name, login, revoked };
-    Ok(rows.map(member).collect())
+    let rows = connection.ask("SELECT person, revoked FROM members ORDER BY name")?.into_iter();
+    Ok(rows.map(|(person, revoked)| Member { person: PersonId(person), revoked }).collect())
 }
 
 /// Returns the URL to hand over. Any earlier invitation to the same person stops working.
-pub(crate) fn invite(
-    connection: &mut Connection,
-    schema: &Schema,
-    person: &Person,
-) -> Result<String, Error> {
-    let database = check_rights(connection)?;
-    let known = existing_login(connection, &person.id)?;
-    let login = known.clone().unwrap_or_else(|| new_login(&person.name));
-    let password = Uuid::new_v4().simple().to_string();
-    let (role, schema) = (quoted(&login), schema.quoted_name());
-    connection.script(&format!(
-        "BEGIN;
-         {verb} ROLE {role} LOGIN CONNECTION LIMIT {CONNECTIONS_A_LOGIN} PASSWORD {verifier};
-         GRANT USAGE ON SCHEMA {schema} TO {role};
-         GRANT SELECT ON migrations, members, events TO {role};
-         GRANT INSERT (stream, event) ON events TO {role};
-         INSERT INTO members VALUES ({id}, {name}, {login})
-         ON CONFLICT (person) DO UPDATE SET login = excluded.login, revoked = false",
-        verb = if known.is_some() { "ALTER" } else { "CREATE" },
-        verifier = literal(&scram_verifier(&password)),
-        id = literal(&person.id.0),
-        name = literal(&person.name),
-        login = literal(&login),
-    ))?;
-    let_connect(connection, &login, &database)?;
-    connection.script("COMMIT")?;
-    if known.is_some() {
-        end_sessions(connection, &login)?;
+///
+/// Each has a login of its own. A new password would not do, since whoever has logged in to a
+/// pooler with the old one stays logged in.
+pub(crate) fn invite(connection: &mut Connection, person: &Person) -> Result<String, Error> {
+    let lead = Lead::read(connection)?;
+    if !lead.may_invite {
+        return Err(Error::Refused(format!(
+            "an invitation makes a login, which {:?} may not do; ask the database's administrator to run: ALTER ROLE {} CREATEROLE",
+            lead.role,
+            quoted(&lead.role)
+        )));
     }
-    Ok(connection.address.invitation(&login, &password, &database))
+    let authorities = needed_authorities(connection)?;
+    let earlier = existing_login(connection, &person.id)?;
+    let (login, password) = (new_login(&person.name), Uuid::new_v4().simple().to_string());
+    let address = connection.address.clone();
+    match admit(connection, &lead, person, (&login, &scram_verifier(&password))) {
+        Err(Error::Database { cause, .. }) if cause.contains(WANTS_PLAIN_TEXT) => {
+            if !address.verifies_tls() && !address.is_local() {
+                return Err(Error::Refused(
+                    "this server takes a new password only as plain text, which Clausa sends only to a server whose certificate it has checked; connect again without sslmode".into(),
+                ));
+            }
+            admit(connection, &lead, person, (&login, &password))?;
+        }
+        outcome => outcome?,
+    }
+    if let Some(earlier) = earlier {
+        shut_out(connection, &lead, &earlier)?;
+    }
+    // A pooler that serves many databases, as Supabase's does, finds ours by what follows the role.
+    let login = login + address.login().strip_prefix(&lead.login).unwrap_or_default();
+    Ok(address.invitation((&login, &password), &lead.database, &authorities))
 }
 
 /// Returns whether the person had been invited. What they have sent stays.
@@ -74,12 +78,83 @@ pub(crate) fn revoke(connection: &mut Connection, person: &PersonId) -> Result<b
     let sql = "UPDATE members SET revoked = true WHERE person = $1 RETURNING true";
     let was_invited = connection.row::<(bool,)>(query(sql).bind(&person.0))?.is_some();
     if let Some(login) = existing_login(connection, person)? {
-        // First, in case one of them holds a lock on the role.
-        end_sessions(connection, &login)?;
-        where_allowed(connection.script(&format!("ALTER ROLE {} NOLOGIN", quoted(&login))))?;
-        end_sessions(connection, &login)?;
+        let lead = Lead::read(connection)?;
+        shut_out(connection, &lead, &login)?;
     }
     Ok(was_invited)
+}
+
+/// A pooler can be set to run every login as one role, under which no policy keeps anyone blind.
+pub(crate) fn check_own_role(connection: &mut Connection) -> Result<(), Error> {
+    let login = connection.address.login();
+    match connection.ask::<(String,)>("SELECT session_user::text")?.pop() {
+        Some((role,)) if login.starts_with(PREFIX) && !login.starts_with(&role) => {
+            Err(Error::Refused(format!(
+                "the hub's pooler runs this invitation as {role:?}, which would show colleagues' work; ask the lead for an address at which each login keeps its own role"
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// What the server knows of the connection.
+struct Lead {
+    login: String,
+    /// The login, unless it has taken on another role.
+    role: String,
+    database: String,
+    may_invite: bool,
+}
+
+impl Lead {
+    fn read(connection: &mut Connection) -> Result<Self, Error> {
+        let mut facts = connection.ask(
+            "SELECT session_user::text, rolname::text, current_database()::text,
+                    rolsuper OR rolcreaterole
+             FROM pg_roles WHERE rolname = current_user",
+        )?;
+        let (login, role, database, may_invite) = facts.pop().unwrap_or_default();
+        Ok(Self { login, role, database, may_invite })
+    }
+}
+
+/// Makes the login, and makes it the person's only one.
+fn admit(
+    connection: &mut Connection,
+    lead: &Lead,
+    person: &Person,
+    (login, secret): (&str, &str),
+) -> Result<(), Error> {
+    let script = format!(
+        "CREATE ROLE {role} LOGIN CONNECTION LIMIT {CONNECTIONS_A_LOGIN} PASSWORD {secret};
+         GRANT USAGE ON SCHEMA {schema} TO {role};
+         GRANT SELECT ON migrations, members, events TO {role};
+         GRANT INSERT (stream, event) ON events TO {role};
+         INSERT INTO members VALUES ({id}, {name}, {login}) ON CONFLICT (person)
+         DO UPDATE SET name = excluded.name, login = excluded.login, revoked = false",
+        role = quoted(login),
+        secret = literal(secret),
+        schema = connection.schema,
+        id = literal(&person.id.0),
+        name = literal(&person.name),
+        login = literal(login),
+    );
+    connection.transaction(|connection| {
+        connection.script(&script)?;
+        let_connect(connection, lead, login)
+    })
+}
+
+/// The lead's own authorities, halved until few are left, one of which vouches for the server.
+fn needed_authorities(connection: &Connection) -> Result<String, Error> {
+    let mut needed = connection.address.authorities()?;
+    while needed.len() > MOST_AUTHORITIES {
+        let second = needed.split_off(needed.len() / 2);
+        if !connection.is_vouched_for_by(&needed.concat())? {
+            needed = second;
+        }
+    }
+    Ok(needed.concat())
 }
 
 /// Roles are not part of a database's dump, so a member's may be gone.
@@ -95,50 +170,40 @@ fn new_login(name: &str) -> String {
     format!("{PREFIX}{}_{}", letters.to_lowercase(), &random[..8])
 }
 
-/// Returns the database's name.
-fn check_rights(connection: &mut Connection) -> Result<String, Error> {
-    let facts: Option<(bool, String, String)> = connection.row(query(
-        "SELECT rolsuper OR rolcreaterole, rolname::text, current_database()::text
-         FROM pg_roles WHERE rolname = current_user",
-    ))?;
-    match facts.unwrap_or_default() {
-        (true, _, database) => Ok(database),
-        (false, lead, _) => Err(Error::Refused(format!(
-            "an invitation makes a login, which {lead:?} may not do; ask the database's administrator to run: ALTER ROLE {} CREATEROLE",
-            quoted(&lead)
-        ))),
-    }
-}
-
 /// Some databases let in only the roles that they name.
-fn let_connect(connection: &mut Connection, login: &str, database: &str) -> Result<(), Error> {
-    let facts: Option<(bool, bool, String)> = connection.row(
+fn let_connect(connection: &mut Connection, lead: &Lead, login: &str) -> Result<(), Error> {
+    let facts: Option<(bool, bool)> = connection.row(
         query(
             "SELECT has_database_privilege($1, current_database(), 'CONNECT'),
-                    has_database_privilege(current_database(), 'CONNECT WITH GRANT OPTION'),
-                    current_user::text",
+                    has_database_privilege(current_database(), 'CONNECT WITH GRANT OPTION')",
         )
         .bind(login),
     )?;
-    let grant = format!("GRANT CONNECT ON DATABASE {} TO", quoted(database));
+    let grant = format!("GRANT CONNECT ON DATABASE {} TO", quoted(&lead.database));
     match facts.unwrap_or_default() {
-        (true, ..) => Ok(()),
-        (false, true, _) => connection.script(&format!("{grant} {}", quoted(login))),
-        (false, false, lead) => Err(Error::Refused(format!(
+        (true, _) => Ok(()),
+        (false, true) => connection.script(&format!("{grant} {}", quoted(login))),
+        (false, false) => Err(Error::Refused(format!(
             "a new login could not connect to this database; ask its administrator to run: {grant} {} WITH GRANT OPTION",
-            quoted(&lead)
+            quoted(&lead.role)
         ))),
     }
 }
 
-/// Ending a session takes the rights of its role, which the lead borrows for the moment.
-fn end_sessions(connection: &mut Connection, login: &str) -> Result<(), Error> {
-    let (role, login) = (quoted(login), literal(login));
-    where_allowed(connection.script(&format!(
-        "GRANT {role} TO CURRENT_USER;
+/// Ends a login's sessions, and lets it begin no more.
+fn shut_out(connection: &mut Connection, lead: &Lead, login: &str) -> Result<(), Error> {
+    // Ending a session takes the rights of its role, which the lead borrows for the moment. The
+    // lead is named, since CURRENT_USER in a grant crashes some of Supabase's servers.
+    let (role, lead, login) = (quoted(login), quoted(&lead.role), literal(login));
+    let end_sessions = format!(
+        "GRANT {role} TO {lead};
          SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = {login};
-         REVOKE {role} FROM CURRENT_USER"
-    )))
+         REVOKE {role} FROM {lead}"
+    );
+    // Sessions end first too, in case one of them holds a lock on the role.
+    [&end_sessions, &format!("ALTER ROLE {role} NOLOGIN"), &end_sessions]
+        .into_iter()
+        .try_for_each(|sql| where_allowed(connection.script(sql)))
 }
 
 fn where_allowed(outcome: Result<(), Error>) -> Result<(), Error> {

@@ -4,7 +4,7 @@ use clausa_store::PersonId;
 use sqlx::query;
 
 use crate::Error;
-use crate::connection::{BRIEF, Connection, literal, quoted};
+use crate::connection::{Connection, literal, quoted};
 
 /// Frozen once released: a change to the tables is a new file at the end.
 const MIGRATIONS: [&str; 1] = [include_str!("../../../migrations/hub/001_streams.sql")];
@@ -27,7 +27,7 @@ pub struct Listing {
     pub is_lead: bool,
 }
 
-/// A project's schema, which the connection's search path names.
+/// A project's schema, which the connection looks in.
 #[derive(Clone, Debug)]
 pub(crate) struct Schema {
     pub project: String,
@@ -37,16 +37,13 @@ pub(crate) struct Schema {
 
 /// Reads only the catalogue, so nothing that another schema's owner wrote is run.
 pub(crate) fn list(connection: &mut Connection) -> Result<Vec<Listing>, Error> {
-    let rows: Vec<(String, String, bool)> = connection.rows(
-        BRIEF,
-        query(
-            "SELECT right(nspname, 32), coalesce(obj_description(n.oid, 'pg_namespace'), ''),
-                    nspowner = r.oid
-             FROM pg_namespace n, pg_roles r
-             WHERE rolname = current_user AND nspname ~ '^clausa_[0-9a-f]{32}$'
-               AND (nspowner = r.oid OR r.oid IN (SELECT grantee FROM aclexplode(nspacl)))
-             ORDER BY 2, 1",
-        ),
+    let rows: Vec<(String, String, bool)> = connection.ask(
+        "SELECT right(nspname, 32), coalesce(obj_description(n.oid, 'pg_namespace'), ''),
+                nspowner = r.oid
+         FROM pg_namespace n, pg_roles r
+         WHERE rolname = current_user AND nspname ~ '^clausa_[0-9a-f]{32}$'
+           AND (nspowner = r.oid OR r.oid IN (SELECT grantee FROM aclexplode(nspacl)))
+         ORDER BY 2, 1",
     )?;
     Ok(rows.into_iter().map(|(id, name, is_lead)| Listing { id, name, is_lead }).collect())
 }
@@ -59,23 +56,24 @@ impl Schema {
             return Ok(());
         }
         check_database(connection)?;
-        // Another device may be making it too.
-        connection.script(&format!(
-            "BEGIN; SELECT pg_advisory_xact_lock(hashtext({}))",
-            literal(&name)
-        ))?;
-        if owner(connection, &name)?.is_none() {
+        connection.transaction(|connection| {
+            // Another device may be making it too.
+            connection
+                .row::<()>(query("SELECT pg_advisory_xact_lock(hashtext($1))").bind(&name))?;
+            if owner(connection, &name)?.is_some() {
+                return Ok(());
+            }
             let name = quoted(&name);
             connection.script(&format!(
                 "CREATE SCHEMA {name}; REVOKE ALL ON SCHEMA {name} FROM PUBLIC;
-                 SET search_path = {name}, pg_temp"
+                 SET LOCAL search_path = {name}, pg_temp"
             ))?;
-            migrate(connection, 0)?;
-        }
-        connection.script("COMMIT")
+            migrate(connection, 0)
+        })
     }
 
-    /// For the lead's login, this also migrates what an older release made.
+    /// For the lead's login, this also migrates what an older release made. An annotator need not
+    /// wait for that, since their statements fit every version.
     pub fn enter(connection: &mut Connection, project: &str) -> Result<Self, Error> {
         let name = name(project)?;
         let Some(listing) = list(connection)?.into_iter().find(|known| known.id == project) else {
@@ -87,18 +85,13 @@ impl Schema {
                 None => NOT_THERE.into(),
             }));
         };
-        connection.script(&format!("SET search_path = {}, pg_temp", quoted(&name)))?;
-        if version(connection)? < VERSION {
-            if !listing.is_lead {
-                return Err(Error::Refused(
-                    "the hub was set up by an older Clausa; ask the lead to update theirs and sync"
-                        .into(),
-                ));
-            }
-            connection.script("BEGIN; LOCK migrations IN EXCLUSIVE MODE")?;
-            let found = version(connection)?;
-            migrate(connection, found)?;
-            connection.script("COMMIT")?;
+        connection.schema = quoted(&name);
+        if version(connection)? < VERSION && listing.is_lead {
+            connection.transaction(|connection| {
+                connection.script("LOCK migrations IN EXCLUSIVE MODE")?;
+                let found = version(connection)?;
+                migrate(connection, found)
+            })?;
         }
         let member = if listing.is_lead { None } else { Some(member(connection)?) };
         Ok(Self { project: project.to_owned(), member })
@@ -110,21 +103,13 @@ impl Schema {
         if self.member.is_some() { member(connection).map(drop) } else { Ok(()) }
     }
 
-    pub fn quoted_name(&self) -> String {
-        quoted(&format!("{PREFIX}{}", self.project))
-    }
-
     /// The first title stays, whatever later copies of the file are called.
     pub fn set_title(&self, connection: &mut Connection, title: &str) -> Result<(), Error> {
         if list(connection)?.iter().any(|known| known.id == self.project && !known.name.is_empty())
         {
             return Ok(());
         }
-        connection.script(&format!(
-            "COMMENT ON SCHEMA {} IS {}",
-            self.quoted_name(),
-            literal(title)
-        ))
+        connection.script(&format!("COMMENT ON SCHEMA {} IS {}", connection.schema, literal(title)))
     }
 }
 
@@ -146,7 +131,7 @@ fn owner(connection: &mut Connection, schema: &str) -> Result<Option<String>, Er
 }
 
 fn version(connection: &mut Connection) -> Result<i32, Error> {
-    match connection.row(query("SELECT coalesce(max(version), 0) FROM migrations"))? {
+    match connection.ask("SELECT coalesce(max(version), 0) FROM migrations")?.pop() {
         Some((found,)) if found > VERSION => Err(Error::NewerSchema { found }),
         found => Ok(found.map_or(0, |(found,)| found)),
     }
@@ -154,7 +139,7 @@ fn version(connection: &mut Connection) -> Result<i32, Error> {
 
 fn member(connection: &mut Connection) -> Result<PersonId, Error> {
     let sql = "SELECT person FROM members WHERE login = current_user AND NOT revoked";
-    connection.row(query(sql))?.map(|(person,)| PersonId(person)).ok_or(Error::Revoked)
+    connection.ask(sql)?.pop().map(|(person,)| PersonId(person)).ok_or(Error::Revoked)
 }
 
 fn migrate(connection: &mut Connection, found: i32) -> Result<(), Error> {
@@ -165,13 +150,13 @@ fn migrate(connection: &mut Connection, found: i32) -> Result<(), Error> {
 }
 
 fn check_database(connection: &mut Connection) -> Result<(), Error> {
-    let facts: Option<(i32, String, bool, String, String)> = connection.row(query(
+    let mut facts: Vec<(i32, String, bool, String, String)> = connection.ask(
         "SELECT current_setting('server_version_num')::int / 10000,
                 current_setting('server_encoding'),
                 has_database_privilege(current_database(), 'CREATE'),
                 current_database()::text, current_user::text",
-    ))?;
-    let (server, encoding, may_create, database, login) = facts.unwrap_or_default();
+    )?;
+    let (server, encoding, may_create, database, login) = facts.pop().unwrap_or_default();
     Err(Error::Refused(if !may_create && login.starts_with(PREFIX) {
         NOT_THERE.into()
     } else if !may_create {

@@ -28,18 +28,17 @@ pub(crate) struct Run<T> {
     pub items: Vec<T>,
 }
 
-/// Every stream that the login can see, by one step through the index for each.
+/// For the lead: every stream that has rows, by one step through the index for each, and the share
+/// of everyone who was invited.
 pub(crate) fn names(connection: &mut Connection) -> Result<Vec<Stream>, Error> {
-    let names: Vec<(String,)> = connection.rows(
-        BRIEF,
-        query(
-            "WITH RECURSIVE found AS (
-                 SELECT min(stream) AS stream FROM events
-                 UNION ALL
-                 SELECT (SELECT min(stream) FROM events WHERE stream > found.stream)
-                 FROM found WHERE stream IS NOT NULL)
-             SELECT stream FROM found WHERE stream IS NOT NULL",
-        ),
+    let names: Vec<(String,)> = connection.ask(
+        "WITH RECURSIVE found AS (
+             SELECT min(stream) AS stream FROM events
+             UNION ALL
+             SELECT (SELECT min(stream) FROM events WHERE stream > found.stream)
+             FROM found WHERE stream IS NOT NULL)
+         SELECT stream FROM found WHERE stream IS NOT NULL
+         UNION SELECT 'to:' || person FROM members",
     )?;
     Ok(names.iter().filter_map(|(name,)| Stream::named(name)).collect())
 }
@@ -111,8 +110,7 @@ pub(crate) fn append(
     let json = serde_json::to_string(&batch).map_err(clausa_store::Error::from)?;
     let sender = if let Stream::From(person) = stream { Some(&person.0) } else { None };
     loop {
-        // One statement, so one transaction, however the connection ends. The policy would refuse
-        // the whole batch for one unfit event.
+        // The policy would refuse the whole batch for one unfit event.
         let insert = query(
             "WITH added AS (
                  INSERT INTO events (stream, event)

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use rusqlite::{ErrorCode, OptionalExtension, TransactionBehavior, params};
 
-use crate::log::{EVENT_COLUMNS, event_from};
+use crate::event::Body;
+use crate::log::{EVENT_COLUMNS, event_from, events_where};
 use crate::packet::SHARE;
 use crate::{Audience, Error, Event, Merged, PersonId, Project};
 
@@ -178,11 +179,15 @@ impl Project {
     /// Takes in some of a stream's events, as a merge would a packet's.
     ///
     /// A packet that can't be taken in is refused whole. A stream can't be sent again, so here
-    /// only the events at fault are left out, and they hold up no others.
+    /// only the events at fault are left out, and they hold up no others. Another project's stream
+    /// is refused whole: it begins by naming its project, and no cursor of ours leads past that.
     pub fn receive(&mut self, stream: &Stream, mut events: Vec<Event>) -> Result<Received, Error> {
         let mut received = Received::default();
         let offered = events.len();
         events.retain(|event| stream.sender().is_none_or(|sender| event.is_work_of(sender)));
+        if self.is_founded_otherwise(&events)? {
+            return Err(Error::OtherProject(self.path.clone()));
+        }
         self.receive_sound(&events, &mut received)?;
         received.merged.left_out = offered - received.held.len();
         Ok(received)
@@ -240,6 +245,23 @@ impl Project {
         let sql = "SELECT 1 FROM events WHERE serial > ? AND NOT EXISTS
                    (SELECT 1 FROM hub_holdings WHERE event = events.id AND stream GLOB 'from:*')";
         Ok(!self.connection.prepare_cached(sql)?.exists([after.0])?)
+    }
+
+    /// Whether these events found a project other than the one that this file holds, or would hold.
+    fn is_founded_otherwise(&self, events: &[Event]) -> Result<bool, Error> {
+        let founded = |events: &[Event]| -> Vec<String> {
+            let foundings = events.iter().filter(|event| event.kind == "project_created");
+            let project = |event: &Event| match event.decode()? {
+                Body::ProjectCreated { project } => Some(project),
+                _ => None,
+            };
+            foundings.filter_map(project).collect()
+        };
+        let theirs = founded(events);
+        let Some(first) = theirs.first() else { return Ok(false) };
+        let founding = "review IS NULL AND kind = 'project_created'";
+        let ours = founded(&events_where(&self.connection, founding, [])?);
+        Ok(theirs.iter().any(|project| project != ours.first().unwrap_or(first)))
     }
 
     /// Halves a batch that fails until the events at fault stand alone.

@@ -557,7 +557,7 @@ export type HubProject = { id: string, name: string,
  */
 is_lead: boolean, };
 
-export type HubState = "connecting" | "online" | "offline" | "stopped";
+export type HubState = "syncing" | "online" | "paused" | "offline" | "stopped";
 
 export type HubStatus = { 
 /**

@@ -6,6 +6,7 @@
   import { Attempt } from './attempt.svelte';
   import Problem from './Problem.svelte';
   import SyncState from './SyncState.svelte';
+  import { shortAddress } from './wording';
 
   const { isLead }: { isLead: boolean } = $props();
   const { hub } = useWorkspace();
@@ -37,7 +38,7 @@
     >
       Disconnect
     </button>
-    <small class="quiet">{status.address}</small>
+    <small class="quiet">{shortAddress(status)}</small>
   </div>
 {/if}
 {#if !attempt.failure && failure?.code === 'password'}

@@ -17,10 +17,15 @@
   let invitation = $state.raw<Invitation | null>(null);
   const WORDS = { uninvited: 'Not invited', invited: '✓ Invited', revoked: '✕ Revoked' };
 
-  function invite(annotator: string) {
+  /** The app refuses to invite someone whose invitation works, so a replaced one ends first. */
+  function invite(annotator: string, replaces = false) {
     attempt.run(async () => {
-      invitation = await backend.call('invite', { annotator });
-      await members.load();
+      try {
+        if (replaces) await backend.call('revoke', { annotator });
+        invitation = await backend.call('invite', { annotator });
+      } finally {
+        await members.load();
+      }
     });
   }
 
@@ -52,7 +57,7 @@
             aria-label="Invite {name}"
             title={access === 'invited' ? 'The earlier invitation stops working' : undefined}
             disabled={attempt.running}
-            onclick={() => invite(name)}
+            onclick={() => invite(name, access === 'invited')}
           >
             {access === 'uninvited' ? 'Invite' : 'Invite again'}
           </button>

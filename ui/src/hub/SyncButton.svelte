@@ -4,6 +4,7 @@
   import { sentence } from '../shell/wording';
   import { useWorkspace } from '../shell/workspace.svelte';
   import SyncState from './SyncState.svelte';
+  import { shortAddress } from './wording';
 
   const workspace = useWorkspace();
   const { hub } = workspace;
@@ -12,12 +13,16 @@
   $effect(() => {
     if (hub.isBehind && workspace.scope !== 'job') untrack(() => hub.catchUp());
   });
+
+  const attend = () => hub.attend();
 </script>
+
+<svelte:window onkeydowncapture={attend} onpointermove={attend} onwheel={attend} onfocus={attend} />
 
 {#if status}
   <button
     data-hub={status.state}
-    title={status.problem ? sentence(status.problem.message) : status.address}
+    title={status.problem ? sentence(status.problem.message) : shortAddress(status)}
     onclick={() => workspace.run('hub')}
   >
     <SyncState {status} />

@@ -7,6 +7,8 @@ type Arrival = Extract<Notice, { notice: 'arrived' }>;
 
 /** Each decision waits for a moment before it is sent, and must not make the status blink. */
 const BLINK_MS = 400;
+/** How often the app hears that someone is at the window. It pauses after minutes without. */
+const ATTEND_MS = 30_000;
 
 /** The open project's hub, and what the screens must read again when events arrive from it. */
 export class HubLink {
@@ -18,6 +20,8 @@ export class HubLink {
   readonly #workspace: Workspace;
   #heard = 0;
   #blink: ReturnType<typeof setTimeout> | undefined;
+  #heldBack: HubStatus | null = null;
+  #attended = 0;
   #arrivals = 0;
   #isFollowing = false;
 
@@ -37,6 +41,14 @@ export class HubLink {
     if (heard === this.#heard || !status) this.#show(status);
   }
 
+  /** Someone is at the window, so syncing must not pause. */
+  attend(): void {
+    if (!this.status || Math.abs(Date.now() - this.#attended) < ATTEND_MS) return;
+    this.#attended = Date.now();
+    // Its answer is no news: every change comes as a notice.
+    this.#workspace.backend.call('hub_status', {}).catch(() => (this.#attended = 0));
+  }
+
   async connect(url: string, password: string): Promise<void> {
     await this.#workspace.backend.call('connect_hub', { url, password });
     await this.load();
@@ -51,8 +63,8 @@ export class HubLink {
     this.#heard++;
     const mayBlink = status.state === 'online' && this.status?.state === 'online';
     if (!mayBlink || status.waiting === 0) return this.#show(status);
-    clearTimeout(this.#blink);
-    this.#blink = setTimeout(() => this.#show(status), BLINK_MS);
+    if (!this.#heldBack) this.#blink = setTimeout(() => this.#show(this.#heldBack), BLINK_MS);
+    this.#heldBack = status;
   }
 
   arrive({ reviews, setup, new_reviews }: Arrival): void {
@@ -79,6 +91,7 @@ export class HubLink {
 
   #show(status: HubStatus | null): void {
     clearTimeout(this.#blink);
+    this.#heldBack = null;
     this.status = status;
   }
 

@@ -1,5 +1,6 @@
 //! A team's hub: what the window and the command line both do with one.
 
+mod remembered;
 mod views;
 
 use std::ops::ControlFlow;
@@ -7,13 +8,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clausa_corpus::digest;
 pub use clausa_hub::Wanted;
 use clausa_hub::{Address, Backlog, Hub, Keychain, Progress, Synced};
-use clausa_store::{Actor, Project};
+use clausa_store::{Actor, Person, PersonId, Project};
 
 pub use self::views::*;
-use crate::home::write_whole;
 use crate::lead::{known_person, spelled_name};
 use crate::{Code, Error, Home, Job};
 
@@ -101,7 +100,7 @@ impl Connected {
     /// Everyone whom the project knows, by name.
     pub fn members(&mut self) -> Result<Vec<HubMember>, Error> {
         let invited = self.hub.members(&self.project)?;
-        let member = |person: clausa_store::Person| {
+        let member = |person: Person| {
             let access = match invited.iter().find(|member| member.person == person.id) {
                 Some(member) if member.revoked => Access::Revoked,
                 Some(_) => Access::Invited,
@@ -116,15 +115,29 @@ impl Connected {
         self.project.setup()?.people.into_iter().map(member).collect()
     }
 
-    /// A name that the project does not know is added to it.
-    pub fn invite(&mut self, actor: &Actor, name: &str) -> Result<Invitation, Error> {
+    /// A name that the project does not know is added to it. An invitation that works is replaced
+    /// only if that is allowed and the name is exactly theirs: `BEN` may be meant as someone new.
+    pub fn invite(
+        &mut self,
+        actor: &Actor,
+        typed: &str,
+        may_replace: bool,
+    ) -> Result<Invitation, Error> {
         let setup = self.project.setup()?;
-        let name = spelled_name(&setup, name)?;
-        let id = clausa_store::PersonId::named(&name);
-        let person = clausa_store::Person { id, name, excluded: false };
-        let url = self.hub.invite(&self.project, &person)?;
-        self.project.add_person(actor, &person.name)?;
-        Ok(Invitation { annotator: person.name, url, is_local: self.hub.address().is_local() })
+        let name = spelled_name(&setup, typed)?;
+        let is_invited =
+            |member: &HubMember| member.name == name && member.access == Access::Invited;
+        if !(may_replace && name == typed.trim()) && self.members()?.iter().any(is_invited) {
+            return Err(Error::bad_input(format!(
+                "{name} is already invited; give someone new another name, or invite {name:?} again to replace that invitation"
+            )));
+        }
+        let new = || Person { id: PersonId::named(&name), name: name.clone(), excluded: false };
+        let url = self
+            .hub
+            .invite(&self.project, &setup.person_named(&name).cloned().unwrap_or_else(new))?;
+        self.project.add_person(actor, &name)?;
+        Ok(Invitation { annotator: name, url, is_local: self.hub.address().is_local() })
     }
 
     pub fn revoke(&mut self, name: &str) -> Result<(), Error> {
@@ -146,34 +159,6 @@ fn watcher(job: &Job) -> impl Fn(Progress) -> ControlFlow<()> {
             Progress::Waiting => job.report("Waiting for the hub", None),
         };
         reported.map_or(ControlFlow::Break(()), ControlFlow::Continue)
-    }
-}
-
-/// The address stays out of the project file, so that a file that someone sends can't have Clausa
-/// call a server of their choice, with the password of `PGPASSWORD`.
-impl Home {
-    /// `None` also for a copy that has never synced, such as a clean copy.
-    pub(crate) fn hub_of(&self, project: &Project) -> Result<Option<Address>, Error> {
-        let saved = std::fs::read_to_string(self.hub_file(project)?).unwrap_or_default();
-        let has_synced = !project.cursors()?.is_empty();
-        Ok(saved.parse().ok().filter(|_| has_synced))
-    }
-
-    pub(crate) fn forget_hub(&self, project: &Project) -> Result<(), Error> {
-        let file = self.hub_file(project)?;
-        if file.exists() { std::fs::remove_file(&file).map_err(Error::file(&file)) } else { Ok(()) }
-    }
-
-    /// A home that can't be written must not stop a sync.
-    fn remember_hub(&self, project: &Project, address: &Address) -> Result<(), Error> {
-        write_whole(&self.hub_file(project)?, address.to_string().as_bytes()).ok();
-        Ok(())
-    }
-
-    fn hub_file(&self, project: &Project) -> Result<std::path::PathBuf, Error> {
-        let setup = project.setup()?;
-        let owner = setup.packet_owner.as_ref().map_or("", |owner| &owner.0);
-        Ok(self.hubs_folder().join(digest(&[&setup.project, owner])))
     }
 }
 

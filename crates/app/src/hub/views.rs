@@ -23,9 +23,11 @@ pub struct HubStatus {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum HubState {
-    /// The first exchange is under way.
-    Connecting,
+    /// The first exchange, or a long one, is under way.
+    Syncing,
     Online,
+    /// Nothing has happened for a while, so the hub is left alone until something does.
+    Paused,
     /// It comes back by itself.
     Offline,
     /// Somebody has to do something, such as give the password.

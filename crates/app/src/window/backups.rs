@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use clausa_store::{Backup, Backups, Occasion, Project};
+use clausa_store::{Backup, Occasion, Project};
 
 use super::App;
 use super::keeper::Keeper;
@@ -22,7 +22,7 @@ impl App {
 
     pub fn restore_backup(&self, backup: PathBuf, path: PathBuf) -> Result<ProjectView, Error> {
         let path = with_extension(path);
-        Backups::restore(&backup, &path)?;
+        self.home.restore(&backup, &path)?;
         self.open_project(path)
     }
 

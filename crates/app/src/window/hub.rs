@@ -44,8 +44,9 @@ impl Keychain for Passwords {
 }
 
 impl App {
+    /// The page asks now and then while someone is at the window, which keeps syncing awake.
     pub fn hub_status(&self) -> Result<Option<HubStatus>, Error> {
-        Ok(self.courier.lock().as_ref().map(Courier::status))
+        Ok(self.courier.lock().as_ref().map(Courier::attend))
     }
 
     pub fn connect_hub(&self, url: String, password: String) -> Result<Option<HubStatus>, Error> {
@@ -95,7 +96,7 @@ impl App {
     }
 
     pub fn invite(&self, annotator: String) -> Result<Invitation, Error> {
-        self.connected()?.invite(&self.author()?, &annotator)
+        self.connected()?.invite(&self.author()?, &annotator, false)
     }
 
     pub fn revoke(&self, annotator: String) -> Result<(), Error> {
@@ -111,10 +112,10 @@ impl App {
     fn start_courier(&self, address: Option<Address>) -> Result<(), Error> {
         let start = |address: Address| {
             let forgets_password = self.passwords.will_forget(&address);
-            let (hub, project) =
-                (Hub::new(address, self.passwords.clone()), self.own_connection()?);
+            let hub = Hub::new(address, self.passwords.clone());
+            let (project, idle_limit) = (self.own_connection()?, self.home.hub_idle_limit());
             let learn = self.session()?.assistant.learner();
-            Courier::start(hub, project, forgets_password, self.notify.clone(), learn)
+            Courier::start(hub, project, forgets_password, idle_limit, self.notify.clone(), learn)
         };
         let courier = address.map(start).transpose()?;
         *self.courier.lock() = courier;

@@ -60,8 +60,17 @@ fn a_restored_backup_catches_up_with_the_hub_and_sends_nothing_twice() {
     sync("a");
     sync("p");
     shell.ok("restore p.clausa restored.clausa");
-    assert_eq!(sync("restored"), "Sent 0 events and received 6 (6 finished rounds).\n");
-    assert_eq!(shell.export("restored.clausa"), shell.export("p.clausa"));
+    shell.ok("repair p.clausa repaired.clausa");
+    for (name, received) in [("restored", "6 (6 finished rounds)"), ("repaired", "0")] {
+        // With no address: it is connected as its original was.
+        let mut sync = shell.command(&format!("sync {name}.clausa"));
+        let said = sync.env("PGPASSWORD", LEAD_PASSWORD).output().unwrap().stdout;
+        assert_eq!(
+            String::from_utf8(said).unwrap(),
+            format!("Sent 0 events and received {received}.\n")
+        );
+        assert_eq!(shell.export(&format!("{name}.clausa")), shell.export("p.clausa"));
+    }
 }
 
 #[test]
@@ -78,14 +87,21 @@ fn an_annotator_is_invited_joins_and_is_revoked() {
     let invitation = as_lead("invite p.clausa --annotator A");
     let sync = format!("sync a.clausa --hub {}", invitation.trim());
     assert!(shell.ok(&sync).0.starts_with("Made a.clausa: a's share."));
+    let again = format!("invite p.clausa --annotator A --hub {}", server.lead_url());
+    shell.fails(&again, "a is already invited");
     annotate(&shell, "a", 0);
     shell.ok(&sync);
     let report: Value = serde_json::from_str(&as_lead("sync p.clausa --json")).unwrap();
     assert_eq!((&report["received"], &report["waiting"]), (&json!(6), &json!(0)));
 
+    let renewed =
+        format!("sync a.clausa --hub {}", as_lead("invite p.clausa --annotator a").trim());
+    shell.fails(&sync, "sent you a newer invitation");
+    shell.ok(&renewed);
+
     as_lead("revoke p.clausa --annotator a");
     assert_eq!(as_lead("members p.clausa"), "a: revoked\nb: not invited\n");
-    shell.fails(&sync, "the lead has revoked your access");
+    shell.fails(&renewed, "the lead has revoked your access");
 }
 
 #[test]
@@ -102,6 +118,14 @@ fn the_address_that_is_remembered_holds_what_variables_gave() {
     );
     let mut again = shell.command("sync p.clausa");
     assert!(again.env("PGPASSWORD", LEAD_PASSWORD).output().unwrap().status.success());
+}
+
+#[test]
+fn the_systems_authorities_can_be_asked_for_by_a_variable() {
+    let (server, shell) = (Server::new(), Shell::new());
+    let mut sync = shell.command(&format!("sync p.clausa --hub {}", server.lead_url()));
+    let said = sync.env("PGSSLROOTCERT", "system").output().unwrap().stderr;
+    assert!(String::from_utf8(said).unwrap().contains("there is no secure connection"));
 }
 
 #[test]

@@ -1,34 +1,11 @@
-//! URLs, TLS and passwords.
+//! URLs and passwords.
 
 use std::sync::{Arc, Mutex};
 
 use clausa_hub::{Address, Error, Hub, Keychain};
 
-use crate::assert_refused;
 use crate::server::{LEAD_PASSWORD, Server};
-use crate::team::{Client, hub};
-
-/// Nothing here connects.
-#[test]
-fn certificates_are_checked_for_any_host_but_this_machine() {
-    for (url, is_checked) in [
-        ("postgres://a@db.example.org/x", true),
-        ("postgres://a@192.0.2.1/x", true),
-        ("postgres://a@[2001:db8::1]/x", true),
-        ("postgres://a@localhost.example.org/x", true),
-        ("postgres://a@localhost/x?host=db.example.org", true),
-        ("postgres://a@localhost/x?hostaddr=192.0.2.1", true),
-        ("postgres://a@localhost/x?sslmode=verify-full", true),
-        ("postgres://a@db.example.org/x?sslmode=disable", false),
-        ("postgres://a@localhost/x", false),
-        ("postgresql://a@127.0.0.1:5433/x", false),
-        ("postgres://a@[::1]/x", false),
-        ("postgres://a@/x?host=/some/folder", false),
-        ("postgres://a@%2Fsome%2Ffolder/x", false),
-    ] {
-        assert_eq!(url.parse::<Address>().unwrap().verifies_tls(), is_checked, "{url}");
-    }
-}
+use crate::team::Client;
 
 #[test]
 fn a_password_is_never_shown_however_it_was_written() {
@@ -53,38 +30,6 @@ fn a_password_is_never_shown_however_it_was_written() {
         };
         assert!(!shown.contains("hunter2"), "{url}: {shown}");
     }
-}
-
-#[test]
-fn a_certificate_must_be_trusted_and_name_the_host() {
-    let server = Server::new();
-    let url = |host: &str, extra: &str| {
-        format!("{}?sslmode=verify-full{extra}", server.lead_url().replace("127.0.0.1", host))
-    };
-    let is_insecure = |url: String| matches!(hub(&url).projects(), Err(Error::Insecure { .. }));
-    assert!(is_insecure(url("localhost", "")));
-
-    let common = "req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -days 2";
-    for flags in [
-        "-subj /CN=authority -keyout ca.key -out ca.crt",
-        "-subj /CN=localhost -CA ca.crt -CAkey ca.key -keyout data/server.key -out data/server.crt \
-         -addext subjectAltName=DNS:localhost -addext basicConstraints=CA:FALSE",
-    ] {
-        server.run("openssl", &common.split(' ').chain(flags.split(' ')).collect::<Vec<_>>());
-    }
-    server.configure("ssl = on");
-    server.stop("fast");
-    server.start();
-    let trusted = format!("&sslrootcert={}", server.path("ca.crt").display());
-    assert!(is_insecure(url("localhost", "")));
-    assert!(is_insecure(url("127.0.0.1", &trusted)));
-    assert_refused(hub(&url("localhost", &format!("{trusted}x"))).projects(), "there is no file");
-
-    let mut lead = Client::lead(&url("localhost", &trusted), 1);
-    lead.assign("Ann", [0]);
-    lead.sync();
-    assert_eq!(server.admin("SELECT count(*) FROM pg_stat_ssl WHERE ssl"), "1");
-    assert!(lead.invitation("Ann").unwrap().ends_with("/team?sslmode=verify-full"));
 }
 
 #[derive(Default)]

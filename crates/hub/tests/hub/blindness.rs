@@ -242,7 +242,7 @@ fn revoking_shuts_her_out_at_once_and_a_new_invitation_lets_her_back() {
     assert!(matches!(office.ann.try_sync(), Err(Error::Revoked)));
 
     let url = office.lead.invitation("Ann").unwrap();
-    assert!(matches!(office.ann.try_sync(), Err(Error::Password { .. })));
+    assert!(matches!(office.ann.try_sync(), Err(Error::Revoked)));
     office.ann.hub = crate::team::hub(&url);
     office.ann.sync();
     assert_eq!(office.lead.sync().received.events, 1);

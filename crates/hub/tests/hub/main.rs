@@ -2,7 +2,11 @@
 
 mod addresses;
 mod blindness;
+mod certificates;
+mod hosts;
 mod mishaps;
+mod pooling;
+mod released;
 mod rights;
 mod server;
 mod syncing;

@@ -1,6 +1,6 @@
 //! Late commits, dropped connections, restarts and restores lose and double nothing.
 
-use std::io::{Read, copy, sink};
+use std::io::{Read, Write, copy, sink};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::thread;
 
@@ -85,34 +85,56 @@ fn failing_line(server: &Server, (up, down): (u64, u64)) -> u16 {
     own_port
 }
 
+/// Serves one connection to the server, and cuts it once a batch is on its way to being committed.
+fn line_that_fails_at_a_commit(server: &Server) -> u16 {
+    let (listener, port) = (TcpListener::bind("127.0.0.1:0").unwrap(), server.port);
+    let own_port = listener.local_addr().unwrap().port();
+    thread::spawn(move || {
+        let mut client = &listener.accept().unwrap().0;
+        let mut hub = &TcpStream::connect(("127.0.0.1", port)).unwrap();
+        thread::scope(|scope| {
+            scope.spawn(move || copy(&mut { hub }, &mut { client }));
+            let (mut bytes, mut total) = ([0; 8192], 0);
+            while let Ok(count @ 1..) = client.read(&mut bytes) {
+                total += count;
+                if total > 100_000 && bytes[..count].ends_with(b"COMMIT\0") {
+                    client.shutdown(Shutdown::Both).unwrap();
+                }
+                hub.write_all(&bytes[..count]).unwrap();
+            }
+        });
+    });
+    own_port
+}
+
 #[test]
 fn dropped_connections_lose_and_double_nothing() {
     let server = Server::new();
     let mut lead = Client::lead(&server.lead_url(), 120);
     let mut ann = lead.hire("Ann", 0..120);
     ann.label_many(0..120, 10);
-    let cut = |client: &mut Client, bytes| {
-        let port = format!(":{}/", failing_line(&server, bytes));
+    let cut = |client: &mut Client, line: u16| {
+        let port = format!(":{line}/");
         client.hub = hub(&client.url.replace(&format!(":{}/", server.port), &port));
         let outcome = client.try_sync();
-        assert!(matches!(outcome, Err(Error::Offline { .. })), "{bytes:?}: {outcome:?}");
+        assert!(matches!(outcome, Err(Error::Offline { .. })), "{outcome:?}");
         client.hub = hub(&client.url);
     };
-    // While logging in, and in the middle of a batch.
-    for bytes in [(0, u64::MAX), (u64::MAX, 100), (100_000, u64::MAX)] {
-        cut(&mut ann, bytes);
+    // While logging in, in the middle of a batch, and in the middle of its answer.
+    for bytes in [(0, u64::MAX), (u64::MAX, 100), (100_000, u64::MAX), (u64::MAX, 20_000)] {
+        cut(&mut ann, failing_line(&server, bytes));
     }
     assert_eq!(server.admin(&tally(&ann)), "0|0|");
 
     // The hub commits a batch, and its answer is lost.
-    cut(&mut ann, (u64::MAX, 20_000));
+    cut(&mut ann, line_that_fails_at_a_commit(&server));
     server.wait_for(&tally(&ann), "500|500|500");
     assert_eq!(Backlog::default().count(&ann.project).unwrap(), 1200);
     assert_eq!(ann.sync().sent, 700);
     assert_eq!(server.admin(&tally(&ann)), "1200|1200|1200");
 
     for bytes in [50_000, 500_000] {
-        cut(&mut lead, (u64::MAX, bytes));
+        cut(&mut lead, failing_line(&server, (u64::MAX, bytes)));
     }
     assert_eq!(lead.sync().received.events, 700);
     assert_eq!(lead.share(&ann), ann.events());

@@ -125,7 +125,7 @@ impl Server {
         assert!(output.status.success(), "{program}: {errors} {last_words:?}");
     }
 
-    fn command(&self, program: &str) -> Command {
+    pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(find(program));
         let path = std::env::var_os("PATH").unwrap_or_default();
         command.current_dir(&self.folder).env_clear().env("PATH", path).stdin(Stdio::null());
@@ -143,12 +143,13 @@ impl Drop for Server {
     }
 }
 
-/// In the folder that `CLAUSA_POSTGRES` names, else among Debian's newest, else on the path.
+/// In the folder that `CLAUSA_POSTGRES` names, else among Debian's, else on the path.
 fn find(program: &str) -> PathBuf {
     let debian = std::fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
     let debian = debian.map(|version| version.path().join("bin"));
     let newest = debian.filter(|folder| folder.join("initdb").exists()).max();
     let folder = std::env::var_os("CLAUSA_POSTGRES").map(PathBuf::from).or(newest);
-    let found = folder.map(|folder| folder.join(program)).filter(|path| path.exists());
+    let folders = folder.into_iter().chain(["/usr/sbin".into()]);
+    let found = folders.map(|folder| folder.join(program)).find(|path| path.exists());
     found.unwrap_or_else(|| Path::new(program).to_owned())
 }

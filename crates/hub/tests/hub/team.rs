@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use clausa_corpus::{Review, Scheme, Span, Via};
 use clausa_hub::{Error, Hub, NoKeychain, Progress, Synced, Wanted};
-use clausa_store::{Actor, Assignment, Directive, Edit, Event, PersonId, Project, Viewer};
+use clausa_store::{Actor, Assignment, Backups, Directive, Edit, Event, PersonId, Project, Viewer};
 use tempfile::TempDir;
 
 pub const TEXT: &str = "Great 😀 stay. Soft bed. Slept well. Thin walls.";
@@ -66,6 +66,15 @@ impl Client {
         let (folder, mut hub) = (TempDir::new().unwrap(), hub(url));
         let (project, _) = hub.fetch(&folder.path().join("own.clausa"), wanted, &unwatched)?;
         Ok(Self { project, hub, url: url.into(), actor: actor(name), folder })
+    }
+
+    pub fn with_file(bytes: &[u8], url: &str, name: &str) -> Self {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join("own.clausa");
+        std::fs::write(&path, bytes).unwrap();
+        // One that is migrated is backed up first.
+        let project = Project::open_with(&path, &Backups::under(folder.path()), &[]).unwrap();
+        Self { project, hub: hub(url), url: url.into(), actor: actor(name), folder }
     }
 
     pub fn packet(&self, name: &str, url: &str) -> Self {
