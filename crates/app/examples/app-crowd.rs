@@ -29,7 +29,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
 
     let mut project = create_project(&path, "hotel", &actor)?;
-    project.import(&actor, |importer| {
+    project.import(&actor, "a file", |importer| {
         (0..count).try_for_each(|number| {
             importer.add(Review { annotations: Vec::new(), ..review(number) })
         })
@@ -126,7 +126,5 @@ fn decisions(review: &Review) -> Vec<Vec<Edit>> {
         }
     });
     let finish = Edit::Finish { override_reason: Some("two reviews in one".into()) };
-    let mut all: Vec<_> = labels.chain(links).chain([finish]).map(|edit| vec![edit]).collect();
-    all[0].insert(0, Edit::Start { clauses: Some(clauses.clone()) });
-    all
+    labels.chain(links).chain([finish]).map(|edit| vec![edit]).collect()
 }

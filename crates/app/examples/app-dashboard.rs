@@ -18,7 +18,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         INVENTED.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
     let mut reviews =
         invented.iter().cycle().take(2000).enumerate().map(|(index, review)| rated(review, index));
-    project.import(&actor, |importer| reviews.try_for_each(|review| importer.add(review)))?;
+    project
+        .import(&actor, "a file", |importer| reviews.try_for_each(|review| importer.add(review)))?;
     let annotators = ANNOTATORS.map(String::from).into();
     let plan = Plan {
         annotators,

@@ -33,7 +33,8 @@ fn main() -> Outcome {
     let path = Path::new(&folder).join(format!("v{FORMAT_VERSION}-team.clausa"));
     let mut project = create_project(&path, "hotel", &actor("lead"))?;
     let mut reviews = REVIEWS.iter().enumerate().map(review);
-    project.import(&actor("lead"), |importer| reviews.try_for_each(|r| importer.add(r)))?;
+    project
+        .import(&actor("lead"), "a file", |importer| reviews.try_for_each(|r| importer.add(r)))?;
     let mut lead = Lead::open(&path, actor("lead"))?;
     set_up(&mut lead)?;
     annotate(&mut project, &lead)?;
@@ -119,10 +120,11 @@ fn settle(lead: &mut Lead) -> Outcome {
     Ok(lead.exclude_reviews(vec![lead.key_of("r2")?], true)?)
 }
 
-/// Leaves a second round that was only opened, and a finished round that was changed afterwards.
+/// Leaves labels that were taken in bulk, and a finished round that was changed afterwards.
 fn second_stage(project: &mut Project, lead: &mut Lead) -> Outcome {
     let mut reviews = (REVIEWS.len()..).zip(&LATER).map(review);
-    project.import(&actor("lead"), |importer| reviews.try_for_each(|r| importer.add(r)))?;
+    project
+        .import(&actor("lead"), "a file", |importer| reviews.try_for_each(|r| importer.add(r)))?;
     project.set_windows(&actor("lead"), Windows { type_l: 2, type_c: 3 })?;
     lead.set_guidelines(Guidelines { text: "A tip is other.".into(), examples: Vec::new() })?;
     lead.assign(Plan {
@@ -135,8 +137,8 @@ fn second_stage(project: &mut Project, lead: &mut Lead) -> Outcome {
         blind_share: 0.0,
         seed: 0,
     })?;
-    let [bulk, opened, changed] = ["r5", "r6", "r7"].map(|id| lead.key_of(id));
-    let (bulk, opened, changed) = (bulk?, opened?, changed?);
+    let [bulk, finished, changed] = ["r5", "r6", "r7"].map(|id| lead.key_of(id));
+    let (bulk, finished, changed) = (bulk?, finished?, changed?);
     let label = |clause, label: &str, via, shown| Edit::Label {
         clause,
         label: Some(label.into()),
@@ -151,8 +153,7 @@ fn second_stage(project: &mut Project, lead: &mut Lead) -> Outcome {
         label(clause, value, Via::Bulk, Some(shown))
     });
     project.edit(&actor("a"), &bulk, 1, taken.collect(), 900)?;
-    finish(project, "b", &opened, 1, LABELS)?;
-    project.edit(&actor("b"), &opened, 2, vec![Edit::Start { clauses: None }], 0)?;
+    finish(project, "b", &finished, 1, LABELS)?;
     finish(project, "b", &changed, 1, LABELS)?;
     let last = project.review(&Viewer::Lead, &changed)?.clauses[2];
     Ok(project.edit(

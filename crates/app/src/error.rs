@@ -93,6 +93,7 @@ impl From<clausa_store::Error> for Error {
     fn from(error: clausa_store::Error) -> Self {
         use clausa_store::Error as Store;
         let code = match error {
+            Store::Interrupted => Code::Cancelled,
             Store::Missing(_) | Store::NotAProject(_) | Store::IsABackup(_) => Code::NotAProject,
             Store::NewerVersion { .. } => Code::NewerVersion,
             Store::Exists(_) => Code::Exists,

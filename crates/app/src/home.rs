@@ -7,10 +7,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clausa_hub::{Keychain, NoKeychain, SystemKeychain};
-use clausa_store::{Actor, Backups, PersonId, chosen_home};
+use clausa_store::{Actor, Backups, PersonId, Project, chosen_home};
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::models::project_encoders;
+use crate::{Error, full_encoder_name};
 
 const BACKUP_INTERVAL: Duration = Duration::from_secs(600);
 const HUB_IDLE_LIMIT: Duration = Duration::from_secs(300);
@@ -96,6 +97,22 @@ impl Home {
     /// The author of what the command line writes.
     pub fn command_line(&self) -> Actor {
         Actor { person: PersonId("command-line".into()), device: self.settings().device }
+    }
+
+    /// The encoder to train over where none is named: the one that was chosen in the window, else
+    /// that of the project's newest model.
+    pub fn encoder_to_train(&self, project: Option<&Project>) -> Result<Option<String>, Error> {
+        let trained = project.map(project_encoders).transpose()?.unwrap_or_default();
+        Ok(self.settings().encoder.or(trained.into_iter().next()))
+    }
+
+    /// The same, to predict with. The window's choice gives way if it would leave the project's
+    /// models unused.
+    pub fn encoder_to_use(&self, project: Option<&Project>) -> Result<Option<String>, Error> {
+        let trained = project.map(project_encoders).transpose()?.unwrap_or_default();
+        let chosen = self.settings().encoder.map(|name| full_encoder_name(&name).to_owned());
+        let chosen = chosen.filter(|name| trained.is_empty() || trained.contains(name));
+        Ok(chosen.or(trained.into_iter().next()))
     }
 
     /// What the window last kept under this name. Null where the file is missing or broken.

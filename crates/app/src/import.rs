@@ -64,7 +64,8 @@ pub fn import(
         job.report("Waiting for another import", None)?;
         std::thread::sleep(Duration::from_millis(100));
     }
-    let imported = project.import(actor, |importer| {
+    let source = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
+    let imported = project.import(actor, &source, |importer| {
         let mut scheme = importer.scheme().clone();
         messages.extend(names.resolve(&mut scheme, options)?);
         importer.set_scheme(&scheme)?;
@@ -80,9 +81,14 @@ pub fn import(
         }
         job.report("Saving", 1.0)
     })?;
-    let clausa_store::Imported { added, other_meta, annotations, breached, .. } = imported;
+    let clausa_store::Imported { added, other_meta, annotations, breached, erased, .. } = imported;
     // The store counts records, and some tools have a record for each annotator of a review.
-    let known = read.reviews.saturating_sub(added);
+    let known = read.reviews.saturating_sub(added + erased);
+    if erased > 0 {
+        messages.push(format!(
+            "Left out {erased} of the reviews, whose texts were erased from this project."
+        ));
+    }
     if other_meta > 0 {
         messages.push(format!(
             "Left out the file's metadata for {other_meta} of the reviews that were already there, since a review keeps what it first came with."

@@ -36,8 +36,8 @@ pub use job::{Job, Progress};
 pub use lead::*;
 pub use models::{
     Ablation, Contest, Evaluation, LIGHT_ENCODER, PartReport, Predictor, TrainReport,
-    encoder_offers, evaluate, export_model, full_encoder_name, project_encoder, run_study,
-    study_corpus, train, train_hand_built_starter, train_starter,
+    encoder_offers, evaluate, export_model, full_encoder_name, run_study, study_corpus, train,
+    train_hand_built_starter, train_starter,
 };
 pub use project::{create_project, read_scheme};
 pub use window::App;

@@ -21,6 +21,9 @@ pub enum Command {
     #[command(after_help = "Examples:\n  clausa import hotels.clausa reviews.csv --preview\n  \
         clausa import hotels.clausa reviews.csv --text-column title --text-column body")]
     Import(corpus::Import),
+    /// Take back the last import or assignment, unless someone's work rests on it
+    #[command(after_help = "Example:\n  clausa undo hotels.clausa")]
+    Undo(team::Desk),
     /// Write the corpus: every review, annotator and round
     #[command(after_help = "Example:\n  clausa export hotels.clausa corpus.jsonl")]
     Export(export::Export),
@@ -88,6 +91,9 @@ pub enum Command {
     /// Move an annotator's unfinished reviews to others
     #[command(after_help = "Example:\n  clausa reassign hotels.clausa --from a --to b,c")]
     Reassign(team::Reassign),
+    /// Correct an annotator's name
+    #[command(after_help = "Example:\n  clausa rename hotels.clausa Adma Adam")]
+    Rename(team::Rename),
     /// Ask for another round of some reviews
     #[command(
         after_help = "Example:\n  clausa return hotels.clausa --below 0.6 --comment 'See version 2'"

@@ -143,6 +143,7 @@ pub fn import(args: Import, terminal: &Terminal) -> Result<(), Error> {
         }
         error
     })?;
+    crate::safety::back_up_packet(&project, terminal)?;
     summary.messages.iter().for_each(|message| terminal.say(message));
     if summary.breached > 0 {
         let count = counted(summary.breached, "annotation");

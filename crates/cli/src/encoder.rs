@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 use clausa_app::neural::{Encoder, Neural};
-use clausa_app::{Candle, Code, Device, Error, LIGHT_ENCODER, full_encoder_name, project_encoder};
+use clausa_app::{Candle, Code, Device, Error, Home, LIGHT_ENCODER, full_encoder_name};
 use clausa_store::Project;
 
 use crate::terminal::Terminal;
 
 #[derive(Args)]
 pub struct EncoderChoice {
-    /// A BERT or RoBERTa encoder, by hub name or folder, or `light` for all-MiniLM-L6-v2 [default: the project's, else roberta-base; for `study`, light]
+    /// A BERT or RoBERTa encoder, by hub name or folder, or `light` for all-MiniLM-L6-v2 [default: the one chosen in the window, or the project's, else roberta-base; for `study`, light]
     #[arg(long, value_name = "NAME", env = "CLAUSA_ENCODER")]
     encoder: Option<String>,
     /// Use hand-built features alone, and no DPGNN
@@ -60,8 +60,17 @@ impl EncoderChoice {
         project: Option<&Project>,
         terminal: &Terminal,
     ) -> Result<Option<Arc<dyn Encoder>>, Error> {
-        let remembered = project.map(project_encoder).transpose()?.flatten();
-        self.load_or(remembered.as_deref().unwrap_or(Candle.default_encoder()), terminal)
+        let usual = Home::find().encoder_to_use(project)?;
+        self.load_or(usual.as_deref().unwrap_or(Candle.default_encoder()), terminal)
+    }
+
+    pub fn load_to_train(
+        &self,
+        project: &Project,
+        terminal: &Terminal,
+    ) -> Result<Option<Arc<dyn Encoder>>, Error> {
+        let usual = Home::find().encoder_to_train(Some(project))?;
+        self.load_or(usual.as_deref().unwrap_or(Candle.default_encoder()), terminal)
     }
 
     /// Never gives another encoder in this one's place.
@@ -81,7 +90,7 @@ impl EncoderChoice {
             return Ok(None);
         }
         let asked = self.encoder.as_deref().filter(|name| !name.is_empty());
-        let name = asked.map_or(usual, full_encoder_name);
+        let name = full_encoder_name(asked.unwrap_or(usual));
         let encoder = match Candle.fetch_on(name, self.device.get(), &terminal.job) {
             Err(error) if asked.is_none() && error.code != Code::Cancelled => {
                 let light = (name == Candle.default_encoder())

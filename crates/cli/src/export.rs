@@ -15,16 +15,16 @@ use crate::terminal::{Terminal, counted};
 pub struct Export {
     project: PathBuf,
     out: PathBuf,
-    /// The format to write
-    #[arg(long, value_name = "F", default_value = "jsonl")]
-    format: Format,
+    /// The format to write [default: the one that OUT's extension names, else jsonl]
+    #[arg(long, value_name = "F")]
+    format: Option<Format>,
     /// Replace OUT if it exists
     #[arg(long, visible_alias = "force")]
     overwrite: bool,
     /// Only gold
     #[arg(long, conflicts_with = "annotator")]
     gold: bool,
-    /// Only this annotator's last round
+    /// Only this annotator's last finished round, or else their last
     #[arg(long, value_name = "NAME")]
     annotator: Option<String>,
     /// Only this stage's rounds, and the gold of its reviews
@@ -45,7 +45,7 @@ pub struct Export {
     /// The seed of the splits
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u32,
-    /// Replace annotators' names with codes
+    /// Replace annotators' names with codes, and leave out notes and reasons
     #[arg(long)]
     pseudonyms: bool,
     /// Also write the reviews and annotators that the lead excluded
@@ -76,7 +76,7 @@ pub struct Report {
 pub struct Copy {
     project: PathBuf,
     out: PathBuf,
-    /// The ids of the reviews to leave out
+    /// The ids of the reviews to erase, with any other that has the same text
     #[arg(long, value_name = "ID", num_args = 1..)]
     without: Vec<String>,
     /// Also leave out every excluded review
@@ -96,6 +96,7 @@ pub fn export(args: Export, terminal: &Terminal) -> Result<(), Error> {
         overwrite,
         ..
     } = args;
+    let format = format.unwrap_or_else(|| Format::to_write(&args.out));
     let whose = match args.annotator {
         Some(name) => Whose::Annotator { name },
         None if args.gold => Whose::Gold,
@@ -118,6 +119,7 @@ pub fn export(args: Export, terminal: &Terminal) -> Result<(), Error> {
     );
     let export = clausa_app::Export::gather(&project, &options, &terminal.job)?;
     let summary = export.summary();
+    summary.notes.iter().for_each(|note| terminal.say(note));
     summary.messages.iter().for_each(|message| terminal.warn(message));
     let what = format!(
         "{} and {} as {format}",
@@ -127,9 +129,7 @@ pub fn export(args: Export, terminal: &Terminal) -> Result<(), Error> {
     if args.preview {
         return terminal.print(format_args!("Would write {what}."));
     }
-    let said = summary.messages.len();
     let written = export.write(&args.out, &terminal.job).map_err(name_the_flag)?;
-    written.messages.iter().skip(said).for_each(|message| terminal.warn(message));
     let paths: Vec<_> = written.paths.iter().map(|path| path.display().to_string()).collect();
     terminal.print(format_args!("Wrote {what}: {}", paths.join(", ")))
 }
@@ -154,10 +154,7 @@ pub fn copy(args: Copy, terminal: &Terminal) -> Result<(), Error> {
             lead.review_summaries()?.into_iter().filter(|row| row.excluded).map(|row| row.review),
         );
     }
-    without.sort();
-    without.dedup();
-    let count = counted(without.len(), "review");
-    lead.write_clean_copy(args.out.clone(), without)?;
+    let count = counted(lead.write_clean_copy(args.out.clone(), without)?, "review");
     terminal.print(format_args!(
         "Wrote {}, without {count} and without the trained models.",
         args.out.display()

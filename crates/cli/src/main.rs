@@ -63,6 +63,7 @@ fn run(command: Command, terminal: &Terminal) -> Result<(), Error> {
     match command {
         Command::Init(args) => corpus::init(&args, terminal),
         Command::Import(args) => corpus::import(args, terminal),
+        Command::Undo(args) => team::undo(&args, terminal),
         Command::Export(args) => export::export(args, terminal),
         Command::Doctor(args) => safety::doctor(&args, terminal),
         Command::Repair(args) => safety::repair(&args, terminal),
@@ -81,6 +82,7 @@ fn run(command: Command, terminal: &Terminal) -> Result<(), Error> {
         Command::Stage(args) => setup::stage(args, terminal),
         Command::Assign(args) => team::assign(args, terminal),
         Command::Reassign(args) => team::reassign(args, terminal),
+        Command::Rename(args) => team::rename(args, terminal),
         Command::Return(args) => team::send_back(args, terminal),
         Command::Exclude(args) => team::exclude(args, terminal),
         Command::Packet(args) => team::packet(args, terminal),

@@ -107,7 +107,7 @@ impl ModelChoice {
 
 pub fn train(args: &Train, terminal: &Terminal) -> Result<(), Error> {
     let mut project = Project::open(&args.project)?;
-    let encoder = args.encoder.load(Some(&project), terminal)?;
+    let encoder = args.encoder.load_to_train(&project, terminal)?;
     let report = clausa_app::train(&mut project, encoder, &terminal.job)?;
     if args.json {
         return terminal.print_json(&report);

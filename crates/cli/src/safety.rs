@@ -59,6 +59,9 @@ pub fn doctor(args: &Doctor, terminal: &Terminal) -> Result<(), Error> {
     if diagnosis.unfinished_import {
         terminal.warn("the counts include an unfinished import; if it was stopped, the next command takes it back");
     }
+    if Home::find().backups().hold_lost_work(&args.project).unwrap_or(false) {
+        terminal.warn("a backup holds work that this packet lacks; it comes back when the packet is next opened");
+    }
     if diagnosis.unknown_events > 0 {
         terminal.warn(format_args!(
             "kept {} that only a newer Clausa understands",
@@ -142,6 +145,16 @@ pub fn back_up_before_merge(project: &Project, terminal: &Terminal) {
     if let Err(failure) = Home::find().backups().take(project, Occasion::Merge) {
         terminal.warn(failure);
     }
+}
+
+/// From which its work comes back, if a newer packet is saved over it.
+pub fn back_up_packet(project: &Project, terminal: &Terminal) -> Result<(), Error> {
+    if project.setup()?.packet_owner.is_some()
+        && let Err(failure) = Home::find().backups().take(project, Occasion::Routine)
+    {
+        terminal.warn(failure);
+    }
+    Ok(())
 }
 
 fn contents(diagnosis: &Diagnosis) -> String {

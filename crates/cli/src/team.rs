@@ -63,6 +63,15 @@ pub struct Reassign {
 }
 
 #[derive(Args)]
+pub struct Rename {
+    #[command(flatten)]
+    desk: Desk,
+    annotator: String,
+    /// The right name
+    name: String,
+}
+
+#[derive(Args)]
 pub struct Return {
     #[command(flatten)]
     desk: Desk,
@@ -148,6 +157,15 @@ pub fn assign(args: Assign, terminal: &Terminal) -> Result<(), Error> {
 
 pub fn reassign(args: Reassign, terminal: &Terminal) -> Result<(), Error> {
     show_allotment(&args.desk.open()?.reassign(args.from, args.to)?, terminal)
+}
+
+pub fn undo(desk: &Desk, terminal: &Terminal) -> Result<(), Error> {
+    terminal.print(format_args!("Undid {}.", desk.open()?.undo_operation(None)?.description))
+}
+
+pub fn rename(args: Rename, terminal: &Terminal) -> Result<(), Error> {
+    args.desk.open()?.rename_annotator(args.annotator.clone(), args.name.clone())?;
+    terminal.print(format_args!("{} is now {}.", args.annotator, args.name.trim()))
 }
 
 fn show_allotment(allotment: &Allotment, terminal: &Terminal) -> Result<(), Error> {

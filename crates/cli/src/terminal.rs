@@ -29,6 +29,7 @@ impl Terminal {
         // Without the handler, Ctrl+C still stops the program, and SQLite rolls back.
         ctrlc::set_handler(move || {
             cancelled.cancel();
+            clausa_store::interrupt();
             if first_asked.get_or_insert_with(Instant::now).elapsed() > ECHO {
                 std::process::exit(crate::INTERRUPTED.into());
             }

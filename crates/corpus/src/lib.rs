@@ -14,7 +14,7 @@ pub use digest::{digest, digest_bytes, text_hash};
 pub use offsets::{ByteOffset, Span, TextIndex, Utf16Offset, best_overlap};
 pub use review::{
     Annotation, AnnotationKind, Conditions, Conflict, Meta, Note, Provenance, Review, ReviewError,
-    Shown, Status, Via, validate_clauses,
+    Shown, Status, Unfinished, Via, validate_clauses,
 };
 pub use rules::{Breach, BreachKind};
 pub use scheme::{Label, LinkType, Scheme, SchemeError};

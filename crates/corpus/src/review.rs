@@ -60,6 +60,17 @@ pub struct Annotation {
     /// Edits that another copy made apart from these. They are written, and never read back.
     #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
     pub conflicts: Vec<Conflict>,
+    /// Like `conflicts`, it is written and never read back.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub unfinished: Option<Box<Unfinished>>,
+}
+
+/// What a finished round was changed to, by an annotator who has not finished it again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Unfinished {
+    pub clauses: Vec<Span>,
+    pub labels: Vec<Option<String>>,
+    pub links: Vec<Link>,
 }
 
 /// Two copies of a round were edited apart. Deciding the clause again settles it.
@@ -304,6 +315,7 @@ impl Annotation {
             override_reason: None,
             conditions: Conditions::default(),
             conflicts: Vec::new(),
+            unfinished: None,
         }
     }
 

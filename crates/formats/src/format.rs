@@ -1,6 +1,6 @@
 //! The formats, and what can be done with each.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, path::Path, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -74,6 +74,14 @@ impl Format {
             Self::Conll => "conll",
             Self::Brat | Self::CasJson | Self::Aif | Self::Huggingface => "",
         }
+    }
+
+    /// The format that an export's name asks for, else the corpus format.
+    pub fn to_write(out: &Path) -> Self {
+        let is_named = |format: &Self| {
+            out.extension().is_some_and(|own| own.eq_ignore_ascii_case(format.extension()))
+        };
+        [Self::Csv, Self::Xlsx, Self::Conll].into_iter().find(is_named).unwrap_or(Self::Jsonl)
     }
 
     /// What people call it.

@@ -21,4 +21,5 @@ pub use options::{Divide, ReadOptions, WriteOptions};
 pub use read::pairs::{TextPair, read_pairs};
 pub use read::{Incoming, preview, read, read_watched};
 pub use summary::{Finding, Preview, ReadSummary, WriteSummary};
-pub use write::{losses, write, write_line, write_with};
+pub use write::staging::{Staging, commit};
+pub use write::{losses, stage, write, write_line, write_with};

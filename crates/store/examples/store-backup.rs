@@ -20,7 +20,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut project = Project::create(&folder.path().join("p.clausa"), &Scheme::hotel(), &actor)?;
     project.add_person(&actor, "a")?;
     let span = |n: usize| Span::new(n * SENTENCE.len(), (n + 1) * SENTENCE.len() - 1);
-    project.import(&actor, |importer| {
+    project.import(&actor, "a file", |importer| {
         (0..reviews).try_for_each(|id| {
             importer.add(Review {
                 id: id.to_string(),

@@ -21,8 +21,8 @@ pub struct Reverted {
 }
 
 impl Project {
-    /// Commits one decision on the actor's last round of a review, or with [`Edit::Start`] on
-    /// the next. If any of its edits does not fit, nothing is written.
+    /// Commits one decision on the actor's last round of a review, or begins the next round with
+    /// it. If any of its edits does not fit, nothing is written.
     pub fn edit(
         &mut self,
         actor: &Actor,
@@ -36,11 +36,12 @@ impl Project {
             if setup.packet_owner.as_ref().is_some_and(|owner| *owner != actor.person) {
                 return Err(Error::InPacket("other people annotate"));
             }
-            let (stored, _) = read::as_written(
+            let (mut stored, _) = read::as_written(
                 &log.transaction,
                 &Viewer::Annotator(actor.person.clone()),
                 review,
             )?;
+            stored.rounds.iter_mut().for_each(|round| round.annotation.annotator.clear());
             let text = TextIndex::new(&stored.text);
             let round = RoundRef {
                 person: actor.person.clone(),
@@ -75,15 +76,7 @@ impl Project {
 
     /// Takes back the actor's newest decision that still stands.
     pub fn undo(&mut self, actor: &Actor) -> Result<Option<Reverted>, Error> {
-        self.revert(actor, NEWEST_STANDING, |_, _| true, |action| Body::Undone { action })
-    }
-
-    /// Like [`Project::undo`], but only where that decision did nothing but start a round of
-    /// `review`. What the actor has decided since, in another window or copy, is never undone.
-    pub fn undo_start(&mut self, actor: &Actor, review: &str) -> Result<Option<Reverted>, Error> {
-        let only_starts =
-            |of: &str, edits: &[Edit]| of == review && matches!(edits, [Edit::Start { .. }]);
-        self.revert(actor, NEWEST_STANDING, only_starts, |action| Body::Undone { action })
+        self.revert(actor, NEWEST_STANDING, |action| Body::Undone { action })
     }
 
     /// Restores what the actor last undid, unless they have decided something since.
@@ -93,14 +86,13 @@ impl Project {
             WHERE author = ?1
               AND clock > (SELECT max(clock) FROM events WHERE author = ?1 AND kind = 'round_edited')
             ORDER BY clock DESC, action DESC LIMIT 1";
-        self.revert(actor, newest_undone, |_, _| true, |action| Body::Redone { action })
+        self.revert(actor, newest_undone, |action| Body::Redone { action })
     }
 
     fn revert(
         &mut self,
         actor: &Actor,
         find_action: &str,
-        is_meant: impl FnOnce(&str, &[Edit]) -> bool,
         body: impl FnOnce(String) -> Body,
     ) -> Result<Option<Reverted>, Error> {
         self.transact(|log| {
@@ -113,16 +105,13 @@ impl Project {
             else {
                 return Err(Error::Damaged(format!("the event {action} can't be read")));
             };
-            if !is_meant(&review, &edits) {
-                return Ok(None);
-            }
             log.append(actor, round.audience(), Some(&review), &body(action))?;
             Ok(Some(Reverted { review, edits }))
         })
     }
 }
 
-/// The round as it stands before `edits`. A new round's `Start` is given the last round's cuts.
+/// The round as it stands before `edits`. A new round's are given their `Start`.
 fn round_to_edit(
     stored: &StoredReview,
     round: &RoundRef,
@@ -130,20 +119,18 @@ fn round_to_edit(
     text: &TextIndex<'_>,
 ) -> Result<Round, Error> {
     let refuse = |why: String| Err(Error::Refused(why));
-    let Some(first) = edits.first() else { return refuse("there is nothing to save".into()) };
-    let starts = matches!(first, Edit::Start { .. });
+    edits.retain(|edit| !matches!(edit, Edit::Start { .. }));
     let last = stored.rounds.last();
     let last_number = last.map_or(0, |last| last.annotation.round);
-    // The first decision begins a first round, and one that the lead has asked for.
-    let is_due = last.is_none() || stored.assignments.iter().any(|a| a.round >= round.number);
     match last {
-        Some(last) if round.number == last_number && !starts => return Ok(last.clone()),
-        Some(_) if round.number <= last_number => {
+        _ if edits.is_empty() => return refuse("there is nothing to save".into()),
+        Some(last) if round.number == last_number => return Ok(last.clone()),
+        Some(_) if round.number < last_number => {
             return refuse(format!(
                 "this review is in round {last_number}, and earlier rounds are kept as they were"
             ));
         }
-        _ if round.number.checked_sub(1) != Some(last_number) || !(starts || is_due) => {
+        _ if round.number != stored.next_round() => {
             return refuse(format!("round {} of this review has not been started", round.number));
         }
         _ => {}
@@ -151,7 +138,7 @@ fn round_to_edit(
     // The cuts are written out even where they are the import's: another copy's import of the
     // same review may have cut it differently, and may come first in a merge.
     let clauses = Some(stored.latest_cuts().to_vec());
-    edits.splice(..usize::from(starts), [Edit::Start { clauses }]);
+    edits.insert(0, Edit::Start { clauses, flags: stored.flags_to_carry() });
     Ok(Round::begun(round, edits, &stored.clauses, text))
 }
 

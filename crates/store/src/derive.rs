@@ -1,13 +1,29 @@
 //! Writes what a replay gives into the tables that screens read.
 
-use clausa_corpus::Scheme;
+use std::collections::BTreeSet;
+
+use clausa_corpus::{Scheme, Status};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use crate::log::events_where;
-use crate::replay::{self, ReviewState};
-use crate::{Assignment, Error, Round};
+use crate::replay::{self, ProjectState, ReviewState};
+use crate::{Assignment, Error, Round, search};
 
-pub(crate) fn project(connection: &Connection) -> Result<(), Error> {
+/// What a review's rows depend on, besides its own events.
+pub(crate) struct Context {
+    scheme: Option<Scheme>,
+    taken_back: BTreeSet<String>,
+}
+
+impl Context {
+    pub fn read(connection: &Connection) -> Result<Self, Error> {
+        let mut statement = connection.prepare_cached("SELECT operation FROM taken_back")?;
+        let taken_back = statement.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        Ok(Self { scheme: scheme(connection)?, taken_back })
+    }
+}
+
+pub(crate) fn project(connection: &Connection) -> Result<ProjectState, Error> {
     let state = replay::project(&events_where(connection, "review IS NULL", [])?);
     let old_scheme = scheme(connection)?;
     connection.execute_batch("DELETE FROM project; DELETE FROM people;")?;
@@ -25,13 +41,14 @@ pub(crate) fn project(connection: &Connection) -> Result<(), Error> {
     set.execute(["guidelines", &serde_json::to_string(&state.guidelines)?])?;
     set.execute(["stages", &serde_json::to_string(&state.stages)?])?;
     for (person, name) in &state.people {
-        connection.prepare_cached("INSERT INTO people VALUES (?, ?, ?)")?.execute(params![
+        connection.prepare_cached("INSERT INTO people VALUES (?, ?, ?, ?)")?.execute(params![
             person.0,
             name,
-            state.excluded_people.contains(person)
+            state.excluded_people.contains(person),
+            !state.named_people.contains(person),
         ])?;
     }
-    Ok(())
+    Ok(state)
 }
 
 pub(crate) fn setting(connection: &Connection, name: &str) -> Result<Option<String>, Error> {
@@ -60,15 +77,13 @@ fn recheck_rules(connection: &Connection, scheme: &Scheme) -> Result<(), Error> 
 }
 
 /// Replays all of one review's events, so that the result can't depend on their arrival.
-pub(crate) fn review(
-    connection: &Connection,
-    key: &str,
-    scheme: Option<&Scheme>,
-) -> Result<(), Error> {
+pub(crate) fn review(connection: &Connection, key: &str, context: &Context) -> Result<(), Error> {
     let events = events_where(connection, "review = ?", [key])?;
-    let Some(state) = replay::review(key, &events) else { return forget(connection, key) };
+    let Some(state) = replay::review(key, &events, &context.taken_back) else {
+        return forget(connection, key).map(drop);
+    };
     write_review(connection, key, &state)?;
-    write_rounds(connection, key, &state, scheme)?;
+    write_rounds(connection, key, &state, context.scheme.as_ref())?;
     write_assignments(connection, key, &state)?;
     connection.prepare_cached("DELETE FROM undone WHERE review = ?")?.execute([key])?;
     let mut insert = connection.prepare_cached("INSERT INTO undone VALUES (?, ?, ?, ?)")?;
@@ -78,19 +93,18 @@ pub(crate) fn review(
     Ok(())
 }
 
-/// For a review that has not arrived, or whose import was taken back.
-fn forget(connection: &Connection, key: &str) -> Result<(), Error> {
+/// For a review that has not arrived, was erased, or whose import was taken back. Returns whether
+/// it was there.
+pub(crate) fn forget(connection: &Connection, key: &str) -> Result<bool, Error> {
     for sql in [
         "DELETE FROM undone WHERE review = ?",
         "DELETE FROM assignments WHERE review = ?",
         "DELETE FROM rounds WHERE review = ?",
-        "INSERT INTO review_search (review_search, rowid, text, id)
-         SELECT 'delete', row, text, id FROM reviews WHERE key = ?",
-        "DELETE FROM reviews WHERE key = ?",
+        "DELETE FROM review_search WHERE rowid IN (SELECT row FROM reviews WHERE key = ?)",
     ] {
         connection.prepare_cached(sql)?.execute([key])?;
     }
-    Ok(())
+    Ok(connection.prepare_cached("DELETE FROM reviews WHERE key = ?")?.execute([key])? > 0)
 }
 
 fn write_review(connection: &Connection, key: &str, state: &ReviewState<'_>) -> Result<(), Error> {
@@ -116,9 +130,7 @@ fn write_review(connection: &Connection, key: &str, state: &ReviewState<'_>) -> 
         .execute(params![key, review.id, position, review.clauses.len() as i64, clauses, meta, review.text, excluded, checks])?;
     // The key fixes the id and the text, so a known review's search entry is already right.
     if stored.is_none() {
-        connection
-            .prepare_cached("INSERT INTO review_search (rowid, text, id) VALUES (?, ?, ?)")?
-            .execute(params![connection.last_insert_rowid(), review.text, review.id])?;
+        search::index(connection, connection.last_insert_rowid(), &review.id, &review.text)?;
     }
     Ok(())
 }
@@ -128,12 +140,12 @@ fn write_assignments(
     key: &str,
     state: &ReviewState<'_>,
 ) -> Result<(), Error> {
-    // No event takes an assignment's row away: a withdrawn one is only inactive.
-    let mut replace =
-        connection.prepare_cached("REPLACE INTO assignments VALUES (?, ?, ?, ?, ?, ?, ?)")?;
+    connection.prepare_cached("DELETE FROM assignments WHERE review = ?")?.execute([key])?;
+    let mut insert =
+        connection.prepare_cached("INSERT INTO assignments VALUES (?, ?, ?, ?, ?, ?, ?)")?;
     for assignment in state.assignments.values() {
         let Assignment { person, active, round, practice, .. } = assignment;
-        replace.execute(params![
+        insert.execute(params![
             person.0,
             key,
             active,
@@ -154,7 +166,7 @@ fn write_rounds(
 ) -> Result<(), Error> {
     connection.prepare_cached("DELETE FROM rounds WHERE review = ?")?.execute([key])?;
     let mut insert = connection
-        .prepare_cached("INSERT INTO rounds VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        .prepare_cached("INSERT INTO rounds VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
     let mut rounds = state.rounds.iter().peekable();
     while let Some((which, round)) = rounds.next() {
         let is_last = rounds
@@ -174,6 +186,7 @@ fn write_rounds(
             annotation.notes.iter().any(|note| note.flagged),
             round.is_breached(scheme),
             serde_json::to_string(round)?,
+            annotation.status() == Status::Finished || round.handed_in.is_some(),
         ])?;
     }
     Ok(())

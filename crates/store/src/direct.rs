@@ -5,8 +5,8 @@ use clausa_corpus::{Annotation, AnnotationKind, Scheme, Span};
 use crate::event::{Body, RoundRef, new_id};
 use crate::log::{Log, events_where};
 use crate::{
-    Actor, Answer, Assignment, Audience, Error, GoldRuling, Guidelines, PersonId, Project, Setup,
-    Stage,
+    Actor, Answer, Assignment, Audience, Error, GoldRuling, Guidelines, OperationKind, PersonId,
+    Project, Serial, Setup, Stage,
 };
 
 /// Reviews are named by key. Each directive is taken back by a later one, never erased.
@@ -18,6 +18,10 @@ pub enum Directive {
     Guidelines(Guidelines),
     Stage(Stage),
     AddPerson(String),
+    RenamePerson {
+        person: PersonId,
+        name: String,
+    },
     ExcludePerson {
         person: PersonId,
         excluded: bool,
@@ -71,6 +75,32 @@ impl Project {
             directives.into_iter().try_for_each(|directive| write(log, actor, &setup, directive))
         })
     }
+
+    /// Commits an assignment, which can be taken back. It was planned on the log as it stood at
+    /// `planned_at`: if more than annotators' decisions came since, it does nothing and says false.
+    pub fn assign(
+        &mut self,
+        actor: &Actor,
+        directives: Vec<Directive>,
+        description: &str,
+        planned_at: Serial,
+    ) -> Result<bool, Error> {
+        self.transact(|log| {
+            log.wait_for_imports()?;
+            let setup = Setup::read(&log.transaction)?;
+            setup.require_lead("the team is run")?;
+            let sql = "SELECT 1 FROM events
+                       WHERE serial > ? AND kind NOT IN ('round_edited', 'undone', 'redone')";
+            if log.transaction.prepare(sql)?.exists([planned_at.0])? {
+                return Ok(false);
+            }
+            log.begin_operation();
+            directives
+                .into_iter()
+                .try_for_each(|directive| write(log, actor, &setup, directive))?;
+            log.end_operation(actor, OperationKind::Assignment, description).map(|()| true)
+        })
+    }
 }
 
 fn write(
@@ -85,6 +115,15 @@ fn write(
             return log.set_scheme(actor, &setup.scheme.revised_to(scheme)?);
         }
         Directive::AddPerson(name) => return log.add_person(actor, &name).map(drop),
+        Directive::RenamePerson { person, name } => {
+            if let Some(other) = setup.person_named(&name).filter(|other| other.id != person) {
+                return Err(Error::Refused(format!(
+                    "that name belongs to the annotator {:?}; choose another",
+                    other.name
+                )));
+            }
+            (Audience::Person(person.clone()), None, Body::PersonRenamed { person, name })
+        }
         Directive::Guidelines(guidelines) => {
             (Audience::Everyone, None, Body::GuidelinesSet { guidelines })
         }

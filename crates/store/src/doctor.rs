@@ -6,11 +6,14 @@ use std::path::Path;
 use clausa_corpus::digest;
 use rusqlite::Connection;
 
+use crate::file::pragma;
 use crate::log::{EVENT_COLUMNS, event_from};
-use crate::{Error, Project, slices};
+use crate::{Error, FORMAT_VERSION, Project, slices};
 
 /// Each derived table, with the columns that a replay must reproduce.
-const DERIVED: [(&str, &str); 6] = [
+const DERIVED: [(&str, &str); 8] = [
+    ("taken_back", "*"),
+    ("erased_texts", "*"),
     ("project", "*"),
     ("people", "*"),
     ("reviews", "key, id, position, excluded, checks, clause_count, clauses, meta, text"),
@@ -48,7 +51,9 @@ pub fn doctor(path: &Path) -> Result<Diagnosis, Error> {
         return Ok(diagnosis);
     }
     diagnosis.unfinished_import = slices::count(&snapshot)? > 0;
-    let stored = DERIVED.map(|table| row_digests(&snapshot, table));
+    // An older version's tables are derived again when it is opened, so only its log matters.
+    let is_current = pragma::<u32>(&snapshot, "user_version")? == FORMAT_VERSION;
+    let stored = DERIVED.map(|table| is_current.then(|| row_digests(&snapshot, table)));
     let mut replayed = Project::scratch()?;
     replayed.transact(|log| {
         for event in snapshot
@@ -64,8 +69,10 @@ pub fn doctor(path: &Path) -> Result<Diagnosis, Error> {
         Ok::<_, Error>(snapshot.finish()?)
     })?;
     for (table, stored) in DERIVED.into_iter().zip(stored) {
-        let (stored, expected) = (stored?, row_digests(&replayed.connection, table)?);
-        let wrong = stored.difference(&expected).count().max(expected.difference(&stored).count());
+        let expected = row_digests(&replayed.connection, table)?;
+        let wrong = stored.transpose()?.map_or(0, |stored| {
+            stored.difference(&expected).count().max(expected.difference(&stored).count())
+        });
         if wrong > 0 {
             diagnosis.problems.push(format!(
                 "the table {:?} differs from a replay of the log in {wrong} of its rows",

@@ -1,6 +1,6 @@
 //! What an annotator can do to a round. Clauses are named by span, never by position.
 
-use clausa_corpus::{Shown, Span, Via};
+use clausa_corpus::{Note, Shown, Span, Via};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -11,11 +11,14 @@ use ts_rs::TS;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "edit", rename_all = "snake_case")]
 pub enum Edit {
-    /// Opens a round. The store fills in the cuts of the author's last round.
+    /// The store puts it before a round's first decision, with the cuts and the unanswered flags
+    /// of the author's last round.
+    #[ts(skip)]
     Start {
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        #[ts(skip)]
         clauses: Option<Vec<Span>>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        flags: Vec<Note>,
     },
     /// Sets a clause's label, or clears it.
     Label {
@@ -27,7 +30,8 @@ pub enum Edit {
         #[ts(skip)]
         replaces: Option<String>,
     },
-    /// Sets the one link that leaves a clause, or removes it.
+    /// Sets the one link that leaves a clause, or with no `to` says that it has none, after which
+    /// none is proposed.
     Link {
         source: Span,
         to: Option<LinkEnd>,
@@ -61,7 +65,7 @@ pub enum Edit {
         replaces: String,
     },
     /// Refused while a rule is broken, unless there is a reason. A later change to the labels,
-    /// links or cuts makes the round a draft again.
+    /// links or cuts makes the round a draft again, which still counts as it was handed in.
     Finish {
         override_reason: Option<String>,
     },

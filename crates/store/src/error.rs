@@ -20,7 +20,7 @@ pub enum Error {
     #[error("could not write {}: {source}", path.display())]
     Create { path: PathBuf, source: std::io::Error },
     #[error("{}", explain(.0))]
-    Sqlite(#[from] rusqlite::Error),
+    Sqlite(rusqlite::Error),
     #[error("the project file is damaged ({0}); {REMEDY}")]
     Damaged(String),
     #[error("{} was changed outside Clausa ({}), so it is not safe to use; `clausa repair` copies its work into a sound file", path.display(), alterations[..alterations.len().min(3)].join(", "))]
@@ -68,8 +68,20 @@ pub enum Error {
     OtherProject(PathBuf),
     #[error("{} is not this annotator's packet; a packet takes only a newer packet for the same person", .0.display())]
     OtherPacket(PathBuf),
+    #[error("nothing was taken from {}: it has nothing that shows it to be a copy of this file, or a packet made from it; merge the lead's file that it came from first, or export its work and import that", .0.display())]
+    UnknownSender(PathBuf),
+    #[error("cancelled, and what was under way was not saved")]
+    Interrupted,
     #[error("the scheme was not changed: {0}")]
     Scheme(#[from] clausa_corpus::SchemeError),
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        // An interrupt ends the wait for another program's lock.
+        let is_busy = error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy);
+        crate::interrupt::check().err().filter(|_| is_busy).unwrap_or(Self::Sqlite(error))
+    }
 }
 
 impl From<serde_json::Error> for Error {

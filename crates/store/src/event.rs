@@ -1,12 +1,13 @@
 //! The log's entries. `docs/project-file.md` describes each kind.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use clausa_corpus::{Annotation, AnnotationKind, Meta, Scheme, Span, digest};
 use serde::{Deserialize, Serialize};
 
 use crate::team::Terms;
-use crate::{Answer, Assignment, Edit, GoldRuling, Guidelines, Stage, Windows};
+use crate::{Answer, Assignment, Edit, GoldRuling, Guidelines, OperationKind, Stage, Windows};
 
 /// One decision, as it is stored and as it travels between copies of a project.
 ///
@@ -35,7 +36,8 @@ pub struct PersonId(pub String);
 
 impl PersonId {
     /// Derived from the name, so that two copies that each meet a person agree on who it is.
-    /// Someone who is "ann" today and "Ann" tomorrow is one person.
+    /// Someone who is "ann" today and "Ann" tomorrow is one person. Someone who was renamed keeps
+    /// their id, so look a name up with [`crate::Setup::id_of`].
     pub fn named(name: &str) -> Self {
         Self(digest(&["person", &name.trim().to_lowercase()]))
     }
@@ -119,12 +121,32 @@ pub(crate) enum Body {
     ProjectCreated {
         project: String,
     },
+    LeadKeySet {
+        key: String,
+    },
+    /// The last event of an operation.
+    OperationDone {
+        kind: OperationKind,
+        description: String,
+    },
+    TakenBack {
+        operation: String,
+    },
+    ReviewsErased {
+        reviews: BTreeSet<String>,
+        /// By [`clausa_corpus::text_hash`].
+        texts: BTreeSet<u64>,
+    },
     SchemeSet {
         scheme: Scheme,
         /// The scheme that the author saw, from which a replay tells what they changed.
         replaces: Option<Box<Scheme>>,
     },
     PersonAdded {
+        person: PersonId,
+        name: String,
+    },
+    PersonRenamed {
         person: PersonId,
         name: String,
     },

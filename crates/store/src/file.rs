@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use clausa_corpus::Scheme;
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use crate::event::{Body, new_id};
+use crate::log::Log;
 use crate::schema::{self, MIGRATIONS};
-use crate::{Actor, Audience, Backups, Error, Occasion, backups, data_folder};
+use crate::{Actor, Audience, Backups, Error, Occasion, backups, data_folder, interrupt, search};
 
 /// The version of the files that this release writes.
 pub const FORMAT_VERSION: u32 = MIGRATIONS.len() as u32;
@@ -30,6 +31,8 @@ const LOOK_EVERY: Duration = Duration::from_millis(3);
 pub struct Project {
     pub(crate) connection: Connection,
     pub(crate) path: PathBuf,
+    /// The folder of a temporary copy that is read in the file's place.
+    _stand_in: Option<tempfile::TempDir>,
 }
 
 impl Project {
@@ -39,6 +42,7 @@ impl Project {
             project.transact(|log| {
                 let project = new_id();
                 log.append(actor, Audience::Everyone, None, &Body::ProjectCreated { project })?;
+                log.set_lead_key(actor)?;
                 log.set_scheme(actor, scheme)
             })
         })
@@ -68,26 +72,56 @@ impl Project {
     }
 
     /// Opens a project, migrates it if an older release wrote it, and takes back an import that
-    /// was stopped.
+    /// was stopped. A packet gets back any work that it lost when another was saved over it.
     pub fn open(path: &Path) -> Result<Self, Error> {
         Self::open_with(path, &Backups::under(&data_folder()), &[])
     }
 
-    /// As [`Project::open`], with the place for the backup that precedes a migration. `later` is
+    /// As [`Project::open`], with the place of its backups. `later` is
     /// for tests, which play a future release by adding its migrations to this one's.
     pub fn open_with(path: &Path, backups: &Backups, later: &[&str]) -> Result<Self, Error> {
         let migrations = [&MIGRATIONS, later].concat();
         let mut project = Self::open_checked(path, &migrations)?;
         if pragma::<u32>(&project.connection, "user_version")? < migrations.len() as u32 {
+            if !project.is_writable() {
+                return project.migrated_apart(&migrations);
+            }
             backups.take(&project, Occasion::Migration).map_err(|cause| Error::NotMigrated {
                 path: path.to_owned(),
                 cause: Box::new(cause),
             })?;
             project.migrate(&migrations)?;
         }
-        // A file that can't be written can still be read, with the reviews that had been saved.
+        // A file that can't be written can still be read.
         project.take_back_abandoned_import().ok();
+        project.ensure_lead_key().ok();
+        if let Some(events) = backups.lost_work(&project).ok().filter(|events| !events.is_empty()) {
+            project.absorb(events).ok();
+        }
         Ok(project)
+    }
+
+    /// Tries a write, which needs a journal in the file's folder, and takes it back.
+    fn is_writable(&self) -> bool {
+        let attempt = self.connection.execute_batch("BEGIN IMMEDIATE; PRAGMA user_version = 0");
+        self.connection.execute_batch("ROLLBACK").ok();
+        !matches!(
+            attempt.err().and_then(|error| error.sqlite_error_code()),
+            Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied)
+        )
+    }
+
+    /// For an older file that can't be written: a temporary copy to read, which refuses writes too.
+    fn migrated_apart(self, migrations: &[&str]) -> Result<Self, Error> {
+        let failed = |source| Error::Create { path: std::env::temp_dir(), source };
+        let folder = tempfile::tempdir().map_err(failed)?;
+        let path = folder.path().join("project");
+        self.write_copy(&path)?;
+        let mut copy = Self::connect(&path)?;
+        copy.migrate(migrations)?;
+        copy.take_back_abandoned_import()?;
+        copy.connection.pragma_update(None, "query_only", true)?;
+        Ok(Self { path: self.path, _stand_in: Some(folder), ..copy })
     }
 
     pub fn path(&self) -> &Path {
@@ -115,7 +149,8 @@ impl Project {
 
     /// A project with an empty log, in a temporary file that goes when it is dropped.
     pub(crate) fn scratch() -> Result<Self, Error> {
-        let mut project = Self { connection: Connection::open("")?, path: PathBuf::new() };
+        let mut project =
+            Self { connection: Connection::open("")?, path: PathBuf::new(), _stand_in: None };
         project.migrate(&MIGRATIONS)?;
         Ok(project)
     }
@@ -130,20 +165,25 @@ impl Project {
             "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;
              PRAGMA cache_size = -4096; PRAGMA cache_spill = 16384;",
         )?;
-        Ok(Self { connection, path })
+        Ok(Self { connection, path, _stand_in: None })
     }
 
     fn migrate(&mut self, migrations: &[&str]) -> Result<(), Error> {
-        let transaction =
-            self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let mut log = Log::begin(self)?;
         // Read under the write lock: another program may have just migrated the file.
-        let version: u32 = pragma(&transaction, "user_version")?;
+        let version: u32 = pragma(&log.transaction, "user_version")?;
         for (migration, next) in migrations.iter().zip(1u32..).skip(version as usize) {
-            transaction.execute_batch(migration)?;
-            transaction.pragma_update(None, "user_version", next)?;
+            log.transaction.execute_batch(migration)?;
+            log.transaction.pragma_update(None, "user_version", next)?;
         }
-        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
-        Ok(transaction.commit()?)
+        log.transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+        // A new version may read the same events in a new way.
+        if (1..migrations.len()).contains(&(version as usize)) {
+            search::index_again(&log.transaction)?;
+            log.mark_all_stale()?;
+            log.derive()?;
+        }
+        log.commit().map(drop)
     }
 }
 
@@ -154,7 +194,7 @@ pub(crate) fn connect(path: &Path) -> Result<Connection, Error> {
     let mut connection = Connection::open_with_flags(path, flags)?;
     connection.busy_handler(Some(|looks: i32| {
         std::thread::sleep(LOOK_EVERY);
-        LOOK_EVERY * looks.unsigned_abs() < PATIENCE
+        LOOK_EVERY * looks.unsigned_abs() < PATIENCE && interrupt::check().is_ok()
     }))?;
     connection.set_prepared_statement_cache_capacity(64);
     defend(&connection)?;

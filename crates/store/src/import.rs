@@ -2,14 +2,16 @@
 
 use std::collections::HashMap;
 
-use clausa_corpus::{Annotation, AnnotationKind, Meta, Review, Scheme, Span};
+use clausa_corpus::{Annotation, AnnotationKind, Meta, Review, Scheme, Span, text_hash};
 
+use crate::erasure::is_erased_text;
 use crate::event::{Body, RoundRef};
 use crate::log::Log;
 use crate::replay::review_key;
 use crate::slices::Slices;
 use crate::{
-    Actor, Assignment, Audience, Error, Person, PersonId, Project, Round, Setup, Viewer, read,
+    Actor, Assignment, Audience, Error, OperationKind, Person, PersonId, Project, Round, Setup,
+    Viewer, read,
 };
 
 /// What an import changed.
@@ -24,6 +26,8 @@ pub struct Imported {
     pub annotations: usize,
     /// Those of them that are finished and break a rule.
     pub breached: usize,
+    /// Records that were left out, since their text was erased from the project.
+    pub erased: usize,
 }
 
 /// An import under way. It mostly holds the write lock, so read and split the reviews beforehand.
@@ -46,19 +50,24 @@ struct Met {
 }
 
 impl Project {
-    /// Keeps all that `fill` adds, or on an error none of it.
+    /// Keeps all that `fill` adds, or on an error none of it. `source` names it for an undo.
     pub fn import<E: From<Error>>(
         &mut self,
         actor: &Actor,
+        source: &str,
         fill: impl FnOnce(&mut Importer<'_, '_>) -> Result<(), E>,
     ) -> Result<Imported, E> {
-        let lock_path = self.import_lock();
         let outcome = self.transact(|log| {
-            let slices = Slices::begin(log, lock_path)?;
+            let slices = Slices::begin(log)?;
+            log.begin_operation();
             let setup = Setup::read(&log.transaction)?;
             let (met, imported) = Default::default();
             let mut importer = Importer { log, actor, setup, slices, met, imported };
             fill(&mut importer)?;
+            if importer.setup.packet_owner.is_none() {
+                let description = format!("the import of {source}");
+                importer.log.end_operation(actor, OperationKind::Import, &description)?;
+            }
             importer.slices.finish(importer.log)?;
             Ok(importer.imported)
         });
@@ -79,7 +88,7 @@ impl Importer<'_, '_> {
         if *scheme != self.setup.scheme {
             self.setup.require_lead("the scheme is changed")?;
             self.log.set_scheme(self.actor, scheme)?;
-            self.setup = Setup::read(&self.log.transaction)?;
+            self.read_setup()?;
         }
         Ok(())
     }
@@ -88,6 +97,10 @@ impl Importer<'_, '_> {
     pub fn add(&mut self, review: Review) -> Result<(), Error> {
         review.validate().map_err(|cause| Error::InvalidReview { id: review.id.clone(), cause })?;
         let Review { id, text, meta, clauses, annotations } = review;
+        if is_erased_text(&self.log.transaction, text_hash(&text))? {
+            self.imported.erased += 1;
+            return Ok(());
+        }
         let key = review_key(&id, &text);
         let mut met = match self.find(&id, &key)? {
             Some(met) => {
@@ -111,8 +124,15 @@ impl Importer<'_, '_> {
         self.met.insert(id, met);
         if self.slices.advance(self.log)? {
             self.met.clear();
-            self.setup = Setup::read(&self.log.transaction)?;
+            self.read_setup()?;
         }
+        Ok(())
+    }
+
+    /// Unlike any other reader, an import sees its own slices.
+    fn read_setup(&mut self) -> Result<(), Error> {
+        self.setup = Setup::read(&self.log.transaction)?;
+        self.setup.unfinished.clear();
         Ok(())
     }
 
@@ -158,7 +178,7 @@ impl Importer<'_, '_> {
         let is_same_round = |known: &&Round| {
             let Annotation { annotator, kind, round, .. } = &known.annotation;
             (*kind, *round) == (which.kind, which.number)
-                && PersonId::named(annotator) == which.person
+                && self.id_of(annotator, *kind) == which.person
         };
         if let Some(known) = met.rounds.iter().find(is_same_round) {
             return known.lacks(&as_read).map_or(Ok(()), |what| {
@@ -189,9 +209,17 @@ impl Importer<'_, '_> {
         self.log.append(self.actor, audience, Some(&met.key), &body)
     }
 
+    /// Gold and predictions keep the names that they came with.
+    fn id_of(&self, name: &str, kind: AnnotationKind) -> PersonId {
+        match kind {
+            AnnotationKind::Annotation => self.setup.id_of(name),
+            AnnotationKind::Gold | AnnotationKind::Prediction => PersonId::named(name),
+        }
+    }
+
     /// An annotator whom the project does not know, in any case, is added.
     fn author_of(&mut self, annotation: &Annotation) -> Result<PersonId, Error> {
-        let person = PersonId::named(&annotation.annotator);
+        let person = self.id_of(&annotation.annotator, annotation.kind);
         let is_a_persons = annotation.kind == AnnotationKind::Annotation;
         if !is_a_persons || self.setup.packet_owner.as_ref() != Some(&person) {
             self.setup.require_lead(

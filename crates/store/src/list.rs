@@ -5,19 +5,14 @@ use std::sync::LazyLock;
 
 use rusqlite::{OptionalExtension, Row, params};
 
+use crate::search::{Search, excerpt};
 use crate::{
-    Error, Filter, PersonId, Piece, Project, ReviewCounts, ReviewPage, ReviewQuery, ReviewRow, Step,
+    Error, Filter, PersonId, Project, ReviewCounts, ReviewPage, ReviewQuery, ReviewRow, Step,
 };
 
-/// Unicode noncharacters, which mark a match in a snippet because no review's text has them.
-const MATCH_START: char = '\u{fdd0}';
-const MATCH_END: char = '\u{fdd1}';
-
-const EXCERPT_LENGTH: usize = 240;
-
-/// The reviews of the person `?1`, beside their last round: their share, and what they began
-/// unasked. Someone who was never given a share has them all. A returned review is new again until
-/// its next round is begun.
+/// The reviews of the person `?1`, beside their last round: their share, and whatever else they
+/// have worked on. In the lead's file, someone who was never given a share has them all. A returned
+/// review is new again until its next round is begun.
 ///
 /// Each column has a subquery, which reads the index `last_rounds` alone where that has it. A left
 /// join would visit the table for every review, to test the index's own condition.
@@ -33,12 +28,17 @@ static WITH_LAST_ROUND: LazyLock<String> = LazyLock::new(|| {
         "(SELECT row, key, position, id, text, practice, {number} AS number, {labelled} AS labelled,
               {flagged} AS flagged, {breached} AS breached,
               coalesce({clause_count}, clause_count) AS clause_count,
-              iif(round > 1 AND round > {number}, NULL, {status}) AS status,
-              iif(round > 1, round >= coalesce({number}, 0), false) AS was_returned
+              iif(active AND round > 1 AND round > {number}, NULL, {status}) AS status,
+              coalesce(active, true) AS is_wanted,
+              iif(active AND round > 1, round >= coalesce({number}, 0), false) AS was_returned
           FROM reviews LEFT JOIN assignments ON review = key AND person = ?1
-          WHERE NOT excluded AND CASE
-              WHEN active IS NOT NULL THEN active
-              WHEN EXISTS (SELECT 1 FROM assignments WHERE person = ?1 AND was_shared)
+          WHERE NOT excluded
+            AND (NOT EXISTS (SELECT 1 FROM unfinished_import)
+                 OR substr(position, 20, 12) NOT IN (SELECT operation FROM unfinished_import))
+            AND CASE
+              WHEN active THEN true
+              WHEN active IS NOT NULL OR EXISTS (SELECT 1 FROM packet)
+                OR EXISTS (SELECT 1 FROM assignments WHERE person = ?1 AND was_shared)
               THEN {status} IS NOT NULL
               ELSE true END)"
     )
@@ -54,25 +54,21 @@ impl Project {
     ) -> Result<ReviewPage, Error> {
         let snapshot = self.connection.unchecked_transaction()?;
         let (matching, terms) = matching(query);
-        let mut statement = snapshot.prepare_cached(&format!(
-            "SELECT row, key, position FROM {matching} ORDER BY position"
-        ))?;
+        let mut statement = snapshot
+            .prepare_cached(&format!("SELECT key, position FROM {matching} ORDER BY position"))?;
         let mut found = statement.query(params![person.0, terms])?;
-        let (mut total, mut page) = (0, Vec::<(i64, String, String)>::new());
+        let (mut total, mut page) = (0, Vec::<(String, String)>::new());
         while let Some(entry) = found.next()? {
             if total >= offset && page.len() < limit {
                 page.push(entry.try_into()?);
             }
             total += 1;
         }
-        let mut snippets = match &terms {
-            Some(terms) => self.snippets(page.iter().map(|entry| entry.0).collect(), terms)?,
-            None => HashMap::new(),
-        };
+        let search = Search::parse(&query.search);
         let (mut rows, mut number, mut previous) = (Vec::new(), 0, String::new());
-        for (row, key, position) in page {
+        for (key, position) in page {
             number += self.count_between(&previous, &position)?;
-            rows.push(self.row(person, key, number, snippets.remove(&row))?);
+            rows.push(self.row(person, key, number, search.as_ref())?);
             previous = position;
         }
         Ok(ReviewPage { total, rows })
@@ -162,7 +158,7 @@ impl Project {
         person: &PersonId,
         key: String,
         number: usize,
-        snippet: Option<Vec<Piece>>,
+        search: Option<&Search>,
     ) -> Result<ReviewRow, Error> {
         let mut statement = self.connection.prepare_cached(&format!(
             "SELECT id, text, coalesce(number, 0), status, clause_count, coalesce(labelled, 0),
@@ -178,10 +174,7 @@ impl Project {
             id: row.get(0)?,
             review: key,
             number,
-            excerpt: match snippet {
-                Some(snippet) => snippet,
-                None => vec![opening(&row.get::<_, String>(1)?)],
-            },
+            excerpt: excerpt(&row.get::<_, String>(1)?, search),
             round: row.get(2)?,
             status: status.map(|status| serde_json::from_value(status.into())).transpose()?,
             clauses: count(row, 4)?,
@@ -192,29 +185,11 @@ impl Project {
             practice: row.get(9)?,
         })
     }
-
-    /// By one search, since each search for a short prefix gathers most of the index.
-    fn snippets(&self, rows: Vec<i64>, terms: &str) -> Result<HashMap<i64, Vec<Piece>>, Error> {
-        let mut statement = self.connection.prepare_cached(
-            "SELECT rowid, snippet(review_search, 0, ?, ?, '…', 24) FROM review_search
-             WHERE review_search MATCH ? AND +rowid IN (SELECT value FROM json_each(?))",
-        )?;
-        let rows = serde_json::to_string(&rows)?;
-        let values = params![MATCH_START.to_string(), MATCH_END.to_string(), terms, rows];
-        let snippet = |row: &Row<'_>| Ok((row.get(0)?, pieces(&row.get::<_, String>(1)?)));
-        Ok(statement.query_map(values, snippet)?.collect::<Result<_, _>>()?)
-    }
-}
-
-fn pieces(snippet: &str) -> Vec<Piece> {
-    let pieces = snippet.split([MATCH_START, MATCH_END]).zip([false, true].into_iter().cycle());
-    let pieces = pieces.filter(|(text, _)| !text.is_empty());
-    pieces.map(|(text, matched)| Piece { text: text.to_owned(), matched }).collect()
 }
 
 /// The FROM and WHERE of a query, and the search terms that it takes as `?2`.
 fn matching(query: &ReviewQuery) -> (String, Option<String>) {
-    let terms = search_terms(&query.search);
+    let terms = Search::parse(&query.search).map(|search| search.query());
     let search = match terms {
         // The plus keeps the scan on the index that is in order.
         Some(_) => "+row IN (SELECT rowid FROM review_search WHERE review_search MATCH ?2)",
@@ -226,7 +201,7 @@ fn matching(query: &ReviewQuery) -> (String, Option<String>) {
 fn condition(filter: Filter) -> &'static str {
     match filter {
         Filter::All => "true",
-        Filter::Open => "coalesce(status, 'draft') = 'draft'",
+        Filter::Open => "is_wanted AND coalesce(status, 'draft') = 'draft'",
         Filter::New => "status IS NULL",
         Filter::Draft => "status = 'draft'",
         Filter::Finished => "status = 'finished'",
@@ -234,31 +209,8 @@ fn condition(filter: Filter) -> &'static str {
         Filter::Flagged => "flagged",
         Filter::Breached => "breached",
         Filter::Returned => "was_returned AND coalesce(status, 'draft') = 'draft'",
-        Filter::Practice => "practice AND coalesce(status, 'draft') = 'draft'",
+        Filter::Practice => "practice AND is_wanted AND coalesce(status, 'draft') = 'draft'",
     }
-}
-
-/// Quotes every term, so that nothing a person types is read as FTS5's query syntax.
-fn search_terms(search: &str) -> Option<String> {
-    let search = search.replace('\0', " ");
-    let mut terms = Vec::new();
-    for (part, quoted) in search.split(['"', '“', '”']).zip([false, true].into_iter().cycle()) {
-        if quoted {
-            terms.push(format!("\"{part}\""));
-        } else {
-            terms.extend(part.split_whitespace().map(|word| format!("\"{word}\"*")));
-        }
-    }
-    terms.retain(|term| term != "\"\"");
-    (!terms.is_empty()).then(|| terms.join(" "))
-}
-
-fn opening(text: &str) -> Piece {
-    let text = match text.char_indices().nth(EXCERPT_LENGTH) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    };
-    Piece { text, matched: false }
 }
 
 fn count(row: &Row<'_>, column: usize) -> rusqlite::Result<usize> {

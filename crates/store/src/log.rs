@@ -1,6 +1,7 @@
 //! The one write path: append events, and derive the tables in the same transaction.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use clausa_corpus::Scheme;
@@ -9,7 +10,8 @@ use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior};
 use crate::event::{BODY_VERSION, Body, new_id};
 use crate::file::check_length;
 use crate::transcribe::write_event;
-use crate::{Actor, Audience, Error, Event, PersonId, Project, Viewer, derive};
+use crate::{Actor, Audience, Error, Event, PersonId, Project, Setup, Viewer};
+use crate::{derive, interrupt, models, operation, search};
 
 pub(crate) const EVENT_COLUMNS: &str =
     "id, kind, version, clock, author, device, time, audience, review, body";
@@ -23,8 +25,43 @@ const REVIEW_STRIDE: i64 = 1024;
 /// The log, under the write lock.
 pub(crate) struct Log<'a> {
     pub transaction: Transaction<'a>,
+    pub path: &'a Path,
     /// The reviews whose derived rows are behind; `None` stands for the project itself.
     stale: BTreeSet<Option<String>>,
+    /// The id of the operation under way.
+    pub operation: Option<String>,
+    has_inserted: bool,
+    /// Work may have been set aside or restored, which changes the models that may be used.
+    pub has_exclusions: bool,
+    /// Whether any event was deleted by an erasure, and how many reviews went.
+    pub has_erased: bool,
+    pub erased_reviews: usize,
+}
+
+impl<'a> Log<'a> {
+    pub fn begin(project: &'a mut Project) -> Result<Self, Error> {
+        let Project { connection, path, .. } = project;
+        Ok(Self {
+            path,
+            // A transaction that began by reading could not wait for the write lock, only fail.
+            transaction: connection.transaction_with_behavior(TransactionBehavior::Immediate)?,
+            stale: BTreeSet::new(),
+            operation: None,
+            has_inserted: false,
+            has_exclusions: false,
+            has_erased: false,
+            erased_reviews: 0,
+        })
+    }
+
+    /// Returns whether anything was erased.
+    pub fn commit(self) -> Result<bool, Error> {
+        if self.has_erased {
+            search::index_again(&self.transaction)?;
+        }
+        self.transaction.commit()?;
+        Ok(self.has_erased)
+    }
 }
 
 impl Project {
@@ -33,14 +70,14 @@ impl Project {
         &mut self,
         change: impl FnOnce(&mut Log<'_>) -> Result<T, E>,
     ) -> Result<T, E> {
-        // A transaction that began by reading could not wait for the write lock, only fail.
-        let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate);
-        let mut log =
-            Log { transaction: transaction.map_err(Error::from)?, stale: BTreeSet::new() };
-        check_length(&log.transaction, &self.path)?;
+        let mut log = Log::begin(self)?;
+        check_length(&log.transaction, log.path)?;
         let outcome = change(&mut log)?;
         log.derive()?;
-        log.transaction.commit().map_err(Error::from)?;
+        if log.commit()? {
+            // Rows that were rewritten before the erasure have left their text in free pages.
+            self.connection.execute_batch("VACUUM").map_err(Error::from)?;
+        }
         Ok(outcome)
     }
 
@@ -87,8 +124,10 @@ impl Log<'_> {
             .query_row([], |row| row.get(0))?;
         let stride = if matches!(body, Body::ReviewAdded { .. }) { REVIEW_STRIDE } else { 1 };
         let (kind, body) = body.encode()?;
+        let (mut id, operation) = (new_id(), self.operation.as_deref().unwrap_or_default());
+        id.replace_range(..operation.len(), operation);
         self.insert(&Event {
-            id: new_id(),
+            id,
             kind,
             version: BODY_VERSION,
             clock: (newest.unwrap_or(0) / stride).saturating_add(1).saturating_mul(stride),
@@ -104,8 +143,15 @@ impl Log<'_> {
 
     /// Returns whether the event was new.
     pub fn insert(&mut self, event: &Event) -> Result<bool, Error> {
+        interrupt::check()?;
+        if self.is_erased(event)? {
+            return Ok(false);
+        }
         let is_new = write_event(&self.transaction, event, None)?;
         if is_new {
+            self.has_inserted = true;
+            self.has_exclusions |=
+                matches!(&*event.kind, "person_excluded" | "review_excluded" | "taken_back");
             self.stale.insert(event.review.clone());
         } else if events_where(&self.transaction, "id = ?", [&event.id])?.first() != Some(event) {
             return Err(Error::AlteredEvent(event.id.clone()));
@@ -115,13 +161,24 @@ impl Log<'_> {
 
     /// Brings the derived tables up to date, for a change that reads what it has written.
     pub fn derive(&mut self) -> Result<(), Error> {
-        // `None` sorts first, so reviews are checked against the newest scheme.
-        let mut stale = std::mem::take(&mut self.stale).into_iter().peekable();
-        if stale.next_if(Option::is_none).is_some() {
-            derive::project(&self.transaction)?;
+        // The project comes first, so that reviews are checked against the newest scheme.
+        if self.stale.remove(&None) {
+            let state = derive::project(&self.transaction)?;
+            self.stale.extend(operation::note_taken_back(&self.transaction, &state)?);
+            self.carry_out_erasures(&state)?;
         }
-        let scheme = derive::scheme(&self.transaction)?;
-        stale.flatten().try_for_each(|key| derive::review(&self.transaction, &key, scheme.as_ref()))
+        let context = derive::Context::read(&self.transaction)?;
+        for key in std::mem::take(&mut self.stale).into_iter().flatten() {
+            // Taking back an import that was interrupted must go on.
+            if self.has_inserted {
+                interrupt::check()?;
+            }
+            derive::review(&self.transaction, &key, &context)?;
+        }
+        if std::mem::take(&mut self.has_exclusions) {
+            models::mark_withdrawn(&self.transaction)?;
+        }
+        Ok(())
     }
 
     /// For events that were taken back.
@@ -145,12 +202,9 @@ impl Log<'_> {
     }
 
     pub fn add_person(&mut self, actor: &Actor, name: &str) -> Result<PersonId, Error> {
-        let person = PersonId::named(name);
-        let known = self
-            .transaction
-            .prepare_cached("SELECT 1 FROM people WHERE id = ?")?
-            .exists([&person.0])?;
-        if !known {
+        let setup = Setup::read(&self.transaction)?;
+        let person = setup.id_of(name);
+        if setup.person(&person).is_none() {
             let body = Body::PersonAdded { person: person.clone(), name: name.to_owned() };
             self.append(actor, Audience::Person(person.clone()), None, &body)?;
             self.derive()?;

@@ -4,13 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use clausa_corpus::AnnotationKind;
-use rusqlite::Connection;
+use rusqlite::{Connection, OptionalExtension};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::event::Body;
 use crate::log::{EVENT_COLUMNS, Log, event_from, events_where, since_1970};
-use crate::{Audience, Error, Event, PersonId, Project, Setup, Viewer, read};
+use crate::replay::ProjectState;
+use crate::sender::sender;
+use crate::slices::IS_FINISHED;
+use crate::{Audience, Error, Event, PersonId, Project, Setup, Viewer, read, replay};
 
 /// What a merge brought.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
@@ -20,6 +23,8 @@ pub struct Merged {
     /// New events. 0 for a packet that was merged before, or is older than one that was.
     pub events: usize,
     pub new_reviews: usize,
+    /// Reviews that went, since the other file had erased them.
+    pub erased_reviews: usize,
     /// Reviews that any new event is about.
     pub changed_reviews: usize,
     /// Rounds that were not finished before.
@@ -37,22 +42,25 @@ pub struct Merged {
 impl Project {
     /// Takes the events of a packet or of another copy, which is left as it is.
     pub fn merge(&mut self, path: &Path) -> Result<Merged, Error> {
-        let (other, theirs) = open_to_merge(path)?;
+        let (other, theirs, claimed) = open_to_merge(path)?;
         self.transact(|log| {
             let ours = Setup::read(&log.transaction)?;
-            if ours.project != theirs.project {
+            if Some(&ours.project) != theirs.id.as_ref() {
                 return Err(Error::OtherProject(path.to_owned()));
             }
-            if ours.packet_owner.is_some() && ours.packet_owner != theirs.packet_owner {
-                return Err(Error::OtherPacket(path.to_owned()));
-            }
             // The lead takes from a packet only what its annotator may write.
-            let sender = theirs.packet_owner.as_ref().filter(|_| ours.packet_owner.is_none());
-            let mut statement =
-                other.connection.prepare(&format!("SELECT {EVENT_COLUMNS} FROM events"))?;
-            let mut merged = log.take_in(sender, statement.query_map([], event_from)?)?;
-            merged.annotator =
-                theirs.packet_owner.as_ref().and_then(|id| Some(theirs.person(id)?.name.clone()));
+            let sender = match &ours.packet_owner {
+                None => sender(&log.transaction, &other.connection, claimed.as_ref(), path)?,
+                Some(owner) if claimed.as_ref() == Some(owner) => None,
+                Some(_) => return Err(Error::OtherPacket(path.to_owned())),
+            };
+            let sql = format!("SELECT {EVENT_COLUMNS} FROM events WHERE {IS_FINISHED}");
+            let mut statement = other.connection.prepare(&sql)?;
+            let mut merged = log.take_in(sender.as_ref(), statement.query_map([], event_from)?)?;
+            merged.annotator = sender.or(claimed).map(|id| {
+                let known = ours.person(&id).map(|person| &person.name);
+                known.or(theirs.people.get(&id)).cloned().unwrap_or(id.0)
+            });
             merged.new_guidelines =
                 Setup::read(&log.transaction)?.guidelines.len() - ours.guidelines.len();
             Ok(merged)
@@ -61,7 +69,8 @@ impl Project {
 }
 
 /// Finds damage before the merge begins, when it is still clear which of the two files has it.
-fn open_to_merge(path: &Path) -> Result<(Project, Setup), Error> {
+/// The file may be of an older version, so only its log and the owner that it names are read.
+fn open_to_merge(path: &Path) -> Result<(Project, ProjectState, Option<PersonId>), Error> {
     let open = || {
         let other = Project::open_as_it_is(path)?;
         let verdict: String =
@@ -69,8 +78,10 @@ fn open_to_merge(path: &Path) -> Result<(Project, Setup), Error> {
         if verdict != "ok" {
             return Err(Error::Damaged("part of its log can't be read".into()));
         }
-        let setup = other.setup()?;
-        Ok((other, setup))
+        let state = replay::project(&events_where(&other.connection, "review IS NULL", [])?);
+        let owner = other.connection.query_row("SELECT owner FROM packet", [], |row| row.get(0));
+        let owner = owner.optional()?.map(PersonId);
+        Ok((other, state, owner))
     };
     open().map_err(|cause| match cause {
         Error::Sqlite(_) | Error::Damaged(_) => {
@@ -91,7 +102,10 @@ impl Log<'_> {
         let highest_clock = highest_clock();
         for event in events {
             let event = event?;
-            if sender.is_some_and(|sender| !event.is_work_of(sender) || event.clock > highest_clock)
+            if self.is_erased(&event)? {
+                continue;
+            } else if sender
+                .is_some_and(|sender| !event.is_work_of(sender) || event.clock > highest_clock)
             {
                 merged.left_out +=
                     usize::from(events_where(&self.transaction, "id = ?", [&event.id])?.is_empty());
@@ -106,6 +120,7 @@ impl Log<'_> {
         // The tables are as they were until they are derived.
         let before = Tally::read(&self.transaction, changed.keys())?;
         self.derive()?;
+        merged.erased_reviews = std::mem::take(&mut self.erased_reviews);
         merged.describe(&self.transaction, &before, &changed)?;
         Ok(merged)
     }
@@ -148,7 +163,7 @@ impl Tally {
     ) -> Result<Self, Error> {
         let mut review = connection.prepare_cached("SELECT 1 FROM reviews WHERE key = ?")?;
         let mut rounds = connection.prepare_cached(
-            "SELECT id, status = 'finished', flagged FROM rounds
+            "SELECT id, handed_in, flagged FROM rounds
              WHERE review = ? AND kind = 'annotation'",
         )?;
         let mut tally = Self::default();
@@ -169,6 +184,7 @@ impl Merged {
     pub fn add(&mut self, later: &Merged) {
         self.events += later.events;
         self.new_reviews += later.new_reviews;
+        self.erased_reviews += later.erased_reviews;
         self.changed_reviews += later.changed_reviews;
         self.finished_rounds += later.finished_rounds;
         self.new_flags += later.new_flags;
@@ -185,7 +201,7 @@ impl Merged {
         changed: &BTreeMap<String, bool>,
     ) -> Result<(), Error> {
         let after = Tally::read(connection, changed.keys())?;
-        self.new_reviews = after.reviews - before.reviews;
+        self.new_reviews = after.reviews.saturating_sub(before.reviews);
         self.finished_rounds = after.finished.difference(&before.finished).count();
         self.new_flags = after.flagged.difference(&before.flagged).count();
         for (key, by_lead) in changed {

@@ -1,14 +1,16 @@
-//! Copies of part of a project.
+//! An annotator's share of a project, as a file of its own.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::log::events_where;
-use crate::{Audience, Error, Event, PersonId, Project, Viewer};
+use crate::slices::IS_FINISHED;
+use crate::{Audience, Error, Event, PersonId, Project};
 
-/// Picks the events of [`Project::share`]: `?1` is the person, and `?2` their audience.
+/// Picks the events of [`Project::share`]: `?1` is the person, and `?2` their audience. An import
+/// that was taken back may have had a colleague's rounds under their name.
 pub(crate) const SHARE: &str = "audience = 'everyone' OR audience = ?2 AND review IS NULL
     OR audience IN (?2, 'review')
+       AND (kind = 'review_added' OR substr(id, 1, 12) NOT IN taken_back)
        AND review IN (SELECT review FROM assignments WHERE person = ?1
                       UNION SELECT review FROM rounds WHERE person = ?1 AND kind = 'annotation')
        AND (kind <> 'review_added'
@@ -37,20 +39,7 @@ impl Project {
         Ok(packet)
     }
 
-    /// Writes a copy with no trace of the given reviews or their history, and with no model,
-    /// since a model may have learned them.
-    pub fn write_clean_copy(
-        &self,
-        out: &Path,
-        without: &BTreeSet<String>,
-    ) -> Result<Project, Error> {
-        self.setup()?.require_lead("clean copies are made")?;
-        let mut events = self.events(&Viewer::Lead)?;
-        events.retain(|event| event.review.as_ref().is_none_or(|key| !without.contains(key)));
-        Project::create_with(out, |copy| copy.absorb(events).map(drop))
-    }
-
-    /// Whether the person was ever assigned a review.
+    /// Whether the person has been assigned a review, if only one that was withdrawn since.
     pub fn has_share(&self, person: &PersonId) -> Result<bool, Error> {
         Ok(self
             .connection
@@ -63,7 +52,7 @@ impl Project {
     pub fn share(&self, person: &PersonId) -> Result<Vec<Event>, Error> {
         events_where(
             &self.connection,
-            SHARE,
+            &format!("({SHARE}) AND {IS_FINISHED}"),
             [&person.0, &Audience::Person(person.clone()).to_string()],
         )
     }

@@ -8,7 +8,8 @@ use ts_rs::TS;
 #[serde(default)]
 pub struct ReviewQuery {
     pub filter: Filter,
-    /// Words that must all start a word of the text or id. Double quotes hold a phrase together.
+    /// Words that must all start a word of the text or id, or in a script with no spaces be anywhere
+    /// in it. Double quotes hold a phrase together.
     pub search: String,
 }
 
@@ -18,7 +19,7 @@ pub struct ReviewQuery {
 pub enum Filter {
     #[default]
     All,
-    /// New or draft.
+    /// New or draft, and not withdrawn.
     Open,
     New,
     Draft,

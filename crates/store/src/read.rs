@@ -5,7 +5,10 @@ use std::collections::VecDeque;
 use clausa_corpus::{Annotation, AnnotationKind, Meta, Review, Scheme, Span, Status};
 use rusqlite::{Connection, OptionalExtension, params};
 
-use crate::{Assignment, Error, PersonId, Project, Round, Setup, Viewer, derive};
+use crate::operation::operation_of;
+use crate::{
+    Assignment, Error, PersonId, Project, Round, Setup, Viewer, derive, interrupt, slices,
+};
 
 /// A review, with the rounds that one viewer may see.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,7 +59,13 @@ impl StoredReview {
 
     /// In an annotator's view, the round that the lead has asked for.
     pub fn wanted_round(&self) -> u32 {
-        self.assignments.first().map_or(1, |assignment| assignment.round)
+        self.assignments.first().filter(|asked| asked.active).map_or(1, |asked| asked.round)
+    }
+
+    /// In an annotator's view, the number of the round that they would begin.
+    pub fn next_round(&self) -> u32 {
+        let last = self.rounds.last().map_or(0, |last| last.annotation.round);
+        last.saturating_add(1).max(self.wanted_round())
     }
 
     /// In an annotator's view, whether there is work to do on it.
@@ -140,7 +149,8 @@ impl Project {
     }
 }
 
-/// Reads a few reviews at a time, since one long read would hold up another program's commit.
+/// Reads a few reviews at a time, since one long read would hold up another program's commit. An
+/// import that ends meanwhile is left out whole.
 pub struct Reviews<'a> {
     project: &'a Project,
     viewer: Viewer,
@@ -148,15 +158,19 @@ pub struct Reviews<'a> {
     /// The position of the last review read; `None` at the end.
     after: Option<String>,
     ready: VecDeque<StoredReview>,
+    /// The serial of the newest event at the first read.
+    horizon: Option<i64>,
 }
 
 impl<'a> Reviews<'a> {
     fn new(project: &'a Project, viewer: &Viewer, condition: &'static str) -> Self {
         let viewer = viewer.clone();
-        Self { project, viewer, condition, after: Some(String::new()), ready: VecDeque::new() }
+        let (after, ready) = (Some(String::new()), VecDeque::new());
+        Self { project, viewer, condition, after, ready, horizon: None }
     }
 
     fn read_more(&mut self, after: &str) -> Result<(), Error> {
+        interrupt::check()?;
         let snapshot = self.project.connection.unchecked_transaction()?;
         let mut statement = snapshot.prepare_cached(&format!(
             "SELECT position, key FROM reviews WHERE position > ? AND {} ORDER BY position LIMIT 64",
@@ -164,8 +178,16 @@ impl<'a> Reviews<'a> {
         ))?;
         let page = statement.query_map([after], |row| Ok((row.get(0)?, row.get(1)?)))?;
         let mut page: Vec<(String, String)> = page.collect::<Result<_, _>>()?;
-        let setup = Setup::read(&snapshot)?;
-        let reviews = page.iter().map(|(_, key)| review(&snapshot, &setup, &self.viewer, key));
+        let mut setup = Setup::read(&snapshot)?;
+        let horizon = *self.horizon.get_or_insert(slices::last_serial(&snapshot)?);
+        setup.unfinished.extend(slices::finished_since(&snapshot, horizon)?);
+        let is_whole = |(position, _): &&(String, String)| {
+            !setup.unfinished.contains(operation_of(position.get(19..).unwrap_or_default()))
+        };
+        let reviews = page
+            .iter()
+            .filter(is_whole)
+            .map(|(_, key)| review(&snapshot, &setup, &self.viewer, key));
         self.ready = reviews.collect::<Result<_, _>>()?;
         self.after = page.pop().map(|(position, _)| position);
         Ok(())
@@ -176,7 +198,7 @@ impl Iterator for Reviews<'_> {
     type Item = Result<StoredReview, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.ready.is_empty() {
+        while self.ready.is_empty() {
             let after = self.after.take()?;
             if let Err(error) = self.read_more(&after) {
                 return Some(Err(error));
@@ -200,7 +222,13 @@ pub(crate) fn review(
     key: &str,
 ) -> Result<StoredReview, Error> {
     let (mut stored, people) = as_written(connection, viewer, key)?;
-    for (round, person) in stored.rounds.iter_mut().zip(people) {
+    for (mut round, person) in std::mem::take(&mut stored.rounds).into_iter().zip(people) {
+        if *viewer == Viewer::Lead {
+            if round.operation.as_ref().is_some_and(|import| setup.unfinished.contains(import)) {
+                continue;
+            }
+            round.read_as_handed_in();
+        }
         let annotation = &mut round.annotation;
         if annotation.kind == AnnotationKind::Annotation {
             let known = setup.person(&person);
@@ -210,6 +238,7 @@ pub(crate) fn review(
         }
         setup.scheme.apply_merges(annotation);
         setup.name_terms(&round.terms, &mut annotation.conditions);
+        stored.rounds.push(round);
     }
     let order = |round: &Round| {
         let Annotation { kind, annotator, round: number, .. } = &round.annotation;

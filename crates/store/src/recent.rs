@@ -47,7 +47,7 @@ impl Project {
         let mut statement = self.connection.prepare_cached(
             "SELECT position, key,
                  (SELECT count(*) FROM rounds
-                  WHERE review = key AND status = 'finished' AND kind != 'prediction'
+                  WHERE review = key AND handed_in AND kind != 'prediction'
                     AND (?1 IS NULL OR person = ?1)),
                  coalesce((SELECT max(clock) FROM events WHERE review = key), 0)
              FROM reviews WHERE position > ?2 ORDER BY position LIMIT ?3",

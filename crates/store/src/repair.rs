@@ -7,7 +7,7 @@ use rusqlite::{Connection, ErrorCode};
 use serde::de::IgnoredAny;
 
 use crate::backups::{Reader, whereabouts};
-use crate::file::{check_header, check_length, connect, recognise};
+use crate::file::{check_header, check_length, connect, pragma, recognise};
 use crate::log::{Log, events_where};
 use crate::transcribe::{
     BOOKMARKS, Entry, PACKET, SEATS, Table, UNFINISHED_IMPORT, copy_table, write_event,
@@ -18,8 +18,9 @@ use crate::{Backup, Backups, Error, FORMAT_VERSION, Project, replay};
 const LONGEST_GAP: u32 = 50_000;
 
 /// A model without the record of what it learned could give away a colleague's labels.
-const MODELS: [Table; 2] =
-    [("models", "serial, id, part, card, weights"), ("model_lessons", "model, text_hash, teacher")];
+const MODELS: [Table; 2] = [("models", "serial, id, part, card, weights, seen"), LESSONS];
+const MODELS_OF_VERSION_1: [Table; 2] = [("models", "serial, id, part, card, weights"), LESSONS];
+const LESSONS: Table = ("model_lessons", "model, text_hash, teacher");
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Repaired {
@@ -62,7 +63,9 @@ pub fn repair(path: &Path, out: &Path, backups: &Backups) -> Result<Repaired, Er
                 repaired.dropped.push("who annotates here, and where they left off");
             }
             // Nothing would show that some weights had been read as zeros.
-            if check_length(&snapshot, path).is_err() || !carry(&snapshot, log, &MODELS)? {
+            let is_first = pragma::<u32>(&snapshot, "user_version")? == 1;
+            let models = if is_first { MODELS_OF_VERSION_1 } else { MODELS };
+            if check_length(&snapshot, path).is_err() || !carry(&snapshot, log, &models)? {
                 repaired.dropped.push("the trained models");
             }
             let founding = replay::project(&events_where(&log.transaction, "review IS NULL", [])?);

@@ -2,11 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use clausa_corpus::{Annotation, AnnotationKind, Review, Scheme, TextIndex, best_overlap, digest};
+use clausa_corpus::{
+    Annotation, AnnotationKind, Review, Scheme, Status, TextIndex, best_overlap, digest,
+};
 
 use crate::event::{Body, RoundRef};
 use crate::gold::Settlement;
-use crate::{Assignment, Event, GuidelinesVersion, PersonId, Round, Stage, schemes};
+use crate::operation::operation_of;
+use crate::{Assignment, Edit, Event, GuidelinesVersion, PersonId, Round, Stage, schemes};
 
 #[derive(Default)]
 pub(crate) struct ProjectState {
@@ -14,9 +17,15 @@ pub(crate) struct ProjectState {
     /// With the id of the event that set it.
     pub scheme: Option<(Scheme, String)>,
     pub people: BTreeMap<PersonId, String>,
+    /// Those of them who were named by more than operations that were taken back.
+    pub named_people: BTreeSet<PersonId>,
     pub excluded_people: BTreeSet<PersonId>,
     pub guidelines: Vec<GuidelinesVersion>,
     pub stages: Vec<Stage>,
+    /// Operations, by id.
+    pub taken_back: BTreeSet<String>,
+    pub erased_reviews: BTreeSet<String>,
+    pub erased_texts: BTreeSet<u64>,
 }
 
 pub(crate) struct ReviewState<'a> {
@@ -40,8 +49,18 @@ pub(crate) fn review_key(id: &str, text: &str) -> String {
 
 pub(crate) fn project(events: &[Event]) -> ProjectState {
     let mut state = ProjectState::default();
+    for event in events.iter().filter(|event| event.kind == "taken_back") {
+        if let Some(Body::TakenBack { operation }) = event.decode() {
+            state.taken_back.insert(operation);
+        }
+    }
     for event in events {
+        let stands = !state.taken_back.contains(operation_of(&event.id));
         match event.decode() {
+            Some(Body::ReviewsErased { reviews, texts }) => {
+                state.erased_reviews.extend(reviews);
+                state.erased_texts.extend(texts);
+            }
             Some(Body::ProjectCreated { project }) => {
                 state.id.get_or_insert(project);
             }
@@ -53,7 +72,16 @@ pub(crate) fn project(events: &[Event]) -> ProjectState {
                 state.scheme = Some((scheme, event.id.clone()));
             }
             Some(Body::PersonAdded { person, name }) => {
-                state.people.entry(person).or_insert(name);
+                // Someone whose name was taken back may be given another spelling.
+                let is_first = stands && state.named_people.insert(person.clone());
+                let known = state.people.entry(person).or_insert_with(|| name.clone());
+                if is_first {
+                    *known = name;
+                }
+            }
+            Some(Body::PersonRenamed { person, name }) => {
+                state.named_people.insert(person.clone());
+                state.people.insert(person, name);
             }
             Some(Body::PersonExcluded { person, excluded: true }) => {
                 state.excluded_people.insert(person);
@@ -69,7 +97,7 @@ pub(crate) fn project(events: &[Event]) -> ProjectState {
                     guidelines,
                 });
             }
-            Some(Body::StageSet { stage }) => {
+            Some(Body::StageSet { stage }) if stands => {
                 match state.stages.iter_mut().find(|known| known.id == stage.id) {
                     Some(known) => *known = stage,
                     None => state.stages.push(stage),
@@ -78,23 +106,42 @@ pub(crate) fn project(events: &[Event]) -> ProjectState {
             _ => {}
         }
     }
+    // One copy can rename a person to the name that another copy gives to someone else.
+    let mut taken = BTreeSet::new();
+    for (person, name) in state.people.iter_mut().filter(|(id, _)| state.named_people.contains(id))
+    {
+        if !taken.insert(name.to_lowercase()) {
+            *name = format!("{name} ({:.4})", person.0);
+        }
+    }
     state
 }
 
 /// Replays one review's events. Until the review itself has arrived, they all wait.
-pub(crate) fn review<'a>(key: &str, events: &'a [Event]) -> Option<ReviewState<'a>> {
-    let decoded: Vec<_> =
+pub(crate) fn review<'a>(
+    key: &str,
+    events: &'a [Event],
+    taken_back: &BTreeSet<String>,
+) -> Option<ReviewState<'a>> {
+    let mut decoded: Vec<_> =
         events.iter().filter_map(|event| Some((event, event.decode()?))).collect();
-    let mut additions =
-        decoded.iter().filter_map(|(event, body)| Some((*event, added(key, body)?)));
-    let (added_by, review) = additions.next()?;
+    let stands = |event: &Event| !taken_back.contains(operation_of(&event.id));
+    let additions = decoded.iter().filter_map(|(event, body)| Some((*event, added(key, body)?)));
+    let (added_by, review) = additions.min_by_key(|(event, _)| !stands(event))?;
     let undone = undone(&decoded);
+    decoded.retain(|(event, _)| !undone.contains_key(&event.id));
+    let edited = edited_imports(&decoded, stands);
+    decoded.retain(|(event, body)| {
+        stands(event) || matches!(body, Body::RoundImported { round, .. } if edited.contains(round))
+    });
     let text = TextIndex::new(&review.text);
     let fits = |annotation: &Annotation| annotation.validate(&review.clauses, text.len()).is_ok();
     let mut rounds: BTreeMap<RoundRef, Round> = BTreeMap::new();
     let (mut assignments, mut excluded, mut gold) = (BTreeMap::new(), false, Settlement::default());
     let (mut shared_with, mut checks) = (BTreeSet::new(), BTreeSet::new());
-    for (event, body) in decoded.into_iter().filter(|(event, _)| !undone.contains_key(&event.id)) {
+    // Each round that its annotator began, as it was before their first decision.
+    let mut beginnings = BTreeMap::new();
+    for (event, body) in decoded {
         match body {
             Body::ReviewExcluded { excluded: now } => excluded = now,
             Body::CheckSet { person } => drop(checks.insert(person)),
@@ -120,18 +167,31 @@ pub(crate) fn review<'a>(key: &str, events: &'a [Event]) -> Option<ReviewState<'
             }
             Body::RoundImported { round, annotation, .. } if fits(&annotation) => {
                 let mut imported = Round::imported(&round, annotation, &review.clauses);
+                imported.operation = Some(operation_of(&event.id).to_owned());
                 imported.gold_clock = (round.kind == AnnotationKind::Gold).then_some(event.clock);
                 match rounds.get_mut(&round) {
-                    Some(known) => known.meet_import(&imported, &event.id),
-                    None => drop(rounds.insert(round, imported)),
+                    Some(known) if !is_blank(known, beginnings.get(&round)) => {
+                        known.meet_import(&imported, &event.id);
+                    }
+                    _ => {
+                        beginnings.remove(&round);
+                        rounds.insert(round, imported);
+                    }
                 }
             }
             // Nobody edits an annotation but its own annotator.
             Body::RoundEdited { round, edits, active_ms, settles, terms, .. }
                 if round.person == event.author && round.kind == AnnotationKind::Annotation =>
             {
+                let starts = matches!(edits.first(), Some(Edit::Start { .. }));
+                if starts && rounds.get(&round).is_some_and(|r| is_blank(r, beginnings.get(&round)))
+                {
+                    rounds.remove(&round);
+                }
                 let state = rounds.entry(round).or_insert_with_key(|round| {
-                    Round::begun(round, &edits, &review.clauses, &text)
+                    let begun = Round::begun(round, &edits, &review.clauses, &text);
+                    beginnings.insert(round.clone(), begun.clone());
+                    begun
                 });
                 state.work_under(terms, active_ms);
                 state.replay(&event.id, &edits, active_ms, &settles, &text);
@@ -140,6 +200,19 @@ pub(crate) fn review<'a>(key: &str, events: &'a [Event]) -> Option<ReviewState<'
         }
     }
     drop(text);
+    for (which, beginning) in &beginnings {
+        // A skip is an answer, but only to a round that was asked for.
+        let wanted = assignments.get(&which.person).map_or(1, |asked: &Assignment| asked.round);
+        let is_answer =
+            |round: &Round| round.annotation.status() == Status::Skipped && which.number <= wanted;
+        if rounds.get(which).is_some_and(|r| is_blank(r, Some(beginning)) && !is_answer(r)) {
+            rounds.remove(which);
+        }
+    }
+    // A packet can bring work on a review after its import was taken back, which keeps the review.
+    if !stands(added_by) && rounds.is_empty() && assignments.is_empty() {
+        return None;
+    }
     gold.add_to(&mut rounds, &review.clauses);
     Some(ReviewState {
         added_by,
@@ -151,6 +224,33 @@ pub(crate) fn review<'a>(key: &str, events: &'a [Event]) -> Option<ReviewState<'
         checks,
         undone,
     })
+}
+
+/// Whether a round holds no more than it began with.
+fn is_blank(round: &Round, beginning: Option<&Round>) -> bool {
+    beginning.is_some_and(|beginning| round.is_as_begun(beginning))
+}
+
+/// The imported rounds that were taken back, but that their annotators had changed in another
+/// copy. Those changes need them.
+fn edited_imports(
+    events: &[(&Event, Body)],
+    stands: impl Fn(&Event) -> bool,
+) -> BTreeSet<RoundRef> {
+    let mut needs_import = BTreeMap::new();
+    for (event, body) in events {
+        match body {
+            Body::RoundEdited { round, edits, .. } => {
+                let starts = matches!(edits.first(), Some(Edit::Start { .. }));
+                needs_import.entry(round).or_insert(!starts);
+            }
+            Body::RoundImported { round, .. } if stands(event) => {
+                needs_import.entry(round).or_insert(false);
+            }
+            _ => {}
+        }
+    }
+    needs_import.into_iter().filter(|(_, needs)| *needs).map(|(round, _)| round.clone()).collect()
 }
 
 fn added(key: &str, body: &Body) -> Option<Review> {

@@ -10,7 +10,10 @@ use rusqlite::Connection;
 use crate::Error;
 
 /// Frozen once released: a change to the tables is a new file at the end.
-pub(crate) const MIGRATIONS: [&str; 1] = [include_str!("../../../migrations/001_log.sql")];
+pub(crate) const MIGRATIONS: [&str; 2] = [
+    include_str!("../../../migrations/001_log.sql"),
+    include_str!("../../../migrations/002_operations.sql"),
+];
 
 #[derive(PartialEq)]
 struct Definition {

@@ -1,7 +1,7 @@
 //! Saves a long import a slice at a time, so that other writers never wait long, and takes the
 //! slices back if it fails, is cancelled or is killed.
 //!
-//! The table `unfinished_import` lists the slices. The importing program holds a lock on a file
+//! The table `unfinished_import` lists the slices, which readers pass over. The importing program holds a lock on a file
 //! beside the project, which the system releases when that program dies.
 
 use std::fs::{File, TryLockError};
@@ -11,11 +11,15 @@ use std::time::{Duration, Instant};
 use rusqlite::{Connection, OptionalExtension};
 
 use crate::log::Log;
-use crate::{Error, Project};
+use crate::{Error, Project, interrupt};
 
 /// A slice ends once it is past both, so that a small import is always one transaction.
 const SLICE_TIME: Duration = Duration::from_millis(120);
 const SLICE_REVIEWS: usize = 100;
+
+/// Picks the events that are not part of an import which has yet to finish.
+pub(crate) const IS_FINISHED: &str =
+    "NOT EXISTS (SELECT 1 FROM unfinished_import WHERE serial > after AND serial <= last)";
 
 pub(crate) struct Slices {
     lock_path: PathBuf,
@@ -28,17 +32,29 @@ pub(crate) struct Slices {
     reviews: usize,
 }
 
-impl Slices {
-    /// Waits until no other import is under way, since this one might rely on a review that the
-    /// other then takes back.
-    pub fn begin(log: &mut Log<'_>, lock_path: PathBuf) -> Result<Self, Error> {
+impl Log<'_> {
+    /// Waits until no import is under way, for a change that might rely on what it then takes back.
+    pub fn wait_for_imports(&mut self) -> Result<(), Error> {
+        let lock_path = self.import_lock();
         loop {
-            take_back_abandoned(log, &lock_path)?;
-            if count(&log.transaction)? == 0 {
-                break;
+            take_back_abandoned(self, &lock_path)?;
+            if count(&self.transaction)? == 0 {
+                return Ok(());
             }
-            log.let_others_write()?;
+            interrupt::check()?;
+            self.let_others_write()?;
         }
+    }
+
+    fn import_lock(&self) -> PathBuf {
+        import_lock(self.path)
+    }
+}
+
+impl Slices {
+    pub fn begin(log: &mut Log<'_>) -> Result<Self, Error> {
+        log.wait_for_imports()?;
+        let lock_path = log.import_lock();
         let after = last_serial(&log.transaction)?;
         Ok(Self { lock_path, lock: None, saved: 0, after, began: Instant::now(), reviews: 0 })
     }
@@ -59,8 +75,8 @@ impl Slices {
             std::fs::remove_file(&self.lock_path).ok();
             return log.derive().map(|()| true);
         }
-        let slice = [self.after, last_serial(&log.transaction)?];
-        log.transaction.execute("INSERT INTO unfinished_import VALUES (?, ?)", slice)?;
+        let slice = (self.after, last_serial(&log.transaction)?, &log.operation);
+        log.transaction.execute("INSERT INTO unfinished_import VALUES (?, ?, ?)", slice)?;
         self.saved += 1;
         log.let_others_write()?;
         if count(&log.transaction)? != self.saved {
@@ -88,23 +104,22 @@ impl Drop for Slices {
 impl Project {
     /// Whether a long import is being saved. What it has added so far may still be taken back.
     pub fn is_importing(&self) -> Result<bool, Error> {
-        Ok(count(&self.connection)? > 0 && is_held(&self.import_lock()))
+        Ok(count(&self.connection)? > 0 && is_held(&import_lock(self.path())))
     }
 
     pub fn take_back_abandoned_import(&mut self) -> Result<(), Error> {
         if count(&self.connection)? == 0 || self.is_importing()? {
             return Ok(());
         }
-        let lock_path = self.import_lock();
+        let lock_path = import_lock(self.path());
         self.transact(|log| take_back_abandoned(log, &lock_path))
     }
+}
 
-    pub(crate) fn import_lock(&self) -> PathBuf {
-        let path = self.path().canonicalize().unwrap_or_else(|_| self.path().to_owned());
-        let mut name = path.into_os_string();
-        name.push("-import");
-        name.into()
-    }
+fn import_lock(project: &Path) -> PathBuf {
+    let mut name = project.canonicalize().unwrap_or_else(|_| project.to_owned()).into_os_string();
+    name.push("-import");
+    name.into()
 }
 
 /// The newest slice first. What anyone else may have built on stays: a review that has a later
@@ -147,6 +162,15 @@ pub(crate) fn count(connection: &Connection) -> Result<u32, Error> {
     Ok(connection.query_row("SELECT count(*) FROM unfinished_import", [], |row| row.get(0))?)
 }
 
-fn last_serial(connection: &Connection) -> Result<i64, Error> {
+/// The operations that were finished after the event with this serial.
+pub(crate) fn finished_since(connection: &Connection, serial: i64) -> Result<Vec<String>, Error> {
+    let mut statement = connection.prepare_cached(
+        "SELECT substr(id, 1, 12) FROM events
+         WHERE review IS NULL AND +serial > ? AND kind = 'operation_done'",
+    )?;
+    Ok(statement.query_map([serial], |row| row.get(0))?.collect::<Result<_, _>>()?)
+}
+
+pub(crate) fn last_serial(connection: &Connection) -> Result<i64, Error> {
     Ok(connection.query_row("SELECT coalesce(max(serial), 0) FROM events", [], |row| row.get(0))?)
 }

@@ -64,7 +64,7 @@ pub struct Cursor {
 
 /// An event's place in the order in which this file got them. The default is before the first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Serial(i64);
+pub struct Serial(pub(crate) i64);
 
 impl Serial {
     #[must_use]
@@ -101,10 +101,10 @@ impl Project {
         Ok(Serial(self.connection.prepare_cached(SETTLED)?.query_row([], |row| row.get(0))?))
     }
 
-    /// Everyone who was ever assigned a review.
+    /// Everyone who has a share, or was sent one that has been taken back since.
     pub fn sharers(&self) -> Result<Vec<PersonId>, Error> {
-        let sql =
-            "SELECT id FROM people WHERE EXISTS (SELECT 1 FROM assignments WHERE person = id)";
+        let sql = "SELECT id FROM people WHERE EXISTS (SELECT 1 FROM assignments WHERE person = id)
+                   OR EXISTS (SELECT 1 FROM hub_cursors WHERE stream = 'to:' || id)";
         let mut statement = self.connection.prepare_cached(sql)?;
         Ok(statement.query_map([], |row| row.get(0).map(PersonId))?.collect::<Result<_, _>>()?)
     }
@@ -294,6 +294,7 @@ fn is_fault_of_events(error: &Error) -> bool {
         Error::Sqlite(error) => error
             .sqlite_error_code()
             .is_none_or(|code| matches!(code, ErrorCode::ConstraintViolation | ErrorCode::TooBig)),
+        Error::Interrupted => false,
         _ => true,
     }
 }

@@ -1,5 +1,7 @@
 //! How a team's work is set up: people, guidelines, stages and assignments.
 
+use std::collections::BTreeSet;
+
 use clausa_corpus::{Conditions, Link, Note, Scheme, Span};
 use rusqlite::{Connection, OptionalExtension};
 use serde::{Deserialize, Serialize};
@@ -22,6 +24,8 @@ pub struct Setup {
     pub stages: Vec<Stage>,
     /// `None` in a lead's file.
     pub packet_owner: Option<PersonId>,
+    /// The imports that are saved in part, which no reader may see.
+    pub(crate) unfinished: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -126,8 +130,16 @@ impl Setup {
         let list = |name| {
             Ok::<_, Error>(derive::setting(connection, name)?.unwrap_or_else(|| "[]".into()))
         };
-        let mut people =
-            connection.prepare_cached("SELECT id, name, excluded FROM people ORDER BY name")?;
+        let mut people = connection.prepare_cached(
+            "SELECT id, name, excluded FROM people
+             WHERE NOT taken_back OR id IN packet
+                OR EXISTS (SELECT 1 FROM assignments WHERE person = people.id)
+                OR EXISTS (SELECT 1 FROM rounds
+                           WHERE person = people.id AND is_last AND kind = 'annotation')
+             ORDER BY name",
+        )?;
+        let mut unfinished =
+            connection.prepare_cached("SELECT operation FROM unfinished_import")?;
         let people = people.query_map([], |row| {
             Ok(Person { id: PersonId(row.get(0)?), name: row.get(1)?, excluded: row.get(2)? })
         })?;
@@ -140,6 +152,7 @@ impl Setup {
             guidelines: serde_json::from_str(&list("guidelines")?)?,
             stages: serde_json::from_str(&list("stages")?)?,
             packet_owner: owner.query_row([], |row| row.get(0)).optional()?.map(PersonId),
+            unfinished: unfinished.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?,
         })
     }
 
@@ -147,9 +160,21 @@ impl Setup {
         self.people.iter().find(|person| person.id == *id)
     }
 
-    /// In any case.
+    /// In any case. Someone who was renamed is also found by the name that they first had, which
+    /// files and packets that are out still use.
     pub fn person_named(&self, name: &str) -> Option<&Person> {
-        self.person(&PersonId::named(name))
+        let lower = name.trim().to_lowercase();
+        let renamed = || self.people.iter().find(|person| person.name.to_lowercase() == lower);
+        let first_named = self.person(&PersonId::named(name));
+        first_named
+            .filter(|person| person.name.to_lowercase() == lower)
+            .or_else(renamed)
+            .or(first_named)
+    }
+
+    /// The id of the person with this name, or the one that a newcomer would get.
+    pub fn id_of(&self, name: &str) -> PersonId {
+        self.person_named(name).map_or_else(|| PersonId::named(name), |person| person.id.clone())
     }
 
     pub fn stage_of(&self, assignment: Option<&Assignment>) -> Option<&Stage> {

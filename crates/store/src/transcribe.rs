@@ -76,6 +76,7 @@ impl Log<'_> {
             .query_map([], |row| row.get(0))?
             .collect::<Result<_, _>>()?;
         self.mark_stale(reviews);
+        self.has_exclusions = true;
         Ok(())
     }
 }

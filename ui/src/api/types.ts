@@ -467,7 +467,7 @@ ruled: boolean, };
  * The store fills in each `replaces` with what the author saw there. A replay that finds
  * something else knows that two copies were edited apart, and shows both values.
  */
-export type Edit = { "edit": "start", } | { "edit": "label", clause: Span, label: string | null, via: Via, shown: Shown | null, } | { "edit": "link", source: Span, to: LinkEnd | null, via: Via, shown: Shown | null, } | { "edit": "split", clause: Span, at: number, } | { "edit": "merge", first: Span, second: Span, } | { "edit": "flag", clause: Span | null, flagged: boolean, } | { "edit": "note", clause: Span | null, text: string, } | { "edit": "finish", override_reason: string | null, } | { "edit": "skip" };
+export type Edit = { "edit": "label", clause: Span, label: string | null, via: Via, shown: Shown | null, } | { "edit": "link", source: Span, to: LinkEnd | null, via: Via, shown: Shown | null, } | { "edit": "split", clause: Span, at: number, } | { "edit": "merge", first: Span, second: Span, } | { "edit": "flag", clause: Span | null, flagged: boolean, } | { "edit": "note", clause: Span | null, text: string, } | { "edit": "finish", override_reason: string | null, } | { "edit": "skip" };
 
 export type EncoderOffer = { name: string, title: string, 
 /**
@@ -484,6 +484,10 @@ export type ExportOptions = { format: Format, overwrite: boolean,
 selection?: Selection, };
 
 export type ExportSummary = { reviews: number, annotations: number, 
+/**
+ * How many reviews each split has, and whose each pseudonym is.
+ */
+notes: Array<string>, 
 /**
  * What the format can't hold, and what was left out as excluded.
  */
@@ -791,6 +795,10 @@ annotator: string | null,
  */
 events: number, new_reviews: number, 
 /**
+ * Reviews that went, since the other file had erased them.
+ */
+erased_reviews: number, 
+/**
  * Reviews that any new event is about.
  */
 changed_reviews: number, 
@@ -882,6 +890,14 @@ export type Notice = { "notice": "suggestions", review: string, } | { "notice": 
  * Why a backup was made.
  */
 export type Occasion = "routine" | "merge" | "migration" | "request";
+
+export type Operation = { id: string, kind: OperationKind, 
+/**
+ * Such as "the import of reviews.csv".
+ */
+description: string, };
+
+export type OperationKind = "import" | "assignment";
 
 /**
  * Which review follows the one that is finished.
@@ -1106,7 +1122,8 @@ total: number, rows: Array<ReviewRow>, };
 
 export type ReviewQuery = { filter: Filter, 
 /**
- * Words that must all start a word of the text or id. Double quotes hold a phrase together.
+ * Words that must all start a word of the text or id, or in a script with no spaces be anywhere
+ * in it. Double quotes hold a phrase together.
  */
 search: string, };
 
@@ -1152,7 +1169,11 @@ export type RoundView = { number: number,
 /**
  * Null before the first decision.
  */
-status: Status | null, clauses: Array<Span>, labels: Array<string | null>, links: Array<Link>, notes: Array<Note>, breaches: Array<Breach>, override_reason: string | null, conflicts: Array<Conflict>, };
+status: Status | null, clauses: Array<Span>, labels: Array<string | null>, links: Array<Link>, 
+/**
+ * For each clause, whether the annotator has said that it has no link.
+ */
+refused: Array<boolean>, notes: Array<Note>, breaches: Array<Breach>, override_reason: string | null, conflicts: Array<Conflict>, };
 
 /**
  * The lead's decision on one of a review's own clauses, label and link together.
@@ -1212,7 +1233,8 @@ stage: string | null, status: Status | null,
  */
 min_agreement: number | null, splits: Splits | null, 
 /**
- * Replaces annotators' names with codes that stay the same from one export to the next.
+ * Replaces annotators' names with codes that stay the same from one export to the next, and
+ * leaves out notes and reasons.
  */
 pseudonyms: boolean, include_excluded: boolean, no_card: boolean, };
 
@@ -1460,15 +1482,19 @@ export interface Commands {
   /** The key of the review after or before `from` among those that match; with `from` null, of the first or last. Null where there is none. */
   step_review: { args: { from: string | null; step: Step; query: ReviewQuery }; reply: string | null };
   open_review: { args: { review: string }; reply: Desk };
-  /** Commits one decision, which is one step of undo. `round` is the last round's number, or with a `start` edit the next. `active_ms` is the active time since the last decision. */
+  /** Shows a blank round after the last, which its first decision begins. It writes nothing, and lasts until the next `open_review`, `undo` or `redo`. */
+  next_round: { args: { review: string }; reply: Desk };
+  /** Commits one decision, which is one step of undo. `round` is the last round's number, or the next's, which it then begins. `active_ms` is the active time since the last decision. */
   edit: { args: { review: string; round: number; edits: Array<Edit>; active_ms: number }; reply: Desk };
   /** Takes back the annotator's last decision, in whichever review. Null where there is none. */
   undo: { args: Record<string, never>; reply: Jump | null };
-  /** Like `undo`, but only where that decision did nothing but start a round of this review. */
-  undo_start: { args: { review: string }; reply: Jump | null };
   redo: { args: Record<string, never>; reply: Jump | null };
   /** Remembers where the annotator is, for the next launch. */
   bookmark: { args: { review: string; clause: Span }; reply: null };
+  /** What `keep_typed` was last given for this project and person, or null. */
+  typed: { args: Record<string, never>; reply: JsonValue };
+  /** Keeps text that is typed and not yet saved, on this computer and outside the project. */
+  keep_typed: { args: { typed: JsonValue }; reply: null };
   /** The suggestions that are ready now. Never waits for a model. */
   suggestions: { args: { review: string }; reply: Suggestions };
   /** One of the annotator's rounds, carried by overlap onto the clauses of another. */
@@ -1540,9 +1566,15 @@ export interface Commands {
   assign: { args: { plan: Plan }; reply: Allotment };
   /** Moves what one annotator has not finished to others. Their drafts are kept. */
   reassign: { args: { from: string; to: Array<string> }; reply: Allotment };
+  /** The import or assignment that `undo_operation` would take back. */
+  last_operation: { args: Record<string, never>; reply: Operation | null };
+  /** Fails where someone's work rests on it, or with an `id`, where another has come since. */
+  undo_operation: { args: { id: string | null }; reply: Operation };
+  /** Their work, packets and invitation stay theirs. */
+  rename_annotator: { args: { annotator: string; name: string }; reply: null };
   /** Asks for another round from those of `annotators` who finished or skipped each review; from all who did, where it is empty. Returns how many rounds were asked for. */
   return_reviews: { args: { reviews: Array<string>; annotators: Array<string>; comment: string; stage: string | null }; reply: number };
-  /** What is excluded stays in the file, and counts in no figure, gold, export or later training. */
+  /** What is excluded stays in the file, and counts in no figure, gold, export or model. */
   exclude_reviews: { args: { reviews: Array<string>; excluded: boolean }; reply: null };
   /** Also counts again the voted gold that they had a part in. */
   exclude_annotator: { args: { annotator: string; excluded: boolean }; reply: null };
@@ -1567,6 +1599,6 @@ export interface Commands {
   explain: { args: { review: string; text: string }; reply: null };
   /** One HTML file. Unless `named`, annotators are called A, B and so on. */
   write_report: { args: { path: string; named: boolean; overwrite: boolean }; reply: null };
-  /** A new project file with no trace of the given reviews. */
-  write_clean_copy: { args: { path: string; without: Array<string> }; reply: null };
+  /** A new project file with no trace of the given reviews' texts, under any id. Returns how many reviews it left out. */
+  write_clean_copy: { args: { path: string; without: Array<string> }; reply: number };
 }

@@ -31,10 +31,10 @@
 {#if workspace.transfer.running}
   <JobProgress job={workspace.transfer} title="Exporting" />
 {:else if form.done}
-  {const { reviews, annotations, messages, paths } = $derived(form.done)}
+  {const { reviews, annotations, notes, messages, paths } = $derived(form.done)}
   <Outcome
     title="Exported {counted(reviews, 'review')}"
-    lines={[`With ${counted(annotations, 'annotation')}, to`, paths.join('\n'), ...messages]}
+    lines={[`With ${counted(annotations, 'annotation')}, to`, paths.join('\n'), ...notes, ...messages]}
   >
     <button class="button" onclick={() => (form.done = null)}>Export again…</button>
   </Outcome>
@@ -81,6 +81,7 @@
             {number(summary.reviews)} of {counted(project.counts.all, 'review')}, with
             {counted(summary.annotations, 'annotation')}
           </h2>
+          {#each summary.notes as note, index (index)}<p>{note}</p>{/each}
           {#each summary.messages as message, index (index)}
             <p class="callout">{message}</p>
           {:else}

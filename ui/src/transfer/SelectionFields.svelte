@@ -17,7 +17,7 @@
     [{ whose: 'gold' }, 'Gold'],
     ...project.people.map((name): [Whose, string] => [
       { whose: 'annotator', name },
-      `${name}’s last rounds`,
+      `${name}’s last finished rounds`,
     ]),
   ]);
 
@@ -111,6 +111,7 @@
           <input
             type="number"
             min="0"
+            step="any"
             aria-label={name}
             placeholder="0"
             value={splits.shares[index] || null}

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use clausa_agreement::{AnnotatorStats, Method, Ruling, Scope};
 use clausa_corpus::{Scheme, Span};
 use clausa_formats::Preview;
-use clausa_store::{Backup, Edit, Guidelines, ReviewPage, ReviewQuery, Stage, Step};
+use clausa_store::{Backup, Edit, Guidelines, Operation, ReviewPage, ReviewQuery, Stage, Step};
 use serde::Deserialize;
 
 pub use self::assistance::*;
@@ -90,16 +90,21 @@ commands! {
         /// of the first or last. Null where there is none.
         step_review(from: Option<String>, step: Step, query: ReviewQuery) -> Option<String>;
         open_review(review: String) -> Desk;
+        /// Shows a blank round after the last, which its first decision begins. It writes nothing,
+        /// and lasts until the next `open_review`, `undo` or `redo`.
+        next_round(review: String) -> Desk;
         /// Commits one decision, which is one step of undo. `round` is the last round's number, or
-        /// with a `start` edit the next. `active_ms` is the active time since the last decision.
+        /// the next's, which it then begins. `active_ms` is the active time since the last decision.
         edit(review: String, round: u32, edits: Vec<Edit>, active_ms: u32) -> Desk;
         /// Takes back the annotator's last decision, in whichever review. Null where there is none.
         undo() -> Option<Jump>;
-        /// Like `undo`, but only where that decision did nothing but start a round of this review.
-        undo_start(review: String) -> Option<Jump>;
         redo() -> Option<Jump>;
         /// Remembers where the annotator is, for the next launch.
         bookmark(review: String, clause: Span) -> ();
+        /// What `keep_typed` was last given for this project and person, or null.
+        typed() -> serde_json::Value;
+        /// Keeps text that is typed and not yet saved, on this computer and outside the project.
+        keep_typed(typed: serde_json::Value) -> ();
         /// The suggestions that are ready now. Never waits for a model.
         suggestions(review: String) -> Suggestions;
         /// One of the annotator's rounds, carried by overlap onto the clauses of another.
@@ -178,10 +183,16 @@ commands! {
         assign(plan: Plan) -> Allotment;
         /// Moves what one annotator has not finished to others. Their drafts are kept.
         reassign(from: String, to: Vec<String>) -> Allotment;
+        /// The import or assignment that `undo_operation` would take back.
+        last_operation() -> Option<Operation>;
+        /// Fails where someone's work rests on it, or with an `id`, where another has come since.
+        undo_operation(id: Option<String>) -> Operation;
+        /// Their work, packets and invitation stay theirs.
+        rename_annotator(annotator: String, name: String) -> ();
         /// Asks for another round from those of `annotators` who finished or skipped each review;
         /// from all who did, where it is empty. Returns how many rounds were asked for.
         return_reviews(reviews: Vec<String>, annotators: Vec<String>, comment: String, stage: Option<String>) -> usize;
-        /// What is excluded stays in the file, and counts in no figure, gold, export or later training.
+        /// What is excluded stays in the file, and counts in no figure, gold, export or model.
         exclude_reviews(reviews: Vec<String>, excluded: bool) -> ();
         /// Also counts again the voted gold that they had a part in.
         exclude_annotator(annotator: String, excluded: bool) -> ();
@@ -208,7 +219,8 @@ commands! {
 
         /// One HTML file. Unless `named`, annotators are called A, B and so on.
         write_report(path: PathBuf, named: bool, overwrite: bool) -> ();
-        /// A new project file with no trace of the given reviews.
-        write_clean_copy(path: PathBuf, without: Vec<String>) -> ();
+        /// A new project file with no trace of the given reviews' texts, under any id. Returns how
+        /// many reviews it left out.
+        write_clean_copy(path: PathBuf, without: Vec<String>) -> usize;
     }
 }

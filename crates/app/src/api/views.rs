@@ -96,6 +96,8 @@ pub struct RoundView {
     pub clauses: Vec<Span>,
     pub labels: Vec<Option<String>>,
     pub links: Vec<Link>,
+    /// For each clause, whether the annotator has said that it has no link.
+    pub refused: Vec<bool>,
     pub notes: Vec<Note>,
     pub breaches: Vec<Breach>,
     pub override_reason: Option<String>,

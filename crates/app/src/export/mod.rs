@@ -1,11 +1,12 @@
 //! Writes a project's corpus, or a chosen part of it, with a dataset card.
 
+mod pseudonyms;
 mod selection;
 mod splits;
 
 use std::path::{Path, PathBuf};
 
-use clausa_corpus::{Review, Scheme};
+use clausa_corpus::{Annotation, Review, Scheme};
 use clausa_formats::{Format, WriteOptions};
 use clausa_store::Project;
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,7 @@ use ts_rs::TS;
 
 pub use self::selection::{Selection, Whose};
 pub use self::splits::Splits;
-use crate::project::{project_name, refuse_project_name};
+use crate::project::refuse_project_name;
 use crate::{Error, Job};
 
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -30,6 +31,8 @@ pub struct ExportOptions {
 pub struct ExportSummary {
     pub reviews: usize,
     pub annotations: usize,
+    /// How many reviews each split has, and whose each pseudonym is.
+    pub notes: Vec<String>,
     /// What the format can't hold, and what was left out as excluded.
     pub messages: Vec<String>,
     /// Empty until the export is written.
@@ -57,23 +60,38 @@ impl<'a> Export<'a> {
         }
         let (scheme, selection) =
             (project.scheme()?, options.selection.clone().unwrap_or_default());
-        let selection::Selected { mut reviews, team, mut messages } =
+        let selection::Selected { title, reviews, team, mut messages, mut notes } =
             selection.apply(project, job)?;
-        if let Some(splits) = &selection.splits {
-            splits.mark(&mut reviews)?;
+        if let Some(Splits { shares, .. }) = &selection.splits {
+            let mut counts = [0; 3];
+            reviews.iter().filter_map(|r| splits::side_of(&r.meta)).for_each(|s| counts[s] += 1);
+            let [train, dev, test] = counts;
+            notes.insert(
+                0,
+                format!("Reviews in each split: train {train}, dev {dev}, test {test}."),
+            );
+            let empty = (0..counts.len()).filter(|&side| counts[side] == 0 && shares[side] > 0.0);
+            messages.extend(empty.map(|side| format!(
+                "No review falls in {}, so it is not written; there are too few reviews or groups for these shares and this seed.",
+                splits::NAMES[side]
+            )));
         }
         messages.extend(clausa_formats::losses(
             options.format,
             &scheme,
             &mut reviews.iter().cloned(),
         ));
-        messages.extend(conflicts(&reviews));
-        let card = (!selection.no_card).then(|| {
-            clausa_agreement::dataset_card(&project_name(project.path()), &scheme, &reviews, &team)
-        });
+        messages.extend([conflicts(&reviews), unfinished(&reviews)].into_iter().flatten());
+        let card = (!selection.no_card)
+            .then(|| clausa_agreement::dataset_card(&title, &scheme, &reviews, &team));
         let annotations = reviews.iter().map(|review| review.annotations.len()).sum();
-        let summary =
-            ExportSummary { reviews: reviews.len(), annotations, messages, paths: Vec::new() };
+        let summary = ExportSummary {
+            reviews: reviews.len(),
+            annotations,
+            notes,
+            messages,
+            paths: Vec::new(),
+        };
         Ok(Self { project, options, scheme, reviews, card, summary })
     }
 
@@ -81,58 +99,66 @@ impl<'a> Export<'a> {
         &self.summary
     }
 
-    /// No file is ever left half written. With splits, `NAME.EXT` becomes `NAME.train.EXT` and so
+    /// The export is all old or all new. With splits, `NAME.EXT` becomes `NAME.train.EXT` and so
     /// on, except in a Hugging Face folder, which has splits of its own.
     pub fn write(mut self, out: &Path, job: &Job) -> Result<ExportSummary, Error> {
         let ExportOptions { format, overwrite, selection } = self.options;
         let is_split = selection.as_ref().is_some_and(|selection| selection.splits.is_some());
-        let parts = if is_split && *format != Format::Huggingface {
-            let mut files = splits::files(self.reviews, out);
-            let empty = files.extract_if(.., |(_, reviews)| reviews.is_empty());
-            self.summary.messages.extend(empty.filter(|(path, _)| path.exists()).map(|(path, _)| {
-                format!(
-                    "{} is from an earlier export, and may repeat the reviews of this one's other splits. Delete it.",
-                    path.display()
-                )
-            }));
-            files
+        let is_in_parts = is_split && *format != Format::Huggingface;
+        let parts = if is_in_parts {
+            let part = |side| {
+                let own = self.reviews.extract_if(.., |r| splits::side_of(&r.meta) == Some(side));
+                (splits::path(out, *format, side), own.collect())
+            };
+            (0..splits::NAMES.len()).map(part).collect()
         } else {
             vec![(out.to_owned(), self.reviews)]
         };
-        for (path, _) in &parts {
-            refuse_project_name(self.project, path)?;
-            // The writer would refuse a later part only after the earlier ones were in place.
-            let is_taken = path.is_file() || path.read_dir().is_ok_and(|mut l| l.next().is_some());
-            if is_split && is_taken && !overwrite {
-                return Err(clausa_formats::Error::Exists(path.clone()).into());
-            }
-        }
-        let mut done = 0;
+        let (mut staged, mut done) = (Vec::new(), 0);
         for (path, reviews) in parts {
+            refuse_project_name(self.project, &path)?;
+            // An earlier export's file for an empty split would repeat the reviews of the others.
+            let is_withdrawn = is_in_parts && reviews.is_empty();
             let mut reviews = reviews.into_iter().map(|review| {
                 done += 1;
                 job.count("Writing", done, self.summary.reviews)
                     .map(|()| review)
                     .map_err(|_| clausa_formats::Error::Cancelled)
             });
-            let options = WriteOptions { overwrite: *overwrite, card: self.card.take() };
-            let written =
-                clausa_formats::write_with(*format, &self.scheme, &mut reviews, &path, &options)?;
-            self.summary.paths.extend(written.paths);
+            let card = self.card.take_if(|_| !is_withdrawn);
+            let options = WriteOptions { overwrite: *overwrite, card };
+            let (mut part, _) =
+                clausa_formats::stage(*format, &self.scheme, &mut reviews, &path, &options)?;
+            if is_withdrawn {
+                part.withdraw();
+            }
+            staged.push(part);
         }
+        job.report("Writing", 1.0)?;
+        self.summary.paths = clausa_formats::commit(staged)?;
         Ok(self.summary)
     }
 }
 
 fn conflicts(reviews: &[Review]) -> Option<String> {
-    let has_conflict =
-        |review: &&Review| review.annotations.iter().any(|a| !a.conflicts.is_empty());
-    let ids: Vec<_> = reviews.iter().filter(has_conflict).map(|review| &*review.id).collect();
+    let which = which(reviews, |annotation| !annotation.conflicts.is_empty())?;
+    Some(format!(
+        "Two copies were edited apart in {which}. The later edit is written, and only the corpus format lists the other, under \"conflicts\"."
+    ))
+}
+
+fn unfinished(reviews: &[Review]) -> Option<String> {
+    let which = which(reviews, |annotation| annotation.unfinished.is_some())?;
+    Some(format!(
+        "A finished round was changed and not finished again in {which}. It is written as it was finished, and only the corpus format has the changes, under \"unfinished\"."
+    ))
+}
+
+/// Such as "2 of the reviews (r1, r7)". `None` where no review has such an annotation.
+fn which(reviews: &[Review], is_such: impl Fn(&Annotation) -> bool) -> Option<String> {
+    let such = reviews.iter().filter(|review| review.annotations.iter().any(&is_such));
+    let ids: Vec<_> = such.map(|review| &*review.id).collect();
     let (count, more) = (ids.len(), if ids.len() > 3 { ", …" } else { "" });
-    (count > 0).then(|| {
-        format!(
-            "Two copies were edited apart in {count} of the reviews ({}{more}). The later edit is written, and only the corpus format lists the other, under \"conflicts\".",
-            ids[..count.min(3)].join(", ")
-        )
-    })
+    (count > 0)
+        .then(|| format!("{count} of the reviews ({}{more})", ids[..count.min(3)].join(", ")))
 }

@@ -1,12 +1,14 @@
 //! Chooses what goes into an export.
 
-use clausa_corpus::{Annotation, AnnotationKind, Review, Status, digest};
+use clausa_corpus::{Annotation, AnnotationKind, Review, Status};
 use clausa_store::{Project, Setup, StoredReview, Viewer};
 use serde::Deserialize;
 use ts_rs::TS;
 
-use super::Splits;
+use super::pseudonyms::Pseudonyms;
+use super::splits::{self, Splits, Splitter};
 use crate::lead::known_person;
+use crate::project::project_name;
 use crate::{Error, Job};
 
 /// With any filter, a review that is left with no annotation is left out.
@@ -20,7 +22,8 @@ pub struct Selection {
     /// The least share of pairs of ratings that agree, from 0 to 1. A review with one annotator has none.
     pub min_agreement: Option<f64>,
     pub splits: Option<Splits>,
-    /// Replaces annotators' names with codes that stay the same from one export to the next.
+    /// Replaces annotators' names with codes that stay the same from one export to the next, and
+    /// leaves out notes and reasons.
     pub pseudonyms: bool,
     pub include_excluded: bool,
     pub no_card: bool,
@@ -32,17 +35,21 @@ pub enum Whose {
     #[default]
     Everyone,
     Gold,
-    /// Their last round that passes the filters.
+    /// Of their rounds that pass the filters, the last finished one, or else the last.
     Annotator {
         name: String,
     },
 }
 
+#[derive(Default)]
 pub(super) struct Selected {
+    /// Of the card.
+    pub title: String,
     pub reviews: Vec<Review>,
     /// The same reviews with every annotator's work, for the card's agreement.
     pub team: Vec<Review>,
     pub messages: Vec<String>,
+    pub notes: Vec<String>,
 }
 
 impl Selection {
@@ -58,17 +65,20 @@ impl Selection {
         let is_filtered =
             self.whose != Whose::Everyone || self.stage.is_some() || self.status.is_some();
         let (total, mut excluded_reviews, mut excluded_rounds) = (project.counts(None)?.all, 0, 0);
-        let mut selected = Selected { reviews: Vec::new(), team: Vec::new(), messages: Vec::new() };
+        let mut selected = Selected { title: project_name(project.path()), ..Selected::default() };
+        let mut splitter = self.splits.as_ref().map(Splitter::new).transpose()?;
+        let mut repeats = 0;
         for (index, stored) in project.reviews(&Viewer::Lead).enumerate() {
             job.count("Reading", index.min(total), total)?;
             let stored = stored?;
             let is_in_stage = self.has_stage(&setup, &stored);
+            let side = splitter.as_mut().map(|splitter| splitter.place(&stored));
             if !self.include_excluded {
                 excluded_reviews += usize::from(stored.excluded);
                 excluded_rounds +=
                     stored.rounds.iter().filter(|round| round.excluded && !stored.excluded).count();
             }
-            let Some(mut team) =
+            let Some(team) =
                 (if self.include_excluded { Some(stored.into()) } else { stored.counted() })
             else {
                 continue;
@@ -81,12 +91,13 @@ impl Selection {
             {
                 continue;
             }
-            if self.pseudonyms {
-                review
-                    .annotations
-                    .iter_mut()
-                    .chain(&mut team.annotations)
-                    .for_each(|annotation| disguise(&setup, annotation));
+            match side.transpose()? {
+                Some(Some(side)) => splits::mark(&mut review.meta, side),
+                Some(None) => {
+                    repeats += 1;
+                    continue;
+                }
+                None => {}
             }
             selected.reviews.push(review);
             selected.team.push(team);
@@ -103,6 +114,14 @@ impl Selection {
             selected.messages.push(format!(
                 "Left out as excluded: {excluded_reviews} of the reviews, and {excluded_rounds} of the rounds on other reviews."
             ));
+        }
+        if repeats > 0 {
+            selected.messages.push(format!(
+                "Left out {repeats} of the reviews, since an earlier review has the same text on another side of the split."
+            ));
+        }
+        if self.pseudonyms {
+            selected.disguise(Pseudonyms::new(project, &setup)?);
         }
         Ok(selected)
     }
@@ -130,16 +149,31 @@ impl Selection {
             Whose::Annotator { .. } => {
                 let theirs = all
                     .filter(|a| a.kind == AnnotationKind::Annotation && Some(&a.annotator) == name);
-                theirs.max_by_key(|annotation| annotation.round).into_iter().cloned().collect()
+                let rank = |own: &&Annotation| (own.status() == Status::Finished, own.round);
+                theirs.max_by_key(rank).into_iter().cloned().collect()
             }
         }
     }
 }
 
-/// Salted with the project's id, which no export holds, so that a name can't be guessed back.
-fn disguise(setup: &Setup, annotation: &mut Annotation) {
-    if annotation.kind != AnnotationKind::Prediction && annotation.annotator != "gold" {
-        annotation.annotator =
-            format!("annotator-{}", &digest(&[&setup.project, &annotation.annotator])[..8]);
+impl Selected {
+    fn disguise(&mut self, mut pseudonyms: Pseudonyms<'_>) {
+        pseudonyms.hide("corpus", &mut self.title);
+        for (review, team) in self.reviews.iter_mut().zip(&mut self.team) {
+            // The team's copy has every annotator, and so finds every name in the metadata.
+            team.meta = std::mem::take(&mut review.meta);
+            pseudonyms.disguise(team);
+            review.meta.clone_from(&team.meta);
+        }
+        let texts: usize = self.reviews.iter_mut().map(|review| pseudonyms.disguise(review)).sum();
+        if texts > 0 {
+            self.messages
+                .push(format!("Left out notes and reasons, which can name people: {texts}."));
+        }
+        let codes: Vec<_> =
+            pseudonyms.given.iter().map(|(name, code)| format!("{name} is {code}")).collect();
+        if !codes.is_empty() {
+            self.notes.push(format!("For you alone: {}.", codes.join(", ")));
+        }
     }
 }

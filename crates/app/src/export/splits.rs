@@ -1,15 +1,18 @@
-//! Seeded train, dev and test splits that keep related reviews together.
+//! Train, dev and test splits. A review's side comes from a hash of its text or group, so it stays
+//! the same as the corpus grows, whatever else is exported.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use clausa_corpus::{Review, digest, text_hash};
+use clausa_corpus::{Meta, text_hash};
+use clausa_formats::Format;
+use clausa_store::StoredReview;
 use serde::Deserialize;
 use ts_rs::TS;
 
 use crate::Error;
 
-const NAMES: [&str; 3] = ["train", "dev", "test"];
+pub(super) const NAMES: [&str; 3] = ["train", "dev", "test"];
 
 #[derive(Clone, Debug, Deserialize, TS)]
 pub struct Splits {
@@ -20,62 +23,80 @@ pub struct Splits {
     pub seed: u32,
 }
 
-impl Splits {
-    /// Writes each review's split into its metadata, as `split`.
-    pub(super) fn mark(&self, reviews: &mut [Review]) -> Result<(), Error> {
-        let sum: f64 = self.shares.iter().sum();
-        if !sum.is_finite() || sum <= 0.0 || self.shares.iter().any(|share| *share < 0.0) {
+/// Is shown every review of the project, in the order of import. Sides are indices into [`NAMES`].
+pub(super) struct Splitter<'a> {
+    splits: &'a Splits,
+    groups: HashMap<String, usize>,
+    texts: HashMap<u64, Placed>,
+}
+
+#[derive(Clone, Copy)]
+struct Placed {
+    side: usize,
+    /// The review came with it.
+    is_given: bool,
+}
+
+impl<'a> Splitter<'a> {
+    pub fn new(splits: &'a Splits) -> Result<Self, Error> {
+        let sum: f64 = splits.shares.iter().sum();
+        if !sum.is_finite() || sum <= 0.0 || splits.shares.iter().any(|share| *share < 0.0) {
             return Err(Error::bad_input(
                 "the shares of train, dev and test must be 0 or more, and not all 0",
             ));
         }
-        let mut groups = self.groups(reviews)?;
-        let seed = self.seed.to_string();
-        groups.sort_by_cached_key(|group| digest(&[&seed, &reviews[group[0]].id]));
-        let mut lacking = self.shares.map(|share| share / sum * reviews.len() as f64);
-        for group in groups {
-            // The split that is furthest from full, for its size.
-            let need = |split: usize| {
-                if self.shares[split] > 0.0 {
-                    lacking[split] / self.shares[split]
-                } else {
-                    f64::NEG_INFINITY
-                }
-            };
-            let split =
-                (0..NAMES.len()).rev().max_by(|&a, &b| need(a).total_cmp(&need(b))).unwrap_or(0);
-            lacking[split] -= group.len() as f64;
-            for index in group {
-                reviews[index].meta.insert("split".into(), NAMES[split].into());
-            }
-        }
-        Ok(())
+        Ok(Self { splits, groups: HashMap::new(), texts: HashMap::new() })
     }
 
-    /// The reviews that are joined, directly or not, by their text or by the field.
-    fn groups(&self, reviews: &[Review]) -> Result<Vec<Vec<usize>>, Error> {
-        let mut parents: Vec<_> = (0..reviews.len()).collect();
-        let mut firsts = HashMap::new();
-        for (index, review) in reviews.iter().enumerate() {
-            let field = self.by.as_ref().map(|by| field(review, by)).transpose()?;
-            for tie in [Some(Ok(text_hash(&review.text))), field.map(Err)].into_iter().flatten() {
-                let first = *firsts.entry(tie).or_insert(index);
-                let (a, b) = (root(&mut parents, first), root(&mut parents, index));
-                parents[a.max(b)] = a.min(b);
-            }
-        }
-        let mut groups: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        (0..reviews.len())
-            .for_each(|index| groups.entry(root(&mut parents, index)).or_default().push(index));
-        Ok(groups.into_values().collect())
+    /// `None` for a review that would bring a text to a second side. An error matters only if the
+    /// review is exported.
+    pub fn place(&mut self, review: &StoredReview) -> Result<Option<usize>, Error> {
+        let (text, given) = (text_hash(&review.text), side_of(&review.meta));
+        let group = match &self.splits.by {
+            Some(by) => field(review, by)?,
+            None => text.to_string(),
+        };
+        let drawn = given.unwrap_or_else(|| self.draw(&group));
+        let side = given.unwrap_or(*self.groups.entry(group).or_insert(drawn));
+        let first = self.texts.entry(text).or_insert(Placed { side, is_given: given.is_some() });
+        Ok((first.side == side || first.is_given && given.is_some()).then_some(side))
+    }
+
+    fn draw(&self, group: &str) -> usize {
+        let Splits { shares, seed, .. } = self.splits;
+        let draw = (text_hash(&format!("{seed} {group}")) >> 11) as f64 / (1u64 << 53) as f64;
+        let place = draw * shares.iter().sum::<f64>();
+        let is_past = |side: &usize| place >= shares[..*side].iter().sum() && shares[*side] > 0.0;
+        (0..NAMES.len()).rfind(is_past).unwrap_or(0)
     }
 }
 
-fn field(review: &Review, name: &str) -> Result<String, Error> {
+/// The side that a review's `split` names.
+pub(super) fn side_of(meta: &Meta) -> Option<usize> {
+    match meta.get("split")?.as_str()?.trim().to_lowercase().as_str() {
+        "train" | "training" => Some(0),
+        "dev" | "development" | "val" | "valid" | "validation" => Some(1),
+        "test" | "testing" => Some(2),
+        _ => None,
+    }
+}
+
+/// Writes the side as `split`. Any other value that the review came with moves to `original_split`.
+pub(super) fn mark(meta: &mut Meta, side: usize) {
+    if let Some(old) = meta.insert("split".into(), NAMES[side].into())
+        && old != NAMES[side]
+    {
+        meta.entry("original_split").or_insert(old);
+    }
+}
+
+fn field(review: &StoredReview, name: &str) -> Result<String, Error> {
     let value = review.meta.get(name).or_else(|| {
         review.meta.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     });
-    value.map(ToString::to_string).ok_or_else(|| {
+    // One file has 12 where another has "12".
+    let text = |value: &serde_json::Value| value.as_str().map_or(value.to_string(), str::to_owned);
+    value.map(text).ok_or_else(|| {
         let (id, fields) = (&review.id, review.meta.keys().collect::<Vec<_>>());
         Error::bad_input(format!(
             "the review {id:?} has no field {name:?} to split by; it has {fields:?}"
@@ -83,24 +104,13 @@ fn field(review: &Review, name: &str) -> Result<String, Error> {
     })
 }
 
-fn root(parents: &mut [usize], mut index: usize) -> usize {
-    while parents[index] != index {
-        parents[index] = parents[parents[index]];
-        index = parents[index];
+/// `NAME.EXT` becomes `NAME.train.EXT`. The end of a name such as "corpus v1.2" is no extension.
+pub(super) fn path(out: &Path, format: Format, side: usize) -> PathBuf {
+    let extension = out.extension().and_then(|extension| extension.to_str()).filter(|extension| {
+        extension.starts_with(char::is_alphabetic) && extension.chars().all(char::is_alphanumeric)
+    });
+    match extension {
+        Some(extension) => out.with_extension(NAMES[side]).with_added_extension(extension),
+        None => out.with_added_extension(NAMES[side]).with_added_extension(format.extension()),
     }
-    index
-}
-
-/// One file for each split, named after `out`.
-pub(super) fn files(mut reviews: Vec<Review>, out: &Path) -> Vec<(PathBuf, Vec<Review>)> {
-    let file = |name: &str| {
-        let extension = out
-            .extension()
-            .map_or(name.to_owned(), |extension| format!("{name}.{}", extension.display()));
-        let own: Vec<_> = reviews
-            .extract_if(.., |review| review.meta.get("split").is_some_and(|split| split == name))
-            .collect();
-        (out.with_extension(extension), own)
-    };
-    NAMES.into_iter().map(file).collect()
 }

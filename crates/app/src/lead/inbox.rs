@@ -1,7 +1,7 @@
 //! What waits for the lead: annotators' flags, and decisions that two copies made apart.
 
-use clausa_corpus::{Note, TextIndex};
-use clausa_store::{Answer, Directive, Round, StoredReview, Viewer};
+use clausa_corpus::{AnnotationKind, TextIndex};
+use clausa_store::{Answer, Directive, Flag, StoredReview, Viewer};
 
 use super::{Lead, OpenConflict, RaisedFlag, known_person};
 use crate::Error;
@@ -46,64 +46,37 @@ impl Lead {
         let setup = self.project.setup()?;
         let person = known_person(&setup, &annotator)?;
         let stored = self.project.review(&Viewer::Lead, &review)?;
-        let flagged = stored.last_round(&person.name).and_then(|round| {
-            Some((
-                round,
-                round.annotation.notes.iter().find(|note| note.flagged && note.clause == clause)?,
-            ))
-        });
-        let (round, note) = flagged.ok_or_else(|| {
+        let mut flags = stored.flags(&person.name);
+        flags.retain(|flag| flag.note.clause == clause);
+        let flag = flags.iter().min_by_key(|flag| flag.answer.is_some()).ok_or_else(|| {
             Error::bad_input(format!("{annotator:?} has no flag there; see the inbox"))
         })?;
-        let answer = Answer {
-            clause: clause.map(|clause| round.clauses[clause]),
-            question: note.text.clone(),
-            text,
-        };
-        self.direct([Directive::Answer {
-            review,
-            person: person.id.clone(),
-            round: round.annotation.round,
-            answer,
-        }])
+        let answer = Answer { clause: flag.clause(), question: flag.note.text.clone(), text };
+        let (person, round) = (person.id.clone(), flag.round.annotation.round);
+        self.direct([Directive::Answer { review, person, round, answer }])
     }
 }
 
-/// The flags in each annotator's last round.
+/// The flags of every annotator whose work counts.
 pub(super) fn flags(review: &StoredReview) -> Vec<RaisedFlag> {
-    let raise = |round: &Round, note: &Note| {
-        let span = note.clause.map(|clause| round.clauses[clause]);
-        let answer = round
-            .answers
-            .iter()
-            .rfind(|answer| answer.clause == span && answer.question == note.text);
-        RaisedFlag {
-            review: review.key.clone(),
-            id: review.id.clone(),
-            annotator: round.annotation.annotator.clone(),
-            clause: note.clause,
-            text: span
-                .map_or(&*review.text, |span| TextIndex::new(&review.text).slice(span))
-                .to_owned(),
-            note: note.text.clone(),
-            answer: answer.map(|answer| answer.text.clone()),
-        }
+    let raise = |flag: Flag<'_>| RaisedFlag {
+        review: review.key.clone(),
+        id: review.id.clone(),
+        annotator: flag.round.annotation.annotator.clone(),
+        clause: flag.note.clause,
+        text: flag
+            .clause()
+            .map_or(&*review.text, |span| TextIndex::new(&review.text).slice(span))
+            .to_owned(),
+        note: flag.note.text.clone(),
+        answer: flag.answer.map(|answer| answer.text.clone()),
     };
-    let mut raised = Vec::new();
-    for round in &review.rounds {
-        let is_last = || {
-            review
-                .last_round(&round.annotation.annotator)
-                .is_some_and(|last| std::ptr::eq(last, round))
-        };
-        raised.extend(
-            round
-                .annotation
-                .notes
-                .iter()
-                .filter(|note| note.flagged && is_last())
-                .map(|note| raise(round, note)),
-        );
-    }
-    raised
+    let counted =
+        review.rounds.iter().filter(|round| !round.excluded).map(|round| &round.annotation);
+    let flagged = counted.filter(|round| {
+        round.kind == AnnotationKind::Annotation && round.notes.iter().any(|note| note.flagged)
+    });
+    let mut names: Vec<_> = flagged.map(|round| &round.annotator).collect();
+    names.dedup();
+    names.into_iter().flat_map(|name| review.flags(name)).map(raise).collect()
 }

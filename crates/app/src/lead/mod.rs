@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use clausa_agreement::{Method, Voters};
 use clausa_corpus::{Review, Scheme};
 use clausa_store::{
-    Actor, Directive, Guidelines, Person, Project, Setup, Stage, StoredReview, Viewer,
+    Actor, Directive, Guidelines, Operation, Person, Project, Setup, Stage, StoredReview, Viewer,
 };
 
 pub use self::overview::agreement;
@@ -101,9 +101,25 @@ impl Lead {
         self.direct(directives)
     }
 
-    pub fn write_clean_copy(&mut self, path: PathBuf, without: Vec<String>) -> Result<(), Error> {
-        self.project.write_clean_copy(&path, &without.into_iter().collect())?;
-        Ok(())
+    pub fn write_clean_copy(
+        &mut self,
+        path: PathBuf,
+        without: Vec<String>,
+    ) -> Result<usize, Error> {
+        Ok(self.project.write_clean_copy(&self.actor, &path, &without.into_iter().collect())?)
+    }
+
+    pub fn rename_annotator(&mut self, annotator: String, name: String) -> Result<(), Error> {
+        let person = known_person(&self.project.setup()?, &annotator)?.id.clone();
+        self.direct([Directive::RenamePerson { person, name: checked_name(&name)?.to_owned() }])
+    }
+
+    pub fn last_operation(&mut self) -> Result<Option<Operation>, Error> {
+        Ok(self.project.last_operation()?)
+    }
+
+    pub fn undo_operation(&mut self, id: Option<String>) -> Result<Operation, Error> {
+        Ok(self.project.take_back(&self.actor, id.as_deref())?)
     }
 
     fn direct(&mut self, directives: impl IntoIterator<Item = Directive>) -> Result<(), Error> {
@@ -138,11 +154,16 @@ impl FromIterator<StoredReview> for Counted {
 
 /// A name as the project spells it, if it knows it in any case.
 pub(crate) fn spelled_name(setup: &Setup, name: &str) -> Result<String, Error> {
+    let name = checked_name(name)?;
+    Ok(setup.person_named(name).map_or(name, |person| &person.name).to_owned())
+}
+
+fn checked_name(name: &str) -> Result<&str, Error> {
     let name = name.trim();
     if name.is_empty() || name.chars().count() > LONGEST_NAME {
         return Err(Error::bad_input(format!("give a name of 1 to {LONGEST_NAME} characters")));
     }
-    Ok(setup.person_named(name).map_or(name, |person| &person.name).to_owned())
+    Ok(name)
 }
 
 pub(crate) fn known_person<'a>(setup: &'a Setup, name: &str) -> Result<&'a Person, Error> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clausa_store::{Merged, Project};
 
-use super::{Arrival, Lead, WrittenPacket, known_person};
+use super::{Arrival, Lead, WrittenPacket};
 use crate::Error;
 
 impl Lead {
@@ -15,14 +15,16 @@ impl Lead {
         path: PathBuf,
     ) -> Result<WrittenPacket, Error> {
         let setup = self.project.setup()?;
-        let person = known_person(&setup, &annotator)
-            .ok()
-            .filter(|person| self.project.has_share(&person.id).unwrap_or(true));
-        let person = person.ok_or_else(|| {
-            Error::bad_input(format!("{annotator:?} has no share of the reviews; assign them some first (`clausa assign`)"))
-        })?;
-        let reviews = self.project.write_packet(&path, &person.id)?.counts(Some(&person.id))?.all;
-        Ok(WrittenPacket { annotator: person.name.clone(), path, reviews })
+        let person = setup.id_of(&annotator);
+        // A packet that is out must still learn that its share was taken back.
+        if !self.project.has_share(&person)? && !path.exists() {
+            return Err(Error::bad_input(format!(
+                "{annotator:?} has no share of the reviews; assign them some first (`clausa assign`)"
+            )));
+        }
+        let reviews = self.project.write_packet(&path, &person)?.counts(Some(&person))?.all;
+        let annotator = setup.person(&person).map_or(annotator, |person| person.name.clone());
+        Ok(WrittenPacket { annotator, path, reviews })
     }
 
     pub fn write_packets(&mut self, folder: PathBuf) -> Result<Vec<WrittenPacket>, Error> {
@@ -68,6 +70,7 @@ fn describe(merged: &Merged) -> String {
         (merged.events, "new event", "new events"),
         (merged.changed_reviews, "review changed", "reviews changed"),
         (merged.new_reviews, "review added", "reviews added"),
+        (merged.erased_reviews, "review erased", "reviews erased"),
         (merged.finished_rounds, "round finished", "rounds finished"),
         (merged.new_flags, "round flagged", "rounds flagged"),
         (merged.new_guidelines, "new version of the guidelines", "new versions of the guidelines"),

@@ -49,7 +49,7 @@ impl Sharer {
                 )));
             }
             sharer.directives.push(Directive::AddPerson(name.clone()));
-            sharer.ids.push(PersonId::named(&name));
+            sharer.ids.push(setup.id_of(&name));
             sharer.names.push(name);
             sharer.loads.push(0);
         }

@@ -12,6 +12,29 @@ use crate::Error;
 
 impl Lead {
     pub fn assign(&mut self, plan: Plan) -> Result<Allotment, Error> {
+        let description = format!("the sharing out to {}", plan.annotators.join(", "));
+        self.commit(&description, |lead| lead.plan_shares(&plan))
+    }
+
+    pub fn reassign(&mut self, from: String, to: Vec<String>) -> Result<Allotment, Error> {
+        let description = format!("the reassignment from {from} to {}", to.join(", "));
+        self.commit(&description, |lead| lead.plan_moves(&from, &to))
+    }
+
+    pub fn return_reviews(
+        &mut self,
+        reviews: Vec<String>,
+        annotators: Vec<String>,
+        comment: String,
+        stage: Option<String>,
+    ) -> Result<usize, Error> {
+        let reviews = BTreeSet::from_iter(reviews);
+        let plan =
+            |lead: &Self| lead.plan_returns(&reviews, &annotators, &comment, stage.as_deref());
+        Ok(self.commit("the return for another round", plan)?.reviews)
+    }
+
+    fn plan_shares(&self, plan: &Plan) -> Result<Sharer, Error> {
         let setup = self.project.setup()?;
         let mut sharer = Sharer::new(&setup, &plan.annotators)?;
         if !(1..=sharer.names.len()).contains(&plan.per_review) {
@@ -35,7 +58,7 @@ impl Lead {
         reviews.sort_by_cached_key(|review| digest(&[&seed, &review.key]));
         let stage = sharer.stage(&setup, plan.stage.as_deref());
 
-        reserve.give(&mut sharer, &reviews, &plan, stage.as_ref());
+        reserve.give(&mut sharer, &reviews, plan, stage.as_ref());
         reviews.iter().for_each(|review| sharer.adopt_finished(review));
 
         // Rounds that were imported under other names, such as a model's, are not the team's work.
@@ -86,13 +109,13 @@ impl Lead {
                 });
             }
         }
-        self.commit(sharer)
+        Ok(sharer)
     }
 
-    pub fn reassign(&mut self, from: String, to: Vec<String>) -> Result<Allotment, Error> {
+    fn plan_moves(&self, from: &str, to: &[String]) -> Result<Sharer, Error> {
         let setup = self.project.setup()?;
-        let from = known_person(&setup, &from)?;
-        let mut sharer = Sharer::new(&setup, &to)?;
+        let from = known_person(&setup, from)?;
+        let mut sharer = Sharer::new(&setup, to)?;
         let reviews = self.stored()?;
         reviews.iter().for_each(|review| sharer.note(review));
         let mut stuck = 0;
@@ -124,16 +147,17 @@ impl Lead {
                 from.name
             ));
         }
-        self.commit(sharer)
+        Ok(sharer)
     }
 
-    pub fn return_reviews(
-        &mut self,
-        reviews: Vec<String>,
-        annotators: Vec<String>,
-        comment: String,
-        stage: Option<String>,
-    ) -> Result<usize, Error> {
+    /// The allotment's `reviews` counts the rounds that are asked for.
+    fn plan_returns(
+        &self,
+        reviews: &BTreeSet<String>,
+        annotators: &[String],
+        comment: &str,
+        stage: Option<&str>,
+    ) -> Result<Sharer, Error> {
         let setup = self.project.setup()?;
         let named = annotators.iter().map(|name| known_person(&setup, name));
         let mut people: Vec<_> = named.collect::<Result<_, _>>()?;
@@ -141,18 +165,19 @@ impl Lead {
             people.extend(setup.people.iter().filter(|person| !person.excluded));
         }
         let mut sharer = Sharer::default();
-        let stage = sharer.stage(&setup, stage.as_deref());
-        let mut returned = 0;
-        for key in reviews.into_iter().collect::<BTreeSet<_>>() {
-            let review = self.project.review(&clausa_store::Viewer::Lead, &key)?;
-            for person in &people {
-                let last = review.last_round(&person.name).map(|round| &round.annotation);
-                let Some(last) = last.filter(|last| last.status() != Status::Draft) else {
+        let stage = sharer.stage(&setup, stage);
+        for key in reviews {
+            let review = self.project.review(&clausa_store::Viewer::Lead, key)?;
+            for person in people.iter().filter(|_| !review.excluded) {
+                // A later draft of their own becomes the round that is asked for.
+                let theirs = review.rounds.iter().filter(|round| round.is_by(&person.name));
+                let mut theirs = theirs.map(|round| &round.annotation);
+                let Some(last) = theirs.rfind(|last| last.status() != Status::Draft) else {
                     continue;
                 };
                 let old = review.assignments.iter().find(|old| old.person == person.id);
                 let old = old.cloned().unwrap_or_else(|| plain(person.id.clone()));
-                let (round, comment) = (last.round.saturating_add(1), comment.clone());
+                let (round, comment) = (last.round.saturating_add(1), comment.to_owned());
                 let assignment = Assignment {
                     active: true,
                     round,
@@ -161,38 +186,51 @@ impl Lead {
                     ..old
                 };
                 sharer.directives.push(Directive::Assign { review: key.clone(), assignment });
-                returned += 1;
+                sharer.allotment.reviews += 1;
             }
         }
-        if returned == 0 {
+        if sharer.allotment.reviews == 0 {
             return Err(Error::bad_input(
-                "none of those annotators has finished or skipped any of those reviews",
+                "none of those annotators has finished or skipped any of those reviews that is not excluded",
             ));
         }
-        self.commit(sharer).map(|_| returned)
+        Ok(sharer)
     }
 
-    fn commit(&mut self, mut sharer: Sharer) -> Result<Allotment, Error> {
-        // Annotators can read their events' clocks, so neither order nor gaps may mark a check.
-        sharer.directives.sort_by_cached_key(|directive| match directive {
-            Directive::Assign { review, .. } => (1, review.clone()),
-            Directive::Check { .. } => (2, String::new()),
-            _ => (0, String::new()),
-        });
-        self.direct(sharer.directives)?;
-        Ok(Allotment {
-            shares: sharer.names.into_iter().zip(sharer.loads).collect(),
-            ..sharer.allotment
-        })
+    /// Plans again if another program has changed the project meanwhile. Planning under the write
+    /// lock would keep key presses waiting.
+    fn commit(
+        &mut self,
+        description: &str,
+        plan: impl Fn(&Self) -> Result<Sharer, Error>,
+    ) -> Result<Allotment, Error> {
+        loop {
+            let planned_at = self.project.newest_serial()?;
+            let Sharer { names, loads, mut directives, allotment, .. } = plan(self)?;
+            // Annotators can read their events' clocks, so neither order nor gaps may mark a check.
+            directives.sort_by_cached_key(|directive| match directive {
+                Directive::Assign { review, .. } => (1, review.clone()),
+                Directive::Check { .. } => (2, String::new()),
+                _ => (0, String::new()),
+            });
+            if self.project.assign(&self.actor, directives, description, planned_at)? {
+                return Ok(Allotment {
+                    shares: names.into_iter().zip(loads).collect(),
+                    ..allotment
+                });
+            }
+        }
     }
 }
 
-/// The status of the round that an assignment asks for; `None` until it is begun.
+/// How far the round that an assignment asks for has come; `None` until it is begun. A later draft
+/// or skip takes nothing away from a round that was finished.
 pub(super) fn outcome(
     review: &StoredReview,
     name: &str,
     assignment: &Assignment,
 ) -> Option<Status> {
-    let last = &review.last_round(name)?.annotation;
-    (last.round >= assignment.round).then(|| last.status())
+    let theirs = review.rounds.iter().filter(|round| round.is_by(name));
+    let asked = theirs.map(|round| &round.annotation).filter(|own| own.round >= assignment.round);
+    asked.map(|own| own.status()).max_by_key(|status| *status == Status::Finished)
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use clausa_corpus::{
     Annotation, AnnotationKind, Argument, Review, Scheme, Span, Status, Via, digest, text_hash,
 };
-use clausa_store::{Lesson, PersonId, Project, Teacher, Viewer, Windows};
+use clausa_store::{Lesson, Project, Serial, Setup, Teacher, Viewer, Windows};
 
 use super::Library;
 use super::labeller::{Labeller, Recipe, Sight};
@@ -31,6 +31,8 @@ pub(crate) struct Curriculum {
     pub windows: Option<Windows>,
     /// Over every annotator's finished rounds, whether or not they are learned.
     pub acceptance: Acceptance,
+    /// The project's newest event before any of it was read.
+    pub seen: Serial,
     entries: Vec<(String, Vec<Span>, Annotation)>,
 }
 
@@ -48,12 +50,14 @@ impl Curriculum {
             rounds: 0,
             windows: None,
             acceptance: Acceptance::default(),
+            seen: Serial::default(),
             entries: Vec::new(),
         }
     }
 
     pub fn empty_for(project: &Project) -> Result<Self, Error> {
-        Ok(Self { windows: project.windows()?, ..Self::new(project.scheme()?) })
+        let seen = project.newest_serial()?;
+        Ok(Self { seen, windows: project.windows()?, ..Self::new(project.scheme()?) })
     }
 
     pub fn of(project: &Project) -> Result<Self, Error> {
@@ -189,10 +193,10 @@ impl Sample {
         self.annotation.labels.iter().map(|label| scheme.label_index(label.as_ref()?)).collect()
     }
 
-    pub fn lesson(&self) -> Lesson {
+    pub fn lesson(&self, setup: &Setup) -> Lesson {
         let teacher = match self.annotation.kind {
             AnnotationKind::Gold => Teacher::Gold,
-            _ => Teacher::Person(PersonId::named(&self.annotation.annotator)),
+            _ => Teacher::Person(setup.id_of(&self.annotation.annotator)),
         };
         Lesson { text_hash: self.reading.text_hash, teacher }
     }

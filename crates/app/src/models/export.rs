@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use clausa_store::{Actor, Lesson, Project, Teacher};
+use clausa_store::{Actor, Lesson, Project, Serial, Teacher};
 
 use super::library::stored;
 use crate::Error;
@@ -23,7 +23,7 @@ pub fn export_model(project: &Project, actor: &Actor, out: &Path) -> Result<(), 
     let saved = records.iter().rev().try_for_each(|record| {
         let lesson = |text_hash| Lesson { text_hash, teacher: Teacher::Gold };
         let lessons: Vec<_> = project.model_texts(&record.id)?.into_iter().map(lesson).collect();
-        Ok(copy.save_model(record, &stored(project, &record.id)?, &lessons)?)
+        Ok(copy.save_model(record, &stored(project, &record.id)?, &lessons, Serial::default())?)
     });
     drop(copy);
     saved.inspect_err(|_| drop(std::fs::remove_file(out)))

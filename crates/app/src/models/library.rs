@@ -53,9 +53,10 @@ impl Card {
     }
 }
 
-/// The encoder that the project's newest model was trained over, if it has such a model.
-pub fn project_encoder(project: &Project) -> Result<Option<String>, Error> {
-    Ok(project.models()?.iter().find_map(|record| Card::of(record).encoder))
+/// The encoders that the project's models were trained over, the newest model's first.
+pub(crate) fn project_encoders(project: &Project) -> Result<Vec<String>, Error> {
+    let records = [project.models()?, project.withdrawn_models()?].concat();
+    Ok(records.iter().filter_map(|record| Card::of(record).encoder).collect())
 }
 
 /// The models that go with one encoder, or with none.

@@ -31,8 +31,7 @@ pub(crate) use doubt::judge_labels;
 pub use evaluate::{Evaluation, evaluate};
 pub use export::export_model;
 pub(crate) use labeller::windows_or_usual;
-pub use library::project_encoder;
-pub(crate) use library::{Card, Library, Part};
+pub(crate) use library::{Card, Library, Part, project_encoders};
 #[cfg(feature = "candle")]
 pub(crate) use memo::Memo;
 pub(crate) use pool::{Candidate, Pool};

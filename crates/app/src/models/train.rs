@@ -224,8 +224,9 @@ impl<'a> Course<'a> {
             let card = serde_json::to_string(&card).map_err(Error::internal)?;
             let record =
                 ModelRecord { id: trained.id.clone(), part: self.library.shelf(part), card };
-            let lessons: Vec<_> = self.learned.iter().map(Sample::lesson).collect();
-            self.project.save_model(&record, weights, &lessons)?;
+            let setup = self.project.setup()?;
+            let lessons: Vec<_> = self.learned.iter().map(|sample| sample.lesson(&setup)).collect();
+            self.project.save_model(&record, weights, &lessons, self.curriculum.seen)?;
         }
         Ok(PartReport { model: trained.id, held_out_score, held_out_loss, contest, kept })
     }

@@ -271,7 +271,7 @@ fn finish(
     review: &Review,
     mut edits: Vec<Edit>,
 ) -> Result<(), Error> {
-    project.import(actor, |importer| {
+    project.import(actor, &review.id, |importer| {
         importer.add(Review { annotations: Vec::new(), ..review.clone() })
     })?;
     let key = project

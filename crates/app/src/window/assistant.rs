@@ -12,12 +12,11 @@ use parking_lot::{Condvar, Mutex};
 use super::background::{self, Urgency};
 use super::suggester::{self, Queue, Subject};
 use super::{Notify, trainer};
-use crate::home::Settings;
 use crate::models::{Library, Part};
 use crate::neural::{Encoder, Neural};
 use crate::{
-    Device, EncoderStatus, Error, Job, LIGHT_ENCODER, ModelStatus, Notice, Suggestions,
-    full_encoder_name, project_encoder,
+    Device, EncoderStatus, Error, Home, Job, LIGHT_ENCODER, ModelStatus, Notice, Suggestions,
+    full_encoder_name,
 };
 
 /// How long nobody must have been labelling before the heavy training runs.
@@ -73,12 +72,12 @@ impl State {
 impl Assistant {
     pub fn start(
         project: &Project,
-        settings: Settings,
+        home: &Home,
         neural: Arc<dyn Neural>,
         notify: Notify,
     ) -> Result<Self, Error> {
         let chosen = std::env::var("CLAUSA_ENCODER").ok().filter(|name| !name.is_empty());
-        let names = match chosen.or(settings.encoder).or(project_encoder(project)?) {
+        let names = match chosen.or(home.encoder_to_train(Some(project))?) {
             Some(name) => vec![full_encoder_name(&name).to_owned()],
             None => vec![neural.default_encoder().to_owned(), LIGHT_ENCODER.to_owned()],
         };
@@ -96,7 +95,7 @@ impl Assistant {
             library: None,
             status,
             queue: Queue::default(),
-            choice: Choice { names, device: settings.model_device, serial: 0 },
+            choice: Choice { names, device: home.settings().model_device, serial: 0 },
             news: HashSet::new(),
             training: HashSet::new(),
             last_activity: Instant::now(),

@@ -1,6 +1,7 @@
 //! The window's commands for backups, and the moments at which it has one made.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clausa_store::{Backup, Occasion, Project};
 
@@ -8,6 +9,8 @@ use super::App;
 use super::keeper::Keeper;
 use crate::project::with_extension;
 use crate::{Code, Error, Notice, ProjectView};
+
+const PACKET_BACKUP_WITHIN: Duration = Duration::from_secs(30);
 
 impl App {
     pub fn backups(&self) -> Result<Vec<Backup>, Error> {
@@ -43,10 +46,14 @@ impl App {
         (self.notify)(Notice::Backup { problem });
     }
 
-    /// A file that takes no more labels may be gone, with its last ones in no backup yet.
-    pub(super) fn rescue(&self, failure: &Error) {
-        if failure.code == Code::Storage {
-            self.keeper.lock().iter().for_each(Keeper::hurry);
-        }
+    /// A file that takes no more labels may be gone, with its last ones in no backup yet. And a
+    /// newer packet may be saved over this one at any time.
+    pub(super) fn back_up_after_edit(&self, failure: Option<&Error>) {
+        let within = match failure {
+            Some(failure) if failure.code == Code::Storage => Duration::ZERO,
+            None if self.session().is_ok_and(|session| session.is_packet) => PACKET_BACKUP_WITHIN,
+            _ => return,
+        };
+        self.keeper.lock().iter().for_each(|keeper| keeper.hurry(within));
     }
 }

@@ -1,15 +1,19 @@
 //! Lays a stored review out for the annotation screen.
 
-use clausa_corpus::{Annotation, Argument, Scheme, Status};
+use clausa_corpus::{Annotation, Argument, Scheme};
 use clausa_ranker::nearest_target;
 use clausa_store::{Round, Setup, StoredReview};
 
 use crate::{Aligned, Brief, Desk, RoundView, Suggestions};
 
 /// The desk, with no suggestions yet.
-pub(super) fn lay_out(setup: &Setup, stored: StoredReview, number: usize) -> Desk {
+pub(super) fn lay_out(
+    setup: &Setup,
+    stored: StoredReview,
+    rounds: Vec<RoundView>,
+    number: usize,
+) -> Desk {
     let scheme = &setup.scheme;
-    let rounds = rounds(scheme, &stored);
     let (current, earlier) = rounds.split_last().expect("there is always a round");
     // A round that was skipped, or left untouched, has nothing to stand beside this one.
     let last_round = earlier.iter().rfind(|round| round.labels.iter().any(Option::is_some));
@@ -31,19 +35,20 @@ pub(super) fn lay_out(setup: &Setup, stored: StoredReview, number: usize) -> Des
     }
 }
 
-/// A model may have learned a link type before it was retired.
-pub(super) fn withhold_retired_links(scheme: &Scheme, suggestions: &mut Suggestions) {
+/// Proposes no link that the annotator refused, and none of a type that was retired after a model
+/// learned it.
+pub(super) fn withhold_links(scheme: &Scheme, round: &RoundView, suggestions: &mut Suggestions) {
     let is_retired = |id: &str| scheme.link_types.iter().any(|kind| kind.retired && kind.id == id);
-    for clause in &mut suggestions.clauses {
-        clause.link_proposed &= clause.links.first().is_some_and(|link| !is_retired(&link.value));
+    for (clause, is_refused) in suggestions.clauses.iter_mut().zip(&round.refused) {
+        clause.link_proposed &=
+            clause.links.first().is_some_and(|link| !is_retired(&link.value)) && !is_refused;
         clause.links.retain(|link| !is_retired(&link.value));
     }
 }
 
 fn brief(setup: &Setup, stored: &StoredReview) -> Brief {
     let assignment = stored.assignments.first();
-    let has_finished =
-        stored.rounds.iter().any(|round| round.annotation.status() == Status::Finished);
+    let has_finished = stored.rounds.iter().any(Round::was_finished);
     let practice = assignment.and_then(|assignment| assignment.practice.as_ref());
     Brief {
         stage: setup.stage_of(assignment).map(|stage| stage.name.clone()),
@@ -58,14 +63,15 @@ fn brief(setup: &Setup, stored: &StoredReview) -> Brief {
     }
 }
 
-/// The viewer's rounds, and then a blank one where there is none or the lead wants another.
-pub(super) fn rounds(scheme: &Scheme, stored: &StoredReview) -> Vec<RoundView> {
+/// The viewer's rounds, and then a blank one if they have not begun the round `wanted`.
+pub(super) fn rounds(scheme: &Scheme, stored: &StoredReview, wanted: u32) -> Vec<RoundView> {
     let view = |round: &Round| RoundView {
         number: round.annotation.round,
         status: round.annotation.status,
         clauses: round.clauses.clone(),
         labels: round.annotation.labels.clone(),
         links: round.annotation.links.clone(),
+        refused: round.clauses.iter().map(|clause| round.refused_links.contains(clause)).collect(),
         notes: round.annotation.notes.clone(),
         breaches: scheme.breaches(round.argument()),
         override_reason: round.annotation.override_reason.clone(),
@@ -73,9 +79,9 @@ pub(super) fn rounds(scheme: &Scheme, stored: &StoredReview) -> Vec<RoundView> {
     };
     let mut rounds: Vec<_> = stored.rounds.iter().map(view).collect();
     let (last, clauses) = (rounds.last().map_or(0, |last| last.number), stored.latest_cuts());
-    if last < stored.wanted_round() {
+    if last < wanted {
         let mut annotation = Annotation::new("", vec![None; clauses.len()], Vec::new());
-        annotation.round = last + 1;
+        (annotation.round, annotation.notes) = (stored.next_round(), stored.flags_to_carry());
         rounds.push(view(&Round::new(clauses.to_vec(), annotation)));
     }
     rounds

@@ -1,7 +1,7 @@
 //! The thread that backs the open project up, whenever it has changed.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clausa_store::{Backups, Occasion, Project};
 use parking_lot::{Condvar, Mutex};
@@ -25,7 +25,8 @@ struct Shared {
 
 #[derive(Default)]
 struct State {
-    is_due: bool,
+    /// When a backup that was asked for is due.
+    due: Option<Instant>,
     is_closed: bool,
     has_ended: bool,
 }
@@ -54,14 +55,15 @@ impl Keeper {
         Ok(keeper)
     }
 
-    pub fn hurry(&self) {
-        self.0.change(|state| state.is_due = true);
+    pub fn hurry(&self, within: Duration) {
+        let due = Instant::now() + within;
+        self.0.change(|state| state.due = Some(state.due.map_or(due, |sooner| sooner.min(due))));
     }
 
     /// Has a last backup made, and waits a while for it.
     pub fn finish(self) {
         let shared = &self.0;
-        shared.change(|state| (state.is_due, state.is_closed) = (true, true));
+        shared.change(|state| (state.due, state.is_closed) = (Some(Instant::now()), true));
         shared.changed.wait_while_for(&mut shared.state.lock(), |state| !state.has_ended, FAREWELL);
     }
 }
@@ -81,7 +83,16 @@ impl Shared {
     /// Returns whether to make a backup, or else to stop.
     fn wait(&self, pause: Duration) -> bool {
         let mut state = self.state.lock();
-        self.changed.wait_while_for(&mut state, |state| !state.is_due && !state.is_closed, pause);
-        std::mem::take(&mut state.is_due) || !state.is_closed
+        let routine = Instant::now() + pause;
+        loop {
+            let due = state.due.map_or(routine, |due| due.min(routine));
+            if due <= Instant::now() {
+                state.due = None;
+                return true;
+            } else if state.is_closed {
+                return false;
+            }
+            self.changed.wait_until(&mut state, due);
+        }
     }
 }

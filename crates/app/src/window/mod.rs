@@ -109,10 +109,9 @@ impl App {
     pub fn open_project(&self, path: PathBuf) -> Result<ProjectView, Error> {
         let project = Project::open_with(&path, &self.home.backups(), &[])?;
         let path = project.path().to_owned();
-        let settings = self.home.settings();
-        let order = settings.order;
+        let order = self.home.settings().order;
         let assistant =
-            Assistant::start(&project, settings, self.neural.clone(), self.notify.clone())?;
+            Assistant::start(&project, &self.home, self.neural.clone(), self.notify.clone())?;
         let session = Session::new(project, self.device.clone(), assistant, order)?;
         let view = session.view()?;
         self.replace_keeper(Some(self.start_keeper(&path)?));
@@ -192,6 +191,10 @@ impl App {
         self.session()?.open_review(&review)
     }
 
+    pub fn next_round(&self, review: String) -> Result<Desk, Error> {
+        self.session()?.next_round(&review)
+    }
+
     pub fn edit(
         &self,
         review: String,
@@ -199,17 +202,13 @@ impl App {
         edits: Vec<Edit>,
         active_ms: u32,
     ) -> Result<Desk, Error> {
-        self.session()?
-            .edit(&review, round, edits, active_ms)
-            .inspect_err(|failure| self.rescue(failure))
+        let desk = self.session()?.edit(&review, round, edits, active_ms);
+        self.back_up_after_edit(desk.as_ref().err());
+        desk
     }
 
     pub fn undo(&self) -> Result<Option<Jump>, Error> {
         self.session()?.revert(Project::undo)
-    }
-
-    pub fn undo_start(&self, review: String) -> Result<Option<Jump>, Error> {
-        self.session()?.revert(|project, actor| project.undo_start(actor, &review))
     }
 
     pub fn redo(&self) -> Result<Option<Jump>, Error> {
@@ -220,6 +219,19 @@ impl App {
         let mut session = self.session()?;
         let person = session.actor()?.person;
         Ok(session.project.set_bookmark(&person, &review, clause)?)
+    }
+
+    pub fn typed(&self) -> Result<serde_json::Value, Error> {
+        Ok(self.home.recall(&self.name_for_typed()?))
+    }
+
+    pub fn keep_typed(&self, typed: serde_json::Value) -> Result<(), Error> {
+        self.home.keep(&self.name_for_typed()?, &typed)
+    }
+
+    fn name_for_typed(&self) -> Result<String, Error> {
+        let project = self.session()?.project.setup()?.project;
+        Ok(format!("typed/{}", clausa_corpus::digest(&[&project, &self.author()?.person.0])))
     }
 
     pub fn suggestions(&self, review: String) -> Result<Suggestions, Error> {
@@ -239,6 +251,7 @@ impl App {
         let actor = self.author()?;
         let summary =
             self.run(job, |job| import(&mut self.own_connection()?, &actor, &path, &options, job))?;
+        self.back_up_after_edit(None);
         self.learn();
         Ok(summary)
     }

@@ -1,12 +1,16 @@
 //! One annotator at one open project. Every read here is through their eyes alone.
 
+use std::cell::RefCell;
+
 use clausa_agreement::AnnotatorStats;
 use clausa_corpus::{Review, Span, best_overlap};
-use clausa_store::{Actor, Edit, Filter, PersonId, Project, Reverted, Seat, StoredReview, Viewer};
+use clausa_store::{
+    Actor, Edit, Filter, ModelRecord, Project, Reverted, Round, Seat, StoredReview, Viewer,
+};
 
 use super::assistant::Assistant;
 use super::desk;
-use super::suggester::Subject;
+use super::suggester::{Queue, Subject};
 use crate::lead::spelled_name;
 use crate::project::project_name;
 use crate::{Aligned, Desk, Error, Jump, Order, ProjectView};
@@ -14,7 +18,12 @@ use crate::{Aligned, Desk, Error, Jump, Order, ProjectView};
 pub(super) struct Session {
     pub project: Project,
     pub assistant: Assistant,
+    pub is_packet: bool,
     device: String,
+    /// The review that is shown with a blank next round, and that round's number.
+    next_round: Option<(String, u32)>,
+    /// As of the last suggestion. Another program can withdraw one at any time.
+    withdrawn_models: RefCell<Vec<ModelRecord>>,
     seat: Option<Seat>,
     pub(super) order: Order,
     /// The last review that was read for the informative order.
@@ -29,7 +38,17 @@ impl Session {
         order: Order,
     ) -> Result<Self, Error> {
         let seat = project.seat(&device)?;
-        Ok(Self { project, assistant, device, seat, order, scouted: None })
+        Ok(Self {
+            is_packet: project.setup()?.packet_owner.is_some(),
+            withdrawn_models: project.withdrawn_models()?.into(),
+            project,
+            assistant,
+            device,
+            next_round: None,
+            seat,
+            order,
+            scouted: None,
+        })
     }
 
     pub fn view(&self) -> Result<ProjectView, Error> {
@@ -57,10 +76,10 @@ impl Session {
     pub fn set_annotator(&mut self, name: &str) -> Result<ProjectView, Error> {
         let setup = self.project.setup()?;
         let name = &spelled_name(&setup, name)?;
-        if Some(PersonId::named(name)) != setup.packet_owner {
+        if Some(setup.id_of(name)) != setup.packet_owner {
             setup.require_lead("other people annotate")?;
         }
-        let actor = Actor { person: PersonId::named(name), device: self.device.clone() };
+        let actor = Actor { person: setup.id_of(name), device: self.device.clone() };
         let person = self.project.add_person(&actor, name)?;
         self.take_seat(Seat { person, suggestions_on: self.suggestions_on() })
     }
@@ -71,6 +90,7 @@ impl Session {
 
     /// Also has the models read the reviews that the annotator is likely to open next.
     pub fn open_review(&mut self, key: &str) -> Result<Desk, Error> {
+        self.next_round = None;
         let desk = self.desk(key)?;
         if self.suggestions_on() {
             let mut ahead = Vec::new();
@@ -85,18 +105,28 @@ impl Session {
         Ok(desk)
     }
 
+    pub fn next_round(&mut self, key: &str) -> Result<Desk, Error> {
+        self.next_round = Some((key.to_owned(), self.stored(key)?.next_round()));
+        self.desk(key)
+    }
+
     pub fn desk(&self, key: &str) -> Result<Desk, Error> {
         self.assistant.note_activity();
         let (stored, setup) = (self.stored(key)?, self.project.setup()?);
         let subject = self.subject(&stored)?;
-        let mut desk = desk::lay_out(&setup, stored, self.project.number(key)?);
+        let rounds = desk::rounds(&setup.scheme, &stored, self.round_to_show(&stored));
+        let mut desk = desk::lay_out(&setup, stored, rounds, self.project.number(key)?);
+        let withdrawn = self.project.withdrawn_models()?;
+        if self.withdrawn_models.replace(withdrawn.clone()) != withdrawn {
+            self.assistant.with_queue(Queue::forget_advice);
+        }
         if let Some(round) =
             desk.rounds.last().filter(|_| self.suggestions_on() && !desk.brief.blind)
         {
             let last_round = desk.last_round.as_ref().map(|last| last.labels.as_slice());
             desk.suggestions =
                 self.assistant.suggest(subject, &setup.scheme, round.argument(), last_round);
-            desk::withhold_retired_links(&setup.scheme, &mut desk.suggestions);
+            desk::withhold_links(&setup.scheme, round, &mut desk.suggestions);
         }
         Ok(desk)
     }
@@ -124,6 +154,7 @@ impl Session {
         let Some(Reverted { review, edits }) = undo_or_redo(&mut self.project, &actor)? else {
             return Ok(None);
         };
+        self.next_round = None;
         let desk = self.desk(&review)?;
         // A round's first decision comes with its `Start`, which is not what the person did.
         let main = edits.iter().find(|edit| !matches!(edit, Edit::Start { .. })).or(edits.first());
@@ -135,7 +166,8 @@ impl Session {
     }
 
     pub fn align(&self, key: &str, round: u32, onto: u32) -> Result<Aligned, Error> {
-        let rounds = desk::rounds(&self.project.scheme()?, &self.stored(key)?);
+        let stored = self.stored(key)?;
+        let rounds = desk::rounds(&self.project.scheme()?, &stored, self.round_to_show(&stored));
         let find = |number| {
             let found = rounds.iter().find(|round| round.number == number);
             found.ok_or_else(|| {
@@ -148,9 +180,17 @@ impl Session {
     /// From their own rounds alone, so it has nothing about colleagues or gold.
     pub fn record(&self) -> Result<Option<AnnotatorStats>, Error> {
         let own = self.project.annotated_reviews(&Viewer::Annotator(self.actor()?.person));
-        let own: Vec<Review> =
-            own.map(|stored| stored.map(Review::from)).collect::<Result<_, _>>()?;
+        let as_handed_in = |mut stored: StoredReview| {
+            stored.rounds.iter_mut().for_each(Round::read_as_handed_in);
+            Review::from(stored)
+        };
+        let own: Vec<_> = own.map(|stored| stored.map(as_handed_in)).collect::<Result<_, _>>()?;
         Ok(clausa_agreement::annotators(&self.project.scheme()?, &own, &[]).pop())
+    }
+
+    fn round_to_show(&self, stored: &StoredReview) -> u32 {
+        let asked = self.next_round.as_ref().filter(|(key, _)| *key == stored.key);
+        asked.map_or(stored.wanted_round(), |(_, number)| *number)
     }
 
     fn suggestions_on(&self) -> bool {
@@ -159,7 +199,9 @@ impl Session {
 
     fn take_seat(&mut self, seat: Seat) -> Result<ProjectView, Error> {
         self.project.set_seat(&self.device, &seat)?;
-        self.seat = Some(seat);
+        if self.seat.replace(seat.clone()).is_none_or(|last| last.person != seat.person) {
+            self.next_round = None;
+        }
         self.assistant.with_queue(|queue| (queue.pool, queue.scouting) = Default::default());
         self.view()
     }

@@ -84,6 +84,12 @@ impl Queue {
         self.entries.iter_mut().for_each(|entry| entry.is_stale = true);
     }
 
+    /// For when the models that gave it may no longer be used.
+    pub fn forget_advice(&mut self) {
+        self.entries.clear();
+        self.pool = Pool::default();
+    }
+
     pub fn focused_review(&self) -> Option<String> {
         self.entries.first().map(|entry| entry.subject.review.clone())
     }

@@ -28,8 +28,19 @@ fn a_returned_review_opens_on_its_next_round_which_the_first_decision_begins() {
     let undone = window.app.undo().unwrap().unwrap().desk;
     assert_eq!((undone.rounds.len(), undone.rounds[1].status), (2, None));
     window.edit(&undone, vec![Edit::Skip]);
-    let unasked = window.app.edit(desk.review.clone(), 3, vec![label(&desk, 0, "other")], 0);
-    assert!(unasked.is_err(), "a round that nobody asked for needs its start");
+    assert_eq!(window.app.project().unwrap().counts.skipped, 1);
+}
+
+#[test]
+fn merely_opening_a_next_round_writes_nothing() {
+    let window = Window::new("hotel", &crate::invented(1));
+    window.app.set_annotator("model".into()).unwrap();
+    let project = clausa_store::Project::open(&window.path("p.clausa")).unwrap();
+    let (key, before) = (window.key(0), project.newest_serial().unwrap());
+    let blank = window.app.next_round(key.clone()).unwrap().rounds.remove(1);
+    assert_eq!((blank.number, blank.status), (2, None));
+    assert_eq!(window.app.open_review(key).unwrap().rounds.len(), 1);
+    assert_eq!(project.newest_serial().unwrap(), before);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use clausa_agreement::Method;
 use clausa_app::{
@@ -6,10 +6,9 @@ use clausa_app::{
 };
 use clausa_corpus::{Review, Status};
 use clausa_formats::Format;
-use clausa_store::{Project, doctor};
 
 use crate::gold::voted;
-use crate::office::{Office, everything, finish, plain};
+use crate::office::{Office, finish, plain};
 
 fn export(office: &Office, selection: Selection, overwrite: bool) -> Result<ExportSummary, Error> {
     let options = ExportOptions { format: Format::Jsonl, overwrite, selection: Some(selection) };
@@ -94,38 +93,84 @@ fn pseudonyms_are_stable_and_hide_names_in_the_card_too() {
     assert!(["ann", "bo", "cy"].iter().all(|name| !words.contains(name)));
 }
 
-#[test]
-fn splits_are_seeded_and_keep_hotels_and_identical_texts_together() {
-    let mut reviews = plain(40);
-    reviews[1].text = reviews[0].text.clone();
-    let office = Office::new(&reviews);
-    let split = |shares, by: Option<&str>, seed| {
-        let splits = Some(Splits { shares, by: by.map(str::to_owned), seed });
-        export(&office, Selection { splits, ..Selection::default() }, true)?;
-        Ok::<_, Error>(
-            ["train", "dev", "test"].map(|name| read(&office, &format!("out.{name}.jsonl"))),
-        )
-    };
-    let parts = split([80.0, 10.0, 10.0], None, 1).unwrap();
-    assert!(parts.iter().zip([32, 4, 4]).all(|(part, size)| part.len().abs_diff(size) <= 1));
-    assert!(
-        parts.iter().any(|part| part
-            .iter()
-            .filter(|review| review.text == reviews[0].text)
-            .count()
-            == 2)
-    );
-    assert_eq!(split([80.0, 10.0, 10.0], None, 1).unwrap(), parts);
-    assert_ne!(split([80.0, 10.0, 10.0], None, 2).unwrap(), parts);
+fn splits(shares: [f64; 3], by: Option<&str>, seed: u32) -> Selection {
+    let splits = Some(Splits { shares, by: by.map(str::to_owned), seed });
+    Selection { splits, ..Selection::default() }
+}
 
-    // The repeated text ties hotels 0 and 1 together.
-    let hotels = |part: Vec<Review>| {
-        part.iter().map(|review| review.meta["hotel"].as_u64().unwrap()).collect::<BTreeSet<_>>()
-    };
-    let by_hotel = BTreeSet::from(split([2.0, 1.0, 1.0], Some("hotel"), 1).unwrap().map(hotels));
-    assert_eq!(by_hotel, [[0, 1].into(), [2].into(), [3].into()].into());
-    assert!(split([1.0; 3], Some("city"), 1).unwrap_err().message.contains("it has [\"hotel\"]"));
-    assert_eq!(split([0.0; 3], None, 1).unwrap_err().code, Code::BadInput);
+/// Each exported review's side, by its id.
+fn sides(office: &Office, selection: Selection) -> BTreeMap<String, &'static str> {
+    export(office, selection, true).unwrap();
+    let mut sides = BTreeMap::new();
+    for side in ["train", "dev", "test"] {
+        let name = format!("out.{side}.jsonl");
+        for review in office.path(&name).exists().then(|| read(office, &name)).unwrap_or_default() {
+            assert_eq!(review.meta["split"], side);
+            assert!(sides.insert(review.id, side).is_none(), "it is in two files");
+        }
+    }
+    sides
+}
+
+#[test]
+fn a_review_keeps_its_side_as_the_corpus_grows_and_whatever_else_is_exported() {
+    let mut reviews = plain(400);
+    reviews[399].text = reviews[0].text.clone();
+    let mut office = Office::new(&reviews[..120]);
+    let seeded = |seed| splits([0.7, 0.1, 0.2], None, seed);
+    let first = sides(&office, seeded(1));
+    assert_ne!(sides(&office, seeded(2)), first);
+
+    office.import(&reviews);
+    office.lead.exclude_reviews(vec![office.key(5)], true).unwrap();
+    let grown = sides(&office, seeded(1));
+    assert!(first.iter().all(|(id, side)| id == "r5" || grown[id] == *side));
+    assert_eq!(grown["r399"], grown["r0"]);
+    for (side, share) in [("train", 280), ("dev", 40), ("test", 80)] {
+        assert!(grown.values().filter(|own| **own == side).count().abs_diff(share) < 20, "{side}");
+    }
+
+    (0..9).for_each(|index| finish(&mut office.project(), "ann", &office.key(index), 1, "MCP"));
+    let few = sides(&office, Selection { status: Some(Status::Finished), ..seeded(1) });
+    assert!(few.len() == 8 && few.iter().all(|(id, side)| grown[id] == *side));
+    assert_eq!(export(&office, splits([0.0; 3], None, 1), true).unwrap_err().code, Code::BadInput);
+}
+
+#[test]
+fn a_split_keeps_hotels_together_and_what_the_reviews_came_with() {
+    let mut reviews = plain(12);
+    (1..4).for_each(|index| reviews[index].text = reviews[0].text.clone());
+    for (index, split) in [(0, "test"), (1, "Validation"), (2, "fold 3"), (3, "test")] {
+        reviews[index].meta.insert("split".into(), split.into());
+    }
+    let office = Office::new(&reviews);
+    let by_hotel = || splits([1.0, 0.0, 0.0], Some("hotel"), 1);
+    let sides = sides(&office, by_hotel());
+    for (index, side) in ["test", "dev", "train", "test"].into_iter().enumerate() {
+        assert_eq!(
+            [sides[&format!("r{}", index + 4)], sides[&format!("r{}", index + 8)]],
+            [side; 2]
+        );
+    }
+    // Its hotel is in train, and its text in test.
+    assert!(!sides.contains_key("r2") && sides.len() == 11);
+    assert!(export(&office, by_hotel(), true).unwrap().messages[0].starts_with("Left out 1 of"));
+    assert_eq!(read(&office, "out.dev.jsonl")[0].meta["original_split"], "Validation");
+    let by_city = export(&office, splits([1.0; 3], Some("city"), 1), true);
+    assert!(by_city.unwrap_err().message.contains("has no field \"city\""));
+}
+
+#[test]
+fn the_counts_and_an_empty_split_are_told_before_anything_is_written() {
+    let mut reviews = plain(20);
+    reviews.iter_mut().for_each(|review| review.meta["hotel"] = "Alder".into());
+    let selection = Some(splits([80.0, 10.0, 10.0], Some("hotel"), 0));
+    let options = ExportOptions { format: Format::Jsonl, overwrite: false, selection };
+    let office = Office::new(&reviews);
+    let summary =
+        Export::gather(&office.project(), &options, &Job::quiet()).unwrap().summary().clone();
+    assert!(summary.notes[0].contains(" 20") && summary.notes[0].matches(" 0").count() == 2);
+    assert_eq!(summary.messages.iter().filter(|m| m.starts_with("No review falls in")).count(), 2);
 }
 
 #[test]
@@ -137,33 +182,45 @@ fn nothing_is_overwritten_unasked() {
 }
 
 #[test]
-fn a_clean_copy_has_no_trace_of_the_reviews_left_out() {
-    let mut office = voted();
-    office.lead.write_clean_copy(office.path("clean.clausa"), vec![office.key(0)]).unwrap();
-    let bytes =
-        String::from_utf8_lossy(&std::fs::read(office.path("clean.clausa")).unwrap()).into_owned();
-    assert!(
-        !bytes.contains("Slept 000")
-            && !bytes.contains(&office.key(0))
-            && bytes.contains("Slept 001")
-    );
-    assert_eq!(
-        everything(&Project::open(&office.path("clean.clausa")).unwrap()),
-        everything(&office.project())[1..]
-    );
-    assert!(doctor(&office.path("clean.clausa")).unwrap().problems.is_empty());
-}
-
-#[test]
-fn a_split_that_is_left_from_an_earlier_export_is_named() {
-    let office = Office::new(&plain(20));
-    let messages = |shares| {
-        let splits = Some(Splits { shares, by: None, seed: 1 });
-        export(&office, Selection { splits, ..Selection::default() }, true)
-            .unwrap()
-            .messages
-            .concat()
+fn a_split_export_is_all_old_or_all_new() {
+    let office = Office::new(&plain(60));
+    let listing = |folder: &str| -> BTreeSet<_> {
+        let entries = office.path(folder).read_dir().unwrap();
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
     };
-    assert!(!messages([8.0, 1.0, 1.0]).contains("earlier export"));
-    assert!(messages([9.0, 1.0, 0.0]).contains("out.test.jsonl is from an earlier export"));
+    let write = |format, out: &str, shares, job: &Job| {
+        let selection = Some(splits(shares, None, 1));
+        let options = ExportOptions { format, overwrite: true, selection };
+        Export::gather(&office.project(), &options, &Job::quiet())?.write(&office.path(out), job)
+    };
+    for (format, out, names) in [
+        (Format::Jsonl, "a/o.jsonl", "o.dev.jsonl o.train.jsonl o.train.jsonl.card.md"),
+        (
+            Format::LabelStudio,
+            "b/o",
+            "o.dev.json o.dev.xml o.train.json o.train.json.card.md o.train.xml",
+        ),
+        (Format::Brat, "c/corpus-v1.2", "corpus-v1.2.dev corpus-v1.2.train"),
+    ] {
+        // With what a killed export leaves.
+        std::fs::create_dir_all(office.path(&format!("{}/.clausa-unfinished-x/new", &out[..1])))
+            .unwrap();
+        let old = write(format, out, [6.0, 2.0, 2.0], &Job::quiet()).unwrap().paths;
+        let contents = || old.iter().map(|path| std::fs::read(path).ok()).collect::<Vec<_>>();
+        let (before, listed) = (contents(), listing(&out[..1]));
+
+        // The last part can't be put in place.
+        let last = old.iter().find(|path| path.to_string_lossy().contains(".test")).unwrap();
+        let aside = office.path("aside");
+        std::fs::rename(last, &aside).unwrap();
+        if format.is_folder() { std::fs::write(last, "") } else { std::fs::create_dir(last) }
+            .unwrap();
+        assert!(write(format, out, [2.0, 2.0, 6.0], &Job::quiet()).is_err());
+        std::fs::remove_file(last).or_else(|_| std::fs::remove_dir(last)).unwrap();
+        std::fs::rename(aside, last).unwrap();
+        assert!(contents() == before && listing(&out[..1]) == listed, "{format}");
+
+        write(format, out, [8.0, 2.0, 0.0], &Job::quiet()).unwrap();
+        assert_eq!(listing(&out[..1]), names.split(' ').map(str::to_owned).collect());
+    }
 }

@@ -2,7 +2,7 @@ use std::sync::{Arc, OnceLock};
 
 use clausa_app::{Code, Home, ImportOptions, Job, import};
 use clausa_corpus::{Review, Span};
-use clausa_store::{Edit, Project, Viewer};
+use clausa_store::{Project, Viewer};
 
 use crate::{Window, invented};
 
@@ -106,6 +106,6 @@ fn a_round_after_an_imported_one_with_no_clauses_has_the_reviews_own() {
     let line = r#"{"text":"A fine inn.","annotations":[{"annotator":"Ann","labels":[]}]}"#;
     std::fs::write(window.path("empty.jsonl"), line).unwrap();
     window.app.import("job".into(), window.path("empty.jsonl"), ImportOptions::default()).unwrap();
-    let desk = window.app.edit(window.key(0), 2, vec![Edit::Start { clauses: None }], 0).unwrap();
+    let desk = window.app.next_round(window.key(0)).unwrap();
     assert_eq!(desk.rounds[1].clauses, [Span::new(0, 11)]);
 }

@@ -2,12 +2,14 @@ mod assisting;
 mod backups;
 mod briefing;
 mod copies;
+mod erasing;
 mod exporting;
 mod gold;
 mod hub;
 mod importing;
 mod merging;
 mod office;
+mod random_team;
 #[allow(dead_code)]
 #[path = "../../../hub/tests/hub/server.rs"]
 mod server;
@@ -15,6 +17,7 @@ mod sharing;
 mod suggesting;
 mod training;
 mod typescript;
+mod undoing;
 mod window;
 
 use std::path::PathBuf;

@@ -107,7 +107,7 @@ pub fn share(project: &Project, name: &str) -> Vec<String> {
 /// supports the clause before it.
 pub fn finish(project: &mut Project, name: &str, key: &str, round: u32, letters: &str) {
     let clauses = plain(1).remove(0).clauses;
-    let mut edits = if round > 1 { vec![Edit::Start { clauses: None }] } else { Vec::new() };
+    let mut edits = Vec::new();
     for (index, letter) in letters.chars().enumerate() {
         let label = ["major_claim", "claim", "premise", "background", "other"]
             ["MCPBO".find(letter).unwrap()];

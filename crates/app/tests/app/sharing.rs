@@ -138,7 +138,7 @@ fn reassigning_moves_only_unfinished_work_and_loses_none() {
     );
 
     let packet = office.packet("ann");
-    assert_eq!(share(&packet, "ann"), [office.key(0)]);
+    assert_eq!(share(&packet, "ann"), [office.key(0), office.key(1)]);
     assert_eq!(
         office.merge(&packet).merged.unwrap().finished_rounds,
         1,
@@ -190,8 +190,7 @@ fn a_returned_review_gets_a_round_under_the_new_stage_and_guidelines() {
     let returned = ReviewQuery { filter: Filter::Returned, ..ReviewQuery::default() };
     let row = packet.list(&actor("ann").person, &returned, 0, 9).unwrap().rows.remove(0);
     assert_eq!((&row.review, row.status, row.returned), (&key, None, true));
-    let split =
-        vec![Edit::Start { clauses: None }, Edit::Split { clause: plain(1)[0].clauses[0], at: 5 }];
+    let split = vec![Edit::Split { clause: plain(1)[0].clauses[0], at: 5 }];
     assert!(
         packet.edit(&actor("ann"), &key, 2, split, 0).unwrap_err().to_string().contains("locked")
     );
@@ -269,7 +268,7 @@ fn a_share_that_is_wholly_returned_or_taken_back_opens_nothing_else() {
     office.lead.return_reviews(own.clone(), vec![], String::new(), None).unwrap();
     assert_eq!(share(&office.project(), "ann"), own);
     office.lead.reassign("ann".into(), vec!["bo".into()]).unwrap();
-    assert_eq!(share(&office.project(), "ann"), [""; 0]);
+    assert_eq!(share(&office.project(), "ann"), own);
 
     // Someone who never had a share keeps the whole project when a review is returned to them.
     office.project().add_person(&actor("cy"), "cy").unwrap();

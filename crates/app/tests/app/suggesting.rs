@@ -55,8 +55,9 @@ fn round_two_contradicts_a_planted_error_that_the_project_has_learned() {
     let window = Window::new("hotel", &reviews);
     window.app.set_annotator("model".into()).unwrap();
     window.wait_until_learned(12);
-    window.app.edit(window.key(0), 2, vec![Edit::Start { clauses: None }], 0).unwrap();
-    let desk = window.open(0);
+    let desk = window.wait_for(|| {
+        Some(window.app.next_round(window.key(0)).unwrap()).filter(|desk| !desk.suggestions.pending)
+    });
     assert_eq!(desk.last_round.as_ref().unwrap().labels[6].as_deref(), Some("background"));
     assert!(desk.suggestions.clauses[6].label.model.starts_with("lspi-"));
     assert_eq!(suggested(&desk)[6], "claim");

@@ -51,7 +51,7 @@ fn the_last_round_stands_beside_a_round_that_is_cut_differently() {
     window.app.set_annotator("model".into()).unwrap();
     let first = window.open(0);
     let clause = first.rounds[0].clauses[0];
-    let edits = vec![Edit::Start { clauses: None }, Edit::Split { clause, at: 10 }];
+    let edits = vec![Edit::Split { clause, at: 10 }];
     let last = window.app.edit(first.review.clone(), 2, edits, 0).unwrap().last_round.unwrap();
     assert_eq!(
         (&last.labels[0], &last.labels[1..]),

@@ -205,8 +205,13 @@ impl Bench {
                 }
             }
             Work::Import => {
+                // One more event records the import itself.
                 let may_be_absent = was_killed && said.is_empty();
-                assert!(new.len() == IMPORTED || new.is_empty() && may_be_absent, "{}", new.len());
+                assert!(
+                    new.len() == IMPORTED + 1 || new.is_empty() && may_be_absent,
+                    "{}",
+                    new.len()
+                );
             }
             _ => {
                 let arrived = |packet: &&Vec<Event>| packet.iter().all(|event| new.contains(event));

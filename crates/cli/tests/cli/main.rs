@@ -1,11 +1,13 @@
 //! Journeys through the real binary.
 
 mod corpus;
+mod defaults;
 mod hub;
 mod kills;
 mod models;
 mod pairs;
 mod projects;
+mod released;
 mod safety;
 #[allow(dead_code)]
 #[path = "../../../hub/tests/hub/server.rs"]

@@ -14,7 +14,7 @@ const TRAINED: &[u8] = include_bytes!("../../../../tests/projects/v1-trained.cla
 const PREDICTED: &str = include_str!("../../../../tests/projects/v1-predicted.jsonl");
 
 const KINDS: &str = "assigned check_set clause_ruled flag_answered gold_explained guidelines_set \
-    person_added person_excluded project_created redone review_added review_excluded round_edited \
+    lead_key_set person_added person_excluded project_created redone review_added review_excluded round_edited \
     round_imported scheme_set stage_set undone votes_counted";
 
 #[test]

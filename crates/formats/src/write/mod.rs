@@ -61,6 +61,18 @@ pub fn write_with(
     out: &Path,
     options: &WriteOptions,
 ) -> Result<WriteSummary, Error> {
+    let (staging, summary) = stage(format, scheme, reviews, out, options)?;
+    Ok(WriteSummary { paths: staging::commit(vec![staging])?, ..summary })
+}
+
+/// Writes an export, or one part of it, out of sight. [`staging::commit`] puts it in place.
+pub fn stage(
+    format: Format,
+    scheme: &Scheme,
+    reviews: &mut dyn Iterator<Item = Result<Review, Error>>,
+    out: &Path,
+    options: &WriteOptions,
+) -> Result<(Staging, WriteSummary), Error> {
     if !format.can_write() {
         return Err(Error::NotWritable(format));
     }
@@ -88,16 +100,12 @@ pub fn write_with(
     }
     writer.finish().map_err(failed)?;
     if let Some(card) = options.card.as_ref().filter(|_| format != Format::Huggingface) {
-        let path = if format.is_folder() {
-            path.join("README.md")
-        } else {
-            // The extension stays, so that exports of one name in two formats each have a card.
-            path.with_added_extension("card.md")
-        };
+        let path =
+            if format.is_folder() { path.join("README.md") } else { staging::card_beside(&path) };
         staging::save(&path, card.as_bytes()).map_err(failed)?;
     }
-    let paths = if format.is_folder() { staging.commit_folder() } else { staging.commit_files() }?;
-    Ok(WriteSummary { format, reviews: count, paths, losses: losses.sentences() })
+    let losses = losses.sentences();
+    Ok((staging, WriteSummary { format, reviews: count, paths: Vec::new(), losses }))
 }
 
 fn open<'a>(

@@ -14,15 +14,59 @@ use crate::Error;
 /// Lists the files of an exported folder, so that the next export there replaces just those.
 const FILE_LIST: &str = ".clausa-export";
 
+const PREFIX: &str = ".clausa-unfinished-";
+
 /// A hidden folder on the destination's file system, removed when this is dropped.
 pub struct Staging {
+    /// Tells another export that this folder was not left by one that was killed. It is dropped
+    /// first, since not every system removes a file that is open.
+    _lock: File,
     folder: TempDir,
     out: PathBuf,
+    is_folder: bool,
     overwrite: bool,
+    is_withdrawn: bool,
+}
+
+/// What putting one part in place takes.
+#[derive(Default)]
+struct Change {
+    /// The earlier export's files, each with a place for it in the staging folder.
+    old: Vec<(PathBuf, PathBuf)>,
+    new: Vec<(PathBuf, PathBuf)>,
+    /// What to tell the user was written.
+    paths: Vec<PathBuf>,
+    /// Folders to remove if that leaves them empty, the inner ones first.
+    emptied: Vec<PathBuf>,
+}
+
+/// Puts every part in place, or on a failure none. All old files go before any new one comes, so
+/// not even a kill leaves some of each.
+pub fn commit(parts: Vec<Staging>) -> Result<Vec<PathBuf>, Error> {
+    let changes: Vec<_> = parts.iter().map(Staging::change).collect::<Result<_, _>>()?;
+    let mut old: Vec<_> = changes.iter().flat_map(|change| &change.old).collect();
+    let new: Vec<_> = changes.iter().flat_map(|change| &change.new).collect();
+    // One file replaces its predecessor in a single step.
+    if let [(_, only)] = new[..] {
+        old.retain(|(path, _)| path != only);
+    }
+    let moves = [old, new].concat();
+    for (done, (from, to)) in moves.iter().enumerate() {
+        if let Err(cause) = fs::create_dir_all(parent(to)).and_then(|()| fs::rename(from, to)) {
+            moves[..done].iter().rev().for_each(|(from, to)| drop(fs::rename(to, from)));
+            return Err(Error::writing(&parts[0].out)(cause));
+        }
+    }
+    drop(parts);
+    for folder in changes.iter().flat_map(|change| &change.emptied) {
+        // This fails, as it should, where the folder still holds anything.
+        let _ = fs::remove_dir(folder);
+    }
+    Ok(changes.into_iter().flat_map(|change| change.paths).collect())
 }
 
 impl Staging {
-    pub fn new(out: &Path, is_folder: bool, overwrite: bool) -> Result<Self, Error> {
+    pub(crate) fn new(out: &Path, is_folder: bool, overwrite: bool) -> Result<Self, Error> {
         let refuse = |cause: &str| Err(Error::invalid(out.display(), cause));
         // Following a link here means that the link itself is never replaced.
         let out = match out.canonicalize() {
@@ -43,49 +87,77 @@ impl Staging {
         if !home.is_dir() {
             return refuse("the folder that it would be in does not exist; make that first");
         }
-        let mut builder = tempfile::Builder::new();
-        let folder = builder.prefix(".clausa-unfinished-").tempdir_in(home);
+        [home, parent(&out)].into_iter().for_each(remove_abandoned);
+        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(home);
         let folder = folder.map_err(|cause| Error::writing(&out)(cause.kind().into()))?;
+        let lock = File::create(folder.path().join("lock")).map_err(Error::writing(&out))?;
+        // On a file system without locks, nothing is ever taken for abandoned.
+        lock.lock().ok();
         fs::create_dir(folder.path().join("new")).map_err(Error::writing(&out))?;
-        Ok(Self { folder, out, overwrite })
+        Ok(Self { _lock: lock, folder, out, is_folder, overwrite, is_withdrawn: false })
+    }
+
+    /// Makes it a part that is not written, and only takes away an earlier export's.
+    pub fn withdraw(&mut self) {
+        self.is_withdrawn = true;
     }
 
     /// Where a writer puts its files: a folder's contents, or a file and those that go beside it.
-    pub fn root(&self) -> PathBuf {
+    pub(crate) fn root(&self) -> PathBuf {
         self.folder.path().join("new")
     }
 
-    pub fn out(&self) -> &Path {
+    pub(crate) fn out(&self) -> &Path {
         &self.out
     }
 
-    /// Puts the staged files beside each other, and returns their paths, `out` first.
-    pub fn commit_files(self) -> Result<Vec<PathBuf>, Error> {
+    fn change(&self) -> Result<Change, Error> {
         let mut names = Vec::from_iter(self.staged()?);
-        names.sort_by_key(|name| Some(name.as_os_str()) == self.out.file_name());
-        self.swap(parent(&self.out), &names, &[])?;
-        Ok(names.iter().rev().map(|name| self.out.with_file_name(name)).collect())
-    }
-
-    pub fn commit_folder(self) -> Result<Vec<PathBuf>, Error> {
-        let mut names = self.staged()?;
-        let list: String = names.iter().map(|name| format!("{}\n", name.display())).collect();
-        save(&self.root().join(FILE_LIST), list.as_bytes()).map_err(Error::writing(&self.out))?;
-        if self.out.is_dir() {
-            names.insert(FILE_LIST.into());
+        let (home, mut earlier) = if self.is_folder {
+            let list: String = names.iter().map(|name| format!("{}\n", name.display())).collect();
+            save(&self.root().join(FILE_LIST), list.as_bytes())
+                .map_err(Error::writing(&self.out))?;
+            names.push(FILE_LIST.into());
             let earlier = fs::read_to_string(self.out.join(FILE_LIST)).unwrap_or_default();
             let is_inside =
                 |name: &PathBuf| name.components().all(|part| matches!(part, Component::Normal(_)));
-            let stale = earlier
-                .lines()
-                .map(PathBuf::from)
-                .filter(|name| is_inside(name) && !names.contains(name));
-            let stale: Vec<_> = stale.filter(|name| self.out.join(name).is_file()).collect();
-            self.swap(&self.out, &Vec::from_iter(names), &stale)?;
+            (&*self.out, Vec::from_iter(earlier.lines().map(PathBuf::from).filter(is_inside)))
         } else {
-            fs::rename(self.root(), &self.out).map_err(Error::writing(&self.out))?;
+            names.sort_by_key(|name| Some(name.as_os_str()) == self.out.file_name());
+            // An earlier export's card would be taken for this one's.
+            let card = self.out.file_name().map(|name| card_beside(name.as_ref()));
+            (parent(&self.out), Vec::from_iter(card.filter(|_| self.overwrite)))
+        };
+        earlier.retain(|name| home.join(name).is_file());
+        let mut change = Change::default();
+        for name in BTreeSet::from_iter(names.iter().chain(&earlier)) {
+            let path = home.join(name);
+            let mut folders =
+                name.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
+            if folders.any(|folder| home.join(folder).is_symlink()) || path.is_dir() {
+                let cause = "a folder or a link is in the way; move it, or export somewhere else";
+                return Err(Error::invalid(path.display(), cause));
+            } else if path.symlink_metadata().is_err() {
+                continue;
+            } else if !self.overwrite {
+                return Err(Error::Exists(path));
+            }
+            change.emptied.extend((parent(&path) != home).then(|| parent(&path).to_owned()));
+            change.old.push((path, self.folder.path().join(change.old.len().to_string())));
         }
-        Ok(vec![self.out])
+        if self.is_withdrawn {
+            change.emptied.extend(self.is_folder.then(|| self.out.clone()));
+        } else if self.is_folder && !self.out.is_dir() {
+            change.new.push((self.root(), self.out.clone()));
+        } else {
+            change.new.extend(names.iter().map(|name| (self.root().join(name), home.join(name))));
+        }
+        change.paths = match self.is_folder {
+            _ if self.is_withdrawn => Vec::new(),
+            true => vec![self.out.clone()],
+            false => names.iter().rev().map(|name| self.out.with_file_name(name)).collect(),
+        };
+        Ok(change)
     }
 
     /// Every staged file, relative to the root. Writers nest them one folder deep at most.
@@ -107,48 +179,27 @@ impl Staging {
         };
         list().map_err(Error::writing(&self.out))
     }
+}
 
-    /// Moves `new` into `home` and `stale` out of it. A failure puts everything back.
-    fn swap(&self, home: &Path, new: &[PathBuf], stale: &[PathBuf]) -> Result<(), Error> {
-        for name in new.iter().chain(stale) {
-            let path = home.join(name);
-            let mut folders =
-                name.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
-            if folders.any(|folder| home.join(folder).is_symlink()) || path.is_dir() {
-                let cause = "a folder or a link is in the way; move it, or export somewhere else";
-                return Err(Error::invalid(path.display(), cause));
-            } else if !self.overwrite && path.symlink_metadata().is_ok() {
-                return Err(Error::Exists(path));
-            }
-        }
-        let mut moved: Vec<(PathBuf, PathBuf)> = Vec::new();
-        let mut apply = || -> io::Result<()> {
-            let mut shift = |from: PathBuf, to: PathBuf| {
-                fs::create_dir_all(parent(&to))?;
-                fs::rename(&from, &to).map(|()| moved.push((from, to)))
-            };
-            // One file replaces its predecessor in a single step, and needs no way back.
-            let aside = stale.iter().chain(if new.len() > 1 { new } else { &[] });
-            for (index, name) in
-                aside.enumerate().filter(|(_, name)| home.join(name).symlink_metadata().is_ok())
-            {
-                shift(home.join(name), self.folder.path().join(index.to_string()))?;
-            }
-            new.iter().try_for_each(|name| shift(self.root().join(name), home.join(name)))
+/// The extension stays, so that exports of one name in two formats each have a card.
+pub fn card_beside(file: &Path) -> PathBuf {
+    file.with_added_extension("card.md")
+}
+
+/// Removes the staging folders of exports that were killed.
+fn remove_abandoned(home: &Path) {
+    for entry in fs::read_dir(home).into_iter().flatten().flatten() {
+        let is_unlocked = || match File::open(entry.path().join("lock")) {
+            Ok(lock) => lock.try_lock().is_ok(),
+            Err(cause) => cause.kind() == io::ErrorKind::NotFound,
         };
-        if let Err(cause) = apply() {
-            for (from, to) in moved.iter().rev() {
-                let _ = fs::rename(to, from);
-            }
-            return Err(Error::writing(&self.out)(cause));
-        }
-        for folder in
-            stale.iter().filter_map(|name| name.parent()).filter(|f| !f.as_os_str().is_empty())
+        // The lock is taken before `new` is made.
+        if entry.file_name().to_string_lossy().starts_with(PREFIX)
+            && entry.path().join("new").is_dir()
+            && is_unlocked()
         {
-            // This fails, as it should, where the folder still holds anything.
-            let _ = fs::remove_dir(home.join(folder));
+            let _ = fs::remove_dir_all(entry.path());
         }
-        Ok(())
     }
 }
 

@@ -26,7 +26,7 @@ fn office() -> Office {
         kind: AnnotationKind::Gold,
         ..Annotation::new("Lena", vec![Some("other".into()); 4], Vec::new())
     });
-    lead.project.import(&lead.actor, |importer| importer.add(with_gold)).unwrap();
+    lead.project.import(&lead.actor, "a file", |importer| importer.add(with_gold)).unwrap();
     lead.direct([Directive::Check { review: lead.key(0), person: ann.actor.person.clone() }]);
     ann.label(0, 0, "claim");
     bo.label(0, 0, "premise");

@@ -51,7 +51,9 @@ impl Client {
         let path = folder.path().join(format!("{name}.clausa"));
         let mut project = Project::create(&path, &Scheme::hotel(), &actor).unwrap();
         project
-            .import(&actor, |importer| (0..reviews).try_for_each(|n| importer.add(review(n))))
+            .import(&actor, "a file", |importer| {
+                (0..reviews).try_for_each(|n| importer.add(review(n)))
+            })
             .unwrap();
         Self { project, hub: hub(url), url: url.into(), actor, folder }
     }

@@ -2,6 +2,7 @@
 
 mod reader;
 mod thinning;
+mod unsent;
 mod writer;
 
 use std::cmp::Reverse;
@@ -173,8 +174,9 @@ impl Backups {
         if older.iter().any(stands) {
             return Ok(None);
         }
+        let erased = origin.erased.clone();
         let (backup, held) = writer::write(project, origin, occasion, &shelf)?;
-        thinning::thin(&backup, &held, &older)?;
+        thinning::thin(&backup, &held, &erased, &older)?;
         Ok(Some(backup))
     }
 }

@@ -1,6 +1,6 @@
 //! Reads a backup, trusting it no more than any other file.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use clausa_corpus::digest;
@@ -9,6 +9,7 @@ use rusqlite::{Connection, OpenFlags};
 use super::{Backup, Occasion};
 use crate::file::{defend, pragma};
 use crate::log::Log;
+use crate::slices::IS_FINISHED;
 use crate::transcribe::{BOOKMARKS, Entry, PACKET, SEATS, Table, UNFINISHED_IMPORT, copy_table};
 use crate::{Error, Event, schema};
 
@@ -86,13 +87,13 @@ impl Reader {
         check().map_err(|error| bad(&self.backup.file, error))
     }
 
-    /// Whether every event is among `held`, but for those of an import that had not finished.
-    pub(super) fn is_within(&self, held: &Held) -> bool {
-        let settled =
-            "NOT EXISTS (SELECT 1 FROM unfinished_import WHERE serial > after AND serial <= last)";
+    /// Whether every event is among `held`, but for those of `erased` reviews and of an import
+    /// that had not finished.
+    pub(super) fn is_within(&self, held: &Held, erased: &BTreeSet<String>) -> bool {
         let mut is_within = true;
-        let read = self.each(settled, |entry| {
-            is_within &= held.contains(&fingerprint(&entry.event));
+        let read = self.each(IS_FINISHED, |Entry { event, .. }| {
+            is_within &= held.contains(&fingerprint(&event))
+                || event.review.is_some_and(|key| erased.contains(&key));
             Ok(())
         });
         read.is_ok() && is_within

@@ -1,4 +1,5 @@
-//! Chooses which older backups go, and never one that holds an event that the newest lacks.
+//! Chooses which older backups go, and never one that holds an event that the newest lacks,
+//! unless that was erased.
 
 use std::collections::BTreeSet;
 
@@ -15,7 +16,12 @@ const NEWEST_KEPT: usize = 5;
 const PERIODS_KEPT: [(i64, usize); 2] = [(DAY_MS, 7), (7 * DAY_MS, 8)];
 
 /// `held` is what `newest` was verified to hold, and `older` comes the newest first.
-pub(super) fn thin(newest: &Backup, held: &Held, older: &[Backup]) -> Result<(), Error> {
+pub(super) fn thin(
+    newest: &Backup,
+    held: &Held,
+    erased: &BTreeSet<String>,
+    older: &[Backup],
+) -> Result<(), Error> {
     let all: Vec<_> = [newest].into_iter().chain(older).collect();
     let mut kept = BTreeSet::new();
     for occasion in Occasion::ALL {
@@ -27,7 +33,7 @@ pub(super) fn thin(newest: &Backup, held: &Held, older: &[Backup]) -> Result<(),
         kept.extend(periods.take(count).map(|period| &period[0].file));
     }
     for Backup { file, .. } in older.iter().filter(|backup| !kept.contains(&backup.file)) {
-        if Reader::open(file).is_ok_and(|reader| reader.is_within(held)) {
+        if Reader::open(file).is_ok_and(|reader| reader.is_within(held, erased)) {
             std::fs::remove_file(file)
                 .map_err(|source| Error::NotThinned { path: file.clone(), source })?;
         }

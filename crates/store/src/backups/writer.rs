@@ -3,6 +3,7 @@
 //! `VACUUM INTO` would hold a read lock to its end, and no label can be committed under one. The
 //! log only grows, so slices that are read at different moments still make one consistent copy.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use rusqlite::{Connection, OptionalExtension, params};
@@ -26,6 +27,8 @@ pub(super) struct Origin {
     pub id: String,
     pub annotator: Option<String>,
     pub last_event: String,
+    /// The keys of the erased reviews.
+    pub erased: BTreeSet<String>,
 }
 
 impl Origin {
@@ -34,13 +37,15 @@ impl Origin {
         let text = |sql| source.query_row(sql, [], |row| row.get::<_, String>(0)).optional();
         let owner = text("SELECT owner FROM packet")?.map(PersonId);
         let last_event = text("SELECT id FROM events ORDER BY serial DESC LIMIT 1")?;
-        let founding = "review IS NULL AND kind IN ('project_created', 'person_added')";
+        let founding = "review IS NULL
+            AND kind IN ('project_created', 'person_added', 'person_renamed', 'reviews_erased')";
         let mut state = replay::project(&events_where(&source, founding, [])?);
         Ok(Self {
             place: whereabouts(project.path()),
             id: state.id.unwrap_or_default(),
             annotator: owner.map(|owner| state.people.remove(&owner).unwrap_or(owner.0)),
             last_event: last_event.unwrap_or_default(),
+            erased: state.erased_reviews,
         })
     }
 }

@@ -1,5 +1,6 @@
 //! One round, and what each edit does to it.
 
+mod handed_in;
 mod recut;
 
 use std::collections::BTreeSet;
@@ -10,6 +11,7 @@ use clausa_corpus::{
 };
 use serde::{Deserialize, Serialize};
 
+use self::handed_in::HandedIn;
 use crate::event::RoundRef;
 use crate::team::Terms;
 use crate::{Answer, Edit, LinkEnd};
@@ -39,6 +41,18 @@ pub struct Round {
     /// Only on imported gold: its event's clock. Of two with one number, the later stands.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) gold_clock: Option<i64>,
+    /// The import that brought it, if one did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) operation: Option<String>,
+    /// Only on a round that was finished, and has been changed or skipped since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) handed_in: Option<Box<HandedIn>>,
+    /// The clauses of which the annotator has said that they have no link.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub refused_links: Vec<Span>,
+    /// It began with the earlier rounds' unanswered flags, so it says which of them still stand.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) took_over_flags: bool,
 }
 
 /// Why an edit does not fit a round.
@@ -53,7 +67,7 @@ impl Round {
         text: &TextIndex<'_>,
     ) -> Self {
         let clauses = match edits.first() {
-            Some(Edit::Start { clauses: Some(own) })
+            Some(Edit::Start { clauses: Some(own), .. })
                 if validate_clauses(own, text.len()).is_ok() =>
             {
                 own
@@ -62,7 +76,24 @@ impl Round {
         };
         let mut blank = Annotation::new("", vec![None; clauses.len()], Vec::new());
         blank.status = Some(Status::Draft);
-        Self::imported(round, blank, clauses)
+        if let Some(Edit::Start { flags, .. }) = edits.first() {
+            let fits = |flag: &&Note| flag.clause.is_none_or(|clause| clause < clauses.len());
+            blank.notes = flags.iter().filter(fits).cloned().collect();
+        }
+        let mut begun = Self::imported(round, blank, clauses);
+        begun.took_over_flags = !begun.annotation.notes.is_empty();
+        begun.join_notes();
+        begun
+    }
+
+    /// Whether nothing has been decided in it, or all of that was cleared again.
+    pub(crate) fn is_as_begun(&self, beginning: &Round) -> bool {
+        let (now, then) = (&self.annotation, &beginning.annotation);
+        (&self.clauses, &now.labels, &now.links, &now.notes)
+            == (&beginning.clauses, &then.labels, &then.links, &then.notes)
+            && self.refused_links.is_empty()
+            && self.conflicts.is_empty()
+            && !self.was_finished()
     }
 
     pub(crate) fn imported(round: &RoundRef, mut annotation: Annotation, clauses: &[Span]) -> Self {
@@ -84,6 +115,10 @@ impl Round {
             is_check: false,
             ruled: None,
             gold_clock: None,
+            operation: None,
+            handed_in: None,
+            refused_links: Vec::new(),
+            took_over_flags: false,
         }
     }
 
@@ -220,6 +255,7 @@ impl Round {
         active_ms: u32,
         text: &TextIndex<'_>,
     ) -> Result<(), Misfit> {
+        let handed_in = self.to_hand_in();
         let (status, reason) = match edit {
             Edit::Start { .. } => return Ok(()),
             Edit::Label { via: Via::Predicted | Via::Voted, .. }
@@ -237,7 +273,12 @@ impl Round {
             Edit::Finish { override_reason } => (Status::Finished, override_reason.clone()),
             Edit::Skip => (Status::Skipped, None),
             Edit::Label { clause, label, via, shown, .. } => {
-                let clause = self.find(*clause)?;
+                let (span, clause) = (*clause, self.find(*clause)?);
+                if self.annotation.labels[clause].is_some()
+                    && self.annotation.labels[clause] != *label
+                {
+                    self.refused_links.retain(|refused| *refused != span);
+                }
                 let provenance = Provenance { via: *via, shown: shown.clone(), active_ms };
                 self.annotation.labels[clause].clone_from(label);
                 self.annotation.provenance.resize(self.clauses.len(), None);
@@ -245,7 +286,13 @@ impl Round {
                 (Status::Draft, None)
             }
             Edit::Link { source, to, .. } => {
+                let had_link = self.link_at(*source).is_some();
                 self.link(*source, to.as_ref())?;
+                self.refused_links.retain(|refused| refused != source);
+                self.refused_links.extend(to.is_none().then_some(*source));
+                if to.is_none() && !had_link {
+                    return Ok(());
+                }
                 (Status::Draft, None)
             }
             Edit::Split { clause, at } => {
@@ -257,6 +304,7 @@ impl Round {
                 (Status::Draft, None)
             }
         };
+        self.handed_in = handed_in.or(self.handed_in.take()).filter(|_| status != Status::Finished);
         self.annotation.status = Some(status);
         self.annotation.override_reason = reason;
         Ok(())

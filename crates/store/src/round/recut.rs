@@ -66,7 +66,7 @@ impl Round {
         }
     }
 
-    fn join_notes(&mut self) {
+    pub(super) fn join_notes(&mut self) {
         self.annotation.notes.sort_by_key(|note| note.clause);
         self.annotation.notes.dedup_by(|later, earlier| {
             let same = later.clause == earlier.clause;

@@ -90,9 +90,9 @@ fn a_later_round_takes_the_last_cuts_and_never_touches_an_earlier_one() {
     let first = desk.rounds("ann", 0).remove(0);
     let key = desk.keys[0].clone();
     assert!(
-        desk.project.edit(&actor("ann"), &key, 3, vec![Edit::Start { clauses: None }], 0).is_err()
+        desk.project.edit(&actor("ann"), &key, 3, vec![label(CLAUSES[0], "claim")], 0).is_err()
     );
-    let edits = vec![Edit::Start { clauses: None }, label(CLAUSES[0], "claim")];
+    let edits = vec![label(CLAUSES[0], "claim")];
     desk.project.edit(&actor("ann"), &key, 2, edits, 0).unwrap();
     assert_eq!(desk.sketch(), "C - - |");
     assert!(
@@ -120,7 +120,7 @@ fn a_label_records_what_was_on_screen_and_the_time_spent() {
         Some(Provenance { via, shown, active_ms: 250 })
     );
     let body: serde_json::Value = serde_json::from_str(&desk.events().pop().unwrap().body).unwrap();
-    assert_eq!(body["scheme_version"], desk.events()[1].id);
+    assert_eq!(body["scheme_version"], desk.events()[2].id);
 }
 
 #[test]
@@ -139,22 +139,6 @@ fn undo_crosses_reviews_and_restarts_and_spares_colleagues() {
     desk.edit([label(CLAUSES[1], "claim")]).unwrap();
     assert!(desk.project.redo(&ann).unwrap().is_none(), "a new decision ends redo");
     assert_eq!(desk.sketch(), "C C - - |");
-}
-
-#[test]
-fn taking_back_a_start_never_undoes_a_label() {
-    let mut desk = argued();
-    let (ann, keys) = (actor("ann"), desk.keys.clone());
-    desk.edit([Edit::Finish { override_reason: None }]).unwrap();
-    desk.project.edit(&ann, &keys[0], 2, vec![Edit::Start { clauses: None }], 0).unwrap();
-    assert!(desk.project.undo_start(&ann, &keys[1]).unwrap().is_none(), "another review's");
-    desk.project.edit(&ann, &keys[1], 1, vec![label(CLAUSES[0], "other")], 0).unwrap();
-    for key in &keys {
-        assert!(desk.project.undo_start(&ann, key).unwrap().is_none(), "a label came since");
-    }
-    desk.project.undo(&ann).unwrap();
-    assert!(desk.project.undo_start(&ann, &keys[0]).unwrap().is_some());
-    assert_eq!(desk.rounds("ann", 0).len(), 1);
 }
 
 #[test]

@@ -58,7 +58,9 @@ fn two_connections_write_at_once_and_neither_is_locked_out() {
         for batch in 0..10 {
             let mut reviews = (0..20).map(|index| review(&format!("{batch}-{index}"), vec![]));
             other
-                .import(&actor("bo"), |importer| reviews.try_for_each(|r| importer.add(r)))
+                .import(&actor("bo"), "a file", |importer| {
+                    reviews.try_for_each(|r| importer.add(r))
+                })
                 .unwrap();
         }
     });
@@ -106,7 +108,12 @@ fn an_annotator_gets_no_model_that_learned_a_colleague_or_gold_for_their_text() 
     for (id, teacher) in teachers {
         let record = ModelRecord { id: id.into(), part: "labels".into(), card: "{}".into() };
         desk.project
-            .save_model(&record, id.as_bytes(), &[Lesson { text_hash: u64::MAX, teacher }])
+            .save_model(
+                &record,
+                id.as_bytes(),
+                &[Lesson { text_hash: u64::MAX, teacher }],
+                Default::default(),
+            )
             .unwrap();
     }
     let model = |viewer, hash| {

@@ -16,7 +16,7 @@ fn a_known_review_takes_only_the_annotations_that_are_new() {
     let again = review("r", vec![all("ann", "claim"), all("cy", "premise")]);
     assert_eq!(
         desk.import(vec![again.clone()]).unwrap(),
-        Imported { added: 0, known: 1, other_meta: 0, annotations: 1, breached: 1 }
+        Imported { erased: 0, added: 0, known: 1, other_meta: 0, annotations: 1, breached: 1 }
     );
     assert_eq!(Review::from(desk.everything().remove(0)), again);
 }

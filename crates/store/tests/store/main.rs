@@ -7,6 +7,8 @@ mod listing;
 mod migrating;
 mod repairing;
 mod replaying;
+mod rounds;
+mod searching;
 mod slices;
 mod windows;
 
@@ -97,8 +99,9 @@ impl Desk {
     }
 
     fn import(&mut self, reviews: Vec<Review>) -> Result<clausa_store::Imported, Error> {
-        self.project
-            .import(&actor("ann"), |importer| reviews.into_iter().try_for_each(|r| importer.add(r)))
+        self.project.import(&actor("ann"), "a file", |importer| {
+            reviews.into_iter().try_for_each(|r| importer.add(r))
+        })
     }
 
     /// An edit by `ann` to round 1 of the first review.

@@ -42,7 +42,7 @@ fn damage_outside_the_log_costs_no_decision_and_no_model() {
     let mut desk = busy_desk();
     let record = ModelRecord { id: "m".into(), part: "labels".into(), card: "{}".into() };
     let lessons = [Lesson { text_hash: 5, teacher: Teacher::Gold }];
-    desk.project.save_model(&record, b"weights", &lessons).unwrap();
+    desk.project.save_model(&record, b"weights", &lessons, Default::default()).unwrap();
     let (events, everything) = (desk.events(), desk.everything());
     let damage = "DELETE FROM people; DROP TABLE rounds; ALTER TABLE events ADD COLUMN remark TEXT";
     Connection::open(desk.project.path()).unwrap().execute_batch(damage).unwrap();
@@ -61,7 +61,12 @@ fn a_model_is_dropped_with_the_record_of_what_it_learned() {
     let mut desk = Desk::new();
     let record = ModelRecord { id: "m".into(), part: "labels".into(), card: "{}".into() };
     desk.project
-        .save_model(&record, b"", &[Lesson { text_hash: 5, teacher: Teacher::Gold }])
+        .save_model(
+            &record,
+            b"",
+            &[Lesson { text_hash: 5, teacher: Teacher::Gold }],
+            Default::default(),
+        )
         .unwrap();
     zero_a_leaf(&desk, "model_lessons");
     assert_eq!(repaired(&desk).unwrap().dropped, ["the trained models"]);

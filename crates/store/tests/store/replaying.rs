@@ -35,7 +35,7 @@ fn play(desk: &mut Desk, moves: &[Move]) {
                 },
             ),
             8 => (round, Edit::Finish { override_reason: Some("why not".into()) }),
-            9 => (round + 1, Edit::Start { clauses: None }),
+            9 => (round + 1, label(clause, "claim")),
             10 | 11 => {
                 desk.project.undo(&actor(name)).unwrap();
                 continue;

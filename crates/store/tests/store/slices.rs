@@ -33,12 +33,14 @@ fn assert_sound_with(path: &Path, reviews: usize) {
 fn import_around_an_edit(desk: &mut Desk, id: &str, end: Result<(), Error>) -> usize {
     let (path, mut slices) = (desk.project.path().to_owned(), 1);
     let is_to_fail = end.is_err();
-    let outcome = desk.project.import(&actor("bo"), |importer| {
+    let outcome = desk.project.import(&actor("bo"), "a file", |importer| {
         add_a_slice(importer, "first-")?;
         std::thread::scope(|scope| {
             let editing = scope.spawn(|| {
                 let mut other = Project::open(&path).unwrap();
                 assert!(other.is_importing().unwrap());
+                assert_eq!(other.reviews(&Viewer::Lead).count(), 2);
+                assert_eq!(other.counts(None).unwrap().all, 2);
                 let key = other.key_of(id).unwrap().unwrap();
                 other.edit(&actor("ann"), &key, 1, vec![label(CLAUSES[0], "other")], 0).unwrap();
             });
@@ -67,7 +69,7 @@ fn an_annotator_saves_while_it_runs() {
 fn a_failure_takes_back_every_slice_with_its_people_and_labels() {
     let mut desk = Desk::new();
     let (events, setup) = (desk.events(), desk.project.setup().unwrap());
-    let outcome = desk.project.import(&actor("bo"), |importer| {
+    let outcome = desk.project.import(&actor("bo"), "a file", |importer| {
         let mut scheme = importer.scheme().clone();
         scheme.add_label("aside");
         importer.set_scheme(&scheme)?;
@@ -99,11 +101,34 @@ fn an_import_that_was_killed_is_taken_back_at_the_next_open() {
         add_a_slice(importer, "s")?;
         Project::open(&path)?.write_copy(&left)
     };
-    desk.project.import(&actor("bo"), leave).unwrap();
+    desk.project.import(&actor("bo"), "a file", leave).unwrap();
     // A killed program leaves its lock file, with no lock on it.
     std::fs::write(left.with_extension("clausa-import"), "").unwrap();
     let found = doctor(&left).unwrap();
     assert!(found.problems.is_empty() && found.unfinished_import && found.reviews > 100);
     assert_eq!(Project::open(&left).unwrap().events(&Viewer::Lead).unwrap(), events);
     assert_sound_with(&left, 2);
+}
+
+#[test]
+fn no_reader_sees_half_an_import() {
+    let mut desk = Desk::with((0..100).map(|n| review(&format!("r{n}"), vec![])).collect());
+    let (before, half) = (desk.everything(), desk.path("half.clausa"));
+    let (reader, mut twin) = (Project::open(desk.project.path()).unwrap(), desk.fork());
+    let mut slow = reader.reviews(&Viewer::Lead);
+    let first = slow.next();
+    let check = |importer: &mut Importer| {
+        // Most of these are known, and gain a round.
+        add_a_slice(importer, "r")?;
+        assert_eq!(reader.reviews(&Viewer::Lead).collect::<Result<Vec<_>, _>>()?, before);
+        assert!(
+            reader.share(&actor("cy").person)?.iter().all(|event| event.kind != "round_imported")
+        );
+        reader.write_copy(&half)
+    };
+    desk.project.import(&actor("bo"), "a file", check).unwrap();
+    assert_eq!(twin.project.merge(&half).unwrap().events, 0);
+    // A read that began before the import ended sees none of it.
+    assert_eq!(first.into_iter().chain(slow).map(Result::unwrap).collect::<Vec<_>>(), before);
+    assert_eq!(desk.everything().iter().filter(|review| review.has_finished("cy")).count(), 110);
 }

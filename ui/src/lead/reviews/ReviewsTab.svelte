@@ -47,8 +47,8 @@
     const picked = await backend.pick({ pick: 'export', file_name });
     if (picked === null) return;
     const path = asProject(picked);
-    await backend.call('write_clean_copy', { path, without: keys });
-    status.say(`Saved a copy with no trace of ${counted(keys.length, 'review')}: ${path}`);
+    const count = await backend.call('write_clean_copy', { path, without: keys });
+    status.say(`Saved a copy with no trace of ${counted(count, 'review')}: ${path}`);
   }
 </script>
 

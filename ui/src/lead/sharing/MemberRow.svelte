@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Allotment, Member, Team } from '../../api/types';
+  import { takeFocus } from '../../shell/focus';
   import { counted } from '../../shell/wording';
   import { useWorkspace } from '../../shell/workspace.svelte';
   import AddName from '../../parts/AddName.svelte';
@@ -36,6 +37,21 @@
     reassigning = false;
   }
 
+  /** The name as it is being corrected. */
+  let typed = $state<string | null>(null);
+
+  function rename(event: Event) {
+    event.preventDefault();
+    const [annotator, corrected] = [name, typed?.trim() ?? name];
+    lead.submit(async () => {
+      if (corrected !== annotator) {
+        await lead.save(workspace.backend.call('rename_annotator', { annotator, name: corrected }));
+        workspace.status.say(`${annotator} is now ${corrected}.`);
+      }
+      typed = null;
+    });
+  }
+
   async function setExcluded(excluded: boolean) {
     await lead.save(workspace.backend.call('exclude_annotator', { annotator: name, excluded }));
     workspace.status.say(`${name}’s work ${excluded ? 'no longer counts' : 'counts again'}.`);
@@ -48,6 +64,13 @@
     <WorkloadBar {progress} />
     <button
       class="button plain"
+      aria-expanded={typed !== null}
+      onclick={() => (typed = typed === null ? name : null)}
+    >
+      Rename…
+    </button>
+    <button
+      class="button plain"
       aria-expanded={reassigning}
       disabled={unfinished === 0}
       onclick={startReassigning}
@@ -58,8 +81,15 @@
       {excluded ? 'Restore' : 'Exclude'}
     </button>
   </div>
+  {#if typed !== null}
+    <form class="opened cluster" onsubmit={rename}>
+      <input type="text" dir="auto" aria-label="Name" bind:value={typed} {@attach takeFocus} />
+      <button class="button primary" disabled={typed.trim() === ''}>Rename</button>
+      <button class="button" type="button" onclick={() => (typed = null)}>Cancel</button>
+    </form>
+  {/if}
   {#if reassigning}
-    <div class="reassign stack">
+    <div class="opened stack">
       <p>Move {counted(unfinished, 'unfinished review')} from <bdi>{name}</bdi> to</p>
       <Choices
         name="To"
@@ -90,7 +120,7 @@
 
   .line {
     display: grid;
-    grid-template-columns: 6.5rem 1fr auto 4.25rem;
+    grid-template-columns: 6.5rem 1fr auto auto 4.25rem;
     gap: var(--space-1);
     align-items: center;
   }
@@ -100,7 +130,7 @@
     text-decoration: line-through;
   }
 
-  .reassign {
+  .opened {
     margin: var(--space-1) 0;
     padding: var(--space-3);
     border-radius: var(--radius);

@@ -19,7 +19,7 @@
   const workspace = useWorkspace();
 
   const { members, stages, unassigned } = untrack(() => team);
-  // Sharing out can't be undone, so the first plan is a small one.
+  // The guidelines are tried on a few reviews first.
   const PILOT = 30;
   const limit = stages.length === 0 && unassigned > PILOT ? PILOT : null;
   let chosen = $state(members.filter((m) => m.progress.assigned > 0).map(({ name }) => name));
@@ -76,7 +76,7 @@
 <Choices name="Annotators" options={names.map((name) => ({ id: name, name }))} bind:chosen />
 <AddName id="new-annotators" hint="Add annotators, such as Ben, Cleo" {add} />
 
-<!-- Enter in a field would share out a plan that is half filled in, and that can't be undone. -->
+<!-- Enter in a field would share out a plan that is half filled in. -->
 <!-- svelte-ignore a11y_no_noninteractive_element_interactions -->
 <form
   onsubmit={submit}

@@ -5,6 +5,7 @@
   import Columns from '../../parts/Columns.svelte';
   import Section from '../../parts/Section.svelte';
   import type { LeadState } from '../state.svelte';
+  import UndoButton from '../UndoButton.svelte';
   import MemberRow from './MemberRow.svelte';
   import PlanForm from './PlanForm.svelte';
 
@@ -56,9 +57,10 @@
         </div>
       {/key}
     {/if}
+    <div><UndoButton {lead} done={() => (result = null)} /></div>
     <Section
       title="The team"
-      about="Excluded work stays in the file, and counts in no figure, gold, export or new model."
+      about="Excluded work stays in the file, and counts in no figure, gold, export or model."
     >
       <ul>
         {#each team.members as member (member.name)}

@@ -1,0 +1,98 @@
+//! Takes the annotators' names out of an export.
+
+use std::collections::BTreeMap;
+
+use clausa_corpus::{AnnotationKind, Review, digest};
+use clausa_store::{GOLD, Project, Setup};
+use serde_json::Value;
+
+use crate::Error;
+
+/// A code is a hash under the lead's key, which no packet and no export holds.
+pub(super) struct Pseudonyms<'a> {
+    setup: &'a Setup,
+    key: String,
+    /// Each code that was given to a person, by their name.
+    pub given: BTreeMap<String, String>,
+}
+
+impl<'a> Pseudonyms<'a> {
+    pub fn new(project: &Project, setup: &'a Setup) -> Result<Self, Error> {
+        let key = project.lead_key()?.unwrap_or_else(|| uuid::Uuid::new_v4().to_string());
+        Ok(Self { setup, key, given: BTreeMap::new() })
+    }
+
+    /// Typed text goes too: no search finds every way of writing a name. Returns how much there was.
+    pub fn disguise(&mut self, review: &mut Review) -> usize {
+        let mut texts = 0;
+        for annotation in &mut review.annotations {
+            let name = annotation.annotator.clone();
+            let keeps_name = match annotation.kind {
+                AnnotationKind::Annotation => false,
+                AnnotationKind::Gold => name == GOLD,
+                AnnotationKind::Prediction => !self.names_someone(&name),
+            };
+            if !keeps_name {
+                annotation.annotator = self.code("annotator", &name);
+                let code = &annotation.annotator;
+                review.meta.values_mut().for_each(|value| replace(value, &name, code));
+                self.given.insert(name, code.clone());
+            }
+            texts += annotation.notes.iter().filter(|note| !note.text.is_empty()).count();
+            annotation.notes.retain(|note| note.flagged);
+            annotation.notes.iter_mut().for_each(|note| note.text.clear());
+            if let Some(reason) = &mut annotation.override_reason {
+                (*reason, texts) = ("withheld".into(), texts + 1);
+            }
+            for conflict in &mut annotation.conflicts {
+                conflict.message = "Another copy decided this differently.".into();
+            }
+            if let Some(stage) = &mut annotation.conditions.stage {
+                self.hide("stage", stage);
+            }
+            for entry in annotation.provenance.iter_mut().flatten() {
+                entry.shown.iter_mut().for_each(|shown| self.hide("model", &mut shown.model));
+            }
+        }
+        // They were in the order of the names. Gold's own order says which one stands.
+        review.annotations.sort_by_cached_key(|a| {
+            (a.kind, (a.kind != AnnotationKind::Gold).then(|| a.annotator.clone()))
+        });
+        texts
+    }
+
+    /// Replaces a title, such as a stage's, that has someone's name in it.
+    pub fn hide(&self, what: &str, title: &mut String) {
+        if self.names_someone(title) {
+            *title = self.code(what, title);
+        }
+    }
+
+    fn code(&self, what: &str, name: &str) -> String {
+        format!("{what}-{}", &digest(&[&self.key, &self.setup.id_of(name).0])[..8])
+    }
+
+    fn names_someone(&self, title: &str) -> bool {
+        let words = |text: &str| -> Vec<String> {
+            let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+            words.map(str::to_lowercase).collect()
+        };
+        let title = words(title);
+        self.setup.people.iter().any(|person| {
+            let name = words(&person.name);
+            // A number or an initial names nobody, unless it is the whole name.
+            let tells = |word: &&String| name.len() == 1 || word.chars().count() > 2;
+            name.iter().filter(tells).any(|word| title.contains(word))
+        })
+    }
+}
+
+/// Other tools note an annotator's name in a review's metadata.
+fn replace(value: &mut Value, name: &str, code: &str) {
+    match value {
+        Value::String(text) if text == name => *text = code.to_owned(),
+        Value::Array(items) => items.iter_mut().for_each(|item| replace(item, name, code)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| replace(field, name, code)),
+        _ => {}
+    }
+}

@@ -1,0 +1,55 @@
+//! Finds the work that a packet lost when a newer one was saved over it.
+
+use rusqlite::OptionalExtension;
+
+use super::writer::Origin;
+use super::{Backups, Reader, shelf_name, shelved};
+use crate::slices::IS_FINISHED;
+use crate::{Error, Event, Project};
+
+/// An annotator's own work, as against what the lead sent them.
+const IS_WORK: &str = "kind IN ('round_edited', 'round_imported', 'undone', 'redone')";
+
+impl Backups {
+    /// Whether a backup of the packet at `path` holds work that the file lacks. It changes nothing.
+    pub fn hold_lost_work(&self, path: &std::path::Path) -> Result<bool, Error> {
+        Ok(!self.lost_work(&Project::open_as_it_is(path)?)?.is_empty())
+    }
+
+    /// The events of each sound backup of this very file that has work which the file lacks.
+    pub(crate) fn lost_work(&self, packet: &Project) -> Result<Vec<Event>, Error> {
+        let mut events = Vec::new();
+        if !packet.connection.prepare("SELECT 1 FROM packet")?.exists([])? {
+            return Ok(events);
+        }
+        let origin = Origin::of(packet)?;
+        let lacks = |id: &String| {
+            let mut statement =
+                packet.connection.prepare_cached("SELECT 1 FROM events WHERE id = ?")?;
+            statement.exists([id]).map(|is_there| !is_there)
+        };
+        for backup in shelved(&self.folder.join(shelf_name(&origin)))? {
+            let reader = Reader::open(&backup.file)?;
+            let owner = |file: &rusqlite::Connection| {
+                file.query_row("SELECT owner FROM packet", [], |row| row.get::<_, String>(0))
+            };
+            // Work is merged whole, so a file that has the last of it has it all.
+            let last = format!(
+                "SELECT id FROM events WHERE {IS_WORK} AND {IS_FINISHED}
+                 AND review NOT IN (SELECT value FROM json_each(?)) ORDER BY serial DESC LIMIT 1"
+            );
+            let erased = serde_json::to_string(&origin.erased)?;
+            let last = reader.connection.query_row(&last, [erased], |row| row.get(0)).optional();
+            if owner(&reader.connection).ok() == Some(owner(&packet.connection)?)
+                && last.ok().flatten().as_ref().map_or(Ok(false), lacks)?
+                && reader.verify().is_ok()
+            {
+                reader.each(IS_FINISHED, |entry| {
+                    events.extend(lacks(&entry.event.id)?.then_some(entry.event));
+                    Ok(())
+                })?;
+            }
+        }
+        Ok(events)
+    }
+}

@@ -1,0 +1,40 @@
+<!-- Takes back the last import or assignment, which it names. -->
+<script lang="ts">
+  import type { Operation } from '../api/types';
+  import { Fetched } from '../api/fetched.svelte';
+  import { useWorkspace } from '../shell/workspace.svelte';
+  import type { LeadState } from './state.svelte';
+
+  const { lead, done }: { lead: LeadState; done: () => void } = $props();
+  const { backend, status } = useWorkspace();
+  const last = new Fetched(() => backend.call('last_operation', {}));
+
+  $effect(() => {
+    void lead.revision;
+    void last.load();
+  });
+
+  async function undo({ id, description }: Operation) {
+    await lead.save(backend.call('undo_operation', { id }));
+    status.say(`Undid ${description}.`);
+    done();
+  }
+</script>
+
+{#if last.value}
+  {const operation = $derived(last.value)}
+  <button
+    class="button"
+    id="undo-operation"
+    title={operation.description}
+    onclick={() => lead.submit(() => undo(operation))}
+  >
+    <span class="clipped">Undo {operation.description}</span>
+  </button>
+{/if}
+
+<style>
+  button {
+    max-width: min(100%, 28rem);
+  }
+</style>
