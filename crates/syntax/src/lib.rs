@@ -1,9 +1,11 @@
-//! Tokens, tags, dependency trees and clause splitting, for English.
+//! Tokens, tags, dependency trees and clause splitting, for English. Other text is cut at its marks.
 
 mod clauses;
 mod form;
 mod labeller;
+mod markup;
 mod model;
+mod other_languages;
 mod parser;
 mod phrases;
 mod run_ons;

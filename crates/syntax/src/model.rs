@@ -15,7 +15,7 @@ use crate::tagger::{Tagged, Tagger};
 use crate::tokens::{Token, tokenise};
 use crate::weights::Weights;
 use crate::word::{Penn, Tag, Word};
-use crate::{labeller, parser};
+use crate::{labeller, other_languages, parser};
 
 #[derive(Serialize, Deserialize)]
 pub struct Model {
@@ -80,7 +80,8 @@ impl Model {
         let mut tags = Vec::with_capacity(tokens.len());
         for range in sentences::ranges(&breaks) {
             let stretch = Stretch::new(tokens, &breaks, range.clone(), &self.tagger);
-            let starts = stretch.starts(&self.run_ons);
+            let is_english = other_languages::is_english(&tokens[range.clone()]);
+            let starts = if is_english { stretch.starts(&self.run_ons) } else { Vec::new() };
             tags.extend(stretch.into_tags(&starts, &self.tagger));
             for start in starts {
                 breaks[range.start + start] = Break::Certain;

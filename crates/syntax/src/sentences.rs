@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use crate::spelling;
 use crate::tagger::Lexicon;
 use crate::tokens::{Gap, Kind, Token};
 use crate::word::Tag;
+use crate::{other_languages, spelling};
 
 /// What the text alone says about the place before a token.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +30,7 @@ pub const DANGLING: &str =
 pub fn breaks(tokens: &[Token], lexicon: &Lexicon) -> Vec<Break> {
     let mut breaks = vec![Break::Unmarked; tokens.len()];
     mark_stops(tokens, lexicon, &mut breaks);
+    other_languages::mark(tokens, &mut breaks);
     let items = list_markers(tokens);
     mark_asides(tokens, &items, &mut breaks);
     mark_lines(tokens, &mut breaks);
@@ -57,9 +58,8 @@ pub fn opens(tokens: &[Token], index: usize) -> bool {
     let token = &tokens[index];
     let touches_next = tokens.get(index + 1).is_some_and(|next| next.gap <= Gap::None);
     match token.written {
-        "(" | "[" | "{" | "（" | "“" | "‘" | "„" | "«" | "「" | "¿" | "¡" | "$" | "£" | "€" => {
-            true
-        }
+        "『" | "【" | "《" | "(" | "[" | "{" | "（" | "“" | "‘" | "„" | "«" | "「" | "¿" | "¡"
+        | "$" | "£" | "€" => true,
         ")" | "]" | "”" | "," => false,
         _ => token.kind == Kind::Mark && !token.is_stop() && token.gap > Gap::None && touches_next,
     }
@@ -115,7 +115,7 @@ fn leads_on(abbreviation: &Token) -> bool {
 /// "on Elm St. The room", but not "the St. Regis".
 fn ends_sentence(abbreviation: &Token, next: &Token, lexicon: &Lexicon) -> bool {
     let form = next.form();
-    let precedes_names = abbreviation.is("st. dr. ft.") || abbreviation.normal.len() == 2;
+    let precedes_names = abbreviation.is("st. dr. ft. sr.") || abbreviation.normal.len() == 2;
     let name = lexicon.allows(&form, Tag::Propn) || (precedes_names && !lexicon.knows(&form));
     next.is_capitalised() && !leads_on(abbreviation) && (!name || abbreviation.is("etc. ect."))
 }
@@ -160,6 +160,7 @@ fn mark_asides(tokens: &[Token], items: &[Range<usize>], breaks: &mut [Break]) {
         let closer = match token.normal.as_str() {
             "(" => ")",
             "[" => "]",
+            "「" => "」",
             "\"" if opens(tokens, open) => "\"",
             _ => continue,
         };

@@ -1,4 +1,4 @@
-//! English abbreviations and contractions, in lower case.
+//! Abbreviations, and English contractions, in lower case.
 
 pub fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
@@ -6,7 +6,12 @@ pub fn is_among(word: &str, list: &str) -> bool {
 
 /// Abbreviations that always lead on to more of their sentence.
 pub fn leads_on(word: &str) -> bool {
-    is_among(word, "mr mrs ms messrs prof e.g eg i.e ie vs cf viz approx appx aprox incl esp mt")
+    is_among(
+        word,
+        "mr mrs ms messrs prof e.g eg i.e ie vs cf viz approx appx aprox incl esp mt \
+         z.b d.h u.a bzw bspw evtl ggf inkl exkl zzgl sog vgl bzgl \
+         sra srta sres dra dña avda ej mme mlle dott sig.ra bijv dhr mevr ул",
+    )
 }
 
 /// Abbreviations only where a number follows, since most are words too.
@@ -14,7 +19,7 @@ pub fn precedes_number(word: &str) -> bool {
     is_among(
         word,
         "no nos nr rm rms apt ste fl flr bldg ext tel ref vol ca abt est pp fig rs \
-         jan feb mar apr jun jul aug sep sept oct nov dec",
+         jan feb mar apr jun jul aug sep sept oct nov dec núm hab pág env",
     )
 }
 
@@ -24,7 +29,7 @@ pub fn may_end_sentence(word: &str) -> bool {
         word,
         "etc ect st ave blvd rd dr hwy sq ft mi min mins hr hrs sec oz lb lbs inc ltd co corp \
          jr sr dept mgr asst intl apt bldg rm flr avg misc appt yr yrs wk pkg tues thurs thur fri \
-         jan feb apr aug sep sept oct nov dec",
+         jan feb apr aug sep sept oct nov dec usw str std mio ud uds ecc enz руб мин",
     )
 }
 

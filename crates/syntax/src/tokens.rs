@@ -4,6 +4,7 @@ use clausa_corpus::Span;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::form::{Form, normalise};
+use crate::markup::{self, Markup, Role};
 use crate::spelling;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,11 +77,14 @@ impl Token<'_> {
     }
 }
 
+/// An HTML entity or tag counts as one, so that nothing cuts it.
 struct Grapheme {
     first: char,
     byte: usize,
     code_point: usize,
     blank: bool,
+    /// An HTML tag, which is read as the space or break that it shows as.
+    role: Option<Role>,
 }
 
 struct Scanner<'a> {
@@ -95,13 +99,22 @@ const LONGEST_MAILBOX: usize = 64;
 impl<'a> Scanner<'a> {
     fn new(text: &'a str) -> Self {
         let mut graphemes = Vec::with_capacity(text.len() + 1);
-        let mut code_point = 0;
+        let (mut code_point, mut markup_end) = (0, 0);
         for (byte, grapheme) in text.grapheme_indices(true) {
-            let first = grapheme.chars().next().unwrap_or(' ');
-            graphemes.push(Grapheme { first, byte, code_point, blank: grapheme.trim().is_empty() });
+            if byte >= markup_end {
+                let (first, role, length) = match markup::at_start(&text[byte..]) {
+                    Some((Markup::Entity(character), length)) => (character, None, length),
+                    Some((Markup::Tag(role), length)) => (' ', Some(role), length),
+                    None => (grapheme.chars().next().unwrap_or(' '), None, 0),
+                };
+                let blank = grapheme.trim().is_empty();
+                graphemes.push(Grapheme { first, byte, code_point, blank, role });
+                markup_end = byte + length;
+            }
             code_point += grapheme.chars().count();
         }
-        graphemes.push(Grapheme { first: ' ', byte: text.len(), code_point, blank: true });
+        let byte = text.len();
+        graphemes.push(Grapheme { first: ' ', byte, code_point, blank: true, role: None });
         Self { text, graphemes }
     }
 
@@ -242,7 +255,17 @@ impl<'a> Scanner<'a> {
         let first = self.graphemes[start].code_point + leading;
         let span = Span::new(first, first + written.chars().count());
         let gap = if leading > 0 { Gap::Bound } else { gap };
-        tokens.push(Token { written, normal: normalise(written), span, kind, gap });
+        tokens.push(Token { written, normal: self.normal(start, end), span, kind, gap });
+    }
+
+    /// The normal spelling, with each entity as its character.
+    fn normal(&self, start: usize, end: usize) -> String {
+        let written = self.slice(start, end).trim();
+        if written.contains('&') {
+            normalise(&(start..end).map(|index| self.at(index)).collect::<String>())
+        } else {
+            normalise(written)
+        }
     }
 }
 
@@ -260,10 +283,25 @@ fn is_emoji(character: char) -> bool {
 
 pub fn tokenise(text: &str) -> Vec<Token<'_>> {
     let scanner = Scanner::new(text);
-    let mut tokens = Vec::new();
+    let mut tokens: Vec<Token> = Vec::new();
     let (mut start, mut gap) = (0, Gap::Paragraph);
+    // A tag is no token. It joins the span of the token before it, or if it opens, of the next.
+    let mut opened: Option<Span> = None;
     while start + 1 < scanner.graphemes.len() {
-        if scanner.graphemes[start].blank {
+        if let Some(role) = scanner.graphemes[start].role {
+            let whole = scanner.slice(start, start + 1);
+            let first = scanner.graphemes[start].code_point;
+            let end = first + whole.trim_end().chars().count();
+            match tokens.last_mut().filter(|_| !role.opens && opened.is_none()) {
+                Some(last) => last.span.end = end,
+                None => opened = Some(Span::new(opened.map_or(first, |span| span.start), end)),
+            }
+            if gap != Gap::Bound {
+                gap = gap.max(role.gap);
+            }
+            start += 1;
+            continue;
+        } else if scanner.graphemes[start].blank {
             gap = match scanner.at(start) {
                 _ if gap == Gap::Bound => gap,
                 '\n' | '\r' | '\u{85}' | '\u{2028}' if gap < Gap::Line => Gap::Line,
@@ -275,7 +313,7 @@ pub fn tokenise(text: &str) -> Vec<Token<'_>> {
         }
         let (end, kind) = scanner.token(start);
         let whole = scanner.slice(start, end);
-        let clitic = spelling::clitic_length(&normalise(whole));
+        let (clitic, count) = (spelling::clitic_length(&scanner.normal(start, end)), tokens.len());
         match clitic.filter(|&length| kind == Kind::Word && length < end - start) {
             Some(length) => {
                 scanner.push(&mut tokens, start, end - length, kind, gap);
@@ -283,8 +321,24 @@ pub fn tokenise(text: &str) -> Vec<Token<'_>> {
             }
             None => scanner.push(&mut tokens, start, end, kind, gap),
         }
+        if let Some(tags) = opened.take() {
+            tokens[count].span.start = tags.start;
+        }
         gap = if whole.ends_with(char::is_whitespace) { Gap::Bound } else { Gap::None };
         start = end;
+    }
+    match (opened, tokens.last_mut()) {
+        (Some(tags), Some(last)) => last.span.end = tags.end,
+        (Some(span), None) => {
+            tokens.push(Token {
+                written: "*",
+                normal: "*".to_owned(),
+                span,
+                kind: Kind::Mark,
+                gap,
+            });
+        }
+        (None, _) => {}
     }
     for index in 1..tokens.len() {
         let (first, second) = (&tokens[index - 1], &tokens[index]);

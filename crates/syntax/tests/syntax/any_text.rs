@@ -8,7 +8,8 @@ use unicode_segmentation::UnicodeSegmentation;
 
 const PIECES: &str = "the room|was|clean|We|left|I|and|but|so|as|because|even|though|if|If|however|while|\
     in spite|didn|t|s|don't|Rm.|St.|e.g.|a|1|2|4.5|10pm|.|.|...|!|?|,|,|;|:|-|–|(|)|[|\"|“|'|$|•|*|:)|@|www.|\
-    .com|/|\n|\r\n|\n\n|\u{a0}|\u{301}|\u{200d}|\u{600}|\u{feff}|\0|👍🏽|👨‍👩‍👧|🇩🇪|🇫|1️⃣|İ|好|。|Да";
+    .com|/|\n|\r\n|\n\n|\u{a0}|\u{301}|\u{200d}|\u{600}|\u{feff}|\0|👍🏽|👨‍👩‍👧|🇩🇪|🇫|1️⃣|İ|好|。|Да|\
+    ，|、|は|<br>|<b>|</p>|&amp;|&#39;|&nbsp;|&#32;|z.|am|3.";
 
 fn text() -> impl Strategy<Value = String> {
     let piece = prop_oneof![

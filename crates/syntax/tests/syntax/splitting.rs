@@ -128,6 +128,46 @@ fn emoji_and_other_scripts() {
 }
 
 #[test]
+fn html_is_never_cut_inside() {
+    check(&[
+        "The B&amp;B was lovely.<br /><br />|We didn&#39;t want to leave. |Staff said &quot;come back&quot; |and we will.",
+        "Noisy room.<br>|Trams ran all night &amp; we slept badly.",
+        "<p>A fine caf&eacute;</p>|<p>The bar was <a href=\"x.html?a=1;b\">shut</a>.</p>",
+        "Great view.&nbsp;|<b>Staff were kind.</b> |We didn&#x2019;t mind the lift.",
+        "It is <5 minutes away. |Rooms cost >100.",
+        "<br>",
+    ]);
+}
+
+#[test]
+fn chinese_and_japanese_are_cut_at_their_commas() {
+    check(&[
+        "酒店位置很好，|离地铁站只有五分钟，|但是房间太小了，|隔音也很差。|前台服务很热情！|下次还会来。",
+        "房间很干净,|早餐也不错.|就是停车不方便.|总体满意",
+        "位置很好 |房间干净 |服务热情 |早餐一般",
+        "服务员说：“没有空房了。”|我们只好走了。",
+        "毛巾、牙刷都有；|有wifi，|一晚1,200元。",
+        "駅から近くて便利でしたが、|部屋は狭かったです。|朝食は美味しく、|スタッフも親切でした！",
+        "部屋、風呂、トイレはきれいでした。|「また来てね。」と言われました。",
+        "このホテルは、静かです。",
+    ]);
+}
+
+#[test]
+fn abbreviations_and_ordinals_of_other_languages_end_no_sentence() {
+    check(&[
+        "Wir waren am 3. Mai dort und zahlten ca. 120 Euro. |Das Frühstück war gut, weil es z. B. frisches Obst gab.",
+        "Unser Zimmer im 2. Stock hatte einen Balkon. |Ich gebe eine 2. |Die Lage ist gut.",
+        "Es gab Brot bzw. Brötchen, d. h. Gebäck, inkl. Butter und z.B. Honig.",
+        "La Sra. García nos atendió muy bien. |Está a 5 min. de la playa de San Juan.",
+        "El Sr. Pérez vive en la Avda. Libertad.",
+        "Tuvimos que hacer el Check-out antes de las diez y sin desayunar.",
+        "Mme. Roux nous a reçus, p. ex. avec du thé.",
+        "We were in room 3. |May we never return.",
+    ]);
+}
+
+#[test]
 fn no_punctuation() {
     check(&[
         " The bed was huge |Staff were very kind |We didn t like the coffee ",
