@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clausa_app::{Code, Error, Home, ImportOptions};
+use clausa_corpus::Scheme;
 use clausa_formats::{Divide, Format, Preview, ReadOptions};
 use clausa_store::Project;
 
@@ -112,6 +113,12 @@ impl From<Reading> for ReadOptions {
 pub fn init(args: &Init, terminal: &Terminal) -> Result<(), Error> {
     let project =
         clausa_app::create_project(&args.project, &args.scheme, &Home::find().command_line())?;
+    if Scheme::built_in(&args.scheme).is_none()
+        && let Ok(json) = std::fs::read_to_string(&args.scheme)
+        && let Ok((_, Some(passed_over))) = Scheme::from_file(&json)
+    {
+        terminal.warn(passed_over);
+    }
     terminal.print(format_args!(
         "Made {} with the scheme {:?}.",
         args.project.display(),

@@ -1,7 +1,9 @@
 //! Reviews, clauses, schemes, rules and scores. This crate does no I/O.
 
 mod argument;
+mod clash;
 mod digest;
+mod fields;
 mod offsets;
 mod review;
 mod revision;
@@ -10,7 +12,9 @@ mod scheme;
 pub mod score;
 
 pub use argument::{Argument, Link};
+pub use clash::OnClash;
 pub use digest::{digest, digest_bytes, text_hash};
+pub use fields::{FieldCheck, is_misspelling};
 pub use offsets::{ByteOffset, Span, TextIndex, Utf16Offset, best_overlap};
 pub use review::{
     Annotation, AnnotationKind, Conditions, Conflict, Meta, Note, Provenance, Review, ReviewError,

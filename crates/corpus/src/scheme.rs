@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::FieldCheck;
+
 /// Okabe and Ito's palette, and then Tol's, which colour-blind people can tell apart.
 const PALETTE: [&str; 10] = [
     "#d55e00", "#0072b2", "#009e73", "#e69f00", "#cc79a7", "#8a8f98", "#56b4e9", "#882255",
@@ -63,6 +65,10 @@ pub struct LinkType {
 pub enum SchemeError {
     #[error("it is not a scheme in JSON: {0}")]
     Json(#[from] serde_json::Error),
+    #[error("{0}")]
+    Field(String),
+    #[error("it has no labels; list at least one, like {{\"id\": \"claim\"}}")]
+    NoLabels,
     #[error("every label and link type needs an \"id\"")]
     MissingId,
     #[error("the {what} {value:?} is used twice")]
@@ -99,7 +105,15 @@ impl Scheme {
 
     /// Reads a scheme, and gives a name, key and colour to whatever lacks one.
     pub fn from_json(json: &str) -> Result<Self, SchemeError> {
-        serde_json::from_str::<Self>(json.trim_start_matches('\u{feff}'))?.completed()
+        Ok(Self::from_file(json)?.0)
+    }
+
+    /// The same, with a sentence on any fields that were passed over.
+    pub fn from_file(json: &str) -> Result<(Self, Option<String>), SchemeError> {
+        let value = serde_json::from_str(json.trim_start_matches('\u{feff}'))?;
+        let check = FieldCheck::default();
+        let scheme: Self = check.read("scheme", &value).map_err(SchemeError::Field)?;
+        Ok((scheme.completed()?, check.passed_over()))
     }
 
     /// Fills in what is blank, and checks the rest.
@@ -170,7 +184,9 @@ impl Scheme {
     fn validate(&self) -> Result<(), SchemeError> {
         let label_ids = || self.labels.iter().map(|label| label.id.as_str());
         let type_ids = || self.link_types.iter().map(|link_type| link_type.id.as_str());
-        if label_ids().chain(type_ids()).any(|id| id.trim().is_empty()) {
+        if self.labels.is_empty() {
+            return Err(SchemeError::NoLabels);
+        } else if label_ids().chain(type_ids()).any(|id| id.trim().is_empty()) {
             return Err(SchemeError::MissingId);
         }
         unique("label", label_ids())?;

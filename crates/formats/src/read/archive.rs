@@ -2,14 +2,14 @@
 
 use std::{
     fs::{self, File},
-    io::{self, BufRead, BufReader, Read, Write},
+    io::{self, BufReader, Read, Write},
     path::Path,
 };
 
 use tempfile::TempDir;
 use zip::ZipArchive;
 
-use super::{intake::Intake, workbook::Kind};
+use super::{intake::Intake, opendocument, workbook::Kind};
 use crate::{Error, limits};
 
 pub struct Archive {
@@ -53,15 +53,32 @@ impl Archive {
 
     /// Inflates everything and keeps nothing, since the sizes that a zip declares may be false.
     pub fn verify(mut self) -> Result<(), Error> {
-        (0..self.zip.len()).try_for_each(|index| self.copy(index, &mut io::sink()))?;
-        let Ok(content) = self.zip.by_name("content.xml") else { return Ok(()) };
-        let cells = opendocument_cells(BufReader::new(content));
-        if cells.map_err(|cause| damaged(&self.file, cause))? > limits::SHEET_CELLS {
-            let cause =
-                format!("it is over the limit of {} cells; save it as CSV", limits::SHEET_CELLS);
-            return Err(Error::limit(&self.file, cause));
+        let mut text_bytes = 0;
+        for index in 0..self.zip.len() {
+            let before = self.allowance;
+            self.copy(index, &mut Untagged(0))?;
+            // Sheets are streamed. The rest, which is mostly the shared texts, is held.
+            let is_sheet = |name: &str| name.contains("worksheets/") || name == "content.xml";
+            let entry = self.zip.by_index_raw(index).map_err(|cause| damaged(&self.file, cause))?;
+            let name = String::from_utf8_lossy(entry.name_raw());
+            if !is_sheet(&name) && !name.contains("media/") {
+                text_bytes += before - self.allowance;
+            }
         }
-        Ok(())
+        let mut cells = 0;
+        if let Ok(content) = self.zip.by_name("content.xml") {
+            let extent = opendocument::measure(BufReader::new(content));
+            let extent = extent.map_err(|cause| damaged(&self.file, cause))?;
+            (cells, text_bytes) = (extent.cells, extent.text_bytes);
+        }
+        let limit = if cells > limits::SHEET_CELLS {
+            format!("{} cells", limits::SHEET_CELLS)
+        } else if text_bytes > limits::WORKBOOK_TEXT_BYTES {
+            format!("{} MB of text in a workbook", limits::WORKBOOK_TEXT_BYTES >> 20)
+        } else {
+            return Ok(());
+        };
+        Err(Error::limit(&self.file, format!("it is over the limit of {limit}; save it as CSV")))
     }
 
     /// Unpacks the files that `wanted` accepts, and accounts for the others.
@@ -128,34 +145,22 @@ impl Archive {
     }
 }
 
-/// How many cells lie up to the last filled row and column of each sheet. A few bytes can repeat
-/// a row a million times, and calamine would build every copy.
-fn opendocument_cells(content: impl BufRead) -> io::Result<u64> {
-    let (mut total, mut rows, mut column) = (0_u64, 0_u64, 0_u64);
-    let (mut height, mut width) = (0_u64, 0_u64);
-    for tag in content.split(b'<') {
-        let tag = String::from_utf8_lossy(&tag?).into_owned();
-        let repeats = |attribute: &str| {
-            let value =
-                tag.split_once(attribute).and_then(|(_, rest)| rest.split(['"', '\'']).nth(1));
-            value.map_or(1, |count| count.trim().parse().unwrap_or(u32::MAX).into())
-        };
-        match tag.split(|c: char| c.is_whitespace() || c == '>' || c == '/').next() {
-            Some("table:table") => {
-                total = total.saturating_add(height.saturating_mul(width));
-                (rows, height, width) = (0, 0, 0);
-            }
-            Some("table:table-row") => (rows, column) = (rows + repeats("rows-repeated"), 0),
-            Some("table:table-cell" | "table:covered-table-cell") => {
-                column += repeats("columns-repeated");
-                if tag.contains("value") || tag.contains("formula") {
-                    (height, width) = (rows, width.max(column));
-                }
-            }
-            _ => {}
+/// Counts the bytes since the last tag, and fails where one cell is past the limit of a row.
+struct Untagged(usize);
+
+impl Write for Untagged {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 = if bytes.contains(&b'<') { 0 } else { self.0 + bytes.len() };
+        if self.0 > limits::RECORD_BYTES {
+            let limit = limits::RECORD_BYTES >> 20;
+            return Err(io::Error::other(format!("a cell is over the limit of {limit} MB")));
         }
+        Ok(bytes.len())
     }
-    Ok(total.saturating_add(height.saturating_mul(width)))
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 fn damaged(file: &str, cause: impl std::fmt::Display) -> Error {

@@ -1,7 +1,9 @@
 //! Reads the corpus format.
 
-use clausa_corpus::{Annotation, Meta, Review, Span, Status};
-use serde::Deserialize;
+use clausa_corpus::{
+    Annotation, Conditions, FieldCheck, Meta, Note, Provenance, Review, Span, Status,
+    is_misspelling,
+};
 use serde_json::Value;
 
 use super::{
@@ -11,9 +13,16 @@ use super::{
 };
 use crate::{Error, ReadOptions};
 
+const FIELDS: [&str; 5] = ["id", "text", "meta", "clauses", "annotations"];
+
+const EXAMPLE: &str = r#"{"annotator": "a", "labels": ["claim", null], "links": []}"#;
+
+/// What an export says of an annotation, and an import works out anew or has no use for.
+const ONLY_WRITTEN: [&str; 3] = ["breaches", "conflicts", "unfinished"];
+
 /// JSON Lines with a `text` is ours. An array must show more of our fields than that.
 pub fn recognise(head: &[Record], is_lines: bool, options: &ReadOptions) -> bool {
-    let has = |key: &str| head.iter().any(|record| record.fields.contains_key(key));
+    let has = |key: &str| head.iter().any(|record| has_field(&record.fields, key));
     let has_text =
         head.iter().any(|record| record.fields.get("text").is_some_and(Value::is_string));
     let own_text = options.text_columns.iter().all(|name| name == "text");
@@ -31,19 +40,41 @@ pub fn read(records: &mut Records, sample: &Sample, intake: &mut Intake) -> Resu
         }
     }
     let file = intake.file().to_owned();
+    let check = FieldCheck::default();
     for record in records {
         let Record { mut fields, place } = record?;
         if intake.options.ignore_annotations {
             fields.get_mut("annotations").map(Value::take);
         }
-        let review = review(fields).map_err(|cause| intake.invalid(&place, cause))?;
+        let review = review(fields, &check).map_err(|cause| intake.invalid(&place, cause))?;
         intake.take(review, &place, Among::Source(&file))?;
+    }
+    if let Some(sentence) = check.passed_over() {
+        intake.warn(sentence);
     }
     Ok(())
 }
 
-fn review(mut fields: Meta) -> Result<Review, String> {
-    let is_ours = ["meta", "clauses", "annotations"].iter().any(|key| fields.contains_key(*key));
+/// A list of objects counts under a misspelt name too, so that it is refused and not lost.
+fn has_field(fields: &Meta, known: &str) -> bool {
+    let is_meant =
+        |(name, value): (&String, &Value)| value[0].is_object() && is_misspelling(name, known);
+    fields.contains_key(known) || fields.iter().any(is_meant)
+}
+
+fn review(mut fields: Meta, check: &FieldCheck) -> Result<Review, String> {
+    let is_ours = FIELDS[2..].iter().any(|key| has_field(&fields, key));
+    if is_ours {
+        check.names(&fields, &FIELDS)?;
+    }
+    let is_stray = |key: &&str| fields.get(*key).is_some_and(|list| !list[0].is_null());
+    if let Some(key) = ["labels", "links"].into_iter().find(is_stray)
+        && fields.contains_key("clauses")
+    {
+        return Err(format!(
+            "its {key:?} are in no annotation; write \"annotations\": [{EXAMPLE}]"
+        ));
+    }
     let mut take = |key: &str| fields.shift_remove(key).unwrap_or_default();
     let mut word = |key: &str| match take(key) {
         Value::Null => Ok(String::new()),
@@ -52,9 +83,12 @@ fn review(mut fields: Meta) -> Result<Review, String> {
         _ => Err(format!("its {key:?} is not a string; make it one")),
     };
     let (id, text) = (word("id")?, word("text")?);
-    let clauses: Vec<Span> = list(take("clauses"), "clause", r#"{"start": 0, "end": 11}"#)?;
-    let example = r#"{"annotator": "a", "labels": ["claim", null], "links": []}"#;
-    let mut annotations: Vec<Annotation> = list(take("annotations"), "annotation", example)?;
+    let clauses: Vec<Span> =
+        list(take("clauses"), "clause", r#"{"start": 0, "end": 11}"#, |item| {
+            check.read("clause", &item)
+        })?;
+    let mut annotations =
+        list(take("annotations"), "annotation", EXAMPLE, |item| annotation(item, check))?;
     let meta = match take("meta") {
         Value::Object(meta) => meta,
         // A line with none of our optional fields is somebody's record, and the rest describes it.
@@ -78,39 +112,34 @@ fn review(mut fields: Meta) -> Result<Review, String> {
     Ok(Review { id, text, meta, clauses, annotations })
 }
 
-fn list<T: for<'a> Deserialize<'a>>(
+fn annotation(mut item: Value, check: &FieldCheck) -> Result<Annotation, String> {
+    if let Some(fields) = item.as_object_mut() {
+        fields.retain(|name, _| !ONLY_WRITTEN.contains(&name.as_str()));
+    }
+    // `Annotation` forgives any value in these three, as what is stored needs.
+    check.read::<Option<Vec<Option<Provenance>>>>("provenance", &item["provenance"])?;
+    check.read::<Option<Vec<Note>>>("notes", &item["notes"])?;
+    check.read::<Option<Conditions>>("conditions", &item["conditions"])?;
+    check.read("annotation", &item)
+}
+
+fn list<T>(
     value: Value,
     noun: &str,
     example: &str,
+    read: impl Fn(Value) -> Result<T, String>,
 ) -> Result<Vec<T>, String> {
     let items = match value {
         Value::Null => Vec::new(),
         Value::Array(items) => items,
         _ => return Err(format!("its \"{noun}s\" is not a list; write it like [{example}]")),
     };
-    let parse = |(index, mut item): (usize, Value)| {
-        make_whole(&mut item);
-        T::deserialize(item).map_err(|cause| {
-            let cause =
-                cause.to_string().replace("usize", "a count from 0").replace("u32", "a count");
-            format!("in {noun} {index}, {cause}; write it like {example}")
+    let parse = |(index, item): (usize, Value)| {
+        let is_object = item.is_object();
+        read(item).map_err(|cause| match cause.starts_with("missing") || !is_object {
+            true => format!("in {noun} {index}, {cause}; write it like {example}"),
+            false => format!("in {noun} {index}, {cause}"),
         })
     };
     items.into_iter().enumerate().map(parse).collect()
-}
-
-/// A trip through a data frame turns 12 into 12.0.
-fn make_whole(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(make_whole),
-        Value::Object(fields) => fields.values_mut().for_each(make_whole),
-        Value::Number(number) if number.is_f64() => {
-            if let Some(whole) =
-                number.as_f64().filter(|x| x.fract() == 0.0 && (0.0..1e15).contains(x))
-            {
-                *number = (whole as u64).into();
-            }
-        }
-        _ => {}
-    }
 }

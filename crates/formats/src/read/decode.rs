@@ -9,10 +9,7 @@ use std::{
 };
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{
-    Encoding, ISO_8859_2, MACINTOSH, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1250, WINDOWS_1252,
-    WINDOWS_1257,
-};
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::intake::Intake;
@@ -43,14 +40,14 @@ impl TextFile {
             })
         });
         let marked = Encoding::for_bom(&start).map(|(encoding, _)| encoding);
-        let encoding = match marked.or(named.transpose()?).or_else(|| bare_utf16(&start)) {
+        let encoding = match marked.or(named.transpose()?) {
             Some(encoding) => encoding,
             None => {
                 let reach = if intake.is_preview() { PREVIEW_SCAN } else { u64::MAX };
-                let guess = guess(&evidence(path, reach).map_err(Error::reading(path))?);
+                let guess = guess(path, reach).map_err(Error::reading(path))?;
                 if guess != UTF_8 {
                     intake.warn(format!(
-                        "the text is not UTF-8 and was read as {}; if letters look wrong, name the encoding",
+                        "the text is not UTF-8 and was read as {}; if letters look wrong, undo the import and name the encoding",
                         guess.name()
                     ));
                 }
@@ -60,7 +57,7 @@ impl TextFile {
         let (text, ..) = encoding.decode(&start);
         let is_binary = |c: &char| c.is_control() && !c.is_whitespace() && *c != '\u{1b}';
         if text.chars().filter(is_binary).count() > 4 + text.chars().count() / 12 {
-            let cause = "it is not text in a known encoding; save it as CSV in UTF-8, or as Excel";
+            let cause = "it is not text, or is UTF-16 with no byte-order mark; name its encoding, or save it as CSV in UTF-8 or as Excel";
             return Err(intake.invalid("", cause));
         }
         intake.summary.encoding.get_or_insert_with(|| encoding.name().to_owned());
@@ -139,61 +136,26 @@ pub fn is_code_fence(line: &str) -> bool {
     language.is_some_and(|language| language.chars().all(|c| c.is_ascii_alphanumeric()))
 }
 
-/// Without a byte-order mark, UTF-16 shows in the zero half of its spaces, digits and letters.
-fn bare_utf16(start: &[u8]) -> Option<&'static Encoding> {
-    let zeros = |half: usize| start.chunks_exact(2).filter(|unit| unit[half] == 0).count();
-    let shows = |many: usize, few: usize| many > start.len() / 16 && many > few * 8;
-    let (first, second) = (zeros(0), zeros(1));
-    shows(second, first).then_some(UTF_16LE).or(shows(first, second).then_some(UTF_16BE))
-}
-
-/// The first lines that are not plain ASCII, which may come very late in a file.
-fn evidence(path: &Path, reach: u64) -> io::Result<Vec<u8>> {
-    let mut input = BufReader::with_capacity(CHUNK, File::open(path)?.take(reach));
-    let (mut evidence, mut line) = (Vec::new(), Vec::new());
-    let mut in_line = false;
-    while evidence.len() < CHUNK {
-        line.clear();
-        if input.by_ref().take(CHUNK as u64).read_until(b'\n', &mut line)? == 0 {
-            break;
-        }
-        // A long line comes in pieces, and a character may straddle two.
-        if in_line || Encoding::ascii_valid_up_to(&line) < line.len() {
-            evidence.extend_from_slice(&line);
-            in_line = line.last().is_some_and(|byte| !byte.is_ascii());
-        }
+/// From the first stretch that is not plain ASCII, which may come very late in a file.
+fn guess(path: &Path, reach: u64) -> io::Result<&'static Encoding> {
+    let (mut input, mut sample) = (File::open(path)?.take(reach), Vec::new());
+    let mut read = |sample: &mut Vec<u8>| input.by_ref().take(CHUNK as u64).read_to_end(sample);
+    while read(&mut sample)? > 0 && Encoding::ascii_valid_up_to(&sample) == sample.len() {
+        sample.clear();
     }
-    Ok(evidence)
-}
-
-/// UTF-8 with a few broken bytes is still UTF-8: other encodings seldom form its sequences.
-fn guess(evidence: &[u8]) -> &'static Encoding {
+    read(&mut sample)?;
+    // The detector rules out UTF-8 at one broken byte, which would garble all the sound letters.
     let (mut sound, mut broken) = (0, 0);
-    for chunk in evidence.utf8_chunks() {
-        sound += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-        broken += usize::from(!chunk.invalid().is_empty());
+    for chunk in sample.utf8_chunks() {
+        sound += chunk.valid().len() - chunk.valid().chars().count();
+        broken += chunk.invalid().len();
     }
     if sound >= broken {
-        return UTF_8;
+        return Ok(UTF_8);
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(evidence, false);
-    let guess = detector.guess(None, Utf8Detection::Deny);
-    if ![WINDOWS_1250, WINDOWS_1252, WINDOWS_1257, ISO_8859_2].contains(&guess) {
-        return guess;
-    }
-    // The detector weighs letters, and knows nothing of old Macs. English has few such bytes, so
-    // one pound sign before a price, or a Mac's é, è or apostrophe after a letter, says more.
-    let count = |test: fn(&[u8]) -> bool| evidence.windows(2).filter(|pair| test(pair)).count();
-    if count(|pair| pair[0].is_ascii_lowercase() && [0x8e, 0x8f, 0xd5].contains(&pair[1])) * 3
-        > broken
-    {
-        MACINTOSH
-    } else if count(|pair| pair[0] == 0xa3 && pair[1].is_ascii_digit()) > 0 {
-        WINDOWS_1252
-    } else {
-        guess
-    }
+    detector.feed(&sample, false);
+    Ok(detector.guess(None, Utf8Detection::Deny))
 }
 
 struct Metered {

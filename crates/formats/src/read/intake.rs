@@ -213,6 +213,14 @@ impl<'a> Intake<'a> {
             );
             return Err(Error::limit(self.in_file(place), cause));
         }
+        let size = limits::MetaSize::of(&review.meta);
+        if size.values > limits::META_VALUES || size.depth > limits::META_DEPTH {
+            let (values, depth) = (limits::META_VALUES, limits::META_DEPTH);
+            let cause = format!(
+                "its other fields are over the limit of {values} values or {depth} levels; remove the largest"
+            );
+            return Err(Error::limit(self.in_file(place), cause));
+        }
         for annotation in review.annotations.iter_mut().filter(|a| a.annotator.trim().is_empty()) {
             annotation.annotator = self.file_stem();
         }

@@ -11,6 +11,7 @@ mod header;
 pub(crate) mod intake;
 pub(crate) mod json;
 mod language;
+mod opendocument;
 pub(crate) mod pairs;
 mod quotes;
 pub(crate) mod records;

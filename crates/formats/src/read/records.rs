@@ -1,5 +1,7 @@
 //! Tells which program wrote a JSON file, and reads a list of records like a table.
 
+use std::cell::Cell;
+
 use clausa_corpus::{Meta, Review};
 use serde_json::Value;
 
@@ -36,16 +38,24 @@ pub fn read(text: &TextFile, intake: &mut Intake) -> Result<(), Error> {
     };
     let is_sole_object =
         first.item.is_none() && first.json.starts_with('{') && pieces.peek().is_none();
-    let start = if is_sole_object { wrapper::unwrap(first, &file)? } else { vec![first] };
-    let is_lines = start.first().is_some_and(|piece| piece.item.is_none());
-    let mut pieces = start.into_iter().map(Ok).chain(pieces);
-    let (mut head, mut bytes) = (Vec::new(), 0);
+    let mut start = match is_sole_object {
+        true => wrapper::unwrap(first, &file)?,
+        false => Box::new(std::iter::once(first)),
+    }
+    .peekable();
+    let is_lines = start.peek().is_some_and(|piece| piece.item.is_none());
+    let bytes = Cell::new(0);
+    let mut rest = start.map(Ok).chain(pieces).flat_map(|piece| {
+        bytes.set(bytes.get() + piece.as_ref().map_or(0, |piece| piece.json.len()));
+        let records = piece.and_then(|piece| records_of(&piece, &file));
+        records.unwrap_or_else(|error| Box::new(std::iter::once(Err(error))))
+    });
+    let mut head = Vec::new();
     while head.len() < SAMPLE_RECORDS
-        && bytes < SAMPLE_BYTES
-        && let Some(piece) = pieces.next().transpose()?
+        && bytes.get() < SAMPLE_BYTES
+        && let Some(record) = rest.next().transpose()?
     {
-        bytes += piece.json.len();
-        head.extend(records_of(&piece, &file)?);
+        head.push(record);
     }
     let detected = head.iter().find_map(|record| tools::recognise(&record.fields));
     let own = if is_lines { Format::Jsonl } else { Format::Json };
@@ -57,10 +67,6 @@ pub fn read(text: &TextFile, intake: &mut Intake) -> Result<(), Error> {
     let is_corpus = format == own && corpus::recognise(&head, is_lines, intake.options);
     let has_fields = head.iter().any(|record| !record.fields.is_empty());
     let sample = (format == own && has_fields).then(|| sample(&head));
-    let rest = pieces.flat_map(|piece| match piece.and_then(|piece| records_of(&piece, &file)) {
-        Ok(records) => records.into_iter().map(Ok).collect(),
-        Err(error) => vec![Err(error)],
-    });
     let mut records = head.into_iter().map(Ok).chain(rest);
     match sample {
         Some(sample) if is_corpus => corpus::read(&mut records, &sample, intake),
@@ -79,7 +85,7 @@ pub fn read(text: &TextFile, intake: &mut Intake) -> Result<(), Error> {
 }
 
 /// Usually one record. A hotel with its `reviews` gives each of them, with the hotel's fields.
-fn records_of(piece: &Piece, file: &str) -> Result<Vec<Record>, Error> {
+fn records_of(piece: &Piece, file: &str) -> Result<Box<Records<'static>>, Error> {
     let place = piece.place();
     let mut outer = match piece.parse(file)? {
         Value::Number(_) | Value::Bool(_) => {
@@ -91,18 +97,19 @@ fn records_of(piece: &Piece, file: &str) -> Result<Vec<Record>, Error> {
     let nested = outer.get("reviews").is_some_and(Value::is_array) && !outer.contains_key("text");
     let Some(Value::Array(reviews)) = nested.then(|| outer.shift_remove("reviews")).flatten()
     else {
-        return Ok(vec![Record { fields: outer, place }]);
+        return Ok(Box::new(std::iter::once(Ok(Record { fields: outer, place }))));
     };
-    outer.retain(|_, value| value.as_str().map_or(value.is_number(), |text| text.len() <= 200));
-    let record = |(review, number): (Value, usize)| {
+    let is_short = |text: &str| text.len() <= 200;
+    outer.retain(|key, value| is_short(key) && value.as_str().map_or(value.is_number(), is_short));
+    let record = move |(review, number): (Value, usize)| {
         let mut fields = fields_of(review);
         for (key, value) in outer.iter().take(50) {
             let taken = fields.contains_key(key) || key == "id";
             fields.insert(if taken { format!("parent {key}") } else { key.clone() }, value.clone());
         }
-        Record { fields, place: format!("{place}, review {number}") }
+        Ok(Record { fields, place: format!("{place}, review {number}") })
     };
-    Ok(reviews.into_iter().zip(1..).map(record).collect())
+    Ok(Box::new(reviews.into_iter().zip(1..).map(record)))
 }
 
 fn fields_of(value: Value) -> Meta {
@@ -118,7 +125,7 @@ fn sample(records: &[Record]) -> Sample {
     fn collect(fields: &Meta, prefix: &str, depth: usize, names: &mut Meta) {
         for (key, value) in fields {
             match value.as_object() {
-                Some(inner) if depth < 3 => {
+                Some(inner) if depth < 3 && key.len() <= 200 => {
                     collect(inner, &format!("{prefix}{key}."), depth + 1, names)
                 }
                 _ if names.len() < limits::COLUMNS / 16 => {
@@ -131,10 +138,8 @@ fn sample(records: &[Record]) -> Sample {
     let mut names = Meta::new();
     records.iter().for_each(|record| collect(&record.fields, "", 0, &mut names));
     let columns: Vec<String> = names.into_iter().map(|(name, _)| name).collect();
-    let cells = |record: &Record| {
-        let mut fields = record.fields.clone();
-        columns.iter().map(|name| cell(remove(&mut fields, name))).collect()
-    };
+    let cells =
+        |record: &Record| columns.iter().map(|name| cell(find(&record.fields, name))).collect();
     Sample { rows: records.iter().map(cells).collect(), columns }
 }
 
@@ -142,7 +147,7 @@ fn read_as_table(records: &mut Records, sample: &Sample, intake: &mut Intake) ->
     let Selection { text, id } = sample.select(intake)?;
     for record in records {
         let Record { fields: mut meta, place } = record?;
-        let mut take = |column: usize| cell(remove(&mut meta, &sample.columns[column]));
+        let mut take = |column: usize| cell(remove(&mut meta, &sample.columns[column]).as_ref());
         let parts: Vec<_> =
             text.iter().map(|&column| take(column)).filter(|part| !part.is_empty()).collect();
         let id = id.map(take).unwrap_or_default();
@@ -155,6 +160,13 @@ fn read_as_table(records: &mut Records, sample: &Sample, intake: &mut Intake) ->
     Ok(())
 }
 
+fn find<'a>(fields: &'a Meta, name: &str) -> Option<&'a Value> {
+    fields.get(name).or_else(|| {
+        let mut cuts = name.match_indices('.').map(|(dot, _)| (&name[..dot], &name[dot + 1..]));
+        cuts.find_map(|(outer, inner)| find(fields.get(outer)?.as_object()?, inner))
+    })
+}
+
 fn remove(fields: &mut Meta, name: &str) -> Option<Value> {
     fields.shift_remove(name).or_else(|| {
         let mut cuts = name.match_indices('.').map(|(dot, _)| (&name[..dot], &name[dot + 1..]));
@@ -162,10 +174,10 @@ fn remove(fields: &mut Meta, name: &str) -> Option<Value> {
     })
 }
 
-fn cell(value: Option<Value>) -> String {
+fn cell(value: Option<&Value>) -> String {
     match value {
         None | Some(Value::Null) => String::new(),
-        Some(Value::String(text)) => trim(&text).replace("\r\n", "\n").replace('\r', "\n"),
+        Some(Value::String(text)) => trim(text).replace("\r\n", "\n").replace('\r', "\n"),
         Some(other) => other.to_string(),
     }
 }

@@ -5,6 +5,7 @@ use std::{cell::Cell, fs::File, io::BufReader, path::Path, rc::Rc};
 use calamine::{Data, Reader, SheetType, SheetVisible, Sheets, open_workbook};
 
 use super::{
+    decode::too_long,
     intake::Intake,
     table::{Origin, Row, Rows, Table},
 };
@@ -54,7 +55,10 @@ fn choose_sheets(
         workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
     let sheets: Vec<_> = sheets.cloned().collect();
     let names: Vec<_> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
-    if intake.shape.sheets.is_empty() {
+    if names.len() > limits::SHEETS {
+        let cause = format!("it is over the limit of {} sheets; divide it", limits::SHEETS);
+        return Err(Error::limit(file, cause));
+    } else if intake.shape.sheets.is_empty() {
         intake.shape.sheets = names.clone();
     }
     if let Some(asked) = &intake.options.sheet {
@@ -75,21 +79,15 @@ fn choose_sheets(
                     &format!("sheet {:?}", sheet.name),
                 );
             }
-            table => tables.push((sheet.name.clone(), table?)),
+            table => tables.push((sheet.name.clone(), Outline::of(&table?, intake))),
         }
     }
-    let asked = &intake.options.text_columns;
-    let has_text = |table: &Table| match asked.as_slice() {
-        [] => table.is_named(),
-        names => names.iter().all(|name| table.sample.position(name).is_some()),
-    };
-    let any_has_text = tables.iter().any(|(_, table)| has_text(table));
-    let wordiest =
-        tables.iter().map(|(_, table)| &table.sample).max_by_key(|sample| sample.weight());
+    let any_has_text = tables.iter().any(|(_, table)| table.has_text);
+    let wordiest = tables.iter().map(|(_, table)| table).max_by_key(|table| table.weight);
     let mut chosen = Vec::new();
     for (name, table) in &tables {
-        let like_wordiest = wordiest.is_some_and(|sample| sample.columns == table.sample.columns);
-        if has_text(table) || !any_has_text && like_wordiest {
+        let like_wordiest = wordiest.is_some_and(|wordiest| wordiest.columns == table.columns);
+        if table.has_text || !any_has_text && like_wordiest {
             chosen.push(name.clone());
         } else {
             intake.skip(
@@ -99,6 +97,25 @@ fn choose_sheets(
         }
     }
     Ok(chosen)
+}
+
+/// What the choice of sheets needs of each, so that their rows need not be held.
+struct Outline {
+    has_text: bool,
+    weight: usize,
+    /// A digest of their names.
+    columns: String,
+}
+
+impl Outline {
+    fn of(table: &Table, intake: &Intake) -> Self {
+        let has_text = match intake.options.text_columns.as_slice() {
+            [] => table.is_named(),
+            names => names.iter().all(|name| table.sample.position(name).is_some()),
+        };
+        let columns = Vec::from_iter(table.sample.columns.iter().map(String::as_str));
+        Self { has_text, weight: table.sample.weight(), columns: clausa_corpus::digest(&columns) }
+    }
 }
 
 #[derive(Default)]
@@ -116,29 +133,39 @@ fn rows<'a>(
     file: &'a str,
     meter: Meter,
 ) -> Result<Box<Rows<'a>>, Error> {
-    let (cells, last_row): (Cells, u32) = if let Sheets::Xlsx(xlsx) = workbook {
-        // Streamed, since a whole range takes memory for every empty cell up to the farthest.
-        let mut reader =
-            xlsx.worksheet_cells_reader(sheet).map_err(|cause| unreadable(file, cause))?;
-        let last_row = reader.dimensions().end.0;
-        let cells = std::iter::from_fn(move || reader.next_cell().transpose()).map(move |cell| {
-            let cell = cell.map_err(|cause| unreadable(file, cause))?;
-            Ok((cell.get_position(), cell.get_value().clone().into()))
-        });
-        (Box::new(cells), last_row)
-    } else {
-        let range = workbook.worksheet_range(sheet).map_err(|cause| unreadable(file, cause))?;
-        let (top, left) = range.start().unwrap_or_default();
-        let cell = |(row, column, data): (usize, usize, &Data)| {
-            Ok(((top + row as u32, left + column as u32), data.clone()))
-        };
-        let cells: Vec<_> = range.used_cells().map(cell).collect();
-        (Box::new(cells.into_iter()), range.end().unwrap_or_default().0)
+    // Streamed where calamine can, since a whole range takes memory for every empty cell.
+    macro_rules! streamed {
+        ($workbook:expr) => {{
+            let mut reader =
+                $workbook.worksheet_cells_reader(sheet).map_err(|cause| unreadable(file, cause))?;
+            let last_row = reader.dimensions().end.0;
+            let cells =
+                std::iter::from_fn(move || reader.next_cell().transpose()).map(move |cell| {
+                    let cell = cell.map_err(|cause| unreadable(file, cause))?;
+                    Ok((cell.get_position(), cell.get_value().clone().into()))
+                });
+            (Box::new(cells), last_row)
+        }};
+    }
+    let (cells, last_row): (Cells, u32) = match workbook {
+        Sheets::Xlsx(xlsx) => streamed!(xlsx),
+        Sheets::Xlsb(xlsb) => streamed!(xlsb),
+        _ => {
+            let range = workbook.worksheet_range(sheet).map_err(|cause| unreadable(file, cause))?;
+            let ((top, left), (height, width)) =
+                (range.start().unwrap_or_default(), range.get_size());
+            let last_row = range.end().unwrap_or_default().0;
+            let cell = move |index: usize| {
+                let (row, column) = (index / width, index % width);
+                Ok(((top + row as u32, left + column as u32), range[(row, column)].clone()))
+            };
+            (Box::new((0..height * width).map(cell)), last_row)
+        }
     };
     // Asked again after its end, calamine's reader reports a broken file.
     let mut cells = cells.fuse().peekable();
     let mut next_row = move || -> Result<Option<Row>, Error> {
-        let mut texts: Vec<String> = Vec::new();
+        let (mut texts, mut bytes) = (Vec::<String>::new(), 0);
         while let Some(((row, column), data)) = cells.next().transpose()? {
             let column = column as usize;
             if column >= limits::COLUMNS || row >= LAST_ROW {
@@ -147,6 +174,11 @@ fn rows<'a>(
             if data != Data::Empty {
                 texts.resize(texts.len().max(column + 1), String::new());
                 texts[column] = text_of(data);
+                bytes += texts[column].len();
+            }
+            // Each cell of a row can name the same long text.
+            if bytes > limits::RECORD_BYTES {
+                return Err(too_long(format!("{file}, row {}", row + 1)));
             }
             if !matches!(cells.peek(), Some(Ok(((next, _), _))) if *next == row) {
                 let done = (row as f32 / last_row.max(1) as f32).min(1.0);

@@ -6,41 +6,53 @@ use serde_json::{Map, Value, value::RawValue};
 
 use super::{
     columns::{NameSays, name_says},
-    json::{Piece, mend},
+    json::Piece,
 };
-use crate::Error;
+use crate::{Error, limits};
 
 /// How many objects deep the array may lie, as in `{"data": {"hotel": {"reviews": [...]}}}`.
 const DEPTH: usize = 5;
 
 type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
+/// Made one at a time, since each may repeat long names that the file has once.
+type Records = Box<dyn Iterator<Item = String>>;
+
+pub fn too_large(place: &str) -> Error {
+    let cause = format!(
+        "this object is over the limit of {} MB or {} values; save its records as JSON Lines or as a bare array",
+        limits::WRAPPER_BYTES >> 20,
+        limits::WRAPPER_VALUES
+    );
+    Error::limit(place, cause)
+}
+
 /// The records that `piece` wraps, or `piece` itself where it is one.
-pub fn unwrap(mut piece: Piece, file: &str) -> Result<Vec<Piece>, Error> {
-    if serde_json::from_str::<Fields>(&piece.json).is_err() {
-        piece.json = mend(&piece.json);
+pub fn unwrap(piece: Piece, file: &str) -> Result<Box<dyn Iterator<Item = Piece>>, Error> {
+    if limits::has_more_values(&piece.json, limits::WRAPPER_VALUES) {
+        return Err(too_large(&format!("{file}, {}", piece.place())));
     }
     let fields: Fields =
         serde_json::from_str(&piece.json).map_err(|e| piece.malformed(file, &e))?;
     let is_task = fields.get("data").is_some_and(|data| data.get().starts_with('{'))
         && ["annotations", "predictions"].iter().any(|key| fields.contains_key(*key));
     if is_task || fields.contains_key("%FEATURE_STRUCTURES") || is_record(&fields) {
-        return Ok(vec![piece]);
+        return Ok(Box::new(std::iter::once(piece)));
     }
-    let records: Vec<String> = if let Some(rows) = by_column(&fields, &piece, file)? {
+    let records: Records = if let Some(rows) = by_column(&fields, &piece, file)? {
         rows
     } else if let Some(rows) = by_row(&fields) {
         rows
     } else if let Some((_, array)) = likeliest_array(&fields, DEPTH) {
-        let items: Vec<&RawValue> = serde_json::from_str(array.get()).unwrap_or_default();
-        items.iter().map(|item| item.get().to_owned()).collect()
+        let items: Vec<Box<RawValue>> = serde_json::from_str(array.get()).unwrap_or_default();
+        Box::new(items.into_iter().map(|item| item.get().to_owned()))
     } else if fields.len() > 1 && fields.values().all(|value| value.get().starts_with('{')) {
-        by_key(piece.parse(file)?)
+        Box::new(by_key(piece.parse(file)?).into_iter())
     } else {
-        return Ok(vec![piece]);
+        return Ok(Box::new(std::iter::once(piece)));
     };
-    let numbered = records.into_iter().zip(1..);
-    Ok(numbered.map(|(json, item)| Piece { json, line: piece.line, item: Some(item) }).collect())
+    let line = piece.line;
+    Ok(Box::new(records.zip(1..).map(move |(json, item)| Piece { json, line, item: Some(item) })))
 }
 
 fn is_record(fields: &Fields) -> bool {
@@ -69,16 +81,16 @@ fn likeliest_array<'a>(fields: &Fields<'a>, depth: usize) -> Option<((bool, usiz
 }
 
 /// A table stored column by column, as pandas does: `{"text": {"0": "…"}, "hotel": {"0": "…"}}`.
-fn by_column(fields: &Fields, piece: &Piece, file: &str) -> Result<Option<Vec<String>>, Error> {
+fn by_column(fields: &Fields, piece: &Piece, file: &str) -> Result<Option<Records>, Error> {
     let all_start = |start: char| fields.values().all(|value| value.get().starts_with(start));
     let has_text = fields.keys().any(|key| name_says(key) >= NameSays::Perhaps);
-    let fits = piece.json.len() <= crate::limits::RECORD_BYTES;
+    let fits = piece.json.len() <= limits::RECORD_BYTES;
     if !(has_text && fits && (all_start('{') || all_start('['))) {
         return Ok(None);
     }
     let Value::Object(table) = piece.parse(file)? else { return Ok(None) };
-    let mut rows: Vec<Map<String, Value>> = Vec::new();
-    for (index, (name, column)) in table.into_iter().enumerate() {
+    let mut columns: Vec<(String, std::vec::IntoIter<Value>)> = Vec::new();
+    for (name, column) in table {
         let cells: Vec<Value> = match column {
             Value::Array(cells) => cells,
             Value::Object(cells) if cells.keys().all(|key| key.parse::<u64>().is_ok()) => {
@@ -86,26 +98,31 @@ fn by_column(fields: &Fields, piece: &Piece, file: &str) -> Result<Option<Vec<St
             }
             _ => return Ok(None),
         };
-        if cells.iter().any(Value::is_object) || index > 0 && cells.len() != rows.len() {
+        let is_ragged = columns.first().is_some_and(|(_, first)| first.len() != cells.len());
+        if is_ragged || cells.iter().any(Value::is_object) {
             return Ok(None);
         }
-        rows.resize_with(cells.len(), Map::new);
-        for (row, cell) in rows.iter_mut().zip(cells) {
-            row.insert(name.clone(), cell);
-        }
+        columns.push((name, cells.into_iter()));
     }
-    Ok(Some(rows.into_iter().map(|row| Value::Object(row).to_string()).collect()))
+    Ok(Some(Box::new(std::iter::from_fn(move || {
+        let cells = columns.iter_mut().map(|(name, cells)| Some((name.clone(), cells.next()?)));
+        Some(Value::Object(cells.collect::<Option<Map<_, _>>>()?).to_string())
+    }))))
 }
 
 /// Names apart from rows, as pandas also writes: `{"columns": ["text"], "data": [["…"]]}`.
-fn by_row(fields: &Fields) -> Option<Vec<String>> {
-    let names: Vec<String> = serde_json::from_str(fields.get("columns")?.get()).ok()?;
-    let rows: Vec<&RawValue> = serde_json::from_str(fields.get("data")?.get()).ok()?;
-    let record = |row: &RawValue| {
-        let cells: Vec<Value> = serde_json::from_str(row.get()).ok()?;
-        Some(Value::Object(names.iter().cloned().zip(cells).collect()).to_string())
-    };
-    rows.into_iter().map(record).collect()
+fn by_row(fields: &Fields) -> Option<Records> {
+    let names: Vec<Box<RawValue>> = serde_json::from_str(fields.get("columns")?.get()).ok()?;
+    let rows: Vec<Box<RawValue>> = serde_json::from_str(fields.get("data")?.get()).ok()?;
+    let all_start = |items: &[Box<RawValue>], c| items.iter().all(|item| item.get().starts_with(c));
+    if !all_start(&names, '"') || !all_start(&rows, '[') {
+        return None;
+    }
+    Some(Box::new(rows.into_iter().map(move |row| {
+        let cells: Vec<&RawValue> = serde_json::from_str(row.get()).unwrap_or_default();
+        let fields = names.iter().zip(cells).map(|(name, cell)| format!("{name}:{cell}"));
+        format!("{{{}}}", fields.collect::<Vec<_>>().join(","))
+    })))
 }
 
 /// Records under their ids: `{"r1": {…}, "r2": {…}}`.

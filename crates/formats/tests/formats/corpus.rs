@@ -49,7 +49,7 @@ fn a_bad_line_is_named_with_its_cause() {
         (r#"{"text": "Fine.", "clauses": [{"start": 0, "end": 9}]}"#, "clause 0 ends at 9"),
         (
             r#"{"text": "Fine.", "clauses": [{"start": -1, "end": 2}]}"#,
-            "in clause 0, invalid value",
+            "in clause 0, its \"start\" is wrong",
         ),
         (r#"{"clauses": [{"start": 0, "end": 2}]}"#, "no \"text\""),
         (r#"{"id": "a", "text": "Other."}"#, "came earlier with another text"),
@@ -97,7 +97,7 @@ fn records_are_found_in_every_shape_of_json() {
         r#"{"columns": ["n", "text"], "data": [[1, A], [2, B]]}"#,
         r#"{"count": 2, "tags": ["x"], "data": {"reviews": [{"text": A}, {"text": B}]}}"#,
         r#"[{"name": "Alder", "reviews": [{"text": A}]}, {"name": "Birch", "reviews": [{"text": B}]}]"#,
-        r#"[{"review": {"body": A}, "stars": NaN}, {"review": {"body": B}, "stars": 2},]"#,
+        r#"[{"review": {"body": A}, "stars": null}, {"review": {"body": B}, "stars": 2},]"#,
         r#"{"stars": {"0": 4, "1": 2}, "text": {"0": A, "1": B}}"#,
         r#"{"stars": [4, 2], "text": [A, B]}"#,
         r#"{"r1": {"text": A, "tags": ["x"]}, "r2": {"text": B}}"#,
@@ -117,10 +117,89 @@ fn records_are_found_in_every_shape_of_json() {
 }
 
 #[test]
-fn other_fields_become_metadata_and_half_an_emoji_is_reported() {
-    let imported =
-        import("a.jsonl", r#"{"text": "Lovely \ud83d", "stars": 5, "user": {"city": "Oslo"}}"#);
-    assert_eq!(imported.texts(), ["Lovely \u{fffd}"]);
-    assert_eq!(json!(imported.reviews[0].meta), json!({"stars": 5, "user": {"city": "Oslo"}}));
-    assert_eq!(imported.summary.problems[0].places, ["line 1"]);
+fn other_fields_become_metadata() {
+    let imported = import(
+        "a.jsonl",
+        r#"{"text": "Lovely.", "ID": 5, "clause": "a", "user": {"city": "Oslo"}}"#,
+    );
+    assert_eq!(
+        (json!(imported.reviews[0].meta), imported.summary.warnings),
+        (json!({"ID": 5, "clause": "a", "user": {"city": "Oslo"}}), vec![])
+    );
+}
+
+#[test]
+fn what_json_forbids_is_refused_with_its_line() {
+    for bad in [r#""stars": NaN"#, r#""title": "Lovely \ud83d""#, r#""stars": 4,"#] {
+        let message =
+            refusal("a.json", format!("[{{\"text\": \"A\"}},\n{{\"text\": \"B\",\n{bad}}}]"));
+        assert!(
+            message.contains("record 2: it is not valid JSON") && message.contains("line 3"),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn a_record_may_end_anywhere_in_what_is_read_at_once() {
+    for padding in 65_480..65_520 {
+        let line = format!(
+            r#"{{"pad": "{}", "n": [-1.5e+3, -2.5E-3, true], "text": "Café."}}"#,
+            "x".repeat(padding)
+        );
+        assert_eq!(import("a.jsonl", line).texts(), ["Café."]);
+    }
+}
+
+fn with_fields(top: &str, inner: &str) -> String {
+    format!(
+        r#"{{"text": "Fine."}}
+        {{"text": "Good.", "clauses": [{{"start": 0, "end": 5}}]{top}, "annotations": [{{"labels": ["claim"]{inner}}}]}}"#
+    )
+}
+
+#[test]
+fn a_mistyped_field_is_an_error_with_its_line() {
+    let cases = [
+        (r#""conditions": {"practice": "true"}"#, r#"its "practice" is wrong"#),
+        (r#""conditions": {"practise": true}"#, r#"did you mean "practice"?"#),
+        (r#""conditions": "blind""#, r#"its "conditions" is wrong"#),
+        (r#""notes": "hello""#, r#"its "notes" is wrong"#),
+        (r#""notes": [{"clause": 0, "flaged": true}]"#, r#"did you mean "flagged"?"#),
+        (r#""provenance": [{"via": "predictd"}]"#, r#"its "via" is wrong"#),
+        (r#""provenance": [{"via": "accepted", "show": {}}]"#, r#"did you mean "shown"?"#),
+        (r#""Kind": "prediction""#, r#"no field "Kind"; did you mean "kind"?"#),
+        (r#""kind": "Prediction""#, r#"its "kind" is wrong"#),
+        (r#""staus": "draft""#, r#"did you mean "status"?"#),
+        (r#""link": [{"source": 0, "target": 0, "type": "support"}]"#, r#"did you mean "links"?"#),
+        (r#""links": [], "Links": [{}]"#, r#"did you mean "links"?"#),
+        (r#""links": [{"source": 0, "target": 0, "tpye": "attack"}]"#, r#"did you mean "type"?"#),
+        (r#""anotator": "a""#, r#"did you mean "annotator"?"#),
+        (r#""overrideReason": "a""#, r#"did you mean "override_reason"?"#),
+        (r#""round": "two""#, r#"its "round" is wrong"#),
+    ];
+    let inner = cases.map(|(field, cause)| (with_fields("", &format!(", {field}")), cause));
+    let line = |line: &str| format!("{{\"text\": \"Fine.\"}}\n{line}");
+    let outer = [
+        (with_fields(r#", "ID": "r1""#, ""), r#"did you mean "id"?"#),
+        (with_fields(r#", "labels": ["claim"]"#, ""), "are in no annotation"),
+        (line(r#"{"text": "Good.", "annotation": [{"labels": []}]}"#), r#"mean "annotations"?"#),
+        (line(r#"{"text": "Good.", "Clauses": [{"start": 0, "end": 5}]}"#), r#"mean "clauses"?"#),
+        (line(r#"{"txt": "Good.", "meta": {}}"#), r#"did you mean "text"?"#),
+    ];
+    for (contents, cause) in inner.into_iter().chain(outer) {
+        let message = refusal("a.jsonl", contents);
+        assert!(message.starts_with("a.jsonl, line 2: ") && message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn other_unknown_fields_are_listed() {
+    let inner = r#", "votes": 3, "breaches": [], "conditions": {"room": 1, "guidelines": 2.0}"#;
+    let imported = import("a.jsonl", with_fields(r#", "test": true"#, inner));
+    assert_eq!(imported.reviews[1].annotations[0].conditions.guidelines, Some(2));
+    assert_eq!(
+        imported.summary.warnings,
+        [r#"unknown fields were passed over: "room", "test", "votes""#]
+    );
 }

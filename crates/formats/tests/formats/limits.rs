@@ -4,21 +4,47 @@ use clausa_formats::Error;
 
 use crate::fixture::{import, refusal, try_import, zip};
 
+/// A few kilobytes, since the cells share their text.
+fn long_row() -> Vec<u8> {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    let text = "a".repeat(32_000);
+    workbook.add_worksheet().write_row(0, 0, std::iter::repeat_n(&text, 1100)).unwrap();
+    workbook.save_to_buffer().unwrap()
+}
+
 #[test]
 fn each_limit_is_named() {
     let deep = format!("{}a.txt", "d/".repeat(20));
-    let repeated = r#"<table:table-row table:number-rows-repeated="1000000">
-        <table:table-cell table:number-columns-repeated="99" office:value-type="string">"#;
+    let repeated = |rows: usize, columns: usize, text: &str| {
+        let content = format!(
+            r#"<table:table-row table:number-rows-repeated="{rows}">
+            <table:table-cell table:number-columns-repeated="{columns}" office:value-type="string">{text}"#
+        );
+        zip(&[("content.xml", content.as_bytes())])
+    };
+    let with_field =
+        |value: String| format!("{{\"text\": \"Fine.\", \"x\": {value}}}\n{{}}").into();
+    let numbers = |count: usize| format!("[{}0]", "0,".repeat(count));
     let zeros = vec![0; 65 << 20];
-    let cases: [(&str, Vec<u8>, &str); 7] = [
-        ("a.ods", zip(&[("content.xml", repeated.as_bytes())]), "limit of 20000000 cells"),
+    let cases: [(&str, Vec<u8>, &str); _] = [
+        ("a.ods", repeated(1_000_000, 19, "a"), "limit of 4000000 cells"),
+        ("a.ods", repeated(1000, 1000, &"a".repeat(300)), "limit of 200 MB of text"),
+        ("a.ods", repeated(1000, 10, r#"<text:s text:c="30000"/>"#), "limit of 200 MB of text"),
+        (
+            "a.jsonl",
+            with_field(numbers(2_000_000)),
+            "line 1: it is over the limit of 2000000 values",
+        ),
+        ("a.jsonl", with_field(numbers(20_000)), "line 1: its other fields are over the limit"),
+        ("a.json", format!("{{\"reviews\": {}}}", numbers(10_000_000)).into(), "10000000 values"),
+        ("a.xlsx", long_row(), "row 1: it is over the limit of 32 MB"),
         (
             "a.csv",
             format!("text\n{}\n", "é".repeat(100_001)).into(),
             "row 2: the text is over the limit of 100000 characters",
         ),
         ("a.csv", format!("a,text\n{}\n", ",".repeat(20_000)).into(), "limit of 16384 columns"),
-        ("a.json", "[".repeat(100_000).into(), "limit of 64 levels"),
+        ("a.json", with_field("[".repeat(70) + &"]".repeat(70)), "or 64 levels"),
         ("a.zip", zip(&[(&deep, b"Fine.")]), "limit of 16 levels"),
         ("a.zip", zip(&[("a.txt", &zeros)]), "100 times its size"),
         ("a.xlsx", zip(&[("xl/workbook.xml", &zeros)]), "100 times its size"),

@@ -38,7 +38,6 @@ fn every_way_of_saving_gives_the_same_reviews() {
         ("bom.csv", format!("\u{feff}{csv}").into()),
         ("utf16le.txt", utf16(&marked, u16::to_le_bytes)),
         ("utf16be.csv", utf16(&marked, u16::to_be_bytes)),
-        ("utf16-unmarked.csv", utf16(&csv, u16::to_le_bytes)),
         ("windows.csv", encoding_rs::WINDOWS_1252.encode(&csv).0.into()),
         ("crlf.csv", csv.replace('\n', "\r\n").into()),
         ("cr.csv", csv.replace('\n', "\r").into()),
@@ -152,15 +151,10 @@ fn encodings_are_found_late_and_broken_bytes_are_reported() {
     let broken = import("a.csv", ["text\nA café 🙂\nA bad ".as_bytes(), b"\xff byte\n"].concat());
     assert_eq!(broken.texts(), ["A café 🙂", "A bad \u{fffd} byte"]);
     assert_eq!(broken.summary.problems[0].places, ["row 3"]);
-    for (encoding, text) in [
-        (encoding_rs::WINDOWS_1252, "It cost £90."),
-        (encoding_rs::MACINTOSH, "The café didn’t open."),
-    ] {
-        assert_eq!(
-            import("a.csv", encoding.encode(&format!("n,text\n1,{text}\n")).0).texts(),
-            [text]
-        );
-    }
+    let priced = "n,text\n1,It cost £90 and the café didn’t open.\n";
+    let windows = import("a.csv", encoding_rs::WINDOWS_1252.encode(priced).0);
+    assert_eq!(windows.texts(), ["It cost £90 and the café didn’t open."]);
+    assert!(refusal("a.csv", utf16(priced, u16::to_le_bytes)).contains("name its encoding"));
     let russian = "Номер был чистый, а завтрак очень вкусный";
     let imported =
         import("a.csv", encoding_rs::WINDOWS_1251.encode(&format!("n;отзыв\n1;{russian}\n")).0);
