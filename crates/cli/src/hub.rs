@@ -70,6 +70,13 @@ pub fn sync(args: SyncArgs, terminal: &Terminal) -> Result<(), Error> {
             report.annotator.map_or("the lead's file".into(), |name| format!("{name}'s share"));
         terminal.print(format_args!("Made {}: {whose}.", args.link.project.display()))?;
     }
+    if report.erased_reviews > 0 {
+        let reviews = counted(report.erased_reviews, "review");
+        terminal.print(format_args!("Deleted {reviews} that the lead has erased."))?;
+    }
+    if report.erased > 0 {
+        terminal.print(format_args!("Erased {} from the hub.", counted(report.erased, "event")))?;
+    }
     let details = [(report.new_reviews, "new review"), (report.finished_rounds, "finished round")];
     let details = details.iter().filter(|(count, _)| *count > 0);
     let details: Vec<_> = details.map(|(count, noun)| counted(*count, noun)).collect();

@@ -9,7 +9,8 @@ use clausa_store::{Person, PersonId, Project};
 use crate::connection::Connection;
 use crate::exchange::{Exchange, Offered};
 use crate::schema::{self, Schema};
-use crate::{Address, Error, Keychain, Listing, Member, Progress, Synced, Watcher, members};
+use crate::{Address, Error, Keychain, Listing, Member, Progress, Synced, Watcher};
+use crate::{members, streams};
 
 const RETRY_EVERY: Duration = Duration::from_millis(250);
 
@@ -119,14 +120,16 @@ impl Hub {
         watcher: Watcher<'_>,
     ) -> Result<(Project, Synced), Error> {
         let id = choose(self.projects()?, wanted.project.as_deref(), path)?;
-        let named = wanted.annotator.as_deref().map(|name| PersonId::named(name.trim()));
         self.linked(|link| {
             let schema = link.schema.insert(Schema::enter(&mut link.connection, &id)?);
-            let owner = named.or(schema.member.clone());
+            let owner = match &wanted.annotator {
+                Some(name) => Some(PersonId::among(streams::namings(&mut link.connection)?, name)),
+                None => schema.member.clone(),
+            };
             let owner = owner.as_ref();
             link.enter(&id, owner)?;
             let (Link { connection, offered, .. }, mut synced) = (link, Synced::default());
-            offered.clear();
+            *offered = Offered::default();
             let fill = |project: &mut Project| {
                 Exchange { connection, project, owner, offered, synced: &mut synced, watcher }
                     .pull()?;
@@ -187,7 +190,7 @@ impl Hub {
                     self.keychain.keep(&self.address, password);
                 }
                 self.has_logged_in = true;
-                Link { connection, schema: None, offered: Offered::new() }
+                Link { connection, schema: None, offered: Offered::default() }
             }
         };
         let outcome = work(&mut link)?;
@@ -202,7 +205,7 @@ impl Link {
         let schema = match self.schema.take().filter(|schema| schema.project == project) {
             Some(schema) => schema.check(&mut self.connection).map(|()| schema)?,
             None => {
-                self.offered.clear();
+                self.offered = Offered::default();
                 Schema::enter(&mut self.connection, project)?
             }
         };

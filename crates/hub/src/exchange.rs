@@ -16,6 +16,8 @@ pub struct Synced {
     pub sent: usize,
     /// Events that the lead added to annotators' shares.
     pub shared: usize,
+    /// Events of erased reviews that the lead took off the hub.
+    pub erased: usize,
     pub received: Merged,
     /// The keys of the reviews that the received events were about; `None` for the project itself.
     pub changed: BTreeSet<Option<String>>,
@@ -35,8 +37,14 @@ pub enum Progress {
 /// Hears of progress, and may cancel.
 pub type Watcher<'a> = &'a dyn Fn(Progress) -> ControlFlow<()>;
 
-/// For each stream, the newest event that it has been offered on this connection.
-pub(crate) type Offered = BTreeMap<Stream, Serial>;
+/// What the hub has been given on this connection.
+#[derive(Default)]
+pub(crate) struct Offered {
+    /// For each stream, the newest event.
+    newest: BTreeMap<Stream, Serial>,
+    /// How many erased reviews. A file's list of them only grows.
+    erased: usize,
+}
 
 pub(crate) struct Exchange<'a> {
     pub connection: &'a mut Connection,
@@ -52,7 +60,16 @@ impl Exchange<'_> {
     pub fn run(&mut self) -> Result<(), Error> {
         let streams = self.pull()?;
         // Reading again shows where our rows went, if another writer's came between.
-        if self.push(streams)? { self.pull().map(drop) } else { Ok(()) }
+        if self.push(streams)? {
+            self.pull()?;
+        }
+        // Last, so that whoever misses a review can already read that it was erased.
+        let erased = self.erased_reviews()?;
+        if erased.len() > self.offered.erased {
+            self.synced.erased += streams::erase(self.connection, &erased)?;
+            self.offered.erased = erased.len();
+        }
+        Ok(())
     }
 
     /// Returns the streams that the hub has for this file.
@@ -70,7 +87,7 @@ impl Exchange<'_> {
         for ((stream, mut cursor), head) in cursors.into_iter().zip(heads) {
             if !head.is_intact {
                 self.project.forget_stream(&stream)?;
-                self.offered.clear();
+                *self.offered = Offered::default();
                 self.synced.refilled = true;
                 cursor = Cursor::default();
             }
@@ -84,9 +101,9 @@ impl Exchange<'_> {
                 self.report(Progress::Receiving(done as f32 / total as f32))?;
                 let Some(run) = streams::read(self.connection, &stream, &cursor)? else { break };
                 done += run.last.place - cursor.place;
-                let rows = run.items.len();
+                let (passed, rows) = ((&cursor, &run.last), run.items.len());
                 let events: Vec<_> = run.items.into_iter().flatten().collect();
-                let about: Vec<_> = events.iter().map(|event| event.review.clone()).collect();
+                let about: BTreeSet<_> = events.iter().map(|event| event.review.clone()).collect();
                 let mut received = match self.project.receive(&stream, events) {
                     Err(clausa_store::Error::OtherProject(_)) => {
                         return Err(Error::Mixed { schema: self.connection.schema.clone() });
@@ -95,11 +112,15 @@ impl Exchange<'_> {
                 };
                 received.merged.left_out = rows - received.held.len();
                 self.synced.received.add(&received.merged);
+                if self.erased_reviews()?.into_iter().any(|key| about.contains(&Some(key))) {
+                    self.synced.erased +=
+                        streams::erase_latecomers(self.connection, &stream, passed)?;
+                }
                 if received.merged.events > 0 {
                     self.synced.changed.extend(about);
                 }
                 // Stopped before this, the next exchange reads the batch again, to no effect.
-                self.project.advance(&stream, (&cursor, &run.last), &received.held)?;
+                self.project.advance(&stream, passed, &received.held)?;
                 cursor = run.last;
             }
         }
@@ -112,7 +133,7 @@ impl Exchange<'_> {
         let newest = self.project.newest_serial()?;
         let mut due = Vec::new();
         for stream in self.own_streams(on_hub)? {
-            let after = self.offered.get(&stream).copied().unwrap_or_default();
+            let after = self.offered.newest.get(&stream).copied().unwrap_or_default();
             if after < newest {
                 due.push((self.project.unsent(&stream, after)?, stream));
             }
@@ -125,12 +146,13 @@ impl Exchange<'_> {
                 self.send(&stream, serials)?;
                 done += serials.len();
             }
-            self.offered.insert(stream, newest);
+            self.offered.newest.insert(stream, newest);
         }
         Ok(total > 0)
     }
 
-    /// Shares go out whether or not their annotators have been invited yet.
+    /// Shares go out whether or not their annotators have been invited yet. One that has begun goes
+    /// on even if it is empty now, since its file must hear of that.
     fn own_streams(&self, on_hub: Vec<Stream>) -> Result<BTreeSet<Stream>, Error> {
         if let Some(owner) = self.owner {
             return Ok([Stream::From(owner.clone())].into());
@@ -157,6 +179,11 @@ impl Exchange<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Those that this file may erase from the hub, which only the lead's does.
+    fn erased_reviews(&self) -> Result<Vec<String>, Error> {
+        Ok(if self.owner.is_none() { self.project.erased_reviews()? } else { Vec::new() })
     }
 
     fn report(&self, progress: Progress) -> Result<(), Error> {

@@ -28,12 +28,15 @@ const SCRAM_ITERATIONS: NonZeroU32 = NonZeroU32::new(4096).unwrap();
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Member {
     pub person: PersonId,
+    /// As it was when they were invited.
+    pub name: String,
     pub revoked: bool,
 }
 
 pub(crate) fn list(connection: &mut Connection) -> Result<Vec<Member>, Error> {
-    let rows = connection.ask("SELECT person, revoked FROM members ORDER BY name")?.into_iter();
-    Ok(rows.map(|(person, revoked)| Member { person: PersonId(person), revoked }).collect())
+    let rows = connection.ask("SELECT person, name, revoked FROM members ORDER BY name")?;
+    let member = |(person, name, revoked)| Member { person: PersonId(person), name, revoked };
+    Ok(rows.into_iter().map(member).collect())
 }
 
 /// Returns the URL to hand over. Any earlier invitation to the same person stops working.

@@ -7,7 +7,10 @@ use crate::Error;
 use crate::connection::{Connection, literal, quoted};
 
 /// Frozen once released: a change to the tables is a new file at the end.
-const MIGRATIONS: [&str; 1] = [include_str!("../../../migrations/hub/001_streams.sql")];
+const MIGRATIONS: [&str; 2] = [
+    include_str!("../../../migrations/hub/001_streams.sql"),
+    include_str!("../../../migrations/hub/002_erasure.sql"),
+];
 
 pub(crate) const VERSION: i32 = MIGRATIONS.len() as i32;
 

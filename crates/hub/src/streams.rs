@@ -1,4 +1,4 @@
-//! Reading and appending to a project's streams.
+//! Reading, appending to and erasing from a project's streams.
 
 use std::collections::BTreeMap;
 
@@ -14,6 +14,9 @@ const BATCH_BYTES: usize = 2 << 20;
 
 /// Longer than any id of ours, and short enough for an index.
 const LONGEST_ID: usize = 256;
+
+/// What a row holds once its event has been erased.
+const ERASED: &str = "null";
 
 /// How far a stream has grown.
 pub(crate) struct Head {
@@ -64,7 +67,8 @@ pub(crate) fn heads(
     Ok(heads.map(|(place, is_intact)| Head { place, is_intact }).collect())
 }
 
-/// The next batch after a cursor, if there is one. A row that is no event is `None`.
+/// The next batch after a cursor, if there is one. A row that is no event is `None`, and one that
+/// was erased is passed over.
 pub(crate) fn read(
     connection: &mut Connection,
     stream: &Stream,
@@ -88,8 +92,48 @@ pub(crate) fn read(
         .bind(BATCH_EVENTS as i64)
         .bind(BATCH_BYTES as i64);
     let rows: Vec<(i64, String, String)> = connection.rows(LONG, batch)?;
-    let items = rows.iter().map(|(.., json)| serde_json::from_str(json).ok()).collect();
+    let standing = rows.iter().filter(|(.., json)| json != ERASED);
+    let items = standing.map(|(.., json)| serde_json::from_str(json).ok()).collect();
     Ok(run(rows, items))
+}
+
+/// The events that give people their names, of those that the login can see.
+pub(crate) fn namings(connection: &mut Connection) -> Result<Vec<Event>, Error> {
+    let sql = "SELECT DISTINCT event::text FROM events
+               WHERE stream NOT LIKE 'from:%' AND event ->> 'kind' IN ('person_added', 'person_renamed')";
+    let rows: Vec<(String,)> = connection.rows(LONG, query(sql))?;
+    Ok(rows.iter().filter_map(|(json,)| serde_json::from_str(json).ok()).collect())
+}
+
+/// Has the hub take no more events of these reviews, and erases those that it has, in every
+/// stream. Returns how many.
+pub(crate) fn erase(connection: &mut Connection, reviews: &[String]) -> Result<usize, Error> {
+    connection.transaction(|connection| {
+        let sql =
+            "INSERT INTO erased SELECT unnest($1::text[]) ON CONFLICT DO NOTHING RETURNING true";
+        let new: Vec<(bool,)> = connection.rows(LONG, query(sql).bind(reviews))?;
+        // The search reads every row, so it is made only once for a review.
+        if new.is_empty() {
+            return Ok(0);
+        }
+        let sql = "UPDATE events SET event = 'null'
+                   WHERE event ->> 'review' IN (SELECT review FROM erased) RETURNING true";
+        Ok(connection.rows::<(bool,)>(LONG, query(sql))?.len())
+    })
+}
+
+/// Erases the rows between two cursors that were still being committed when [`erase`] ran.
+pub(crate) fn erase_latecomers(
+    connection: &mut Connection,
+    stream: &Stream,
+    (after, last): (&Cursor, &Cursor),
+) -> Result<usize, Error> {
+    let update = query(
+        "UPDATE events SET event = 'null'
+         WHERE stream = $1 AND place > $2 AND place <= $3 AND is_erased(event) RETURNING true",
+    );
+    let update = update.bind(stream.to_string()).bind(after.place).bind(last.place);
+    Ok(connection.rows::<(bool,)>(LONG, update)?.len())
 }
 
 /// Appends as many of `events` as make a batch, and removes them from it. Returns the ids of those

@@ -9,7 +9,7 @@ use rusqlite::{ErrorCode, OptionalExtension, TransactionBehavior, params};
 use crate::event::Body;
 use crate::log::{EVENT_COLUMNS, event_from, events_where};
 use crate::packet::SHARE;
-use crate::{Audience, Error, Event, Merged, PersonId, Project};
+use crate::{Audience, Error, Event, Merged, PersonId, Project, replay};
 
 /// What a long import has saved so far may yet be taken back, so it and all after it wait.
 pub(crate) const SETTLED: &str = "SELECT coalesce((SELECT min(after) FROM unfinished_import),
@@ -73,6 +73,16 @@ impl Serial {
     }
 }
 
+impl PersonId {
+    /// As [`crate::Setup::id_of`], before there is a file: from the events that name people.
+    pub fn among(mut events: Vec<Event>, name: &str) -> Self {
+        events.sort_by(|a, b| (a.clock, &a.id).cmp(&(b.clock, &b.id)));
+        let mut people = replay::project(&events).people.into_iter();
+        let found = people.find(|(_, known)| known.to_lowercase() == name.trim().to_lowercase());
+        found.map_or_else(|| Self::named(name), |(person, _)| person)
+    }
+}
+
 /// What came of some events from a hub.
 #[derive(Debug, Default)]
 pub struct Received {
@@ -101,10 +111,10 @@ impl Project {
         Ok(Serial(self.connection.prepare_cached(SETTLED)?.query_row([], |row| row.get(0))?))
     }
 
-    /// Everyone who has a share, or was sent one that has been taken back since.
+    /// Everyone who has a share.
     pub fn sharers(&self) -> Result<Vec<PersonId>, Error> {
-        let sql = "SELECT id FROM people WHERE EXISTS (SELECT 1 FROM assignments WHERE person = id)
-                   OR EXISTS (SELECT 1 FROM hub_cursors WHERE stream = 'to:' || id)";
+        let sql =
+            "SELECT id FROM people WHERE EXISTS (SELECT 1 FROM assignments WHERE person = id)";
         let mut statement = self.connection.prepare_cached(sql)?;
         Ok(statement.query_map([], |row| row.get(0).map(PersonId))?.collect::<Result<_, _>>()?)
     }

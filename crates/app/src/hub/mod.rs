@@ -9,8 +9,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use clausa_hub::Wanted;
-use clausa_hub::{Address, Backlog, Hub, Keychain, Progress, Synced};
-use clausa_store::{Actor, Person, PersonId, Project};
+use clausa_hub::{Address, Backlog, Hub, Keychain, Member, Progress, Synced};
+use clausa_store::{Actor, Person, Project, Setup};
 
 pub use self::views::*;
 use crate::lead::{known_person, spelled_name};
@@ -76,7 +76,7 @@ impl Connected {
     /// Waits for a hub that goes away meanwhile.
     pub fn sync(&mut self, job: &Job) -> Result<SyncReport, Error> {
         let synced = self.hub.sync_patiently(&mut self.project, PATIENCE, &watcher(job))?;
-        let Synced { sent, shared, mut received, refilled, .. } = synced;
+        let Synced { sent, shared, erased, mut received, refilled, .. } = synced;
         let fetched = self.fetched.take();
         fetched.iter().for_each(|fetched| received.add(&fetched.received));
         let setup = self.project.setup()?;
@@ -91,13 +91,15 @@ impl Connected {
             received: received.events,
             new_reviews: received.new_reviews,
             finished_rounds: received.finished_rounds,
+            erased_reviews: received.erased_reviews,
+            erased,
             left_out: received.left_out,
             waiting: Backlog::default().count(&self.project)?,
             refilled,
         })
     }
 
-    /// Everyone whom the project knows, by name.
+    /// Everyone whom the project or the hub knows, by name.
     pub fn members(&mut self) -> Result<Vec<HubMember>, Error> {
         let invited = self.hub.members(&self.project)?;
         let member = |person: Person| {
@@ -112,7 +114,7 @@ impl Connected {
                 access,
             })
         };
-        self.project.setup()?.people.into_iter().map(member).collect()
+        self.setup_with(&invited)?.people.into_iter().map(member).collect()
     }
 
     /// A name that the project does not know is added to it. An invitation that works is replaced
@@ -125,23 +127,38 @@ impl Connected {
     ) -> Result<Invitation, Error> {
         let setup = self.project.setup()?;
         let name = spelled_name(&setup, typed)?;
-        let is_invited =
-            |member: &HubMember| member.name == name && member.access == Access::Invited;
-        if !(may_replace && name == typed.trim()) && self.members()?.iter().any(is_invited) {
+        let person = Person { id: setup.id_of(&name), name: name.clone(), excluded: false };
+        let invited = self.hub.members(&self.project)?;
+        let is_invited = invited.iter().any(|member| member.person == person.id && !member.revoked);
+        if is_invited && !(may_replace && name == typed.trim()) {
             return Err(Error::bad_input(format!(
                 "{name} is already invited; give someone new another name, or invite {name:?} again to replace that invitation"
             )));
         }
-        let new = || Person { id: PersonId::named(&name), name: name.clone(), excluded: false };
-        let url = self
-            .hub
-            .invite(&self.project, &setup.person_named(&name).cloned().unwrap_or_else(new))?;
+        let url = self.hub.invite(&self.project, &person)?;
         self.project.add_person(actor, &name)?;
         Ok(Invitation { annotator: name, url, is_local: self.hub.address().is_local() })
     }
 
     pub fn revoke(&mut self, name: &str) -> Result<(), Error> {
-        Ok(self.hub.revoke(&self.project, known_person(&self.project.setup()?, name)?)?)
+        let invited = self.hub.members(&self.project)?;
+        let setup = self.setup_with(&invited)?;
+        Ok(self.hub.revoke(&self.project, known_person(&setup, name)?)?)
+    }
+
+    /// Also with those whose assignment was undone, which the project forgets and the hub does not.
+    fn setup_with(&self, invited: &[Member]) -> Result<Setup, Error> {
+        let mut setup = self.project.setup()?;
+        for Member { person, name, .. } in invited {
+            if setup.person(person).is_none() {
+                setup.people.push(Person {
+                    id: person.clone(),
+                    name: name.clone(),
+                    excluded: false,
+                });
+            }
+        }
+        Ok(setup)
     }
 }
 

@@ -81,6 +81,10 @@ pub struct SyncReport {
     pub received: usize,
     pub new_reviews: usize,
     pub finished_rounds: usize,
+    /// Reviews that went from this file, since the lead has erased them.
+    pub erased_reviews: usize,
+    /// Taken off the hub, since this file has erased their reviews.
+    pub erased: usize,
     /// On the hub, but malformed or not their sender's own work.
     pub left_out: usize,
     /// Still to be sent.

@@ -1,5 +1,6 @@
 use std::process::Stdio;
 
+use clausa_store::{PersonId, Project, ReviewQuery, Viewer};
 use serde_json::{Value, json};
 
 use crate::server::{LEAD_PASSWORD, Server};
@@ -102,6 +103,79 @@ fn an_annotator_is_invited_joins_and_is_revoked() {
     as_lead("revoke p.clausa --annotator a");
     assert_eq!(as_lead("members p.clausa"), "a: revoked\nb: not invited\n");
     shell.fails(&renewed, "the lead has revoked your access");
+}
+
+/// Runs a command with the lead's address, and returns what it printed.
+fn as_lead(server: &Server, shell: &Shell, line: &str) -> String {
+    shell.ok(&format!("{line} --hub {}", server.lead_url())).0
+}
+
+#[test]
+fn an_undone_import_or_assignment_leaves_the_annotators_file_too() {
+    let (server, shell) = (Server::new(), Shell::new());
+    shell.write("in.jsonl", &invented(0..3));
+    shell.ok("import p.clausa in.jsonl");
+    shell.ok("assign p.clausa --annotators a --per-review 1");
+    let invitation = as_lead(&server, &shell, "invite p.clausa --annotator a");
+    let reviews_after_sync = || {
+        as_lead(&server, &shell, "sync p.clausa");
+        shell.ok(&format!("sync a.clausa --hub {}", invitation.trim()));
+        let packet = Project::open(&shell.0.path().join("a.clausa")).unwrap();
+        let list = packet.list(&PersonId::named("a"), &ReviewQuery::default(), 0, 9).unwrap();
+        (list.rows.len(), packet.reviews(&Viewer::Lead).count())
+    };
+    assert_eq!(reviews_after_sync(), (3, 3));
+    shell.ok("undo p.clausa");
+    assert_eq!(reviews_after_sync().0, 0);
+    shell.ok("assign p.clausa --annotators a --per-review 1 --limit 2");
+    assert_eq!(reviews_after_sync().0, 2);
+    shell.ok("undo p.clausa");
+    shell.ok("undo p.clausa");
+    assert_eq!(reviews_after_sync(), (0, 0));
+
+    // The project no longer names her, but her invitation still works.
+    assert_eq!(as_lead(&server, &shell, "members p.clausa"), "a: invited\n");
+    as_lead(&server, &shell, "revoke p.clausa --annotator a");
+    assert_eq!(as_lead(&server, &shell, "members p.clausa"), "a: revoked\n");
+}
+
+#[test]
+fn someone_who_was_renamed_hears_of_it_and_keeps_their_place_on_the_hub() {
+    let (server, shell) = (Server::new(), shared_out());
+    let lead = |line: &str| as_lead(&server, &shell, line);
+    let sync = |url: &str| format!("sync a.clausa --hub {}", url.trim());
+    let first = sync(&lead("invite p.clausa --annotator a"));
+    shell.ok(&first);
+    annotate(&shell, "a", 0);
+    shell.ok("rename p.clausa a Ada");
+    lead("sync p.clausa");
+    shell.ok(&first);
+    lead("sync p.clausa");
+    for file in ["a.clausa", "p.clausa"] {
+        assert_eq!(annotators(&shell, file), ["Ada"]);
+    }
+    assert_eq!(lead("members p.clausa"), "Ada: invited\nb: not invited\n");
+    assert!(lead("sync new.clausa --annotator ada").starts_with("Made new.clausa: Ada's share."));
+
+    let second = sync(&lead("invite p.clausa --annotator Ada"));
+    shell.fails(&first, "newer invitation");
+    shell.ok(&second);
+    lead("revoke p.clausa --annotator Ada");
+    assert_eq!(lead("members p.clausa"), "Ada: revoked\nb: not invited\n");
+    shell.fails(&second, "revoked");
+}
+
+#[test]
+fn a_clean_copy_erases_from_the_hub_once_it_is_connected() {
+    let (server, shell) = (Server::new(), shared_out());
+    as_lead(&server, &shell, "sync p.clausa");
+    shell.ok("copy p.clausa clean.clausa --without invented-0001");
+    shell.fails("sync clean.clausa", "give the hub's address");
+    // The review and its two assignments for the lead, and the review and one for each annotator.
+    let said = as_lead(&server, &shell, "sync clean.clausa");
+    assert_eq!(said, "Erased 7 events from the hub.\nSent 1 event and received 0.\n");
+    let said = as_lead(&server, &shell, "sync p.clausa");
+    assert!(said.starts_with("Deleted 1 review that the lead has erased."), "{said}");
 }
 
 #[test]

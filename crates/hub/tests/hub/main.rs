@@ -3,6 +3,7 @@
 mod addresses;
 mod blindness;
 mod certificates;
+mod erasing;
 mod hosts;
 mod mishaps;
 mod pooling;

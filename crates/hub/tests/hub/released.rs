@@ -32,13 +32,14 @@ fn a_version_1_hub_goes_on_working_whole() {
     let on_hub = server.admin(&format!("SELECT event ->> 'id' FROM {}.events", lead.schema()));
     let everything: BTreeSet<_> =
         on_hub.lines().map(str::to_owned).chain(lead.ids()).chain(a.ids()).collect();
-    assert_eq!(everything.len(), 74);
+    // One is the key that the lead's file got as it was opened.
+    assert_eq!(everything.len(), 75);
 
     // An annotator may well update Clausa before the lead does.
     let synced = a.sync();
     assert_eq!((synced.sent, synced.received.events, synced.refilled), (1, 0, false));
     let synced = lead.sync();
-    assert_eq!((synced.sent, synced.received.finished_rounds, synced.refilled), (1, 2, false));
+    assert_eq!((synced.sent, synced.received.finished_rounds, synced.refilled), (2, 2, false));
     assert_eq!(synced.received.left_out, 0);
     assert_eq!(lead.ids(), everything);
 
