@@ -85,6 +85,22 @@ test('the lead connects, and invites two annotators', async () => {
   expect(readFileSync(file('Lena'), 'latin1')).not.toContain(LEAD_PASSWORD);
 });
 
+test('only “Invite again” replaces an invitation', async () => {
+  const first = invitations.Ben;
+  await fill('#hub-newcomer', 'BEN');
+  await window.press('Enter');
+  await shows('[data-problem]').toContain('Ben is already invited');
+  await window.shoot('hub-already-invited');
+
+  await window.browser.$('[aria-label="Invite Ben"]').waitForEnabled();
+  await window.click('[aria-label="Invite Ben"]');
+  const shown = () => window.browser.$('[data-member=Ben] input').getValue();
+  await expect.poll(shown).not.toBe(first);
+  invitations.Ben = await shown();
+  await expect(run('Ben', 'sync', '--hub', first ?? '')).rejects.toThrow('newer invitation');
+  await shows('[data-member=Ben] [data-access]').toContain('Invited');
+});
+
 test('the dashboard follows an annotator’s work by itself', async () => {
   await window.press('Control+1');
   const before = await window.text('.tab');
