@@ -48,6 +48,25 @@ def write_corpus(path: Path, size: int) -> None:
             print(json.dumps(review | changes | {"annotations": [first, second]}), file=out)
 
 
+def into_a_packet(clausa: str, corpus: Path) -> tuple[float, float]:
+    """Times the import of one annotator's labels for every review of their share."""
+    reviews = [json.loads(line) for line in corpus.read_text().splitlines()]
+    with tempfile.TemporaryDirectory() as name:
+        lead, packet, file = (Path(name, part) for part in ["p.clausa", "b.clausa", "in.jsonl"])
+
+        def write(first: int) -> None:
+            lines = (json.dumps(r | {"annotations": r["annotations"][first:]}) for r in reviews)
+            file.write_text("\n".join(lines))
+
+        write(2)
+        run(clausa, "init", lead)
+        run(clausa, "import", lead, file)
+        run(clausa, "assign", lead, "--annotators", "b", "--per-review", "1")
+        run(clausa, "packet", lead, packet, "--annotator", "b")
+        write(1)
+        return run(clausa, "import", packet, file)
+
+
 def commands(clausa: str, folder: Path) -> None:
     rows: dict[str, list[tuple[float, float]]] = {}
     for size in SIZES:
@@ -63,6 +82,7 @@ def commands(clausa: str, folder: Path) -> None:
                 ("agreement", project, "--json"),
             ]:
                 runs.setdefault(str(name), []).append(run(clausa, name, *rest))
+            runs.setdefault("import, into a packet", []).append(into_a_packet(clausa, corpus))
         runs["predict"] = [run(clausa, "predict", corpus, "--no-encoder")]
         for command, each in runs.items():
             rows.setdefault(command, []).append(median_low(each))

@@ -140,10 +140,24 @@ fn write_assignments(
     key: &str,
     state: &ReviewState<'_>,
 ) -> Result<(), Error> {
+    let mut rows = Vec::new();
+    for (person, assignment) in &state.assignments {
+        rows.push((state.shared_with.contains(person), serde_json::to_string(assignment)?));
+    }
+    // Most events change none of them, and writing them again would dirty two more pages.
+    let stored: Vec<(bool, String)> = connection
+        .prepare_cached(
+            "SELECT was_shared, state FROM assignments WHERE review = ? ORDER BY person",
+        )?
+        .query_map([key], |row| row.try_into())?
+        .collect::<Result<_, _>>()?;
+    if stored == rows {
+        return Ok(());
+    }
     connection.prepare_cached("DELETE FROM assignments WHERE review = ?")?.execute([key])?;
     let mut insert =
         connection.prepare_cached("INSERT INTO assignments VALUES (?, ?, ?, ?, ?, ?, ?)")?;
-    for assignment in state.assignments.values() {
+    for (assignment, (was_shared, json)) in state.assignments.values().zip(rows) {
         let Assignment { person, active, round, practice, .. } = assignment;
         insert.execute(params![
             person.0,
@@ -151,8 +165,8 @@ fn write_assignments(
             active,
             round,
             practice.is_some(),
-            state.shared_with.contains(person),
-            serde_json::to_string(assignment)?
+            was_shared,
+            json
         ])?;
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use clausa_corpus::Scheme;
 use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior};
@@ -187,11 +187,15 @@ impl Log<'_> {
     }
 
     /// Commits what has been written, gives other programs a turn, and takes the lock again.
-    pub fn let_others_write(&mut self) -> Result<(), Error> {
+    /// Returns how long the commit took.
+    pub fn let_others_write(&mut self) -> Result<Duration, Error> {
         self.derive()?;
+        let began = Instant::now();
         self.transaction.execute_batch("COMMIT")?;
+        let took = began.elapsed();
         std::thread::sleep(TURN);
-        Ok(self.transaction.execute_batch("BEGIN IMMEDIATE")?)
+        self.transaction.execute_batch("BEGIN IMMEDIATE")?;
+        Ok(took)
     }
 
     pub fn set_scheme(&mut self, actor: &Actor, scheme: &Scheme) -> Result<(), Error> {

@@ -17,6 +17,11 @@ use crate::{Error, Project, interrupt};
 const SLICE_TIME: Duration = Duration::from_millis(120);
 const SLICE_REVIEWS: usize = 100;
 
+/// In a large file each commit rewrites pages all over its indexes. Slices then last this many
+/// commits' time, up to a limit, so that an import's time stays in step with its size.
+const COMMITS_A_SLICE: u32 = 6;
+const LONGEST_SLICE: Duration = Duration::from_millis(400);
+
 /// Picks the events that are not part of an import which has yet to finish.
 pub(crate) const IS_FINISHED: &str =
     "NOT EXISTS (SELECT 1 FROM unfinished_import WHERE serial > after AND serial <= last)";
@@ -28,7 +33,7 @@ pub(crate) struct Slices {
     saved: u32,
     /// The serial of the last event before this slice.
     after: i64,
-    began: Instant,
+    ends: Instant,
     reviews: usize,
 }
 
@@ -55,14 +60,14 @@ impl Slices {
     pub fn begin(log: &mut Log<'_>) -> Result<Self, Error> {
         log.wait_for_imports()?;
         let lock_path = log.import_lock();
-        let after = last_serial(&log.transaction)?;
-        Ok(Self { lock_path, lock: None, saved: 0, after, began: Instant::now(), reviews: 0 })
+        let (after, ends) = (last_serial(&log.transaction)?, Instant::now() + SLICE_TIME);
+        Ok(Self { lock_path, lock: None, saved: 0, after, ends, reviews: 0 })
     }
 
     /// Counts a review. Returns whether it ended a slice, and so others may have written.
     pub fn advance(&mut self, log: &mut Log<'_>) -> Result<bool, Error> {
         self.reviews += 1;
-        if self.reviews < SLICE_REVIEWS || self.began.elapsed() < SLICE_TIME {
+        if self.reviews < SLICE_REVIEWS || Instant::now() < self.ends {
             return Ok(false);
         }
         self.reviews = 0;
@@ -78,11 +83,11 @@ impl Slices {
         let slice = (self.after, last_serial(&log.transaction)?, &log.operation);
         log.transaction.execute("INSERT INTO unfinished_import VALUES (?, ?, ?)", slice)?;
         self.saved += 1;
-        log.let_others_write()?;
+        let time = (log.let_others_write()? * COMMITS_A_SLICE).clamp(SLICE_TIME, LONGEST_SLICE);
         if count(&log.transaction)? != self.saved {
             return Err(Error::ImportTakenBack);
         }
-        (self.after, self.began) = (last_serial(&log.transaction)?, Instant::now());
+        (self.after, self.ends) = (last_serial(&log.transaction)?, Instant::now() + time);
         Ok(true)
     }
 

@@ -54,10 +54,12 @@ struct Tally {
 }
 
 /// Compares with what a model would learn from: gold, else each annotator's last finished round.
+/// Reviews that the model learned are left out, unless there are no others.
 pub fn evaluate(predictor: &Predictor<'_>, path: &Path, job: &Job) -> Result<Evaluation, Error> {
     let scheme = &predictor.scheme;
-    let mut tally = Tally::default();
-    let warnings = predictor.each(path, &ReadOptions::default(), job, |review, advisor| {
+    let (mut unseen, mut learned) = (Tally::default(), Tally::default());
+    let mut warnings = predictor.each(path, &ReadOptions::default(), job, |review, advisor| {
+        let tally = if predictor.has_learned(&review.text)? { &mut learned } else { &mut unseen };
         let advice = advisor.first_advice(scheme)?;
         let prediction = advisor.prediction(&advice);
         for annotation in review.settled_annotations() {
@@ -72,6 +74,19 @@ pub fn evaluate(predictor: &Predictor<'_>, path: &Path, job: &Job) -> Result<Eva
         }
         Ok(())
     })?;
+    let tally = match (unseen.annotations, learned.annotations) {
+        (_, 0) => unseen,
+        (0, _) => {
+            warnings.push("the model learned all of these reviews, so this is no fair test".into());
+            learned
+        }
+        (_, count) => {
+            warnings.push(format!(
+                "left out {count} of the annotations, since the model learned their reviews"
+            ));
+            unseen
+        }
+    };
     if tally.annotations == 0 {
         return Err(Error::bad_input(format!(
             "{} has no finished annotation to compare with",

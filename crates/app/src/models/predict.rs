@@ -74,10 +74,16 @@ impl<'a> Predictor<'a> {
         mut take: impl FnMut(Review) -> Result<(), Error>,
     ) -> Result<Vec<String>, Error> {
         let options = ReadOptions { ignore_annotations: true, ..options.clone() };
-        self.each(path, &options, job, |mut review, advisor| {
+        let (mut learned, mut all) = (0, 0);
+        let mut warnings = self.each(path, &options, job, |mut review, advisor| {
+            (learned, all) = (learned + usize::from(self.has_learned(&review.text)?), all + 1);
             review.annotations = vec![advisor.predict(&self.scheme)?];
             take(review)
-        })
+        })?;
+        if learned > 0 {
+            warnings.push(format!("the model learned from {learned} of these {all} reviews, so its predictions for them are no fair test"));
+        }
+        Ok(warnings)
     }
 
     pub(super) fn each(
@@ -87,13 +93,11 @@ impl<'a> Predictor<'a> {
         job: &Job,
         mut take: impl FnMut(Review, Advisor) -> Result<(), Error>,
     ) -> Result<Vec<String>, Error> {
-        let mut learned = 0;
         let summary = read_each(path, options, job.stage("Predicting"), |incoming| {
             // A sample arrives all at once, after the last report of progress.
             job.report("Predicting", incoming.done)?;
             let mut review = incoming.review;
             ensure_clauses(&mut review);
-            learned += usize::from(self.has_learned(&review.text)?);
             let advisor =
                 self.library.advisor(self.models.clone(), &review.text, &review.clauses)?;
             take(review, advisor)
@@ -101,10 +105,6 @@ impl<'a> Predictor<'a> {
         let mut warnings: Vec<_> =
             summary.skipped.iter().map(|rows| format!("skipped, {rows}")).collect();
         warnings.extend(summary.warnings);
-        if learned > 0 {
-            let all = summary.reviews;
-            warnings.push(format!("the model learned from {learned} of these {all} reviews, so its predictions for them are no fair test"));
-        }
         Ok(warnings)
     }
 

@@ -96,7 +96,18 @@ impl PairCourse {
         std::fs::create_dir_all(out)
             .and_then(|()| tempfile::tempfile_in(out))
             .map_err(Error::file(out))?;
-        let all: Vec<_> = self.train.iter().chain(&self.dev).cloned().collect();
+        let seen: BTreeSet<_> =
+            self.train.iter().map(|pair| (&pair.source, &pair.target)).collect();
+        let (leaked, mut dev): (Vec<_>, Vec<_>) =
+            self.dev.iter().partition(|pair| seen.contains(&(&pair.source, &pair.target)));
+        if dev.is_empty() && !leaked.is_empty() {
+            warn("every dev pair is a training pair too, so the dev score is no fair test".into());
+            dev = leaked;
+        } else if !leaked.is_empty() {
+            let (count, all) = (leaked.len(), self.dev.len());
+            warn(format!("left out {count} of the {all} dev pairs, which are training pairs too"));
+        }
+        let all: Vec<_> = self.train.iter().chain(dev).cloned().collect();
         let ends = parse(&all, job)?;
         let pairs: Vec<_> = ends.iter().map(candle::pair).collect();
         let shape = &self.settings.shape;
@@ -104,16 +115,6 @@ impl PairCourse {
             cut_warning(count_cut(shape, &self.encoder, &pairs)?, all.len(), shape)
         {
             warn(warning);
-        }
-        let seen: BTreeSet<_> =
-            self.train.iter().map(|pair| (&pair.source, &pair.target)).collect();
-        let leaked =
-            self.dev.iter().filter(|pair| seen.contains(&(&pair.source, &pair.target))).count();
-        if leaked > 0 {
-            let count = self.dev.len();
-            warn(format!(
-                "{leaked} of the {count} dev pairs are training pairs too, so the dev score is too high"
-            ));
         }
 
         let examples: Vec<_> = pairs.into_iter().zip(classes(&all, &self.types)?).collect();

@@ -7,7 +7,7 @@ use clausa_agreement::{Method, Ruling};
 use clausa_app::{Code, Error, Export, ExportOptions, Job, Lead, Plan, Selection, Whose, merge};
 use clausa_corpus::{AnnotationKind, Review, Status, Via};
 use clausa_formats::Format;
-use clausa_store::{Backups, Edit, Occasion, Project, Viewer, doctor};
+use clausa_store::{Backups, Edit, Occasion, Project, StoredReview, Viewer, doctor};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -93,10 +93,12 @@ impl Team {
     /// Returns the kind of move, if it was made.
     fn make_a_move(&mut self) -> Option<&'static str> {
         let name = *NAMES.choose(&mut self.random)?;
-        let review = everything(&self.office.project()).choose(&mut self.random).cloned();
+        let reviews = everything(&self.office.project());
+        let weight = |review: &StoredReview| 1 + 9 * review.rounds.len();
+        let review = reviews.choose_weighted(&mut self.random, weight).ok().cloned();
         let (path, is_heads) = (self.packet_path(name), self.random.random());
         let lead = &mut self.office.lead;
-        match self.random.random_range(0..32) {
+        match self.random.random_range(0..34) {
             0 | 1 => {
                 let mut reviews = plain(8);
                 reviews[7].text = reviews[0].text.clone();
@@ -152,7 +154,7 @@ impl Team {
             28 => {
                 tried(lead.return_reviews(vec![review?.key], vec![], String::new(), None), "return")
             }
-            29 => {
+            29..=31 => {
                 let label = ["major_claim", "premise", "other"].choose(&mut self.random)?;
                 let clause = self.random.random_range(0..3);
                 let ruling = Ruling { clause, label: (*label).into(), link: None };

@@ -76,6 +76,7 @@ fn a_project_trains_both_models_and_predicts_without_peeking() {
     shell.write("own.jsonl", &as_annotation.replace("\"provenance\"", "\"unused\""));
     let scores: Value =
         serde_json::from_str(&shell.ok("evaluate own.jsonl --project p.clausa --json").0).unwrap();
+    assert_eq!(scores["annotations"], 3, "the review that it learned is left out");
     assert_eq!([&scores["label_macro_f1"], &scores["typed_link_f1"]], [1.0, 1.0]);
 }
 

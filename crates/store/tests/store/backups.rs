@@ -139,7 +139,7 @@ fn half_an_import_is_not_restored() {
     let mut desk = Desk::new();
     let before = desk.events();
     desk.import(vec![review("r3", vec![])]).unwrap();
-    let unfinished = "INSERT INTO unfinished_import (after, last) SELECT max(serial) - 1, max(serial) FROM events";
+    let unfinished = "INSERT INTO unfinished_import (after, last) SELECT max(serial) - 2, max(serial) FROM events";
     Connection::open(desk.project.path()).unwrap().execute_batch(unfinished).unwrap();
     Backups::restore(&desk.back_up(Occasion::Merge).file, &desk.path("new")).unwrap();
     assert_eq!(desk.open("new").events(), before);

@@ -10,7 +10,7 @@ use crate::{CLAUSES, Desk, actor, label, review};
 
 /// Adds reviews with the ids `PREFIX0` and so on, slowly enough that a slice ends among them.
 fn add_a_slice(importer: &mut Importer, prefix: &str) -> Result<(), Error> {
-    std::thread::sleep(Duration::from_millis(150));
+    std::thread::sleep(Duration::from_millis(450));
     let round = Annotation::new("cy", vec![Some("claim".into()); 4], vec![]);
     (0..110).try_for_each(|n| importer.add(review(&format!("{prefix}{n}"), vec![round.clone()])))
 }
