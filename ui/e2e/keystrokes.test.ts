@@ -18,8 +18,37 @@ const X_KEYS: Record<string, string> = {
   arrowright: 'Right',
 };
 
+/** As `crates/app/src/simulate/sheet.rs` has it. */
+const SHEET_HEIGHT = 592;
+
+/** A review that runs past the fold. Its clauses take a line each, so no font moves that. */
+function longReview() {
+  const lines = finishedBy('Ada', 6).flatMap(({ text, clauses, annotations }) =>
+    clauses.map(({ start, end }, index) => ({
+      text: Array.from(text).slice(start, end).join(''),
+      label: annotations[0]?.labels[index] ?? null,
+    })),
+  );
+  const kept = [
+    { text: 'We had a wonderful stay.', label: 'major_claim' },
+    ...lines.filter(({ text, label }) => text.length < 50 && label !== 'major_claim').slice(0, 25),
+  ];
+  const labels = kept.map(({ label }) => label);
+  const links = labels.flatMap((label, source) => {
+    const target = label === 'premise' ? Math.max(0, labels.lastIndexOf('claim', source)) : 0;
+    return label === 'premise' || label === 'claim' ? { source, target, type: 'support' } : [];
+  });
+  let end = -1;
+  const clauses = kept.map(({ text }) => ({ start: end + 1, end: (end += 1 + text.length) }));
+  return {
+    text: kept.map(({ text }) => text).join(' '),
+    clauses,
+    annotations: [{ labels, links }],
+  };
+}
+
 // The starter has learned the invented reviews, so these answers are changed to need corrections.
-test.for(finishedBy('Ada', 3))(
+test.for([...finishedBy('Ada', 3), longReview()])(
   'simulate’s keys give review %# its annotation',
   async ({ text, clauses, annotations: [answer] }) => {
     const folder = mkdtempSync(join(tmpdir(), 'clausa-simulate-'));
@@ -45,11 +74,18 @@ test.for(finishedBy('Ada', 3))(
       fresh,
       writeCorpus(join(folder, 'plain.jsonl'), [{ text, clauses }]),
     );
-    const window = await ClausaWindow.launch(folder, {}, [fresh]);
+    const window = await ClausaWindow.launch(folder, {}, [fresh], [1280, 800]);
     onTestFinished(() => window.quit().finally(() => rmSync(folder, { recursive: true })));
     await window.type('Ada');
     await window.press('Enter', 'Enter');
     await until(async () => (await window.settled()).current?.suggestion);
+    const height = () =>
+      window.browser.execute(() => document.querySelector('.scroller')?.clientHeight ?? 0);
+    // The system's menu bar has no fixed height.
+    const spare = (await height()) - SHEET_HEIGHT;
+    expect(Math.abs(spare)).toBeLessThan(16);
+    await window.resize(1280, 800 - spare);
+    await expect.poll(height).toBe(SHEET_HEIGHT);
     for (const key of keys) {
       await window.burst(
         key

@@ -97,8 +97,16 @@ export class ClausaWindow {
   settled(): Promise<Sight> {
     return until(async () => {
       const sight = await this.browser.execute(look);
+      // The next key acts on what has been painted.
+      if (sight.screen === 'desk') await this.frames(2);
       return !sight.busy && sight;
     });
+  }
+
+  async frames(count: number): Promise<void> {
+    await this.browser.execute(async (count) => {
+      for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
+    }, count);
   }
 
   /** Presses each key or chord, such as `Control+k`, and waits for it to take effect. */
@@ -134,6 +142,31 @@ export class ClausaWindow {
     await this.browser.$(selector).waitForEnabled();
     await this.browser.$(selector).click();
     return this.settled();
+  }
+
+  /** Two clicks of the real pointer, far enough apart for the first to take effect. */
+  async doubleClick(selector: string): Promise<Sight> {
+    const [x, y] = await this.browser.execute((query) => {
+      const box = document.querySelector(query)?.getBoundingClientRect() ?? new DOMRect();
+      return [box.left + box.width / 2, innerHeight - box.top - box.height / 2];
+    }, selector);
+    const id = await windowTitled('Clausa');
+    const height = /x(\d+)$/.exec(await xdotool('getwindowgeometry', id))?.[1];
+    const place = [x, Number(height) - y].map((at) => `${Math.round(at)}`);
+    await xdotool(
+      'mousemove',
+      '--window',
+      id,
+      ...place,
+      'click',
+      '--repeat',
+      '2',
+      '--delay',
+      '180',
+      '1',
+    );
+    await xdotool('mousemove', '1919', '1079');
+    return this.burst();
   }
 
   /** Replaces what a field holds. */
@@ -203,9 +236,7 @@ export class ClausaWindow {
     if (!folder) return;
     mkdirSync(folder, { recursive: true });
     // Under Xvfb, the picture lags a few frames behind the page.
-    await this.browser.execute(async () => {
-      for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
-    });
+    await this.frames(4);
     await photograph(await windowTitled('Clausa'), join(folder, `${name}.png`));
   }
 }

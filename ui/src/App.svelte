@@ -4,11 +4,13 @@
   import DeskScreen from './desk/DeskScreen.svelte';
   import HubScreen from './hub/HubScreen.svelte';
   import { routeKey } from './keys/router';
+  import { keepDrafts } from './lead/drafts.svelte';
   import LeadScreen from './lead/LeadScreen.svelte';
   import ListScreen from './list/ListScreen.svelte';
   import LooksScreen from './looks/LooksScreen.svelte';
   import ModelScreen from './models/ModelScreen.svelte';
   import RecordScreen from './packet/RecordScreen.svelte';
+  import { guardClick, guardPress } from './shell/clicks';
   import FailureBanner from './shell/FailureBanner.svelte';
   import Palette from './shell/Palette.svelte';
   import Placeholder from './shell/Placeholder.svelte';
@@ -40,15 +42,15 @@
       .catch((thrown: unknown) => workspace.status.fail(thrown));
   });
 
-  /** A clicked button must not keep the focus, or it would take the next Enter for itself. */
-  function keepFocus(event: MouseEvent) {
-    if (event.target instanceof Element && event.target.closest('button')) event.preventDefault();
-  }
+  $effect(() => {
+    if (lead) keepDrafts(lead, workspace.typed);
+  });
 </script>
 
 <svelte:window
   onkeydown={(event: KeyboardEvent) => routeKey(workspace, event)}
-  onmousedown={keepFocus}
+  onmousedowncapture={guardPress}
+  onclickcapture={guardClick}
   onpointermove={() => document.hasFocus() && workspace.clock.touch()}
   onblur={() => workspace.clock.pause()}
   onfocus={() => workspace.regainFocus()}

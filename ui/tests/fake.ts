@@ -1,7 +1,7 @@
 // A backend whose replies the test can hold back, to put keys and replies in any order.
 
 import { mount, unmount } from 'svelte';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import hotel from '../../assets/schemes/hotel.json';
 import type { Backend, Drag } from '../src/api/backend';
 import type { Frame } from '../src/api/frame';
@@ -37,7 +37,8 @@ export function shown(value: string, target?: number): Shown {
 
 export function blankRound(number: number): RoundView {
   const empty = { links: [], notes: [], breaches: [], conflicts: [], override_reason: null };
-  return { number, status: null, clauses: CLAUSES, labels: CLAUSES.map(() => null), ...empty };
+  const [labels, refused] = [CLAUSES.map(() => null), CLAUSES.map(() => false)];
+  return { number, status: null, clauses: CLAUSES, labels, refused, ...empty };
 }
 
 export class FakeFrame implements Frame {
@@ -81,6 +82,7 @@ export class FakeBackend implements Backend {
   }));
   readonly decisions: Commands['edit']['args'][] = [];
   readonly bookmarks: Commands['bookmark']['args'][] = [];
+  typed: Commands['typed']['reply'] = null;
   hear: (notice: Notice) => void = () => undefined;
   readonly #holds = new Map<string, Promise<void>>();
 
@@ -194,32 +196,41 @@ export class FakeBackend implements Backend {
     model_choices: () => this.choices,
     list_reviews: () => ({ total: 0, rows: [] }),
     open_review: ({ review }) => this.desk(review),
+    next_round: ({ review }) => withNextRound(this.desk(review)),
+    typed: () => this.typed,
+    keep_typed: ({ typed }) => ((this.typed = typed), null),
     step_review: ({ from }) => (from === 'r1' ? 'r2' : null),
     suggestions: ({ review }) => this.desk(review).suggestions,
     bookmark: (bookmark) => (this.bookmarks.push(bookmark), null),
     edit: (decision) => {
       this.decisions.push(decision);
       const desk = this.desk(decision.review);
+      if (decision.round > desk.rounds.length) Object.assign(desk, withNextRound(desk));
       for (const edit of decision.edits) apply(desk, edit);
       return desk;
     },
   };
 }
 
+function withNextRound(desk: Desk): Desk {
+  const rounds = [...desk.rounds, blankRound(desk.rounds.length + 1)];
+  return { ...desk, rounds, last_round: desk.rounds.at(-1) ?? null };
+}
+
 function apply(desk: Desk, edit: Edit): void {
   const round = desk.rounds.at(-1) ?? blankRound(1);
-  if (edit.edit === 'start') {
-    desk.last_round = round;
-    desk.rounds.push(blankRound(round.number + 1));
-    return;
-  }
   round.status = edit.edit === 'finish' ? 'finished' : 'draft';
-  if (edit.edit === 'label') round.labels[indexOfSpan(CLAUSES, edit.clause)] = edit.label;
+  if (edit.edit === 'label') {
+    const clause = indexOfSpan(CLAUSES, edit.clause);
+    round.labels[clause] = edit.label;
+    round.refused[clause] = false;
+  }
   if (edit.edit === 'link') {
     const source = indexOfSpan(CLAUSES, edit.source);
     const target = indexOfSpan(CLAUSES, edit.to?.target);
     round.links = round.links.filter((link) => link.source !== source);
     if (edit.to) round.links.push({ source, target, type: edit.to.type });
+    round.refused[source] = edit.to === null;
   }
 }
 
@@ -236,14 +247,34 @@ export function finishedOnce(
 }
 
 /** Lets every reply that is not held arrive, and the screen follow. */
-export function settle(): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve));
+export async function settle(): Promise<void> {
+  await new Promise((resolve) => setTimeout(resolve));
+  await new Promise(requestAnimationFrame);
 }
 
+/** jsdom lays nothing out. This gives the sheet room for so many clauses, and lets it scroll. */
+function layOut(room: number): void {
+  const LINE = 30;
+  let first = 0;
+  Element.prototype.scrollIntoView = function (this: Element) {
+    const index = Array.from(document.querySelectorAll('.sheet li')).indexOf(this);
+    if (index >= 0) first = Math.max(index + 1 - room, Math.min(first, index));
+  };
+  Element.prototype.getBoundingClientRect = function (this: HTMLElement) {
+    const { margin } = this.dataset;
+    const [line, lines] = margin === undefined ? [first, room] : [Number(margin), 1];
+    return new DOMRect(0, line * LINE, 0, lines * LINE);
+  };
+  vi.stubGlobal('requestAnimationFrame', (paint: () => void) => setTimeout(paint));
+  vi.stubGlobal('cancelAnimationFrame', (frame: number) => clearTimeout(frame));
+}
+
+/** Ends the page with no warning, as closing the window does. */
+export let closeWindow = () => Promise.resolve();
+
 /** Mounts the whole window on the first review. */
-export async function openWindow(backend: FakeBackend): Promise<Workspace> {
-  // jsdom lays nothing out.
-  Element.prototype.scrollIntoView = () => undefined;
+export async function openWindow(backend: FakeBackend, room = CLAUSES.length): Promise<Workspace> {
+  layOut(room);
   globalThis.ResizeObserver = class {
     observe = () => undefined;
     unobserve = () => undefined;
@@ -251,7 +282,8 @@ export async function openWindow(backend: FakeBackend): Promise<Workspace> {
   };
   const workspace = new Workspace(backend);
   const app = mount(App, { target: document.body, props: { workspace } });
-  onTestFinished(() => unmount(app));
+  closeWindow = () => ((closeWindow = () => Promise.resolve()), unmount(app));
+  onTestFinished(() => closeWindow());
   workspace.launch();
   await settle();
   return workspace;

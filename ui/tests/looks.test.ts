@@ -8,30 +8,29 @@ function look(number: number, index: number, given: string, suggested: string): 
   return { ...about, given, suggested, shown: shown(suggested), twin: null };
 }
 
-async function atList(...looks: SecondLook[]) {
-  const backend = finishedOnce();
+async function atList(looks: SecondLook[], backend = finishedOnce(), room?: number) {
   for (const review of ['r1', 'r2']) {
     backend.suggest(['major_claim', 'claim', 'claim', 'background'], {}, review);
   }
   backend.replies.second_looks = () => looks;
-  const workspace = await openWindow(backend);
+  const workspace = await openWindow(backend, room);
   press({ key: 'R', shiftKey: true });
   await settle();
   return { backend, workspace };
 }
 
 test('a label and F change one clause, keep the rest and open the next entry', async () => {
-  const { backend, workspace } = await atList(
+  const { backend, workspace } = await atList([
     look(2, 3, 'background', 'other'),
     look(1, 2, 'claim', 'other'),
-  );
+  ]);
   expect(textOf('#look-0')).toBe('Review 2 Background Clause 3 The model would say Other.');
   press('Enter');
   await settle();
   expect(textOf('[aria-current=true] .suggested .clipped')).toBe('Other');
   press('Enter', 'f');
   await settle();
-  expect(backend.edits[1]).toMatchObject({
+  expect(backend.edits[0]).toMatchObject({
     label: 'other',
     via: 'accepted',
     shown: shown('other'),
@@ -57,17 +56,17 @@ test('a label and F change one clause, keep the rest and open the next entry', a
 });
 
 test('all that is doubted in a review is seen in one round', async () => {
-  const { workspace } = await atList(
+  const { workspace } = await atList([
     look(1, 3, 'background', 'other'),
     look(1, 1, 'claim', 'other'),
-  );
+  ]);
   press('Enter', '6');
   await settle();
   expect([workspace.desk?.focus, document.querySelectorAll('[data-look]').length]).toEqual([1, 2]);
 });
 
 test('F stops at a link that the new label needs', async () => {
-  const { backend, workspace } = await atList(look(1, 2, 'claim', 'premise'));
+  const { backend, workspace } = await atList([look(1, 2, 'claim', 'premise')]);
   press('Enter', '3', 'f');
   await settle();
   expect([workspace.desk?.round.status, workspace.desk?.focus]).toEqual(['draft', 2]);
@@ -76,26 +75,62 @@ test('F stops at a link that the new label needs', async () => {
   expect(backend.desk().rounds[1]).toMatchObject({ status: 'finished', links: { length: 2 } });
 });
 
-test.each([
-  [[], 1],
-  [['6'], 0],
-])('after the keys %j, Escape takes back the round %i times', async (keys, undone) => {
-  const { backend, workspace } = await atList(look(1, 3, 'background', 'other'));
-  let undos = 0;
-  backend.replies.undo_start = () => (undos++, null);
-  press('Enter', ...keys, 'Escape');
+async function withoutMajorClaim() {
+  const links = [1, 2].map((source) => ({ source, target: 0, type: 'support' }));
+  const opened = await atList([look(1, 0, 'major_claim', 'claim')], finishedOnce(undefined, links));
+  press('Enter');
   await settle();
-  expect([workspace.screen, undos]).toEqual(['looks', undone]);
+  press('Enter', 'f');
+  await settle();
+  return { ...opened, links };
+}
+
+test('F stops at each link that a change has left without its target', async () => {
+  const { backend, workspace } = await withoutMajorClaim();
+  const stops = [workspace.desk?.focus];
+  for (const key of ['f', 'u', 'f', 'u']) {
+    press(key);
+    await settle();
+    stops.push(workspace.desk?.focus);
+  }
+  expect([stops, workspace.desk?.round.status]).toEqual([[1, 1, 2, 2, 2], 'draft']);
+  press('f');
+  await settle();
+  expect(backend.desk().rounds[1]).toMatchObject({ status: 'finished', links: [] });
 });
 
-test.each<[string, KeyboardEventInit]>([
-  ['the list', { key: 'l', ctrlKey: true }],
-  ['the next review', { key: 'ArrowRight' }],
-])('going to %s takes back a round that was only opened', async (_, key) => {
-  const { backend } = await atList(look(1, 3, 'background', 'other'));
-  let undos = 0;
-  backend.replies.undo_start = () => (undos++, null);
+test('with the label put back, F keeps those links after all', async () => {
+  const { backend, links } = await withoutMajorClaim();
+  press('Home', '1', 'f');
+  await settle();
+  expect(backend.desk().rounds[1]).toMatchObject({ status: 'finished', links });
+});
+
+test('F stands only by the doubted labels that were on screen', async () => {
+  const looks = [look(1, 0, 'major_claim', 'claim'), look(1, 3, 'background', 'other')];
+  const { backend, workspace } = await atList(looks, finishedOnce(), 2);
+  press('Enter', 'f');
+  await settle();
+  expect(backend.edits).toEqual([]);
+  press('f');
+  await settle();
+  expect([workspace.desk?.round.labels, workspace.desk?.focus]).toEqual([
+    ['major_claim', null, null, null],
+    3,
+  ]);
+  press('f');
+  await settle();
+  expect(backend.desk().rounds[1]?.status).toBe('finished');
+});
+
+test.each<[KeyboardEventInit, string]>([
+  [{ key: 'Escape' }, 'looks'],
+  [{ key: 'j' }, 'looks'],
+  [{ key: 'l', ctrlKey: true }, 'list'],
+  [{ key: 'ArrowRight' }, 'desk'],
+])('an entry that is opened and left by %j stores nothing', async (key, screen) => {
+  const { backend, workspace } = await atList([look(1, 3, 'background', 'other')]);
   press('Enter', key);
   await settle();
-  expect(undos).toBe(1);
+  expect([workspace.screen, backend.decisions]).toEqual([screen, []]);
 });

@@ -46,7 +46,7 @@ test('. takes the confident labels as one decision, and goes to the first that i
   await settle();
   expect([backend.decisions.length, textOf('.remark')]).toEqual([
     1,
-    'No suggestion here is confident.',
+    'No suggestion in view is confident.',
   ]);
 });
 
@@ -89,20 +89,26 @@ test('the link pass starts with no proposal, and then goes from the least confid
   expect(backend.edits.at(-1)).toMatchObject({ source: CLAUSES[1], via: 'bulk' });
 });
 
+test('with no model, the link pass follows a rule that names a merged label', async () => {
+  const backend = new FakeBackend();
+  const scheme = (backend.project.scheme = structuredClone(backend.project.scheme));
+  Object.assign(scheme.labels[0] ?? {}, { merged_into: 'recommendation', retired: true });
+  backend.desk().default_targets = [null, 0, null, null];
+  expect(await focusAfterEach(backend, '5', '2', '4', '4')).toEqual([1, 2, 3, 1]);
+});
+
 test.each([
-  ['the shortlist’s type', alt(1), 0, 'attack'],
+  ['the proposed type', alt(1), 0, 'attack'],
   ['the other type', alt(1, true), 0, 'support'],
-  ['the proposed target’s type', alt(2), 1, 'support'],
-  ['the other of that', alt(2, true), 1, 'attack'],
 ])('Alt and a digit links to that allowed target, with %s', async (_, key, target, type) => {
   const { backend, clauses } = suggesting([], { 2: [1, 0], 3: [1] });
-  Object.assign(clauses[2]?.links[1] ?? {}, { value: 'attack' });
+  Object.assign(clauses[2]?.links[0] ?? {}, { value: 'attack' });
   expect(await focusAfterEach(backend, '.', key)).toEqual([2, 3]);
   expect(backend.edits.at(-1)).toMatchObject({
     source: CLAUSES[2],
     to: { target: CLAUSES[target], type },
     via: 'chosen',
-    shown: shown('support', 1),
+    shown: shown('attack', 1),
   });
 });
 

@@ -15,7 +15,7 @@ test('K keeps the label and the link in one decision, and a change is marked', a
   await openWindow(backend);
   press('r', 'k', 'k', '4');
   await settle();
-  expect(backend.decisions[2]).toMatchObject({
+  expect(backend.decisions[1]).toMatchObject({
     round: 2,
     edits: [
       { label: 'claim', via: 'kept' },
@@ -31,10 +31,44 @@ test('finishing a second round starts the next review’s, so that its first is 
   await openWindow(backend);
   press('r', 'k', 'k', 'k', 'k', 'f', '6');
   await settle();
-  expect(backend.decisions.slice(-2)).toMatchObject([
-    { review: 'r2', round: 2, edits: [{ edit: 'start' }] },
-    { review: 'r2', round: 2, edits: [{ label: 'other', clause: CLAUSES[0] }] },
+  expect(backend.decisions.filter(({ review }) => review === 'r2')).toMatchObject([
+    { round: 2, edits: [{ label: 'other', clause: CLAUSES[0] }] },
   ]);
+});
+
+test.each(['Escape', 'j', 'ArrowRight'])(
+  'a new round that is left by %s stores nothing',
+  async (key) => {
+    const backend = finishedOnce();
+    await openWindow(backend);
+    press('r', key);
+    await settle();
+    expect(backend.decisions).toEqual([]);
+  },
+);
+
+test('a blank round stays when the project is read again, or its one decision is undone', async () => {
+  const backend = finishedOnce();
+  const desk = backend.desk();
+  backend.replies.undo = () => (desk.rounds.pop(), { desk, clause: 0, what: 'label' });
+  const workspace = await openWindow(backend);
+  press('r');
+  await settle();
+  workspace.regainFocus();
+  press('6', 'z', '4');
+  await settle();
+  expect(backend.decisions.map(({ round }) => round)).toEqual([2, 2]);
+});
+
+test('F stops at a link of the last round that this one has not decided', async () => {
+  const backend = finishedOnce();
+  const workspace = await openWindow(backend);
+  press('r', '1', '2', '2', '4', 'End', 'f');
+  await settle();
+  expect([workspace.desk?.round.status, workspace.desk?.focus]).toEqual(['draft', 1]);
+  press('u', 'f');
+  await settle();
+  expect(backend.desk().rounds[1]).toMatchObject({ status: 'finished', links: [] });
 });
 
 test('finishing visits each breach, and goes through only with a reason', async () => {
@@ -84,8 +118,8 @@ test('Shift+K keeps the rest in one decision, and leaves what was changed', asyn
   await openWindow(backend);
   press('r', 'End', '6', KEEP_REST);
   await settle();
-  expect(backend.decisions).toHaveLength(3);
-  expect(backend.decisions[2]?.edits).toMatchObject(Array(5).fill({ via: 'kept' }));
+  expect(backend.decisions).toHaveLength(2);
+  expect(backend.decisions[1]?.edits).toMatchObject(Array(5).fill({ via: 'kept' }));
   expect(backend.desk().rounds[1]).toMatchObject({
     labels: ['major_claim', 'claim', 'premise', 'other'],
     links: CHAIN,

@@ -126,6 +126,16 @@ test('a link that was turned down is recorded, and not proposed again', async ()
   ]);
 });
 
+test('a link that was turned down stays so, on coming back to the review', async () => {
+  const backend = await atLinks();
+  backend.replies.step_review = ({ from }) => (from === 'r1' ? 'r2' : 'r1');
+  press('u', 'ArrowRight', 'ArrowLeft');
+  await settle();
+  press({ key: 'Enter', shiftKey: true });
+  await settle();
+  expect(backend.desk().rounds[0]?.links).toEqual([{ source: 2, target: 1, type: 'support' }]);
+});
+
 test('the focused clause keeps its proposed link', async () => {
   const backend = await atLinks();
   await announce(backend, LABELS, { 1: [3], 2: [0] });
@@ -135,7 +145,9 @@ test('the focused clause keeps its proposed link', async () => {
 
 test('another target or type is recorded as chosen, with the proposal that it overrode', async () => {
   const backend = await atLinks();
-  press('a', 'l', 'Tab', 'Enter');
+  press('a', 'l', 'Tab');
+  await settle();
+  press('Enter');
   await settle();
   expect(backend.edits).toMatchObject([
     { to: { target: CLAUSES[0], type: 'attack' }, via: 'chosen', shown: shown('support', 0) },

@@ -11,6 +11,7 @@
   import { clickClause, clickLabel, clickLink, clickRunnerUp } from './pointing';
   import type { Row } from './rows';
   import { labelOf, linkTypeName } from './scheme';
+  import { pointAt } from './sight';
   import type { DeskState } from './state.svelte';
   import SuggestedLabel from './SuggestedLabel.svelte';
   import { spanKey } from './text';
@@ -48,6 +49,7 @@
     return (event: MouseEvent) => {
       event.stopPropagation();
       const [clicked, at] = [desk, index];
+      pointAt(desk, index);
       clicked.workspace.act(
         (moment) => clicked.workspace.desk === clicked && click(clicked, at, moment),
       );
@@ -56,6 +58,7 @@
 
   function linkHere(event: MouseEvent) {
     event.stopPropagation();
+    pointAt(desk, index);
     desk.workspace.run(`${event.shiftKey ? 'link-other-to' : 'link-to'}:${targetNumber ?? 0}`);
   }
 </script>
@@ -114,6 +117,9 @@
           <bdi>{row.note.text}</bdi>
         </div>
       {/if}
+      {#if row.unsavedNote}
+        <div class="note"><b>Note not saved</b> <bdi>{row.unsavedNote}</bdi></div>
+      {/if}
       {#if row.look}<div class="look"><LookReason {scheme} look={row.look} /></div>{/if}
       {#each row.answers as answer, order (order)}
         <div class="note"><LeadAnswer {answer} note={row.note} /></div>
@@ -134,7 +140,7 @@
       </span>
     {/if}
     {#if near}
-      <span class="link margin">
+      <span class="link margin" data-margin={index}>
         {#if aimed || likely}
           <span class="candidate">
             {aimed ? 'Target' : 'Likely'}

@@ -17,7 +17,9 @@
   const overriding = $derived(desk.checking && round.breaches.length > 0);
 
   const offered = $derived((desk.offer().label ?? desk.offer().link) !== null);
-  const confident = $derived([...desk.offers.values()].filter(isConfident).length);
+  const confident = $derived(
+    [...(desk.onScreen?.offers.values() ?? [])].filter(isConfident).length,
+  );
   const takeConfident = $derived(confident > 0 ? `Take ${confident} confident` : 'Take confident');
   const keepsRest = $derived(desk.looks.length > 0 && round.labels.includes(null));
   const target = $derived(
@@ -71,12 +73,13 @@
       <span class="spacer"></span>
       <CommandButton id="leave-answer" caption="Next review" look="primary" />
     {:else if mode.kind === 'write'}
+      {const field = $derived(mode.field)}
       <label for="draft">{prompt}</label>
       <input
         id="draft"
         type="text"
         dir="auto"
-        bind:value={() => desk.draft.text, (text) => (desk.draft.text = text)}
+        bind:value={() => field.text, (text) => (field.text = text)}
         {@attach takeFocus}
       />
     {:else}
@@ -92,12 +95,15 @@
     {/each}
     {#if mode.kind === 'label' && desk.view.last_round && round.status !== 'finished'}
       <CommandButton id="keep-rest" caption="Keep the rest" />
-      {#if confident > 0}<CommandButton id="take-confident" caption={takeConfident} />{/if}
+      {#if [...desk.offers.values()].some(isConfident)}<CommandButton
+          id="take-confident"
+          caption={takeConfident}
+        />{/if}
     {/if}
     {#if mode.kind === 'link'}<CommandButton id="unlink" caption="No link" />{/if}
     {#if ['link', 'split', 'write'].includes(mode.kind)}<CommandButton
         id="cancel"
-        caption="Cancel"
+        caption={mode.kind === 'write' ? 'Not now' : 'Cancel'}
       />{/if}
     <span class="spacer"></span>
     {#if mode.kind === 'label' && overriding}
@@ -158,6 +164,11 @@
   .warning {
     color: var(--warning);
     font-weight: 600;
+  }
+
+  /* The count follows the scrolling, so it must not make the bar wrap and hide a line. */
+  section :global([data-command='take-confident']) {
+    min-width: 10.75rem;
   }
 
   /* A target's number comes and goes without moving the buttons after it. */

@@ -3,12 +3,14 @@
   import CommandButton from '../shell/CommandButton.svelte';
   import StatusMark from '../shell/StatusMark.svelte';
   import { compare } from './comparing';
+  import { unsavedNote } from './noting';
   import type { DeskState } from './state.svelte';
 
   const { desk }: { desk: DeskState } = $props();
   const { mode, shownRound: round } = $derived(desk);
   const { suggestions, brief } = $derived(desk.view);
   const note = $derived(round.notes.find(({ clause }) => clause === null));
+  const unsaved = $derived(unsavedNote(desk, null));
   const labelled = $derived(round.labels.filter((label) => label !== null).length);
 </script>
 
@@ -40,6 +42,9 @@
   {/if}
   {#if note?.flagged}<span class="flag">⚑ Flagged</span>{/if}
   {#if note?.text}<span class="clipped" title={note.text}>Note: <bdi>{note.text}</bdi></span>{/if}
+  {#if unsaved}<span class="clipped" title={unsaved}>
+      Note not saved: <bdi>{unsaved}</bdi>
+    </span>{/if}
   {#if round.override_reason}
     <span class="clipped" title={round.override_reason}>
       Finished anyway: <bdi>{round.override_reason}</bdi>

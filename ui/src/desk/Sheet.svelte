@@ -6,6 +6,7 @@
   import ClauseRow from './ClauseRow.svelte';
   import { addsHeight, BLANK, rowsOf, targetNumbers, type DrawnLink } from './rows';
   import { labelName, linkTypeName } from './scheme';
+  import { measure } from './sight';
   import type { DeskState } from './state.svelte';
   import { spanKey } from './text';
 
@@ -37,18 +38,43 @@
     return () => observer.disconnect();
   });
 
+  let height = $state(0);
+  let scrolled = $state(0);
+
+  /** It is made anew by whatever may have pushed the current line out of view. */
+  const current = $derived({
+    index: mode.kind === 'link' ? mode.target : desk.focus,
+    panel: desk.workspace.panel,
+    height,
+  });
+
   $effect(() => {
-    const index = mode.kind === 'link' ? mode.target : desk.focus;
-    list.children[index]?.scrollIntoView({ block: 'nearest' });
-    // Takes the focus back from a button that was tabbed to, or a field that has closed.
-    if (desk.workspace.field === null) scroller.focus({ preventScroll: true });
+    const line = list.children[current.index];
+    line?.scrollIntoView({ block: 'nearest' });
+    // Of a clause that is taller than the sheet, the first line matters most.
+    line?.querySelector('.number')?.scrollIntoView({ block: 'nearest' });
+  });
+
+  // Takes the focus back from a button that was tabbed to, or a field that has closed.
+  const place = $derived({ mode, focus: desk.focus });
+  $effect(() => {
+    if (place.mode.kind !== 'write' && !desk.workspace.palette)
+      scroller.focus({ preventScroll: true });
+  });
+
+  // A frame's callback runs just before it is painted, so a later key saw what is measured there.
+  const picture = $derived({ desk, rows, anchors, current, scrolled });
+  $effect(() => {
+    const { desk } = picture;
+    // The palette covers the sheet. Its commands act on what was there when it opened.
+    if (desk.workspace.palette) return;
+    const frame = requestAnimationFrame(() => (desk.onScreen = measure(desk, scroller)));
+    return () => cancelAnimationFrame(frame);
   });
 
   // A key can change every suggestion, so the margins are drawn only near what is in sight.
   // They never set a line's height, and the text is always all there.
   const [SPARE, LEAST_HEIGHT] = [10, 32];
-  let height = $state(0);
-  let scrolled = $state(0);
   const firstInSight = $derived(
     Math.max(
       0,
@@ -77,7 +103,7 @@
   const links = $derived(JSON.parse(linkContents) as DrawnLink[]);
 
   const announcement = $derived.by(() => {
-    const index = mode.kind === 'link' ? mode.target : desk.focus;
+    const { index } = current;
     const [row, span] = [rows[index], shownRound.clauses[index]];
     if (!row || !span) return '';
     if (mode.kind === 'split') return `Split before ${mode.words[mode.cut]?.text ?? ''}`;

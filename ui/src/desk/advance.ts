@@ -1,8 +1,7 @@
 // Where the focus goes after a decision: through the labels, then the links, then the breaches.
 
-import { labelOf } from './scheme';
+import { labelOf, mayLink } from './scheme';
 import type { DeskState } from './state.svelte';
-import { spanKey } from './text';
 
 /** The first clause that passes the test, looking from `start` and around the end. */
 export function firstFrom(desk: DeskState, start: number, test: (index: number) => boolean) {
@@ -13,17 +12,22 @@ export function firstFrom(desk: DeskState, start: number, test: (index: number) 
   return undefined;
 }
 
-function awaitsLink(desk: DeskState, index: number): boolean {
-  if (desk.offer(index).link) return true;
-  const { round, view, declined } = desk;
-  if (round.status === 'finished' || declined.has(spanKey(desk.span(index)))) return false;
-  if (round.links.some((link) => link.source === index)) return false;
-  const label = labelOf(desk.scheme, round.labels[index]);
+/** Whether the last round linked a clause, and this one has neither linked it nor said not to. */
+export function isLinkLeftOpen(desk: DeskState, index: number): boolean {
+  const links = desk.view.last_round?.links ?? [];
+  return links.some(({ source }) => source === index) && desk.isLinkOpen(index);
+}
+
+export function awaitsLink(desk: DeskState, index: number): boolean {
+  if (desk.offer(index).link || isLinkLeftOpen(desk, index)) return true;
+  const { round, view, scheme } = desk;
+  const label = labelOf(scheme, round.labels[index]);
+  if (!label || !desk.isLinkOpen(index)) return false;
   // Until a model has said which clauses link, stop at each for which the rules name a target.
   const target = round.labels[view.default_targets[index] ?? -1];
+  const hasTarget = label.targets !== null && target != null && mayLink(scheme, label.id, target);
   const { clauses, pending } = view.suggestions;
-  const byRule = (pending || clauses.length === 0) && label?.targets?.includes(target ?? '');
-  return label?.needs_link === true || byRule === true;
+  return label.needs_link || (hasTarget && (pending || clauses.length === 0));
 }
 
 function nextUnlabelled(desk: DeskState, start: number): number | undefined {

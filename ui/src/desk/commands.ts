@@ -97,7 +97,7 @@ const isFinished = (desk: DeskState) => desk.round.status === 'finished';
 const LABELS: Entry[] = [
   { id: 'take', title: 'Take the suggested label, or the proposed link', keys: ['enter'], run: takeSuggestion,
     available: (desk) => (desk.offer().label ?? desk.offer().link) !== null },
-  { id: 'take-confident', title: 'Take all confident labels', keys: ['.'], run: takeConfident,
+  { id: 'take-confident', title: 'Take the confident labels in view', keys: ['.'], run: takeConfident,
     available: (desk) => [...desk.offers.values()].some(isConfident) },
   { id: 'keep', title: 'Keep the last round’s label and link', keys: ['k'], run: keep,
     available: (desk) => desk.view.last_round !== null },
@@ -109,13 +109,13 @@ const LABELS: Entry[] = [
 
 // prettier-ignore
 const START_LINK: Entry =
-  { id: 'link', title: 'Start a link', keys: ['l'], hint: 'Link', run: (desk, moment) => linking.startLink(desk, moment) };
+  { id: 'link', title: 'Start a link', keys: ['l'], hint: 'Link', run: linking.startLink };
 
 // prettier-ignore
 const LINKS: Entry[] = [
   { id: 'unlink', title: 'Remove the link, or turn down the proposed one', keys: ['u'], hint: 'No link',
     scopes: ['label', 'link'], run: linking.unlink },
-  { id: 'take-links', title: 'Take all proposed links', keys: ['shift+enter'], hint: 'All links', run: linking.takeAllLinks,
+  { id: 'take-links', title: 'Take the proposed links in view', keys: ['shift+enter'], hint: 'All links in view', run: linking.takeAllLinks,
     available: (desk) => [...desk.offers.values()].some((offer) => offer.link) },
 ];
 

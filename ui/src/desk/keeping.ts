@@ -1,4 +1,5 @@
-// Carrying the last round's labels and links into a later one.
+// Carrying the last round's labels and links into a later one. They are the annotator's own
+// decisions, so keeping them needs no sight of them.
 
 import type { Edit } from '../api/types';
 import { advanceFromLabel, nextInPass } from './advance';
@@ -7,7 +8,6 @@ import { linkEdit } from './linking';
 import type { Moment } from './offers';
 import { mayLink } from './scheme';
 import type { DeskState } from './state.svelte';
-import { spanKey } from './text';
 
 const NO_ROUND = 'There is no earlier round to keep.';
 
@@ -20,14 +20,22 @@ export async function keep(desk: DeskState, moment: Moment) {
 
   const link = last.links.find(({ source }) => source === desk.focus) ?? null;
   const before = desk.round.labels[desk.focus];
+  const isOpen = before === kept ? desk.isLinkOpen() : mayLink(desk.scheme, kept, null);
   const edits: Edit[] = [];
   if (before !== kept) edits.push(labelEdit(desk, moment, kept, 'kept'));
-  if (link?.target !== desk.link?.target || link?.type !== desk.link?.type) {
+  if (isOpen || link?.target !== desk.link?.target || link?.type !== desk.link?.type) {
     edits.push(linkEdit(desk, link, 'kept', desk.seen(moment).link));
   }
   if (edits.length > 0) await desk.commit(edits, moment);
-  if (!link) desk.decline();
   advanceFromLabel(desk, before === null);
+}
+
+/** The edits that give those of these clauses that have no label their last one. */
+export function keptLabels(desk: DeskState, moment: Moment, clauses: number[]): Edit[] {
+  return clauses.flatMap((index) => {
+    const label = desk.round.labels[index] === null && desk.view.last_round?.labels[index];
+    return label ? labelEdit(desk, moment, label, 'kept', index) : [];
+  });
 }
 
 /** Keeps all that this round has not decided, except a link that a changed label rules out. */
@@ -39,24 +47,18 @@ export async function keepRest(desk: DeskState, moment: Moment) {
 
   const labels = round.labels.map((label, index) => label ?? last.labels[index] ?? null);
   const isChanged = (index: number) => labels[index] !== last.labels[index];
-  const edits = labels.flatMap((label, index) =>
-    label === round.labels[index] ? [] : [labelEdit(desk, moment, label, 'kept', index)],
-  );
-  for (const link of last.links) {
-    const { source, target } = link;
-    const isDecided =
-      round.links.some((other) => other.source === source) ||
-      desk.declined.has(spanKey(desk.span(source)));
-    const stillFits =
-      !(isChanged(source) || isChanged(target)) ||
-      mayLink(scheme, labels[source] ?? null, labels[target] ?? null);
-    if (isDecided || !stillFits) continue;
-    edits.push(linkEdit(desk, link, 'kept', desk.seen(moment, source).link, source));
+  const edits = keptLabels(desk, moment, [...labels.keys()]);
+  for (const [index, label] of labels.entries()) {
+    if (round.refused[index] || round.links.some(({ source }) => source === index)) continue;
+    const link = last.links.find(({ source }) => source === index) ?? null;
+    const stands = link
+      ? !(isChanged(index) || isChanged(link.target)) ||
+        mayLink(scheme, label, labels[link.target] ?? null)
+      : !isChanged(index) && label !== null && mayLink(scheme, label, null);
+    if (stands) edits.push(linkEdit(desk, link, 'kept', desk.seen(moment, index).link, index));
   }
   if (edits.length > 0) await desk.commit(edits, moment);
 
-  const linked = new Set(last.links.map(({ source }) => source));
-  desk.decline([...labels.keys()].filter((index) => !isChanged(index) && !linked.has(index)));
   desk.moveTo(nextInPass(desk, 0) ?? desk.focus);
   workspace.status.say(
     edits.length > 0 ? `Kept the rest of round ${last.number}.` : 'Nothing is left to keep.',

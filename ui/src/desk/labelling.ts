@@ -22,7 +22,7 @@ export async function label(desk: DeskState, moment: Moment, id: string, via: Vi
   const settlesConflict = desk.round.conflicts.some(({ clause }) => clause === desk.focus);
   const moveOn = () => advanceFromLabel(desk, before === null);
   if (before === id && !settlesConflict) moveOn();
-  else await desk.commit([labelEdit(desk, moment, id, via)], moment, { moveOn });
+  else await desk.commit([labelEdit(desk, moment, id, via)], moment, moveOn);
 }
 
 export async function clearLabel(desk: DeskState, moment: Moment) {
@@ -32,15 +32,14 @@ export async function clearLabel(desk: DeskState, moment: Moment) {
 
 /** Takes the label that was on offer, or for a clause that has a label, the link. */
 export async function takeSuggestion(desk: DeskState, moment: Moment) {
-  const seen = desk.seen(moment);
-  if (desk.round.labels[desk.focus] === null) {
-    if (seen.label) await label(desk, moment, seen.label.value, 'accepted');
-  } else if (seen.link && !desk.link) {
-    await takeLink(desk, moment, seen.link);
-  }
+  const [seen, offer] = [desk.seen(moment), desk.offer()];
+  const isLabelled = desk.round.labels[desk.focus] !== null;
+  if (!isLabelled && seen.label) await label(desk, moment, seen.label.value, 'accepted');
+  else if (isLabelled && seen.link && !desk.link) await takeLink(desk, moment, seen.link);
+  else if (offer.label ?? offer.link) desk.ignoreKey();
 }
 
-/** Takes, as one decision, the labels that looked confident when the key went down. */
+/** Takes, as one decision, the confident labels that were in view when the key went down. */
 export async function takeConfident(desk: DeskState, moment: Moment) {
   const { status } = desk.workspace;
   const edits = desk.round.labels.flatMap((given, index) => {
@@ -48,7 +47,7 @@ export async function takeConfident(desk: DeskState, moment: Moment) {
     if (given !== null || !isConfident(seen)) return [];
     return [labelEdit(desk, moment, seen.label.value, 'bulk', index)];
   });
-  if (edits.length === 0) return status.say('No suggestion here is confident.');
+  if (edits.length === 0) return status.say('No suggestion in view is confident.');
   await desk.commit(edits, moment);
   desk.moveTo(nextInPass(desk, 0) ?? desk.focus);
   status.say(`Took ${counted(edits.length, 'confident label')}.`);

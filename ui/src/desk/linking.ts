@@ -1,9 +1,10 @@
 import type { Edit, Shown, Via } from '../api/types';
 import { counted } from '../shell/wording';
 import { advance } from './advance';
-import type { Moment, Offer } from './offers';
+import { NO_OFFER, type Moment, type Offer } from './offers';
 import { inUse, mayLink } from './scheme';
 import type { DeskState } from './state.svelte';
+import { spanKey } from './text';
 
 export const TARGET_KEYS = Array.from('1234567890');
 
@@ -57,21 +58,39 @@ function targets(desk: DeskState, any = false): number[] {
   return any || allowed.length === 0 ? others : allowed;
 }
 
-/** A proposal that the key saw, else the latest, which may know a label that was just given. */
-function offerToUse(desk: DeskState, moment: Moment): Offer {
-  const seen = desk.seen(moment);
-  return seen.link ? seen : desk.offer();
+/** What was on screen when the key went down, if the same clause had the focus then. */
+function sightOfFocus(desk: DeskState, moment: Moment) {
+  const sight = desk.sight(moment);
+  return sight?.focus === spanKey(desk.clause) ? sight : null;
 }
 
-export function startLink(desk: DeskState, moment: Moment, type?: string): void {
-  const offer = offerToUse(desk, moment);
-  const aim = likeliestAim(desk, offer);
+/** Scrolling from the focused clause to its target may have taken the clause itself out of view. */
+function sawSource(desk: DeskState, moment: Moment): boolean {
+  return desk.saw(moment) || sightOfFocus(desk, moment)?.isLinking === false;
+}
+
+/** The likeliest aim, if the key could know it: it was on screen, or only the rules have a say. */
+function knownAim(desk: DeskState, moment: Moment): Aim | undefined {
+  const drawn = desk.link ?? aimOf(desk, desk.seen(moment).link);
+  if (drawn) return drawn;
+  const named = sightOfFocus(desk, moment)?.aim;
+  const target = desk.indexOf(named?.target);
+  if (named && target >= 0 && isAllowedTarget(desk, target)) return { target, type: named.type };
+  const byRule = desk.view.suggestions.clauses.length === 0 && likeliestAim(desk, NO_OFFER);
+  return byRule && desk.saw(moment, byRule.target) ? byRule : undefined;
+}
+
+export function startLink(desk: DeskState, moment: Moment, choice: Partial<Aim> = {}): void {
+  const known = knownAim(desk, moment);
+  const aim = known ?? likeliestAim(desk, desk.offer());
   const choices = targets(desk);
-  const target = aim?.target ?? choices.findLast((index) => index < desk.focus) ?? choices[0];
-  type ??= aim?.type ?? inUse(desk.scheme.link_types)[0]?.id;
+  const nearest = choices.findLast((index) => index < desk.focus) ?? choices[0];
+  const { target = nearest, type = inUse(desk.scheme.link_types)[0]?.id } = { ...aim, ...choice };
   if (type === undefined) return desk.workspace.status.say('This scheme has no link types.');
   if (target === undefined) return desk.workspace.status.say('There is no clause to link to.');
-  desk.mode = { kind: 'link', target, type, shortlist: offer.shortlist };
+  const seen = sawSource(desk, moment) ? desk.seen(moment) : null;
+  const { shortlist } = desk.offer();
+  desk.mode = { kind: 'link', target, type, shortlist, seen, isForeseen: aim === known };
 }
 
 export function moveTarget(desk: DeskState, step: 1 | -1, any = false): void {
@@ -88,7 +107,8 @@ export function cycleShortlist(desk: DeskState, step: 1 | -1): void {
   const listed = mode.shortlist.flatMap((link) => aimOf(desk, link) ?? []);
   const aims =
     listed.length > 1 ? listed : targets(desk).map((target) => ({ target, type: mode.type }));
-  desk.mode = { ...mode, ...cycle(aims, (aim) => aim.target === mode.target, step) };
+  const aim = cycle(aims, ({ target }) => target === mode.target, step);
+  desk.mode = { ...mode, ...aim, isForeseen: mode.isForeseen && listed.length <= 1 };
 }
 
 export function cycleType(desk: DeskState, step: 1 | -1): void {
@@ -108,8 +128,16 @@ export async function commitLink(desk: DeskState, moment: Moment, choice: Partia
   const { mode } = desk;
   if (mode.kind !== 'link' || choice.target === desk.focus) return;
   const aim = { target: choice.target ?? mode.target, type: choice.type ?? mode.type };
-  const sawShortlist = moment.review === desk.view.review && moment.linking === desk.focus;
-  const shown = sawShortlist ? (mode.shortlist[0] ?? null) : desk.seen(moment).link;
+  const sight = sightOfFocus(desk, moment);
+  const wasDrawn = sight?.isLinking && desk.indexOf(sight.aim?.target) === aim.target;
+  const isKnown = mode.isForeseen || wasDrawn || choice.target !== undefined;
+  const sawEnds = (mode.seen !== null || desk.saw(moment)) && desk.saw(moment, aim.target);
+  if (!isKnown || !sawEnds) return desk.ignoreKey();
+
+  const [likeliest = null] = mode.shortlist;
+  const listed = aimOf(desk, likeliest);
+  const sawListed = sight?.isLinking && listed && desk.saw(moment, listed.target);
+  const shown = mode.seen?.link ?? (sawListed ? likeliest : null);
   const taken = choice.type === undefined && isSame(aim, aimOf(desk, shown));
   desk.mode = { kind: 'label' };
   await setLink(desk, moment, aim, taken ? 'accepted' : 'chosen', shown);
@@ -119,13 +147,16 @@ export async function commitLink(desk: DeskState, moment: Moment, choice: Partia
 /** Retypes the focused clause's link, or gives it the likeliest target with this type. */
 export async function linkAs(desk: DeskState, moment: Moment, type: string) {
   const hadLink = desk.link !== undefined;
-  const target = likeliestAim(desk, offerToUse(desk, moment))?.target;
-  if (target === undefined) return startLink(desk, moment, type);
+  if (!desk.saw(moment)) return desk.ignoreKey();
+  const target = knownAim(desk, moment)?.target;
+  if (target === undefined) {
+    return likeliestAim(desk, desk.offer()) ? desk.ignoreKey() : startLink(desk, moment, { type });
+  }
   await setLink(desk, moment, { target, type }, 'chosen', desk.seen(moment).link);
   if (!hadLink) advance(desk);
 }
 
-/** Links to a numbered target, with the likeliest type or else with the other of the first two. */
+/** Links to a numbered target, with the type that is proposed or else the first, or with the other. */
 export async function linkTo(desk: DeskState, moment: Moment, place: number, otherType: boolean) {
   const { status } = desk.workspace;
   const [first, second] = inUse(desk.scheme.link_types).map(({ id }) => id);
@@ -134,13 +165,17 @@ export async function linkTo(desk: DeskState, moment: Moment, place: number, oth
   if (desk.round.labels[desk.focus] === null) return status.say('Label the clause first.');
   if (target === undefined) return status.say(`This clause has no target ${place + 1}.`);
 
-  const offer = offerToUse(desk, moment);
-  const listed = offer.shortlist.find((link) => desk.indexOf(link.target) === target);
-  const likeliest = (listed ?? offer.link)?.value ?? first;
-  const other = likeliest === first ? (second ?? first) : first;
+  const shown = desk.seen(moment).link;
+  const usual = shown?.value ?? first;
+  const other = usual === first ? (second ?? first) : first;
+  const aim = { target, type: otherType ? other : usual };
+  if (!sawSource(desk, moment)) return desk.ignoreKey();
+  if (!desk.saw(moment, target)) {
+    // Drawing the link shows the target, but would change the meaning of any keys that wait.
+    return desk.workspace.queue.waiting > 0 ? desk.ignoreKey() : startLink(desk, moment, aim);
+  }
   const hadLink = desk.link !== undefined;
-  const aim = { target, type: otherType ? other : likeliest };
-  await setLink(desk, moment, aim, 'chosen', desk.seen(moment).link);
+  await setLink(desk, moment, aim, 'chosen', shown);
   if (!hadLink) advance(desk);
 }
 
@@ -151,6 +186,7 @@ export async function takeLink(desk: DeskState, moment: Moment, link: Shown) {
   advance(desk);
 }
 
+/** Takes, as one decision, the proposed links that were in view when the key went down. */
 export async function takeAllLinks(desk: DeskState, moment: Moment) {
   const edits = desk.round.clauses.flatMap((source, index): Edit[] => {
     const shown = desk.seen(moment, index).link;
@@ -159,19 +195,23 @@ export async function takeAllLinks(desk: DeskState, moment: Moment) {
     const to = { target: shown.target, type: shown.value };
     return [{ edit: 'link', source, to, via: 'bulk', shown }];
   });
-  if (edits.length === 0) return desk.workspace.status.say('No links are proposed.');
+  if (edits.length === 0) return desk.workspace.status.say('No link in view is proposed.');
   await desk.commit(edits, moment);
   advance(desk);
   desk.workspace.status.say(`Took ${counted(edits.length, 'link')}.`);
 }
 
-/** Removes the link, or turns down the proposed one and moves on. Both are recorded. */
+/** Removes the link, or turns down the proposed one and moves on. Neither is proposed again. */
 export async function unlink(desk: DeskState, moment: Moment) {
+  const { mode } = desk;
+  const seen = desk.saw(moment) ? desk.seen(moment) : null;
+  const offer = (mode.kind === 'link' ? mode.seen : null) ?? seen;
+  if (!offer) return desk.ignoreKey();
   const hadLink = desk.link !== undefined;
-  const shown = desk.seen(moment).link;
   desk.mode = { kind: 'label' };
-  if (hadLink || shown) await desk.commit([linkEdit(desk, null, 'chosen', shown)], moment);
-  desk.decline();
+  if (hadLink || offer.link || desk.isLinkOpen()) {
+    await desk.commit([linkEdit(desk, null, 'chosen', offer.link)], moment);
+  }
   if (!hadLink) advance(desk);
 }
 

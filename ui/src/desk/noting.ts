@@ -1,38 +1,56 @@
+import type { TypedField } from '../shell/typed.svelte';
 import type { Moment } from './offers';
 import { finish } from './rounds';
 import type { DeskState } from './state.svelte';
 
 type Subject = 'clause' | 'review';
 
-function noteOn(desk: DeskState, subject: Subject) {
-  return desk.round.notes.find(
-    ({ clause }) => clause === (subject === 'clause' ? desk.focus : null),
-  );
+function noteOn(desk: DeskState, index: number | null) {
+  return desk.round.notes.find(({ clause }) => clause === index);
+}
+
+/** The field of the note on a clause, or with null on the review. */
+function noteField(desk: DeskState, index: number | null): TypedField {
+  const place = index === null ? 'review' : desk.span(index).start;
+  return desk.workspace.typed.field(`note ${desk.view.review} ${place}`, noteOn(desk, index)?.text);
+}
+
+/** What was typed for a note, and left without saving it. */
+export function unsavedNote(desk: DeskState, index: number | null): string {
+  if (desk.mode.kind === 'write' || desk.mode.kind === 'compare') return '';
+  const field = noteField(desk, index);
+  return field.isUnsaved ? field.text : '';
 }
 
 export async function toggleFlag(desk: DeskState, moment: Moment, subject: Subject) {
-  const clause = subject === 'clause' ? desk.clause : null;
-  await desk.commit([{ edit: 'flag', clause, flagged: !noteOn(desk, subject)?.flagged }], moment);
+  const [index, clause] = subject === 'clause' ? [desk.focus, desk.clause] : [null, null];
+  await desk.commit([{ edit: 'flag', clause, flagged: !noteOn(desk, index)?.flagged }], moment);
 }
 
 export function startNote(desk: DeskState, subject: Subject): void {
-  desk.draft.text = noteOn(desk, subject)?.text ?? '';
-  desk.mode = { kind: 'write', what: `${subject} note` };
+  const field = noteField(desk, subject === 'clause' ? desk.focus : null);
+  desk.mode = { kind: 'write', what: `${subject} note`, field };
 }
 
 /** Saves the note, or finishes with the reason. A failure leaves the text in its field. */
 export async function commitDraft(desk: DeskState, moment: Moment) {
   const { mode } = desk;
   if (mode.kind !== 'write') return;
-  const text = desk.draft.text.trim();
-  if (mode.what === 'reason') {
-    if (text === '') return desk.workspace.status.say('Give a reason, or go back and fix it.');
-    return finish(desk, moment, text);
+  if (mode.what !== 'reason') return saveNote(desk, moment);
+  const reason = mode.field.text.trim();
+  if (reason === '') return desk.workspace.status.say('Give a reason, or go back and fix it.');
+  await finish(desk, moment, reason);
+  if (desk.round.status === 'finished') mode.field.forget();
+}
+
+/** Saves the note that is being written, if one is. */
+export async function saveNote(desk: DeskState, moment: Moment) {
+  const { mode } = desk;
+  if (mode.kind !== 'write' || mode.what === 'reason') return;
+  if (mode.field.isUnsaved) {
+    const clause = mode.what === 'clause note' ? desk.clause : null;
+    await desk.commit([{ edit: 'note', clause, text: mode.field.text.trim() }], moment);
   }
-  const subject = mode.what === 'clause note' ? 'clause' : 'review';
-  if (text !== (noteOn(desk, subject)?.text ?? '')) {
-    const clause = subject === 'clause' ? desk.clause : null;
-    await desk.commit([{ edit: 'note', clause, text }], moment);
-  }
+  mode.field.forget();
   desk.mode = { kind: 'label' };
 }

@@ -1,5 +1,6 @@
 import type { RoundView, Shown, Suggestions, Sureness } from '../api/types';
 import type { Matter } from '../lead/gold/docket';
+import type { Sight } from './sight';
 import { spanKey } from './text';
 
 /** What the screen proposes for one clause. */
@@ -28,10 +29,8 @@ export function isConfident(offer: Offer): offer is Offer & { label: Shown } {
 
 /** How things stood when a key went down, which may be well before its turn in the queue. */
 export interface Moment {
-  review: string | null;
-  offers: Offers;
-  /** The clause whose link was being drawn, with its shortlist on screen. */
-  linking: number | null;
+  /** Null with no review on screen. */
+  sight: Sight | null;
   /** The clause that the lead was adjudicating. */
   matter: Matter | null;
   activeMs: number;
@@ -44,12 +43,7 @@ export interface Held {
 }
 
 /** The suggestions that concern what is still undecided. The held clause keeps what it shows. */
-export function offersFor(
-  round: RoundView,
-  suggestions: Suggestions,
-  declined: ReadonlySet<string>,
-  held?: Held,
-): Offers {
+export function offersFor(round: RoundView, suggestions: Suggestions, held?: Held): Offers {
   const fresh = new Map(suggestions.clauses.map((entry) => [spanKey(entry.clause), entry]));
   const keys = round.clauses.map(spanKey);
   const known = new Set(keys);
@@ -63,7 +57,7 @@ export function offersFor(
     const frozen = held?.key === key ? held.offer : NO_OFFER;
     const labelled = round.labels[index] != null;
     const linkIsOpen =
-      labelled && !linked.has(index) && !declined.has(key) && round.status !== 'finished';
+      labelled && !linked.has(index) && !round.refused[index] && round.status !== 'finished';
     const proposed = pointsAtClause(frozen.link)
       ? { link: frozen.link, links: frozen.shortlist }
       : { link: entry?.link_proposed ? entry.links[0] : null, links: entry?.links ?? [] };

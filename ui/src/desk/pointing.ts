@@ -17,7 +17,7 @@ export async function clickClause(desk: DeskState, index: number, moment: Moment
 export async function clickLabel(desk: DeskState, index: number, moment: Moment) {
   if (desk.mode.kind !== 'label') return clickClause(desk, index, moment);
   desk.moveTo(index);
-  // The second click of a double click must not take the link as well.
+  // A key ahead of this click may have labelled the clause.
   if (desk.round.labels[index] === null) await takeSuggestion(desk, moment);
 }
 

@@ -1,8 +1,8 @@
 // Finishing a round, starting the next, and going from review to review.
 
 import type { Filter, ReviewQuery, Step } from '../api/types';
-import { nextBreach, nextInPass } from './advance';
-import { keepRest } from './keeping';
+import { awaitsLink, firstFrom, isLinkLeftOpen, nextBreach } from './advance';
+import { keepRest, keptLabels } from './keeping';
 import type { Moment } from './offers';
 import { showAnswer } from './practice';
 import type { DeskState } from './state.svelte';
@@ -10,15 +10,9 @@ import type { DeskState } from './state.svelte';
 /** These lists shrink as the work is done, so going round again comes to an end. */
 const SHRINKING: Filter[] = ['open', 'new', 'draft', 'returned'];
 
-const LINK_IS_OPEN = 'Kept the rest. Decide this clause, and then finish.';
-
 export async function finish(desk: DeskState, moment: Moment, reason: string | null = null) {
-  if (desk.looks.length > 0 && desk.round.labels.includes(null)) {
-    await keepRest(desk, moment);
-    // A changed label may have left a link to decide.
-    if (nextInPass(desk, 0) !== undefined) return desk.workspace.status.say(LINK_IS_OPEN);
-  }
   if (desk.round.status !== 'finished') {
+    if (reason === null && (await stopsAtWhatIsOpen(desk, moment))) return;
     if (reason === null && desk.round.breaches.length > 0) {
       desk.moveTo(nextBreach(desk, desk.checking ? desk.focus + 1 : 0) ?? desk.focus);
       desk.checking = true;
@@ -28,37 +22,59 @@ export async function finish(desk: DeskState, moment: Moment, reason: string | n
     if (desk.view.brief.practice_answer) return showAnswer(desk);
   }
   desk.mode = { kind: 'label' };
-  await goOn(desk, moment, 'Finished');
+  await goOn(desk, 'Finished');
 }
 
-export function leaveAnswer(desk: DeskState, moment: Moment) {
-  return goOn(desk, moment, 'Finished');
+/** Goes to a doubt or a link that finishing would pass over, and says whether there was one. */
+async function stopsAtWhatIsOpen(desk: DeskState, moment: Moment): Promise<boolean> {
+  const stopAt = (index: number, remark: string) => {
+    desk.moveTo(index);
+    desk.workspace.status.say(remark);
+    return true;
+  };
+  const isLooking = desk.looks.length > 0;
+  if (isLooking) {
+    const { labels } = desk.round;
+    const doubts = [...labels.keys()].filter((at) => labels[at] === null && desk.lookAt(at));
+    const unseen = doubts.find((index) => !desk.saw(moment, index));
+    if (unseen !== undefined) {
+      const seen = doubts.filter((index) => desk.saw(moment, index));
+      const edits = keptLabels(desk, moment, seen);
+      if (edits.length > 0) await desk.commit(edits, moment);
+      return stopAt(unseen, 'This label is doubted, and was not on screen.');
+    }
+    await keepRest(desk, moment);
+  }
+  const isOpen = isLooking ? awaitsLink : isLinkLeftOpen;
+  const open = firstFrom(desk, desk.focus, (index) => isOpen(desk, index));
+  return open !== undefined && stopAt(open, 'Link this clause, or choose “No link”, to finish.');
+}
+
+export function leaveAnswer(desk: DeskState) {
+  return goOn(desk, 'Finished');
 }
 
 export async function finishAnyway(desk: DeskState, moment: Moment) {
+  if (desk.round.status !== 'finished' && (await stopsAtWhatIsOpen(desk, moment))) return;
   const { breaches, status, override_reason } = desk.round;
   if (breaches.length === 0 || status === 'finished') return finish(desk, moment);
+  const field = desk.workspace.typed.field(`reason ${desk.view.review}`, override_reason ?? '');
   desk.checking = true;
-  desk.draft.text = override_reason ?? '';
-  desk.mode = { kind: 'write', what: 'reason' };
+  desk.mode = { kind: 'write', what: 'reason', field };
 }
 
 export async function skip(desk: DeskState, moment: Moment) {
-  if (desk.looks.length > 0) {
-    // The last round stands, so there is nothing to record.
-    await desk.workspace.looks.leave();
-    return desk.workspace.looks.goOn(desk.view.review, moment);
-  }
-  // Skipping would take a finished round out of the corpus.
+  // The last round stands, so there is nothing to record.
+  if (desk.looks.length > 0 || desk.isRoundUnbegun) return goOn(desk, 'Passed over');
   if (desk.round.status === 'finished') return stepReview(desk, 'next');
   if (desk.round.status !== 'skipped') await desk.commit([{ edit: 'skip' }], moment);
-  await goOn(desk, moment, 'Skipped');
+  await goOn(desk, 'Skipped');
 }
 
-export async function startRound(desk: DeskState, moment: Moment) {
+export async function startRound(desk: DeskState) {
   const { number, status } = desk.round;
   if (status !== 'finished') return desk.workspace.status.say(`Finish round ${number} first.`);
-  await desk.commit([{ edit: 'start' }], moment, { round: number + 1 });
+  await desk.showNextRound();
   desk.moveTo(0);
 }
 
@@ -67,16 +83,15 @@ export async function stepReview({ workspace, view }: DeskState, step: Step) {
   const review = await workspace.backend.call('step_review', { from: view.review, step, query });
   const end = step === 'next' ? 'last' : 'first';
   if (review === null) return workspace.status.say(`This is the ${end} review of the list.`);
-  await workspace.looks.dropUntouchedRound();
   await workspace.openReview(review);
 }
 
 /** Opens the next review that needs the kind of work that this one just had. */
-async function goOn(desk: DeskState, moment: Moment, done: string) {
+async function goOn(desk: DeskState, done: string) {
   const { workspace, view, round } = desk;
   workspace.touring = null;
   if (desk.looks.length > 0) {
-    await workspace.looks.goOn(view.review, moment);
+    await workspace.looks.goOn(view.review);
     return workspace.status.say(`${done} review ${view.number}.`);
   }
   // Practice leads on to the rest of the work.
@@ -101,7 +116,7 @@ async function goOn(desk: DeskState, moment: Moment, done: string) {
   }
   const next = await workspace.openReview(review);
   if (isOwnRound && next.round.status === 'finished' && next.round.number < round.number) {
-    await startRound(next, moment);
+    await startRound(next);
   }
   workspace.status.say(`${done} review ${view.number}.`);
 }

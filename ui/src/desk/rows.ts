@@ -1,5 +1,6 @@
 import type { Answer, Link, Note, SecondLook, Shown, Sureness } from '../api/types';
 import { numberedTargets } from './linking';
+import { unsavedNote } from './noting';
 import { NO_OFFER } from './offers';
 import { mayLink } from './scheme';
 import type { DeskState } from './state.svelte';
@@ -27,6 +28,8 @@ export interface Row {
   labelChanged: boolean;
   linkChanged: boolean;
   note: Note | null;
+  /** A note that was typed, and left without saving it. */
+  unsavedNote: string;
   answers: Answer[];
   problems: string[];
 }
@@ -45,13 +48,16 @@ export const BLANK: Row = {
   labelChanged: false,
   linkChanged: false,
   note: null,
+  unsavedNote: '',
   answers: [],
   problems: [],
 };
 
 /** Whether it has something under its text, which must be drawn even far out of sight. */
-export function addsHeight({ note, look, problems, answers }: Row): boolean {
-  return note !== null || look !== null || problems.length + answers.length > 0;
+export function addsHeight({ note, unsavedNote, look, problems, answers }: Row): boolean {
+  return (
+    note !== null || look !== null || unsavedNote.length + problems.length + answers.length > 0
+  );
 }
 
 /** The committed round, with the pending edits and the offers laid over it. */
@@ -75,6 +81,7 @@ export function rowsOf(desk: DeskState): Row[] {
       look: comparing ? null : desk.lookAt(source),
       link: target === undefined ? null : { source, target, type, confidence, state: 'proposed' },
       lastLabel,
+      unsavedNote: unsavedNote(desk, source),
       answers: [],
       problems: [],
     };
@@ -115,7 +122,7 @@ export function rowsOf(desk: DeskState): Row[] {
         comparing ||
         !mayLink(desk.scheme, row.label, null) ||
         round.status === 'finished' ||
-        desk.declined.has(spanKey(desk.span(index)));
+        round.refused[index] === true;
       row.labelChanged = (row.label !== null || comparing) && row.label !== row.lastLabel;
       row.linkChanged =
         isDecided && (link?.target !== row.lastLink?.target || link?.type !== row.lastLink?.type);

@@ -10,22 +10,32 @@ import type {
   Span,
   Suggestions,
 } from '../api/types';
+import type { TypedField } from '../shell/typed.svelte';
 import type { Workspace } from '../shell/workspace.svelte';
 import { NO_OFFER, NO_OFFERS, offersFor, type Moment, type Offer } from './offers';
+import { mayLink } from './scheme';
+import type { Sight } from './sight';
 import { clauseAt, indexOfSpan, ReviewText, spanKey, type Word } from './text';
+
+/** A link that is being drawn. */
+interface Linking {
+  kind: 'link';
+  target: number;
+  type: string;
+  shortlist: Shown[];
+  /** What the clause showed when the link was started. Null where it was out of view. */
+  seen: Offer | null;
+  /** Whether the target follows from what the keys so far could see. */
+  isForeseen: boolean;
+}
 
 export type Mode =
   | { kind: 'label' }
-  | { kind: 'link'; target: number; type: string; shortlist: Shown[] }
+  | Linking
   | { kind: 'split'; words: Word[]; cut: number }
-  | { kind: 'write'; what: 'clause note' | 'review note' | 'reason' }
+  | { kind: 'write'; what: 'clause note' | 'review note' | 'reason'; field: TypedField }
   | { kind: 'compare'; round: RoundView; beside: Aligned }
   | { kind: 'answer' };
-
-interface Terms {
-  round?: number;
-  moveOn?: () => void;
-}
 
 /** One open review: what is committed, what is on its way, and where the annotator is. */
 export class DeskState {
@@ -35,9 +45,9 @@ export class DeskState {
   scheme: Scheme;
   focus = $state(0);
   mode = $state.raw<Mode>({ kind: 'label' });
-  /** The note or reason being written. */
-  readonly draft = $state({ text: '' });
   offers = $state.raw(NO_OFFERS);
+  /** Null until the review has been painted. */
+  onScreen = $state.raw<Sight | null>(null);
   /** Edits that are sent, and not yet committed. */
   pending = $state.raw<Edit[]>([]);
   /** Set by a finish that met breaches. Until then a draft's breaches are only unfinished work. */
@@ -48,10 +58,6 @@ export class DeskState {
   /** The committed state of the round that can be edited. */
   readonly round: RoundView;
 
-  /** The clauses that were given no link on purpose, by `spanKey`. */
-  // eslint-disable-next-line svelte/prefer-svelte-reactivity -- the screen reads `offers`
-  readonly declined = new Set<string>();
-  #lastEdits: Edit[] = [];
   #lastDecisionMs: number;
   #generation = 0;
   #fetching = false;
@@ -87,9 +93,17 @@ export class DeskState {
     return this.round.links.find((link) => link.source === this.focus);
   }
 
-  /** Whether the annotator's last decision was to start this round, which is still empty. */
-  get hasOnlyStarted(): boolean {
-    return this.#lastEdits[0]?.edit === 'start';
+  /** Whether this is a round that the lead did not ask for, which its first decision would begin. */
+  get isRoundUnbegun(): boolean {
+    return this.round.status === null && this.round.number > this.view.brief.round;
+  }
+
+  /** Whether a clause could have a link, and it is yet to be decided whether it has. */
+  isLinkOpen(index = this.focus): boolean {
+    const { status, labels, links, refused } = this.round;
+    const label = labels[index];
+    if (status === 'finished' || label == null || refused[index]) return false;
+    return mayLink(this.scheme, label, null) && !links.some(({ source }) => source === index);
   }
 
   lookAt(index: number): SecondLook | null {
@@ -111,13 +125,27 @@ export class DeskState {
     return (span && this.offers.get(spanKey(span))) ?? NO_OFFER;
   }
 
-  /** What a clause was offering when the key went down. */
+  /** What was on screen when the key went down, if that was this round. */
+  sight({ sight }: Moment): Sight | null {
+    return sight?.review === this.view.review && sight.round === this.round.number ? sight : null;
+  }
+
+  /** Whether a clause was in view when the key went down. */
+  saw(moment: Moment, index = this.focus): boolean {
+    return this.sight(moment)?.offers.has(spanKey(this.span(index))) ?? false;
+  }
+
+  /** What a clause was showing when the key went down. */
   seen(moment: Moment, index = this.focus): Offer {
-    if (moment.review !== this.view.review) return NO_OFFER;
-    const key = spanKey(this.span(index));
-    const offer = moment.offers.get(key) ?? NO_OFFER;
+    const offer = this.sight(moment)?.offers.get(spanKey(this.span(index))) ?? NO_OFFER;
     // A key ahead of this one may have turned the link down.
-    return this.declined.has(key) ? { ...offer, link: null } : offer;
+    return this.round.refused[index] ? { ...offer, link: null } : offer;
+  }
+
+  /** For a key that could not see what it would act on. A new mode scrolls the focus into view. */
+  ignoreKey(): void {
+    this.mode = { kind: 'label' };
+    this.workspace.status.say('Ignored a key, since what it acts on was not on screen.');
   }
 
   moveTo(index: number): void {
@@ -125,29 +153,20 @@ export class DeskState {
     this.focus = Math.max(0, Math.min(index, clauses.length - 1));
     this.#layOffers();
     const clause = clauses[this.focus];
-    if (clause) this.workspace.bookmarker.mark({ review: this.view.review, clause });
+    if (clause) this.workspace.bookmarker.send({ review: this.view.review, clause });
   }
 
   /**
    * Commits one decision. The focus stays on its text, and the caller moves it on. A move in
    * `moveOn` is drawn together with the decision, which in a long review saves a frame.
    */
-  async commit(
-    edits: Edit[],
-    moment: Moment,
-    { round = this.round.number, moveOn }: Terms = {},
-  ): Promise<void> {
+  async commit(edits: Edit[], moment: Moment, moveOn?: () => void): Promise<void> {
     const active_ms = Math.max(0, moment.activeMs - this.#lastDecisionMs);
     this.pending = edits;
     try {
-      const args = { review: this.view.review, round, edits, active_ms };
+      const args = { review: this.view.review, round: this.round.number, edits, active_ms };
       const view = await this.workspace.status.save(this.workspace.backend.call('edit', args));
       this.#lastDecisionMs += active_ms;
-      this.#lastEdits = edits;
-      for (const edit of edits) {
-        if (edit.edit === 'label') this.declined.delete(spanKey(edit.clause));
-        if (edit.edit === 'start') this.declined.clear();
-      }
       this.adopt(view);
       moveOn?.();
     } finally {
@@ -170,26 +189,27 @@ export class DeskState {
     else this.#layOffers();
   }
 
-  /** Notes that these clauses are to have no link, so that none is proposed again. */
-  decline(indexes = [this.focus]): void {
-    for (const index of indexes) this.declined.add(spanKey(this.span(index)));
-    this.#layOffers();
+  /** Shows a blank round after the last. Nothing is stored until its first decision. */
+  async showNextRound(): Promise<void> {
+    this.adopt(await this.workspace.backend.call('next_round', { review: this.view.review }));
   }
 
-  /** After an undo, the focused clause's link is an open question again. */
-  reconsider(): void {
-    this.#lastEdits = [];
-    this.declined.delete(spanKey(this.clause));
-    this.thaw();
+  /** Takes what is stored. A round that now holds nothing stays, or keys would change the one before. */
+  async follow(view: Desk): Promise<void> {
+    const { number, status } = lastRound(view);
+    if (number < this.round.number && status === 'finished') await this.showNextRound();
+    else this.adopt(view);
   }
 
   async reload(): Promise<void> {
-    this.adopt(await this.workspace.backend.call('open_review', { review: this.view.review }));
+    await this.follow(
+      await this.workspace.backend.call('open_review', { review: this.view.review }),
+    );
   }
 
   /** Lets the focused clause follow the latest suggestions too. Only the annotator's act may. */
   thaw(): void {
-    this.offers = offersFor(this.round, this.#suggestions(), this.declined);
+    this.offers = offersFor(this.round, this.#suggestions());
   }
 
   /** Runs beside the queue, since no key waits for a model. */
@@ -222,7 +242,7 @@ export class DeskState {
   #layOffers(): void {
     const clause = this.round.clauses[this.focus];
     const held = clause && { key: spanKey(clause), offer: this.offer() };
-    this.offers = offersFor(this.round, this.#suggestions(), this.declined, held);
+    this.offers = offersFor(this.round, this.#suggestions(), held);
   }
 
   /** A doubted clause offers what the model says without seeing the label that it doubts. */

@@ -10,6 +10,8 @@ export function routeKey(workspace: Workspace, event: KeyboardEvent): void {
   workspace.clock.touch();
   const chord = chordOf(event);
   const character = characterOf(event);
+  // A held key must not press a button again, or the one that has taken its place.
+  if (event.repeat && chord !== null && pressesButton(event, chord)) return event.preventDefault();
   if (workspace.queue.busy) {
     // Without this, a held arrow would run on after its release.
     if (event.repeat && chord !== null) return event.preventDefault();
@@ -31,9 +33,15 @@ function commandAt({ commands, scope }: Workspace, chord: Chord) {
   return commands.find((command) => command.scopes.includes(scope) && command.keys.includes(chord));
 }
 
-function isNative(workspace: Workspace, { target }: KeyboardEvent, chord: Chord): boolean {
+function pressesButton({ target }: KeyboardEvent, chord: Chord): boolean {
+  const isButton = target instanceof Element && target.matches('button, summary');
+  return isButton && (chord === 'enter' || chord === 'space');
+}
+
+function isNative(workspace: Workspace, event: KeyboardEvent, chord: Chord): boolean {
+  const { target } = event;
   if (!(target instanceof Element) || chord === 'escape') return false;
-  if (target.matches('button, summary')) return chord === 'enter' || chord === 'space';
+  if (pressesButton(event, chord)) return true;
   if (target.matches('[data-scrolls]:focus-visible')) return /^(arrow|page|home|end)/.test(chord);
   // The fields that the workspace knows have scopes of their own, which bind no character.
   const isOtherField = target.matches('input, textarea, select') && !workspace.field;

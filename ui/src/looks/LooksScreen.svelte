@@ -24,10 +24,10 @@
   });
 
   function open(index: number) {
-    workspace.act((moment) => {
+    workspace.act(() => {
       if (workspace.screen !== 'looks') return;
       looks.select(index);
-      return looks.open(moment);
+      return looks.open();
     });
   }
 </script>

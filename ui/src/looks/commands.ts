@@ -12,7 +12,7 @@ export const lookCommands: Command[] = [
   { id: 'looks', title: 'List my labels that are worth a second look', group: 'Suggestions', keys: ['shift+r'],
     scopes: ['label', 'list', 'transfer', ...LEAD_TABS], run: ({ looks }) => looks.show() },
   { ...inList, id: 'open-look', title: 'Look again, in a new round', keys: ['enter'],
-    available: ({ looks }) => looks.entries.length > 0, run: ({ looks }, moment) => looks.open(moment) },
+    available: ({ looks }) => looks.entries.length > 0, run: ({ looks }) => looks.open() },
   { ...inList, id: 'look-down', title: 'Next clause', keys: ['arrowdown'], repeats: true, run: move(1) },
   { ...inList, id: 'look-up', title: 'Previous clause', keys: ['arrowup'], repeats: true, run: move(-1) },
   { ...inList, id: 'look-first', title: 'First clause', keys: ['home'], run: move(-Infinity) },

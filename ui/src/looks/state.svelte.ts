@@ -1,7 +1,6 @@
 import { Fetched } from '../api/fetched.svelte';
 import { Job } from '../api/job.svelte';
 import type { SecondLook } from '../api/types';
-import type { Moment } from '../desk/offers';
 import { clauseAt } from '../desk/text';
 import type { Workspace } from '../shell/workspace.svelte';
 
@@ -40,40 +39,23 @@ export class SecondLooks {
   }
 
   /** Opens the chosen entry's review in a new round, with all that is doubted in that review. */
-  async open(moment: Moment): Promise<void> {
+  async open(): Promise<void> {
     const entry = this.entries[this.selected];
     if (!entry) return;
     const desk = await this.#workspace.openReview(entry.review);
     desk.looks = this.entries.filter(({ review }) => review === entry.review);
-    const { status, number } = desk.round;
-    if (status === 'finished')
-      await desk.commit([{ edit: 'start' }], moment, { round: number + 1 });
+    if (desk.round.status === 'finished') await desk.showNextRound();
     desk.thaw();
     desk.moveTo(clauseAt(desk.round.clauses, entry.clause.start));
   }
 
   /** Strikes a review off the list, and opens the entry that followed it. */
-  async goOn(review: string, moment: Moment): Promise<void> {
+  async goOn(review: string): Promise<void> {
     const isLeft = (entry: SecondLook) => entry.review !== review;
     const next = this.entries.slice(0, this.selected).filter(isLeft).length;
     this.found.value = this.found.value?.filter(isLeft);
     this.select(next);
-    if (next < this.entries.length) await this.open(moment);
+    if (next < this.entries.length) await this.open();
     else this.#workspace.show('looks');
-  }
-
-  /** Goes back to the list. */
-  async leave(): Promise<void> {
-    await this.dropUntouchedRound();
-    this.#workspace.show('looks');
-  }
-
-  /** On leaving a review, takes back a round that a second look only opened, so no draft is left. */
-  async dropUntouchedRound(): Promise<void> {
-    const { desk, backend, status } = this.#workspace;
-    if (!desk?.looks.length || !desk.hasOnlyStarted) return;
-    await status.save(backend.call('undo_start', { review: desk.view.review }));
-    desk.looks = [];
-    desk.reconsider();
   }
 }

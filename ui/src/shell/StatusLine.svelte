@@ -10,10 +10,11 @@
   const workspace = useWorkspace();
   const { status, queue } = workspace;
 
-  // "Saved" would be untrue of the keys that are still waiting.
-  const saving = $derived(
-    status.saving === 'saved' && queue.waiting > 0 ? 'saving' : status.saving,
-  );
+  // "Saved" would be untrue of the keys that are still waiting, and of a note being written.
+  const saving = $derived.by(() => {
+    if (status.saving !== 'saved') return status.saving;
+    return queue.waiting > 0 ? 'saving' : workspace.scope === 'write' ? 'idle' : 'saved';
+  });
   const aboutMe = $derived(project.is_packet ? 'record' : 'annotator');
   const WORDS = { idle: '', saving: 'Saving…', saved: '✓ Saved', failed: 'Not saved' };
 </script>

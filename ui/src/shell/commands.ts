@@ -13,10 +13,10 @@ async function travel(workspace: Workspace, way: 'undo' | 'redo') {
     return status.say(`There is nothing to ${way}.`);
   }
   let { desk } = workspace;
-  if (desk?.view.review === jump.desk.review) desk.adopt(jump.desk);
+  if (desk?.view.review === jump.desk.review) await desk.follow(jump.desk);
   else desk = workspace.showDesk(jump.desk);
   desk.moveTo(jump.clause ?? desk.focus);
-  desk.reconsider();
+  desk.thaw();
   status.say(`${way === 'undo' ? 'Undid' : 'Redid'}: ${jump.what}.`);
 }
 
@@ -41,7 +41,7 @@ async function goBack(workspace: Workspace) {
   const { status, project, screen } = workspace;
   if (status.failure !== null) status.failure = null;
   else if (workspace.panel) workspace.panel = null;
-  else if (workspace.desk?.looks.length) await workspace.looks.leave();
+  else if (workspace.desk?.looks.length) workspace.show('looks');
   else if (screen === 'list') await workspace.list.clearSearch();
   // There, Escape is for whatever a tab has open.
   else if (screen === 'lead') return;

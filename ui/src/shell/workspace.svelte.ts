@@ -1,11 +1,12 @@
 import { createContext } from 'svelte';
 import type { Backend } from '../api/backend';
 import { Job } from '../api/job.svelte';
-import type { Desk, ModelStatus, Notice, ProjectView, Recent, Whose } from '../api/types';
+import { LatestSender } from '../api/sender';
+import type { Bookmark, Desk, ModelStatus, Notice, ProjectView, Recent, Whose } from '../api/types';
 import { BackupsState } from '../backups/state.svelte';
-import { Bookmarker } from '../desk/bookmarker';
 import { ActiveClock } from '../desk/clock';
-import { NO_OFFERS, type Moment } from '../desk/offers';
+import { saveNote } from '../desk/noting';
+import type { Moment } from '../desk/offers';
 import { DeskState } from '../desk/state.svelte';
 import { HubLink } from '../hub/state.svelte';
 import { withBindings } from '../keys/bindings';
@@ -19,6 +20,7 @@ import { ModelSettings } from '../models/state.svelte';
 import { PaletteState } from './palette.svelte';
 import { Preferences } from './preferences.svelte';
 import { Status } from './status.svelte';
+import { TypedText } from './typed.svelte';
 
 export type Screen =
   | 'loading'
@@ -39,7 +41,8 @@ export type Panel = 'definitions' | 'details' | 'why' | 'keys' | 'rebind';
 /** The whole window: the open project, the screen, and the queue that every act goes through. */
 export class Workspace {
   readonly backend: Backend;
-  readonly bookmarker: Bookmarker;
+  readonly bookmarker: LatestSender<Bookmark>;
+  readonly typed: TypedText;
   readonly preferences: Preferences;
   readonly list: ListState;
   readonly backups: BackupsState;
@@ -73,7 +76,9 @@ export class Workspace {
 
   constructor(backend: Backend) {
     this.backend = backend;
-    this.bookmarker = new Bookmarker(backend);
+    // A lost bookmark loses no work, and the next decision reports whatever is wrong.
+    this.bookmarker = new LatestSender((at) => backend.call('bookmark', at).catch(() => undefined));
+    this.typed = new TypedText(backend, this.status);
     this.preferences = new Preferences(backend.frame);
     this.commands = $derived(withBindings(commandTable(this.project), this.preferences.keys));
     this.list = new ListState(backend);
@@ -99,28 +104,21 @@ export class Workspace {
   /** The text field that is open, though it may not have been painted yet. */
   get field(): { text: string } | null {
     if (this.scope === 'search') return this.list.search;
-    if (this.scope === 'write') return this.desk?.draft ?? null;
+    if (this.desk?.mode.kind === 'write') return this.desk.mode.field;
     if (this.scope === 'reason') return this.lead?.gold.sitting?.reason ?? null;
     return this.palette;
   }
 
   /** Queues a key's or a click's work, with what is on screen now. */
   act(work: (moment: Moment) => unknown): void {
-    const { desk } = this;
-    const moment: Moment = {
-      review: desk?.view.review ?? null,
-      offers: desk?.offers ?? NO_OFFERS,
-      linking: desk?.mode.kind === 'link' ? desk.focus : null,
-      matter: this.lead?.gold.sitting?.inSight ?? null,
-      activeMs: this.clock.touch(),
-    };
+    const moment = this.#now();
     this.queue.push(() => {
       this.status.say('');
       return work(moment);
     });
   }
 
-  /** Queues a click's work, unless an earlier click's is under way, as in a double click. */
+  /** Queues a click's work, unless other work is under way: it may be the same, asked for again. */
   submit(work: () => unknown): void {
     if (!this.queue.busy) this.act(work);
   }
@@ -181,9 +179,10 @@ export class Workspace {
   /** Shows a project where its annotator left it. */
   async enter(project: ProjectView): Promise<void> {
     this.show('loading');
-    const unsaved = this.project?.path === project.path && this.lead?.hasUnsavedSetUp;
+    this.lead = null;
+    await this.typed.load();
     this.project = project;
-    if (!unsaved) this.lead = project.is_packet ? null : new LeadState(this, project);
+    if (!project.is_packet) this.lead = new LeadState(this, project);
     this.status.saving = 'idle';
     this.list.reset();
     if (project.counts.practice > 0) this.list.filter = 'practice';
@@ -217,7 +216,7 @@ export class Workspace {
 
   async showList(): Promise<void> {
     const left = this.desk?.view;
-    await this.looks.dropUntouchedRound();
+    await this.#saveWriting();
     await this.lead?.closeInspection();
     await Promise.all([this.refreshProject(), this.list.load(left)]);
     this.show('list');
@@ -275,10 +274,24 @@ export class Workspace {
       .catch((thrown: unknown) => this.status.fail(thrown));
   }
 
+  #now(): Moment {
+    return {
+      sight: this.desk?.onScreen ?? null,
+      matter: this.lead?.gold.sitting?.inSight ?? null,
+      activeMs: this.clock.touch(),
+    };
+  }
+
+  /** Leaving a note or an explanation saves it. */
+  async #saveWriting(): Promise<void> {
+    if (this.desk) await saveNote(this.desk, this.#now());
+    await this.lead?.saveExplanation();
+  }
+
   /** Ends what is under way in this project, or shows the lead what would be lost. */
   async #readyToLeave(): Promise<boolean> {
-    await this.looks.dropUntouchedRound();
-    await this.bookmarker.settled();
+    await this.#saveWriting();
+    await Promise.all([this.bookmarker.settled(), this.typed.settled()]);
     if (!this.lead?.hasUnsavedSetUp) return true;
     this.lead.part = this.lead.scheme.changed ? 'scheme' : 'guidelines';
     await this.lead.show('setup');

@@ -20,7 +20,7 @@ export const STEPS = {
     tries: [['definitions', 'What the labels mean']],
   },
   confident: {
-    text: 'That is saved. Suggestions with a dot are confident: read them over, and take them all with one key.',
+    text: 'That is saved. Suggestions with a dot are confident: read them over, and take those in view with one key.',
     tries: [['take-confident', 'Take them']],
   },
   rest: {
@@ -29,7 +29,7 @@ export const STEPS = {
   },
   link: {
     text: 'Now the links, the least sure first. Take the dashed one, or press the key that shows beside the right target.',
-    tries: [['take-links', 'Take all the rest']],
+    tries: [['take-links', 'Take those in view']],
   },
   finish: {
     text: 'Finish, and the next review opens. The model learns from each one, and any step can be undone.',

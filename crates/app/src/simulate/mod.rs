@@ -3,6 +3,7 @@
 
 mod flips;
 mod results;
+mod sheet;
 mod typist;
 
 use std::collections::{HashSet, VecDeque};

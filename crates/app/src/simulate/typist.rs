@@ -5,6 +5,7 @@ use clausa_corpus::{Argument, Link, Scheme, Shown, Via};
 use clausa_ranker::nearest_target;
 use clausa_store::{Edit, LinkEnd};
 
+use super::sheet::Sheet;
 use crate::models::Advisor;
 use crate::{Error, Sureness};
 
@@ -46,6 +47,7 @@ pub(super) struct Typist<'a> {
     /// The clauses whose proposed link was turned down.
     declined: Vec<usize>,
     focus: usize,
+    sheet: Sheet,
     typed: Typed,
 }
 
@@ -65,6 +67,7 @@ impl<'a> Typist<'a> {
             links: Vec::new(),
             declined: Vec::new(),
             focus: 0,
+            sheet: Sheet::new(answer.clauses),
             typed: Typed::default(),
         };
         typist.label_all()?;
@@ -79,8 +82,8 @@ impl<'a> Typist<'a> {
             let clauses = 0..self.labels.len();
             let open: Vec<_> =
                 clauses.clone().filter(|&clause| self.labels[clause].is_none()).collect();
-            let confident: Vec<_> =
-                open.iter().copied().filter(|&clause| offers[clause].is_confident).collect();
+            let is_bulk = |&clause: &usize| offers[clause].is_confident && self.sheet.shows(clause);
+            let confident: Vec<_> = open.iter().copied().filter(is_bulk).collect();
             if confident.len() >= WORTH_A_BULK {
                 self.press(".");
                 for clause in confident {
@@ -120,7 +123,7 @@ impl<'a> Typist<'a> {
                 &offers,
             );
             if open.is_empty() && clause + 1 < self.labels.len() {
-                self.focus += 1;
+                self.move_to(clause + 1);
             } else {
                 self.advance(clause)?;
             }
@@ -147,11 +150,23 @@ impl<'a> Typist<'a> {
             else {
                 let rest: Vec<_> =
                     stops.into_iter().filter(|&clause| proposal(clause).is_some()).collect();
-                if !rest.is_empty() {
-                    self.press("shift+enter");
+                let Some(&nearest) =
+                    rest.iter().min_by_key(|&&clause| self.path(self.focus, clause).len())
+                else {
+                    return Ok(());
+                };
+                if !self.sheet.shows(nearest) {
+                    self.go_to(nearest);
                 }
-                rest.into_iter().for_each(|clause| self.set_link(clause, Via::Bulk, &offers));
-                return Ok(());
+                self.press("shift+enter");
+                for clause in rest {
+                    if self.sheet.shows(clause) {
+                        self.set_link(clause, Via::Bulk, &offers);
+                        settled[clause] = true;
+                    }
+                }
+                self.advance(self.focus)?;
+                continue;
             };
             // It takes the links on its way to the next wrong one, unless the arrows are quicker.
             let on_the_way =
@@ -195,16 +210,18 @@ impl<'a> Typist<'a> {
                 self.press(key)
             }
             (Some(number), Some(_)) => {
-                let listed = offer.shortlist.iter().find(|(target, _)| *target == link.target);
-                let usual = listed
-                    .or(likeliest.filter(|_| offer.is_proposed))
-                    .map(|(_, shown)| &shown.value);
+                let usual = likeliest.filter(|_| offer.is_proposed).map(|(_, shown)| &shown.value);
                 let shift = if usual.or(kinds.first().copied()) == Some(&link.kind) {
                     ""
                 } else {
                     "shift+"
                 };
                 self.press(&format!("alt+{shift}{}", (number + 1) % NUMBERED));
+                // The window shows a target that is out of view, and waits.
+                if !self.sheet.shows(link.target) {
+                    self.sheet.reveal(link.target);
+                    self.press("enter");
+                }
             }
             (_, key) => {
                 let from = likeliest.map_or(self.focus, |(target, _)| *target);
@@ -223,8 +240,11 @@ impl<'a> Typist<'a> {
                     vec![key.unwrap_or(&"enter")],
                 ];
                 keys.concat().into_iter().for_each(|key| self.press(key));
+                self.sheet.reveal(from);
+                self.sheet.reveal(link.target);
             }
         }
+        self.sheet.reveal(self.focus);
     }
 
     fn offers(&self) -> Result<Vec<Offer>, Error> {
@@ -294,10 +314,11 @@ impl<'a> Typist<'a> {
         let open = (from..from + count)
             .map(|clause| clause % count)
             .find(|&clause| self.labels[clause].is_none());
-        self.focus = match open {
+        let next = match open {
             Some(clause) => clause,
             None => self.stops(&self.offers()?).first().copied().unwrap_or(self.focus),
         };
+        self.move_to(next);
         Ok(())
     }
 
@@ -314,8 +335,20 @@ impl<'a> Typist<'a> {
     }
 
     fn go_to(&mut self, clause: usize) {
-        self.path(self.focus, clause).into_iter().for_each(|key| self.press(key));
+        for key in self.path(self.focus, clause) {
+            self.press(key);
+            self.move_to(match key {
+                "home" => 0,
+                "end" => self.labels.len() - 1,
+                "arrowup" => self.focus - 1,
+                _ => self.focus + 1,
+            });
+        }
+    }
+
+    fn move_to(&mut self, clause: usize) {
         self.focus = clause;
+        self.sheet.reveal(clause);
     }
 
     fn press(&mut self, key: &str) {

@@ -2,6 +2,7 @@
   import { Fetched } from '../../api/fetched.svelte';
   import type { RaisedFlag } from '../../api/types';
   import Placeholder from '../../shell/Placeholder.svelte';
+  import type { TypedField } from '../../shell/typed.svelte';
   import { counted, number } from '../../shell/wording';
   import { useWorkspace } from '../../shell/workspace.svelte';
   import Await from '../../parts/Await.svelte';
@@ -22,12 +23,13 @@
 
   const PAGE = 50;
   let shown = $state(PAGE);
-  const typed = $state<Record<string, string | undefined>>({});
   const keyOf = (flag: RaisedFlag) => JSON.stringify([flag.review, flag.annotator, flag.clause]);
 
-  async function answer({ review, annotator, clause }: RaisedFlag, text: string) {
+  async function answer({ review, annotator, clause }: RaisedFlag, field: TypedField) {
+    const text = field.text.trim();
     await lead.save(workspace.backend.call('answer', { review, annotator, clause, text }));
     await inbox.load();
+    if (field.text.trim() === text) field.forget();
     workspace.status.say(`${annotator} gets the answer ${workspace.hub.delivery}.`);
     document.querySelector<HTMLElement>('[data-answered=false] input')?.focus();
   }
@@ -50,7 +52,9 @@
         >
           <ul>
             {#each flags.slice(0, shown) as flag (keyOf(flag))}
-              {const text = $derived(typed[keyOf(flag)] ?? flag.answer ?? '')}
+              {const field = $derived(
+                workspace.typed.field(`answer ${keyOf(flag)}`, flag.answer ?? ''),
+              )}
               <li class="stack" data-answered={flag.answer !== null}>
                 <div class="cluster">
                   <b><bdi>{flag.annotator}</bdi></b>
@@ -58,7 +62,8 @@
                     on {flag.clause === null ? 'the whole' : `clause ${flag.clause + 1}`} of {flag.id}
                   </span>
                   <span class="spacer"></span>
-                  {#if flag.answer !== null}<span class="answered">✓ Answered</span>{/if}
+                  {#if field.isUnsaved}<span class="unsent">Not sent</span>
+                  {:else if flag.answer !== null}<span class="answered">✓ Answered</span>{/if}
                   <button
                     class="button plain"
                     onclick={() => inspect(flag.review, flag.clause ?? undefined)}
@@ -71,7 +76,7 @@
                 <form
                   onsubmit={(event) => {
                     event.preventDefault();
-                    lead.submit(() => answer(flag, text.trim()));
+                    lead.submit(() => answer(flag, field));
                   }}
                 >
                   <input
@@ -79,12 +84,9 @@
                     dir="auto"
                     aria-label="Your answer"
                     placeholder="Your answer"
-                    bind:value={() => text, (text) => (typed[keyOf(flag)] = text)}
+                    bind:value={() => field.text, (text) => (field.text = text)}
                   />
-                  <button
-                    class="button"
-                    disabled={text.trim() === '' || text.trim() === flag.answer}
-                  >
+                  <button class="button" disabled={field.text.trim() === '' || !field.isUnsaved}>
                     {flag.answer === null ? 'Answer' : 'Change'}
                   </button>
                 </form>
@@ -132,6 +134,11 @@
 
   .flag {
     color: var(--warning);
+  }
+
+  .unsent {
+    color: var(--warning);
+    font-size: var(--text-s);
   }
 
   .answered {

@@ -1,0 +1,59 @@
+// What the last frame showed of the review. A key acts on this, and the log's `shown` comes from it.
+
+import type { Span } from '../api/types';
+import { likeliestAim } from './linking';
+import { NO_OFFER, type Offer, type Offers } from './offers';
+import type { DeskState } from './state.svelte';
+import { spanKey } from './text';
+
+export interface Sight {
+  review: string;
+  round: number;
+  /** The clauses that were in view, each with as much of its offer as was drawn. */
+  offers: Offers;
+  /** The focused clause's `spanKey`. */
+  focus: string;
+  /** Whether its link was being drawn, with the shortlist beside the targets. */
+  isLinking: boolean;
+  /** The link being drawn, or else the one that the buttons under the review named. */
+  aim: { target: Span; type: string } | null;
+}
+
+/** A chip is a little lower than its line. */
+const SLACK = 2;
+
+/** Measures the sheet. A clause is in view when all of its first line is, margins and all. */
+export function measure(desk: DeskState, scroller: HTMLElement): Sight {
+  const view = scroller.getBoundingClientRect();
+  const offers = new Map<string, Offer>();
+  for (const margin of scroller.querySelectorAll<HTMLElement>('[data-margin]')) {
+    const { top, bottom, right } = margin.getBoundingClientRect();
+    if (Math.max(view.top - top, bottom - view.bottom, right - view.right) > SLACK) continue;
+    const index = Number(margin.dataset.margin);
+    const offer = desk.offer(index);
+    offers.set(spanKey(desk.span(index)), {
+      ...(margin.parentElement?.querySelector('.suggested') ? offer : NO_OFFER),
+      link: margin.querySelector('[data-link=proposed]') ? offer.link : null,
+      shortlist: [],
+    });
+  }
+  const { mode } = desk;
+  const byKey = mode.kind === 'label' ? likeliestAim(desk, desk.offer()) : undefined;
+  const aim = mode.kind === 'link' ? mode : byKey;
+  return {
+    review: desk.view.review,
+    round: desk.shownRound.number,
+    offers,
+    focus: spanKey(desk.clause),
+    isLinking: mode.kind === 'link',
+    aim: aim ? { target: desk.span(aim.target), type: aim.type } : null,
+  };
+}
+
+/** What is clicked was seen, though the edge of the sheet may cut through its line. */
+export function pointAt(desk: DeskState, index: number): void {
+  const [sight, key] = [desk.onScreen, spanKey(desk.span(index))];
+  if (!sight || sight.offers.has(key)) return;
+  const offer = desk.mode.kind === 'label' ? desk.offer(index) : NO_OFFER;
+  desk.onScreen = { ...sight, offers: new Map(sight.offers).set(key, offer) };
+}
