@@ -46,7 +46,7 @@ def simulate(seed: int, reviews: int, annotators: int, missing: float = 0.0) -> 
 
 
 def clausa(reviews: list[Table], folder: Path) -> Any:
-    def line(table: Table) -> str:
+    def record(table: Table) -> dict[str, Any]:
         rounds = [
             {
                 "annotator": f"a{annotator}",
@@ -57,10 +57,14 @@ def clausa(reviews: list[Table], folder: Path) -> Any:
             if (labels != MISSING).any()
         ]
         clauses = [{"start": 2 * index, "end": 2 * index + 1} for index in range(len(table))]
-        return json.dumps({"text": "x " * len(table), "clauses": clauses, "annotations": rounds})
+        return {"text": "x " * len(table), "clauses": clauses, "annotations": rounds}
 
+    return measure([record(table) for table in reviews], folder)
+
+
+def measure(records: list[dict[str, Any]], folder: Path) -> Any:
     corpus, scheme = folder / "corpus.jsonl", folder / "scheme.json"
-    corpus.write_text("\n".join(map(line, reviews)))
+    corpus.write_text("\n".join(map(json.dumps, records)))
     scheme.write_text(json.dumps({"name": "free", "labels": [{"id": name} for name in LABELS]}))
     program = Path(os.environ["CLAUSA_EXAMPLES"]) / "agreement-json"
     return json.loads(subprocess.check_output([program, corpus, scheme]))
@@ -117,33 +121,38 @@ def test_fleiss_kappa_with_changing_raters_and_single_ratings(tmp_path: Path) ->
     assert_fleiss(clausa(reviews, tmp_path)["agreement"], counts[counts.sum(axis=1) == 3])
 
 
-@pytest.mark.parametrize("case", INCOMPLETE)
-def test_fleiss_kappa_with_unequal_raters_is_as_documented(case: str, tmp_path: Path) -> None:
-    counts = count(np.vstack(INCOMPLETE[case]))
+def assert_unequal_fleiss(found: dict[str, Any], clauses: Table) -> None:
+    counts = count(clauses)
     counts = counts[counts.sum(axis=1) > 1]
     raters = counts.sum(axis=1)
     observed = np.mean((counts * (counts - 1)).sum(axis=1) / (raters * (raters - 1)))
     chance = np.sum(np.mean(counts / raters[:, None], axis=0) ** 2)
-    found = clausa(INCOMPLETE[case], tmp_path)["agreement"]
     assert_equal(found["observed"], observed)
     assert_equal(found["fleiss_kappa"], (observed - chance) / (1 - chance))
 
 
-@pytest.mark.parametrize("case", EVERY)
-def test_alpha_equals_krippendorff(case: str, tmp_path: Path) -> None:
-    clauses = np.vstack(EVERY[case])
+@pytest.mark.parametrize("case", INCOMPLETE)
+def test_fleiss_kappa_with_unequal_raters_is_as_documented(case: str, tmp_path: Path) -> None:
+    found = clausa(INCOMPLETE[case], tmp_path)["agreement"]
+    assert_unequal_fleiss(found, np.vstack(INCOMPLETE[case]))
+
+
+def assert_alpha(found: dict[str, Any], clauses: Table) -> None:
     expected = krippendorff.alpha(
         reliability_data=np.where(clauses == MISSING, np.nan, clauses).T,
         value_domain=range(len(LABELS)),
         level_of_measurement="nominal",
     )
-    assert_equal(clausa(EVERY[case], tmp_path)["agreement"]["krippendorff_alpha"], expected)
+    assert_equal(found["krippendorff_alpha"], expected)
 
 
 @pytest.mark.parametrize("case", EVERY)
-def test_pairs_equal_scikit_learn(case: str, tmp_path: Path) -> None:
-    clauses = np.vstack(EVERY[case])
-    found = clausa(EVERY[case], tmp_path)["agreement"]
+def test_alpha_equals_krippendorff(case: str, tmp_path: Path) -> None:
+    assert_alpha(clausa(EVERY[case], tmp_path)["agreement"], np.vstack(EVERY[case]))
+
+
+def assert_pairs(found: dict[str, Any], clauses: Table) -> None:
+    pooled = np.zeros((len(LABELS), len(LABELS)), dtype=np.int64)
     pairs = {tuple(pair["annotators"]): pair for pair in found["pairs"]}
     for first, second in itertools.combinations(range(clauses.shape[1]), 2):
         both = clauses[:, [first, second]]
@@ -153,7 +162,53 @@ def test_pairs_equal_scikit_learn(case: str, tmp_path: Path) -> None:
             assert_equal(pair["cohen_kappa"], cohen_kappa_score(*both.T))
             assert pair["confusion"] == confusion_matrix(*both.T, labels=range(4)).tolist()
             assert pair["clauses"] == len(both)
+            pooled += pair["confusion"]
     assert not pairs
+    assert found["confusion"] == (pooled + pooled.T).tolist()
+
+
+@pytest.mark.parametrize("case", EVERY)
+def test_pairs_equal_scikit_learn(case: str, tmp_path: Path) -> None:
+    assert_pairs(clausa(EVERY[case], tmp_path)["agreement"], np.vstack(EVERY[case]))
+
+
+def marked_apart(seed: int) -> tuple[list[dict[str, Any]], Table]:
+    """Reviews in which each annotator lists only the spans that they marked, some with other ends.
+
+    A review's own clauses are a few of those spans. The table has a row for every span.
+    """
+    random = np.random.default_rng(seed)
+    tables = simulate(seed, 40, 3 + seed % 3, missing=0.3)
+
+    def span(row: int, is_exact: bool = False) -> dict[str, int]:
+        start, end = (0, 9) if is_exact else random.integers([0, 7], [3, 10]).tolist()
+        return {"start": 10 * row + start, "end": 10 * row + end}
+
+    def record(table: Table) -> dict[str, Any]:
+        rounds = [
+            {
+                "annotator": f"a{annotator}",
+                "clauses": [span(row) for row in np.flatnonzero(labels != MISSING).tolist()],
+                "labels": [LABELS[label] for label in labels[labels != MISSING]],
+            }
+            for annotator, labels in enumerate(table.T)
+            if (labels != MISSING).any()
+        ]
+        own = [span(row, is_exact=True) for row in range(len(table)) if random.random() < 0.3]
+        return {"text": "some text " * len(table), "clauses": own, "annotations": rounds}
+
+    return [record(table) for table in tables], np.vstack(tables)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_every_marked_span_counts_and_an_unmarked_one_is_missing(seed: int, tmp_path: Path) -> None:
+    records, spans = marked_apart(seed)
+    found = measure(records, tmp_path)["agreement"]
+    raters = (spans != MISSING).sum(axis=1)
+    assert (found["clauses"], found["single_clauses"]) == ((raters > 1).sum(), (raters == 1).sum())
+    assert_alpha(found, spans)
+    assert_unequal_fleiss(found, spans)
+    assert_pairs(found, spans)
 
 
 def test_the_interval_is_scipys_bootstrap_over_reviews(tmp_path: Path) -> None:
@@ -189,10 +244,10 @@ def shared_answers(reviews: list[Table]) -> pd.DataFrame:
 
 
 def voted(reviews: list[Table], folder: Path) -> list[Any]:
-    """Each clause's label and confidence, or `None` in a review that nobody finished."""
+    """Each clause's label and confidence, or `None` where nobody gave it one."""
     golds = zip(reviews, clausa(reviews, folder)["dawid_skene"], strict=True)
     return [
-        gold and gold["provenance"][clause]["shown"]
+        gold and gold["provenance"][clause] and gold["provenance"][clause]["shown"]
         for table, gold in golds
         for clause in range(len(table))
     ]

@@ -316,3 +316,35 @@ test('an annotator takes a newer packet, and does the returned review', async ()
     [2, 'finished', LABELS['3']],
   ]);
 });
+
+test('independent agreement still leads, with the later figure beside it', async () => {
+  await open('Lena', project);
+  await window.press('Control+5');
+  await shows('[data-figure="Fleiss’ kappa"] b').toBe('0.87');
+  await shows('[data-figure="After later rounds"] b').toMatch(/^0\.(?!87)/);
+  await shows('[aria-label="Kappa by stage"]').toMatch(/0\.87.*later rounds/);
+  await window.shoot('lead-agreement-later');
+});
+
+test('a rule that breaks finished work is shown first, and then gold is in dispute', async () => {
+  await window.press('Control+2');
+  await window.click('[data-part=scheme]');
+  await window.click('[data-entry=premise]');
+  await window.click('[aria-label="May link only to"] [value=claim]');
+  await window.click('#save');
+  await shows('[data-broken]').toMatch(/would break \d+ finished rounds in 4 reviews/);
+  await window.shoot('lead-scheme-broken');
+  await window.click('#save-and-return');
+  await shows('.remark').toMatch(/Saved the scheme, and asked for \d+ new rounds/);
+
+  await window.press('Control+9');
+  await shows('[data-figure=Disputes]').toContain('Gold breaks a rule at 5 clauses');
+  await shows('[data-figure="Reviews with gold"] b').toBe('0');
+  await window.shoot('lead-gold-open');
+  await window.click('[data-command=adjudicate]');
+  await shows('[aria-label=Answers] .callout').toContain('may link only to');
+  await window.shoot('lead-adjudication-open');
+  await window.press('i');
+  await shows('[data-inspection] .conflict').toContain('Gold is unfinished');
+  await window.shoot('lead-inspection-open');
+});

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import hotel from '../../assets/schemes/hotel.json';
-import type { Case, Commands } from '../src/api/types';
+import type { Case, Commands, Dispute, Disputes } from '../src/api/types';
 import { clashOf, relabel } from '../src/lead/gold/answers';
 import { PAGE } from '../src/lead/gold/disputes.svelte';
 import type { Answer } from '../src/lead/gold/docket';
@@ -13,7 +13,7 @@ const GOLD = {
 };
 
 /** A bench with one dispute in each of `count` reviews, the most doubtful first. */
-async function open(count = 2) {
+async function open(count = 2, fields: Partial<Dispute> = {}) {
   const backend = new FakeBackend();
   const { text } = backend.desk();
   const options = [
@@ -22,17 +22,28 @@ async function open(count = 2) {
   ];
   const all = Array.from({ length: count }, (_, index): Case => {
     const [id, doubt] = [`r${index + 1}`, 1 / (index + 2)];
-    const dispute = { clause: 2, doubt, options };
-    return { review: id, id, text, clauses: CLAUSES, ...GOLD, dispute };
+    const dispute: Dispute = {
+      clause: 2,
+      doubt,
+      options,
+      way: 'majority',
+      breach: null,
+      unmarked: 0,
+    };
+    return { review: id, dispute: { ...dispute, ...fields } };
   });
+  const reviews = Object.fromEntries(
+    all.map(({ review: id }) => [id, { id, text, clauses: CLAUSES, ...GOLD }]),
+  );
+  const listed = (cases: Case[], total = cases.length): Disputes => {
+    return { total, ties: 0, breaches: 0, cases, reviews, settled_by: 'dawid_skene' };
+  };
   const rulings = new Map<string, Commands['rule']['args']>();
   const left = () => all.filter(({ review }) => !rulings.has(review));
   Object.assign<FakeBackend['replies'], FakeBackend['replies']>(backend.replies, {
     team: () => team({ with_gold: 2 }),
-    disputes: ({ limit }) => {
-      return { total: left().length, cases: left().slice(0, limit), settled_by: 'dawid_skene' };
-    },
-    cases: ({ review }) => left().filter((held) => held.review === review),
+    disputes: ({ limit }) => listed(left().slice(0, limit), left().length),
+    cases: ({ review }) => listed(left().filter((held) => held.review === review)),
     rule: (args) => (rulings.set(args.review, args), null),
     reopen: ({ review }) => (rulings.delete(review), null),
   });
@@ -67,6 +78,16 @@ test('a digit rules on label and link, by the method that settled gold, and Z un
   expect([place(), textOf('.bench footer b')]).toEqual(['Clause 3 of review r2', '1 dispute left']);
   await keys('z');
   expect([place(), rulings.size]).toEqual(['Clause 3 of review r1', 0]);
+});
+
+test.for<[Partial<Dispute>, RegExp]>([
+  [{ way: 'tie', unmarked: 1 }, /^The votes tie\. 1 annotator left/],
+  [{ way: 'open', breach: '“Premise” needs a link.' }, /unfinished.*needs a link/],
+  [{}, /^$/],
+])('a dispute with %j says why it is one', async ([fields, words]) => {
+  const { keys } = await open(1, fields);
+  await keys('Enter');
+  expect(textOf('[aria-label=Answers] .callout')).toMatch(words);
 });
 
 test('a key never rules on a clause that was not yet on screen', async () => {
@@ -128,7 +149,7 @@ test('a doubted ruling is put back as it was by an undo, and not left to the vot
   const doubt = { clause: 2, gold: 'premise', suggested: 'claim', margin: 0.5, ruled: true };
   backend.replies.doubts = () => [{ review, id, text, ...doubt }];
   backend.replies.inspect = () => ({
-    ...{ review, id, text, clauses: CLAUSES, excluded: false },
+    ...{ review, id, text, clauses: CLAUSES, excluded: false, breaches: [] },
     rounds: [
       {
         ...{ annotator: 'Ada', kind: 'gold', number: 1, status: 'finished', excluded: false },
@@ -153,7 +174,14 @@ test('a conflict on gold is shown, and settled by a ruling that keeps its reason
   const notes = [{ clause: 2, flagged: false, text: 'A fact' }];
   const labels = GOLD.labels.with(2, 'other');
   backend.replies.inspect = () => ({
-    ...{ review: 'r1', id: 'r1', text: backend.desk().text, clauses: CLAUSES, excluded: false },
+    ...{
+      review: 'r1',
+      id: 'r1',
+      text: backend.desk().text,
+      clauses: CLAUSES,
+      excluded: false,
+      breaches: [],
+    },
     rounds: [
       { ...round, annotator: 'Ada', kind: 'gold', ...GOLD, notes, conflicts },
       {

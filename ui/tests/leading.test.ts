@@ -6,7 +6,7 @@ import { ANY_REVIEW, sift, type Sieve } from '../src/lead/reviews/sifting';
 import { team } from './fake';
 
 function summary(id: string, fields: Partial<ReviewSummary>): ReviewSummary {
-  const people = { stages: [], assigned: [], finished: [] };
+  const people = { stages: [], assigned: [], finished: [], waiting: [] };
   const marks = { conflicts: 0, has_gold: false, is_check: false, excluded: false };
   return {
     review: id,

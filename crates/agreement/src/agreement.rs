@@ -6,12 +6,15 @@ use clausa_corpus::{Annotation, Review, Scheme};
 
 use crate::bootstrap::Bootstrap;
 use crate::coefficients::{Pool, Sides};
-use crate::ratings::{Panel, Ratings, Round, last_rounds, pairs};
+use crate::ratings::{Panel, Ratings, Round, alike, count_labels, last_rounds, pairs};
 use crate::{Agreement, CellClause, LabelAgreement, PairAgreement, Scope, Vote, structure};
+
+/// Pairs grow with the square of the team, and nobody reads five thousand of them.
+pub const MOST_PAIRED: usize = 100;
 
 /// Agreement on labels, links and cuts.
 ///
-/// An annotator who split a review differently gives each of the review's own clauses the label of
+/// An annotator who split a review differently gives each of the review's units the label of
 /// their clause that overlaps it most. Where none overlaps it, the rating is missing.
 pub fn agreement(scheme: &Scheme, reviews: &[Review], scope: &Scope) -> Agreement {
     let ratings = Ratings::new(scheme, reviews);
@@ -25,7 +28,21 @@ pub fn agreement_in(
     scope: &Scope,
 ) -> Agreement {
     let panels = ratings.panels(|rated| rated.in_scope(scope));
-    let pool = Pool::of_clauses(ratings.labels.len(), &panels);
+    let mut agreement = pooled(scheme, ratings, bootstrap, &panels);
+    if agreement.annotators.len() <= MOST_PAIRED {
+        agreement.pairs = pair_agreements(ratings, &panels, bootstrap);
+    }
+    agreement
+}
+
+/// Everything but the pairs.
+pub fn pooled(
+    scheme: &Scheme,
+    ratings: &Ratings,
+    bootstrap: &Bootstrap,
+    panels: &[Panel],
+) -> Agreement {
+    let pool = Pool::of_clauses(ratings.labels.len(), panels);
     let sums = pool.resample(bootstrap);
     let label = |(label, &id): (usize, &&str)| LabelAgreement {
         label: id.to_owned(),
@@ -34,11 +51,6 @@ pub fn agreement_in(
     };
     let labels: Vec<_> = ratings.labels.ids.iter().enumerate().map(label).collect();
     let present: BTreeSet<usize> = panels.iter().flatten().map(|round| round.annotator).collect();
-    let pairs = pair_agreements(ratings, &panels, bootstrap);
-    let cell = |row: usize, column: usize| {
-        pairs.iter().map(|pair| pair.confusion[row][column] + pair.confusion[column][row]).sum()
-    };
-    let row = |row| (0..labels.len()).map(|column| cell(row, column)).collect();
     Agreement {
         reviews: pool.reviews(),
         clauses: pool.units,
@@ -48,12 +60,27 @@ pub fn agreement_in(
         observed: sums.observed().figure(),
         fleiss_kappa: sums.fleiss_kappa().figure(),
         krippendorff_alpha: sums.krippendorff_alpha().figure(),
-        confusion: (0..labels.len()).map(row).collect(),
+        confusion: confusion(labels.len(), panels),
         labels,
-        pairs,
-        links: structure::links(scheme, ratings, &panels, bootstrap),
-        splitting: structure::splitting(ratings, &panels, bootstrap),
+        pairs: Vec::new(),
+        links: structure::links(scheme, ratings, panels, bootstrap),
+        splitting: structure::splitting(ratings, panels, bootstrap),
     }
+}
+
+fn confusion(labels: usize, panels: &[Panel]) -> Vec<Vec<usize>> {
+    let (mut confusion, mut counts) = (vec![vec![0; labels]; labels], vec![0; labels]);
+    for panel in panels {
+        for clause in 0..panel.get(1).map_or(0, |round| round.labels.len()) {
+            count_labels(panel, clause, &mut counts);
+            for (row, &given) in counts.iter().enumerate().filter(|(_, given)| **given > 0) {
+                for (column, &other) in counts.iter().enumerate() {
+                    confusion[row][column] += given * (other - usize::from(row == column));
+                }
+            }
+        }
+    }
+    confusion
 }
 
 fn pair_agreements(
@@ -107,7 +134,7 @@ pub fn confusion_cell(
     let mut found = Vec::new();
     for rated in &ratings.reviews {
         let panel = rated.in_scope(scope);
-        for clause in 0..rated.review.clauses.len() {
+        for clause in 0..rated.units.len() {
             let gave = |round: &Round, side: usize| {
                 round.labels[clause] == Some([row, column][side])
                     && pair.is_none_or(|pair| pair[side] == round.annotation.annotator)
@@ -116,12 +143,15 @@ pub fn confusion_cell(
                 let label = ratings.labels.ids[round.labels[clause]?].to_owned();
                 Some(Vote { annotator: round.annotation.annotator.clone(), label })
             };
-            if pairs(&panel).any(|(a, b)| gave(a, 0) && gave(b, 1) || gave(b, 0) && gave(a, 1)) {
+            // Two of each side are enough to find two different people.
+            let side = |side| panel.iter().filter(move |round| gave(round, side)).take(2);
+            if side(0).any(|first| side(1).any(|second| first.annotator != second.annotator)) {
                 let votes = panel.iter().filter_map(vote).collect();
                 found.push(CellClause { review: rated.index, clause, votes });
             }
         }
     }
+    found.sort_by_key(|clause| clause.review);
     found
 }
 
@@ -129,14 +159,14 @@ pub fn confusion_cell(
 ///
 /// Kappa would be unstable on one review. Labels are compared as given, so apply merges first.
 pub fn review_agreement(review: &Review) -> Option<f64> {
-    let aligned = |round: &Annotation| round.argument(&review.clauses).labels_on(&review.clauses);
+    let units = review.units();
+    let aligned = |round: &Annotation| round.argument(&review.clauses).labels_on(&units);
     let rounds: Vec<_> = last_rounds(review).into_iter().map(aligned).collect();
-    let (mut agreeing, mut compared) = (0u64, 0u64);
-    for (first, second) in pairs(&rounds).flat_map(|(first, second)| first.iter().zip(second)) {
-        if first.is_some() && second.is_some() {
-            compared += 1;
-            agreeing += u64::from(first == second);
-        }
+    let (mut agreeing, mut compared) = (0, 0);
+    for unit in 0..units.len() {
+        let mut given: Vec<_> = rounds.iter().filter_map(|labels| labels[unit].as_ref()).collect();
+        compared += given.len() * given.len().saturating_sub(1);
+        agreeing += alike(&mut given);
     }
     (compared > 0).then(|| agreeing as f64 / compared as f64)
 }

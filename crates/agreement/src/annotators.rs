@@ -1,14 +1,14 @@
 //! Each annotator's progress, pace and accuracy.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use clausa_corpus::{Annotation, Review, Scheme, Status};
 
 use crate::AnnotatorStats;
-use crate::bias::{Comparison, NO_WORK, label_shares, label_tally, pace, rounds_by};
+use crate::bias::{Comparison, NO_WORK, label_shares, label_tally, pace};
 use crate::bootstrap::{Bootstrap, Estimate, Rate, ratio};
-use crate::coefficients::Sides;
-use crate::ratings::{Ratings, own_work};
+use crate::cohort::Cohort;
+use crate::ratings::{Rated, Ratings, own_work};
 
 const NO_CHECK: &str = "No hidden check has been finished yet.";
 
@@ -33,43 +33,41 @@ pub fn annotators_in(
     checks: &[Vec<String>],
 ) -> Vec<AnnotatorStats> {
     let comparison = Comparison::new(ratings, bootstrap);
-    let (first, last) =
-        (ratings.panels(|rated| rated.first()), ratings.panels(|rated| rated.last()));
+    let (first, last) = (Cohort::new(ratings, Rated::first), Cohort::new(ratings, Rated::last));
+    let checks: Vec<BTreeSet<&str>> =
+        checks.iter().map(|names| names.iter().map(String::as_str).collect()).collect();
     let labels = ratings.labels.len();
     let describe = |(name, mut stats): (&str, AnnotatorStats)| {
         // Someone with only drafts gets a number that no finished round has.
         let who = ratings.annotators.binary_search(&name).unwrap_or(usize::MAX);
-        for (index, round) in rounds_by(&last, Some(who)) {
-            let colleagues = || last[index].iter().filter(|other| other.annotator != who);
-            let is_shared = |&clause: &usize| {
-                round.labels[clause].is_some() && colleagues().any(|r| r.labels[clause].is_some())
-            };
+        let (earliest, latest) = (first.rounds(Some(who)), last.rounds(Some(who)));
+        for &(index, round) in &latest {
             stats.finished += 1;
-            stats.shared_clauses += (0..round.labels.len()).filter(is_shared).count();
             let review = ratings.reviews[index].review;
             stats.rule_breaking += usize::from(breaks_a_rule(scheme, round.annotation, review));
         }
         let mut accuracy = Rate::new();
-        for (index, round) in rounds_by(&first, Some(who)) {
+        for &(index, round) in &earliest {
             let rated = &ratings.reviews[index];
-            if checks.get(rated.index).is_some_and(|names| names.iter().any(|n| n == name))
-                && let Some(gold) = rated.review.gold()
+            if checks.get(rated.index).is_some_and(|names| names.contains(name))
+                && let Some(gold) = &rated.gold
             {
                 stats.checks += 1;
-                let gold = ratings.labels.on(gold, rated.review, &rated.review.clauses);
+                let gold = ratings.labels.on(gold, rated.review, &rated.units);
                 let both = round.labels.iter().zip(gold).filter_map(|(own, gold)| own.zip(gold));
                 both.for_each(|(own, gold)| accuracy.count(index, own == gold));
             }
         }
-        let tally = label_tally(labels, &last, Some(who));
+        let tally = label_tally(labels, &latest);
         let given = (0..labels).map(|label| tally.total(label)).sum();
         let share = |label| Estimate::exact(ratio(tally.total(label), given, NO_WORK));
-        let (_, kappa) = Sides::of_colleagues(labels, &last, who).estimates(bootstrap);
+        let (colleagues, shared_clauses) = first.against_colleagues(who);
         AnnotatorStats {
             annotator: name.to_owned(),
-            seconds_per_clause: pace(&first, Some(who), bootstrap).figure(),
+            seconds_per_clause: pace(&earliest, bootstrap).figure(),
             labels: label_shares(ratings, &tally, &(0..labels).map(share).collect::<Vec<_>>()),
-            colleague_kappa: kappa.figure(),
+            shared_clauses,
+            colleague_kappa: colleagues.estimates(bootstrap).1.figure(),
             check_accuracy: accuracy.estimate(bootstrap, NO_CHECK).figure(),
             bias: comparison.bias(Some(who)),
             ..stats
@@ -80,18 +78,22 @@ pub fn annotators_in(
 
 /// The counts that take in more than finished rounds.
 fn unfinished_work(reviews: &[Review]) -> BTreeMap<&str, AnnotatorStats> {
-    let mut team = BTreeMap::<&str, AnnotatorStats>::new();
+    let mut team = BTreeMap::<&str, (AnnotatorStats, f64)>::new();
     for review in reviews {
-        for round in own_work(review) {
-            let stats = team.entry(&round.annotator).or_default();
-            stats.active_seconds += round.conditions.active_ms as f64 / 1000.0;
-            if !own_work(review).any(|a| a.round > round.round && a.annotator == round.annotator) {
-                stats.drafts += usize::from(round.status() == Status::Draft);
-                stats.skipped += usize::from(round.status() == Status::Skipped);
-            }
+        let mut rounds: Vec<_> = own_work(review).collect();
+        rounds.sort_by_key(|round| (&round.annotator, round.round));
+        for own in rounds.chunk_by(|first, second| first.annotator == second.annotator) {
+            let latest = own[own.len() - 1];
+            let (stats, active_ms) = team.entry(&latest.annotator).or_default();
+            *active_ms += own.iter().map(|round| round.conditions.active_ms as f64).sum::<f64>();
+            stats.drafts += usize::from(latest.status() == Status::Draft);
+            stats.skipped += usize::from(latest.status() == Status::Skipped);
         }
     }
-    team
+    let timed = |(name, (stats, active_ms)): (_, (AnnotatorStats, f64))| {
+        (name, AnnotatorStats { active_seconds: active_ms / 1000.0, ..stats })
+    };
+    team.into_iter().map(timed).collect()
 }
 
 fn breaks_a_rule(scheme: &Scheme, round: &Annotation, review: &Review) -> bool {

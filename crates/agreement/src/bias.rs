@@ -5,8 +5,9 @@
 use clausa_corpus::{Annotation, Provenance, Review, Scheme};
 
 use crate::bootstrap::{Bootstrap, Estimate, Rate, Tally, ratio};
-use crate::coefficients::{Pool, Sides};
-use crate::ratings::{Panel, Rated, Ratings, Round};
+use crate::coefficients::Pool;
+use crate::cohort::Cohort;
+use crate::ratings::{Rated, Ratings, Round};
 use crate::{Bias, BiasGroup, LabelDifference, LabelShare, SuggestionFates};
 
 pub const NO_WORK: &str = "No such round has been finished yet.";
@@ -50,7 +51,7 @@ impl Group {
 pub struct Comparison<'a> {
     ratings: &'a Ratings<'a>,
     bootstrap: &'a Bootstrap,
-    groups: [Vec<Panel<'a>>; 3],
+    groups: [Cohort<'a>; 3],
 }
 
 /// A group, with what its differences are taken from.
@@ -63,11 +64,9 @@ struct Measured {
 
 impl<'a> Comparison<'a> {
     pub fn new(ratings: &'a Ratings<'a>, bootstrap: &'a Bootstrap) -> Self {
-        let members = |rated: &'a Rated, group| {
-            rated.first().into_iter().filter(|round| Group::of(round.annotation) == group).collect()
-        };
-        let groups = [Group::Assisted, Group::Blind, Group::Unassisted]
-            .map(|group| ratings.panels(|rated| members(rated, group)));
+        let groups = [Group::Assisted, Group::Blind, Group::Unassisted].map(|group| {
+            Cohort::new(ratings, |rated| rated.first_where(|a| Group::of(a) == group))
+        });
         Self { ratings, bootstrap, groups }
     }
 
@@ -89,21 +88,24 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn measure(&self, panels: &[Panel], who: Option<usize>) -> Measured {
+    fn measure(&self, cohort: &Cohort, who: Option<usize>) -> Measured {
         let labels = self.ratings.labels.len();
-        let (tally, rounds) = (label_tally(labels, panels, who), rounds_by(panels, who).count());
+        let rounds = cohort.rounds(who);
+        let tally = label_tally(labels, &rounds);
         let sums = self.bootstrap.sums(&tally);
         let share = |label| sums.estimate(|sums| ratio(sums[label], sums.iter().sum(), NO_WORK));
         let shares: Vec<Estimate> = (0..labels).map(share).collect();
         let kappa = match who {
-            Some(who) => Sides::of_colleagues(labels, panels, who).estimates(self.bootstrap).1,
-            None => Pool::of_clauses(labels, panels).resample(self.bootstrap).fleiss_kappa(),
+            Some(who) => cohort.against_colleagues(who).0.estimates(self.bootstrap).1,
+            None => {
+                Pool::of_clauses(labels, &cohort.panels).resample(self.bootstrap).fleiss_kappa()
+            }
         };
-        let pace = pace(panels, who, self.bootstrap);
+        let pace = pace(&rounds, self.bootstrap);
         let labels = label_shares(self.ratings, &tally, &shares);
         let group = BiasGroup {
             reviews: tally.reviews(),
-            rounds,
+            rounds: rounds.len(),
             ratings: labels.iter().map(|label| label.count).sum(),
             labels,
             kappa: kappa.figure(),
@@ -116,10 +118,10 @@ impl<'a> Comparison<'a> {
     fn fates(&self, who: Option<usize>) -> SuggestionFates {
         let (mut shown, mut overturned, mut upheld) = (Rate::new(), Rate::new(), Rate::new());
         let labels = &self.ratings.labels;
-        for (index, round) in rounds_by(&self.groups[Group::Assisted as usize], who) {
-            let review = self.ratings.reviews[index].review;
+        for (index, round) in self.groups[Group::Assisted as usize].rounds(who) {
+            let Rated { review, gold, .. } = &self.ratings.reviews[index];
             let argument = round.annotation.argument(&review.clauses);
-            let gold = review.gold().map(|gold| labels.on(gold, review, argument.clauses));
+            let gold = gold.as_ref().map(|gold| labels.on(gold, review, argument.clauses));
             for (clause, provenance) in round.annotation.provenance.iter().enumerate() {
                 let Some(Provenance { shown: Some(suggestion), .. }) = provenance else { continue };
                 let Some(given) = argument.label(clause) else { continue };
@@ -144,32 +146,22 @@ impl<'a> Comparison<'a> {
     }
 }
 
-/// One annotator's rounds, or everyone's, each with its review's number.
-pub fn rounds_by<'a>(
-    panels: &[Panel<'a>],
-    who: Option<usize>,
-) -> impl Iterator<Item = (usize, &'a Round<'a>)> {
-    let numbered = panels.iter().enumerate();
-    let rounds =
-        numbered.flat_map(|(review, panel)| panel.iter().map(move |&round| (review, round)));
-    rounds.filter(move |(_, round)| who.is_none_or(|who| round.annotator == who))
-}
-
 /// Active seconds a clause, in the rounds that were timed.
-pub fn pace(panels: &[Panel], who: Option<usize>, bootstrap: &Bootstrap) -> Estimate {
+pub fn pace(rounds: &[(usize, &Round)], bootstrap: &Bootstrap) -> Estimate {
     let mut pace = Rate::new();
-    for (review, round) in rounds_by(panels, who) {
+    for &(review, round) in rounds {
         let Annotation { conditions, labels, .. } = round.annotation;
         if conditions.active_ms > 0 {
-            pace.add(review, conditions.active_ms as f64 / 1000.0, labels.len() as f64);
+            // Whole numbers add up alike in any order.
+            pace.add(review, conditions.active_ms as f64, 1000.0 * labels.len() as f64);
         }
     }
     pace.estimate(bootstrap, NO_TIME)
 }
 
-pub fn label_tally(labels: usize, panels: &[Panel], who: Option<usize>) -> Tally {
+pub fn label_tally(labels: usize, rounds: &[(usize, &Round)]) -> Tally {
     let mut tally = Tally::new(labels);
-    for (review, round) in rounds_by(panels, who) {
+    for &(review, round) in rounds {
         round.labels.iter().flatten().for_each(|&label| tally.row(review)[label] += 1.0);
     }
     tally

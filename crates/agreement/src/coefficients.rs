@@ -4,7 +4,7 @@
 //! of a single label both give exact zeros, whatever the rounding.
 
 use crate::bootstrap::{Bootstrap, Estimate, Outcome, Sums, Tally, ratio};
-use crate::ratings::{Panel, Round};
+use crate::ratings::{Panel, Round, count_labels};
 
 const NOTHING_SHARED: &str = "No clause has been labelled by two annotators yet.";
 const ONE_LABEL: &str = "Only one label was used, so agreement can't be told from chance.";
@@ -36,8 +36,7 @@ impl Pool {
         let mut counts = vec![0; labels];
         for (review, panel) in panels.iter().enumerate() {
             for clause in 0..panel.first().map_or(0, |round| round.labels.len()) {
-                counts.fill(0);
-                panel.iter().filter_map(|round| round.labels[clause]).for_each(|l| counts[l] += 1);
+                count_labels(panel, clause, &mut counts);
                 pool.add(review, &counts);
             }
         }
@@ -137,17 +136,18 @@ impl Sides {
         Self { tally: Tally::new(2 * labels + 1), labels }
     }
 
-    pub fn of_colleagues(labels: usize, panels: &[Panel], annotator: usize) -> Self {
-        let mut sides = Self::new(labels);
-        for (review, panel) in panels.iter().enumerate() {
-            let Some(own) = panel.iter().find(|round| round.annotator == annotator) else {
-                continue;
-            };
-            for colleague in panel.iter().filter(|round| round.annotator != annotator) {
-                sides.add(review, own, colleague);
-            }
+    /// Adds one person's label for a clause, against each other rating. `counts` includes theirs.
+    pub fn add_colleagues(&mut self, review: usize, own: usize, counts: &[usize]) {
+        let others = counts.iter().sum::<usize>() - 1;
+        if others == 0 {
+            return;
         }
-        sides
+        let row = self.tally.row(review);
+        row[own] += others as f64;
+        for (label, &count) in counts.iter().enumerate() {
+            row[self.labels + label] += (count - usize::from(label == own)) as f64;
+        }
+        row[2 * self.labels] += (others + 1 - counts[own]) as f64;
     }
 
     pub fn add(&mut self, review: usize, first: &Round, second: &Round) {

@@ -1,8 +1,11 @@
-//! The finished rounds of a corpus, as numbered labels on each review's own clauses.
+//! The finished rounds of a corpus, as numbered labels on each review's units.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use clausa_corpus::{Annotation, AnnotationKind, Link, Review, Scheme, Span, best_overlap};
+use clausa_corpus::{
+    Annotation, AnnotationKind, Link, Review, Scheme, Span, best_overlap, text_hash,
+};
 
 use crate::Scope;
 
@@ -58,14 +61,15 @@ impl<'a> LabelSet<'a> {
     }
 }
 
-/// The link that leaves each of the review's own clauses.
+/// The link that leaves each of `clauses`.
 pub fn outgoing_links(
     scheme: &Scheme,
     annotation: &Annotation,
     review: &Review,
+    clauses: &[Span],
 ) -> Vec<Option<Link>> {
-    let mut outgoing = vec![None; review.clauses.len()];
-    for mut link in annotation.argument(&review.clauses).links_on(&review.clauses) {
+    let mut outgoing = vec![None; clauses.len()];
+    for mut link in annotation.argument(&review.clauses).links_on(clauses) {
         let current = scheme.current_link_type(&link.kind);
         if current != link.kind {
             link.kind = current.to_owned();
@@ -94,7 +98,8 @@ pub struct Ratings<'a> {
     pub labels: LabelSet<'a>,
     /// In order of name.
     pub annotators: Vec<&'a str>,
-    /// Only those with a finished round. The bootstrap draws from these.
+    /// Only those with a finished round. The bootstrap draws from these, so their order follows
+    /// what they hold, and not the order in which they came.
     pub reviews: Vec<Rated<'a>>,
 }
 
@@ -102,6 +107,9 @@ pub struct Rated<'a> {
     /// Its place among the reviews that were passed in.
     pub index: usize,
     pub review: &'a Review,
+    pub units: Cow<'a, [Span]>,
+    /// What is settled of its gold.
+    pub gold: Option<Cow<'a, Annotation>>,
     /// By annotator, and then by round.
     pub rounds: Vec<Round<'a>>,
 }
@@ -109,7 +117,7 @@ pub struct Rated<'a> {
 pub struct Round<'a> {
     pub annotation: &'a Annotation,
     pub annotator: usize,
-    /// One entry for each of the review's own clauses.
+    /// One entry for each of the review's units.
     pub labels: Vec<Option<usize>>,
 }
 
@@ -129,21 +137,29 @@ impl<'a> Ratings<'a> {
             let known = labels.len();
             let rated = |(index, review): (usize, &'a Review)| {
                 labels.extend(review.finished_rounds().chain(review.gold()));
+                let units = review.units();
                 let round = |annotation: &'a Annotation| Round {
                     annotation,
                     annotator: annotators.partition_point(|&name| name < &*annotation.annotator),
-                    labels: labels.on(annotation, review, &review.clauses),
+                    labels: labels.on(annotation, review, &units),
                 };
                 let mut rounds: Vec<Round> = review.finished_rounds().map(round).collect();
                 rounds.sort_by_key(|round| (round.annotator, round.annotation.round));
                 rounds.dedup_by_key(|round| (round.annotator, round.annotation.round));
-                (!rounds.is_empty()).then_some(Rated { index, review, rounds })
+                let gold = review.gold().map(Annotation::settled_part);
+                (!rounds.is_empty()).then_some(Rated { index, review, units, gold, rounds })
             };
-            let reviews = reviews.iter().enumerate().filter_map(rated).collect();
+            let mut reviews: Vec<_> = reviews.iter().enumerate().filter_map(rated).collect();
             if labels.len() == known {
+                reviews.sort_by_cached_key(|rated| (rated.fingerprint(), rated.review.id.clone()));
                 return Self { labels, annotators, reviews };
             }
         }
+    }
+
+    /// Whether anyone finished a review twice.
+    pub fn has_later_rounds(&self) -> bool {
+        self.reviews.iter().flat_map(Rated::histories).any(|rounds| rounds.len() > 1)
     }
 
     /// One panel for each of `self.reviews`.
@@ -153,13 +169,27 @@ impl<'a> Ratings<'a> {
 }
 
 impl Rated<'_> {
+    /// Of the text and the labels, whoever gave them.
+    fn fingerprint(&self) -> u64 {
+        let rounds = self.rounds.iter().map(|Round { annotation, labels, .. }| {
+            let labels = labels.iter().map(|label| label.map_or(u64::MAX, |label| label as u64));
+            fingerprint(labels.chain([annotation.round.into()]))
+        });
+        rounds.fold(text_hash(&self.review.text), u64::wrapping_add)
+    }
+
     /// Each annotator's rounds.
     pub fn histories(&self) -> impl Iterator<Item = &[Round<'_>]> {
         self.rounds.chunk_by(|first, second| first.annotator == second.annotator)
     }
 
     pub fn first(&self) -> Panel<'_> {
-        self.histories().filter_map(<[Round]>::first).collect()
+        self.first_where(|_| true)
+    }
+
+    pub fn first_where(&self, keep: impl Fn(&Annotation) -> bool) -> Panel<'_> {
+        let first = self.histories().filter_map(<[Round]>::first);
+        first.filter(|round| keep(round.annotation)).collect()
     }
 
     pub fn last(&self) -> Panel<'_> {
@@ -172,10 +202,15 @@ impl Rated<'_> {
     }
 
     pub fn in_scope(&self, scope: &Scope) -> Panel<'_> {
-        self.last_where(|annotation| {
+        let keep = |annotation: &Annotation| {
             scope.round.is_none_or(|round| annotation.round == round)
                 && (scope.stage.is_none() || annotation.conditions.stage == scope.stage)
-        })
+        };
+        if scope.independent && scope.round.is_none() {
+            self.first_where(keep)
+        } else {
+            self.last_where(keep)
+        }
     }
 }
 
@@ -184,6 +219,27 @@ impl Round<'_> {
     pub fn beside(&self, other: &Round) -> impl Iterator<Item = (usize, usize)> {
         self.labels.iter().zip(&other.labels).filter_map(|(&own, &theirs)| own.zip(theirs))
     }
+}
+
+/// How many rounds of a panel gave each label to one clause.
+pub fn count_labels(panel: &[&Round], clause: usize, counts: &mut [usize]) {
+    counts.fill(0);
+    panel.iter().filter_map(|round| round.labels[clause]).for_each(|label| counts[label] += 1);
+}
+
+/// A quick hash that is the same on every platform and in every release.
+pub fn fingerprint(values: impl IntoIterator<Item = u64>) -> u64 {
+    let mix = |hash: u64, value: u64| {
+        let hash = (hash ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        hash ^ (hash >> 29)
+    };
+    values.into_iter().fold(0xcbf2_9ce4_8422_2325, mix)
+}
+
+/// The number of ordered pairs that are equal.
+pub fn alike<T: Ord>(items: &mut [T]) -> usize {
+    items.sort_unstable();
+    items.chunk_by(T::eq).map(|same| same.len() * (same.len() - 1)).sum()
 }
 
 /// Each unordered pair, once.

@@ -16,14 +16,16 @@ pub fn corpus_statistics(scheme: &Scheme, reviews: &[Review]) -> CorpusStatistic
     let mut label_counts = vec![[0; 2]; labels.len()];
     let mut link_counts = BTreeMap::<_, [usize; 2]>::new();
     let (mut annotators, mut guidelines) = (BTreeSet::new(), BTreeSet::new());
+    let mut active_ms = 0.0;
     for review in reviews {
         let last = last_rounds(review);
         counts.annotated_reviews += usize::from(!last.is_empty());
         counts.gold_reviews += usize::from(review.gold().is_some());
-        counts.clauses += review.clauses.len();
+        let clauses = review.units().len();
+        counts.clauses += clauses;
         counts.words += review.text.split_whitespace().count();
         for round in own_work(review) {
-            counts.active_seconds += round.conditions.active_ms as f64 / 1000.0;
+            active_ms += round.conditions.active_ms as f64;
         }
         for round in review.finished_rounds() {
             counts.rounds += 1;
@@ -31,7 +33,7 @@ pub fn corpus_statistics(scheme: &Scheme, reviews: &[Review]) -> CorpusStatistic
             guidelines.extend(round.conditions.guidelines);
         }
         count_in(&mut counts.reviews_by_annotators, last.len());
-        count_in(&mut counts.reviews_by_clauses, review.clauses.len());
+        count_in(&mut counts.reviews_by_clauses, clauses);
         let gold = review.gold().map(|gold| (0, gold));
         for (side, annotation) in last.into_iter().map(|round| (1, round)).chain(gold) {
             let label = |clause: usize| labels.index(annotation.labels.get(clause)?.as_ref()?);
@@ -52,6 +54,7 @@ pub fn corpus_statistics(scheme: &Scheme, reviews: &[Review]) -> CorpusStatistic
         counts.links.push(LinkTotal { source, target, kind: kind.to_owned(), gold, annotated });
     }
     counts.links.sort_by_key(|link| Reverse(link.gold + link.annotated));
+    counts.active_seconds = active_ms / 1000.0;
     counts.annotators = annotators.len();
     counts.guidelines = guidelines.into_iter().collect();
     counts

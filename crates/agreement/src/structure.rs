@@ -6,7 +6,7 @@ use clausa_corpus::{Link, Scheme, Span};
 
 use crate::bootstrap::{Bootstrap, Estimate, Rate};
 use crate::coefficients::Pool;
-use crate::ratings::{Panel, Ratings, outgoing_links, pairs};
+use crate::ratings::{Panel, Ratings, alike, outgoing_links};
 use crate::{LinkAgreement, SplittingAgreement};
 
 const NO_LINKS: &str = "No review with two annotators has a link.";
@@ -33,19 +33,19 @@ pub fn links(
         if panel.len() < 2 {
             continue;
         }
-        let rounds =
-            panel.iter().map(|round| outgoing_links(scheme, round.annotation, rated.review));
+        let rounds = panel
+            .iter()
+            .map(|round| outgoing_links(scheme, round.annotation, rated.review, &rated.units));
         let rounds: Vec<_> = rounds.collect();
-        for clause in 0..rated.review.clauses.len() {
+        for clause in 0..rated.units.len() {
             let mut leaving: Vec<&Link> =
                 rounds.iter().filter_map(|r| r[clause].as_ref()).collect();
             leaving.sort_by_key(|link| link.target);
             let mut shared = 0;
-            for alike in leaving.chunk_by(|first, second| first.target == second.target) {
-                shared += alike.len() * (alike.len() - 1);
+            for same in leaving.chunk_by(|first, second| first.target == second.target) {
+                shared += same.len() * (same.len() - 1);
                 counts.clear();
-                counts
-                    .extend(types.iter().map(|id| alike.iter().filter(|l| l.kind == *id).count()));
+                counts.extend(types.iter().map(|id| same.iter().filter(|l| l.kind == *id).count()));
                 typed.add(review, &counts);
             }
             let count = leaving.len();
@@ -71,18 +71,18 @@ pub fn links(
 pub fn splitting(ratings: &Ratings, panels: &[Panel], bootstrap: &Bootstrap) -> SplittingAgreement {
     let (mut f1, mut identical, mut recut_reviews) = (Rate::new(), Rate::new(), 0);
     for (review, (rated, panel)) in ratings.reviews.iter().zip(panels).enumerate() {
-        let own = &rated.review.clauses;
-        let splits: Vec<&[Span]> =
-            panel.iter().map(|r| r.annotation.argument(own).clauses).collect();
-        recut_reviews += usize::from(splits.len() > 1 && splits.iter().any(|split| split != own));
-        for (first, second) in pairs(&splits) {
-            identical.count(review, first == second);
-            let [first, second] = [first, second].map(|split| split.get(1..).unwrap_or_default());
-            let is_shared =
-                |cut: &&Span| second.binary_search_by_key(&cut.start, |c| c.start).is_ok();
-            let shared = first.iter().filter(is_shared).count();
-            f1.add(review, 2.0 * shared as f64, (first.len() + second.len()) as f64);
+        if panel.len() < 2 {
+            continue;
         }
+        let own = &rated.review.clauses;
+        let mut splits: Vec<&[Span]> =
+            panel.iter().map(|r| r.annotation.argument(own).clauses).collect();
+        recut_reviews += usize::from(splits.iter().any(|split| **split != *rated.units));
+        let cuts = splits.iter().flat_map(|split| split.iter().skip(1));
+        let mut cuts: Vec<usize> = cuts.map(|clause| clause.start).collect();
+        let colleagues = panel.len() - 1;
+        f1.add(review, alike(&mut cuts) as f64, (cuts.len() * colleagues) as f64);
+        identical.add(review, alike(&mut splits) as f64, (panel.len() * colleagues) as f64);
     }
     let no_cuts = if identical.whole() == 0 { NO_SHARED_REVIEW } else { NO_CUTS };
     SplittingAgreement {

@@ -22,6 +22,8 @@ pub fn trend_in(ratings: &Ratings, bootstrap: &Bootstrap) -> Trend {
     let measure = |panels: &[Panel]| measure(ratings.labels.len(), panels, bootstrap);
     let point =
         |keep: &dyn Fn(&Annotation) -> bool| measure(&ratings.panels(|r| r.last_where(keep))).0;
+    let independent =
+        |keep: &dyn Fn(&Annotation) -> bool| measure(&ratings.panels(|r| r.first_where(keep))).0;
 
     let (mut rounds, mut versions) = (BTreeSet::new(), BTreeSet::new());
     let mut stages: Vec<(&Option<String>, BTreeSet<u32>)> = Vec::new();
@@ -34,7 +36,7 @@ pub fn trend_in(ratings: &Ratings, bootstrap: &Bootstrap) -> Trend {
             None => stages.push((&conditions.stage, conditions.guidelines.into_iter().collect())),
         }
     }
-    stages.sort_by_key(|(_, versions)| versions.first().copied());
+    stages.sort_by_key(|&(stage, ref versions)| (versions.first().copied(), stage));
 
     let step = |round: u32| {
         let side = |side| measure(&ratings.panels(|rated| with_both(rated, round, side)));
@@ -51,13 +53,17 @@ pub fn trend_in(ratings: &Ratings, bootstrap: &Bootstrap) -> Trend {
     let by_stage = |(stage, versions): (&Option<String>, BTreeSet<u32>)| StageTrend {
         stage: stage.clone(),
         guidelines: versions.into_iter().collect(),
+        independent: independent(&|a| a.conditions.stage == *stage),
         point: point(&|a| a.conditions.stage == *stage),
     };
     let by_version = |version| GuidelinesTrend {
         version,
+        independent: independent(&|a| a.conditions.guidelines == Some(version)),
         point: point(&|a| a.conditions.guidelines == Some(version)),
     };
     Trend {
+        independent: independent(&|_| true),
+        last: point(&|_| true),
         rounds: rounds.iter().map(by_round).collect(),
         steps: rounds.iter().copied().filter(follows).map(step).collect(),
         stages: stages.into_iter().map(by_stage).collect(),

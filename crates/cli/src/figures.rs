@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clausa_agreement::{Figure, Scope};
+use clausa_agreement::{Figure, MOST_PAIRED, Scope};
 use clausa_app::{Error, Workload};
 use clausa_store::Project;
 
@@ -13,7 +13,7 @@ use crate::terminal::{Terminal, counted};
 #[derive(Args)]
 pub struct Agreement {
     project: PathBuf,
-    /// Compare this round, not each annotator's last finished one
+    /// Compare this round, not each annotator's first and last finished ones
     #[arg(long, value_name = "N")]
     round: Option<u32>,
     /// Compare only this stage's rounds
@@ -36,8 +36,8 @@ pub struct Team {
 }
 
 pub fn agreement(args: Agreement, terminal: &Terminal) -> Result<(), Error> {
-    let (project, scope) =
-        (Project::open(&args.project)?, Scope { round: args.round, stage: args.stage });
+    let project = Project::open(&args.project)?;
+    let scope = Scope { round: args.round, stage: args.stage, independent: false };
     if let Ok([row, column]) = <[String; 2]>::try_from(args.cell) {
         let cell = clausa_app::Lead::open(&args.project, clausa_app::Home::find().command_line())?
             .cell(scope, None, row, column)?;
@@ -46,12 +46,13 @@ pub fn agreement(args: Agreement, terminal: &Terminal) -> Result<(), Error> {
         }
         return cell.clauses.iter().try_for_each(|clause| terminal.print_json(clause));
     }
-    let (agreement, trend) = clausa_app::agreement(&project, &scope)?;
+    let ([agreement, last], trend) = clausa_app::agreement(&project, &scope)?;
     if args.json {
         return terminal.print_json(&serde_json::json!({
-            "fleiss_kappa": agreement.fleiss_kappa.value,
-            "krippendorff_alpha": agreement.krippendorff_alpha.value,
-            "details": agreement,
+            "fleiss_kappa": last.fleiss_kappa.value,
+            "krippendorff_alpha": last.krippendorff_alpha.value,
+            "independent": agreement,
+            "details": last,
             "trend": trend,
         }));
     }
@@ -59,8 +60,12 @@ pub fn agreement(args: Agreement, terminal: &Terminal) -> Result<(), Error> {
         |name: &str, figure: &Figure| terminal.print(format_args!("{name:<36}{}", shown(figure)));
     let (clauses, reviews) =
         (counted(agreement.clauses, "clause"), counted(agreement.reviews, "review"));
+    let rounds =
+        scope.round.map_or("Independent agreement, in first finished rounds".into(), |round| {
+            format!("Round {round}")
+        });
     terminal.print(format_args!(
-        "{clauses} with two or more ratings, in {reviews}. Intervals are 95%."
+        "{rounds}: {clauses} with two or more ratings, in {reviews}. Intervals are 95%."
     ))?;
     row("Fleiss' kappa", &agreement.fleiss_kappa)?;
     agreement
@@ -68,6 +73,13 @@ pub fn agreement(args: Agreement, terminal: &Terminal) -> Result<(), Error> {
         .iter()
         .try_for_each(|label| row(&format!("  {}", label.label), &label.kappa))?;
     row("Krippendorff's alpha", &agreement.krippendorff_alpha)?;
+    if last != agreement {
+        row("Kappa after later rounds", &last.fleiss_kappa)?;
+        row("Alpha after later rounds", &last.krippendorff_alpha)?;
+    }
+    if agreement.annotators.len() > MOST_PAIRED {
+        terminal.say(format_args!("Pairs are not given for more than {MOST_PAIRED} annotators."));
+    }
     agreement.pairs.iter().try_for_each(|pair| {
         row(&format!("Cohen's kappa, {}", pair.annotators.join(" and ")), &pair.cohen_kappa)
     })?;
@@ -80,11 +92,14 @@ pub fn agreement(args: Agreement, terminal: &Terminal) -> Result<(), Error> {
     trend.steps.iter().try_for_each(|step| {
         row(&format!("Change in round {}, same reviews", step.round), &step.kappa_change)
     })?;
-    let mut stages = trend
-        .stages
-        .iter()
-        .filter_map(|stage| Some((stage.stage.as_ref()?, &stage.point.fleiss_kappa)));
-    stages.try_for_each(|(name, kappa)| row(&format!("Kappa in {name}"), kappa))
+    for stage in &trend.stages {
+        let Some(name) = &stage.stage else { continue };
+        row(&format!("Kappa in {name}"), &stage.independent.fleiss_kappa)?;
+        if stage.point != stage.independent {
+            row("  after later rounds", &stage.point.fleiss_kappa)?;
+        }
+    }
+    Ok(())
 }
 
 pub fn team(args: &Team, terminal: &Terminal) -> Result<(), Error> {

@@ -1,9 +1,13 @@
 //! The commands that settle and check gold. Clauses are counted from 0, as in the corpus format.
 
-use clap::Args;
-use clausa_agreement::{Method, Ruling};
-use clausa_app::{Error, Lead};
-use clausa_corpus::TextIndex;
+use std::collections::BTreeMap;
+use std::fmt;
+
+use clap::{ArgGroup, Args};
+use clausa_agreement::{Dispute, Method, Ruling};
+use clausa_app::{Amendment, Case, DisputedReview, Error, Lead};
+use clausa_corpus::{TextIndex, Way};
+use serde::Serialize;
 
 use crate::encoder::EncoderChoice;
 use crate::team::Desk;
@@ -43,6 +47,7 @@ pub struct Disputes {
 }
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("answer").required(true).multiple(true))]
 pub struct Rule {
     #[command(flatten)]
     gold: Gold,
@@ -50,18 +55,22 @@ pub struct Rule {
     review: String,
     /// The clause, counted from 0
     clause: usize,
-    #[arg(required_unless_present = "reopen")]
+    /// What you leave out stays as gold has it, where the scheme allows
+    #[arg(group = "answer")]
     label: Option<String>,
     /// The clause that it links to
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", group = "answer")]
     target: Option<usize>,
     /// The link's type
-    #[arg(long = "type", value_name = "TYPE", default_value = "support")]
-    kind: String,
-    #[arg(long, value_name = "TEXT", default_value = "")]
-    reason: String,
+    #[arg(long = "type", value_name = "TYPE", group = "answer")]
+    kind: Option<String>,
+    /// Leave the clause with no link
+    #[arg(long, group = "answer", conflicts_with_all = ["target", "kind"])]
+    no_link: bool,
+    #[arg(long, value_name = "TEXT")]
+    reason: Option<String>,
     /// Take the ruling back, and leave the clause to the votes
-    #[arg(long, conflicts_with_all = ["label", "target"])]
+    #[arg(long, group = "answer", conflicts_with_all = ["label", "target", "no_link"])]
     reopen: bool,
 }
 
@@ -85,61 +94,109 @@ pub struct Doubts {
 }
 
 pub fn gold(args: &Gold, terminal: &Terminal) -> Result<(), Error> {
-    let settled = args.desk.open()?.settle(args.method.unwrap_or_default())?;
+    let mut lead = args.desk.open()?.watched_by(&terminal.job);
+    let settled = lead.settle(args.method.unwrap_or_default())?;
     terminal.print(format_args!(
         "Gold now covers {}, {} of them new or changed. `clausa disputes` lists the {} left to rule on.",
-        counted(settled.with_gold, "review"), settled.changed, counted(settled.disputes, "clause"),
-    ))
+        counted(settled.with_gold + settled.open, "review"), settled.changed, counted(settled.disputes, "clause"),
+    ))?;
+    if settled.open > 0 {
+        terminal.print(format_args!(
+            "In {} the votes break a rule, so that gold is unfinished until you rule.",
+            counted(settled.open, "review")
+        ))?;
+    }
+    Ok(())
 }
 
 pub fn disputes(args: &Disputes, terminal: &Terminal) -> Result<(), Error> {
     let (mut lead, method) = args.gold.open()?;
     let disputes = lead.disputes(method, args.anonymous, args.limit)?;
     if args.json {
-        return terminal.print_json(&disputes);
+        return terminal.print(fmt::from_fn(|out| write_json(&disputes, out)));
     }
     terminal.say(format_args!(
-        "Showing {} of {}. A star marks what gold takes unless you rule.",
+        "Showing {} of {}: {} tied, and {} breaking a rule. A star marks what gold has unless you rule.",
         disputes.cases.len(),
-        counted(disputes.total, "dispute")
+        counted(disputes.total, "dispute"),
+        disputes.ties,
+        disputes.breaches,
     ));
-    for case in &disputes.cases {
-        let clause = case.dispute.clause;
+    let texts = disputes.reviews.iter().map(|(key, review)| (key, TextIndex::new(&review.text)));
+    let texts: BTreeMap<_, _> = texts.collect();
+    for Case { review, dispute } in &disputes.cases {
+        let (DisputedReview { id, clauses, .. }, clause) =
+            (&disputes.reviews[review], dispute.clause);
         terminal.print(format_args!(
-            "{}, clause {clause}: {:?}",
-            case.id,
-            TextIndex::new(&case.text).slice(case.clauses[clause])
+            "{id}, clause {clause}: {:?}",
+            texts[review].slice(clauses[clause])
         ))?;
-        for option in &case.dispute.options {
-            let link = option
-                .link
-                .as_ref()
-                .map_or(String::new(), |link| format!(", {} of clause {}", link.kind, link.target));
+        if let Some(breach) = &dispute.breach {
+            terminal.print(format_args!("  Gold breaks a rule here. {breach}"))?;
+        } else if dispute.way == Some(Way::Tie) {
+            terminal.print("  The votes tie.")?;
+        }
+        for option in &dispute.options {
+            let link = option.link.as_ref().map(|link| (link.target, link.kind.as_str()));
             let star = if option.decoded { '*' } else { ' ' };
             terminal.print(format_args!(
-                "  {star} {:.2} {}{link} ({})",
+                "  {star} {:.2} {} ({})",
                 option.probability,
-                option.label,
+                answer(&option.label, link),
                 option.annotators.join(", ")
             ))?;
+        }
+        if dispute.unmarked > 0 {
+            terminal.print(format_args!("    {} left it unmarked", dispute.unmarked))?;
         }
     }
     Ok(())
 }
 
+/// Each case repeats its review, so they are written one at a time.
+fn write_json(disputes: &clausa_app::Disputes, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    #[derive(Serialize)]
+    struct Whole<'a> {
+        review: &'a str,
+        #[serde(flatten)]
+        setting: &'a DisputedReview,
+        dispute: &'a Dispute,
+    }
+    let clausa_app::Disputes { total, ties, breaches, cases, reviews, settled_by } = disputes;
+    write!(out, r#"{{"total":{total},"ties":{ties},"breaches":{breaches},"cases":["#)?;
+    for (index, Case { review, dispute }) in cases.iter().enumerate() {
+        let whole = serde_json::to_string(&Whole { review, setting: &reviews[review], dispute });
+        write!(out, "{}{}", if index > 0 { "," } else { "" }, whole.map_err(|_| fmt::Error)?)?;
+    }
+    write!(out, r#"],"settled_by":{}}}"#, serde_json::json!(settled_by))
+}
+
+fn answer(label: &str, link: Option<(usize, &str)>) -> String {
+    link.map_or(label.to_owned(), |(target, kind)| format!("{label}, {kind} of clause {target}"))
+}
+
 pub fn rule(args: Rule, terminal: &Terminal) -> Result<(), Error> {
     let (mut lead, method) = args.gold.open()?;
-    let (review, clause) = (lead.key_of(&args.review)?, args.clause);
-    match args.label {
-        Some(label) => lead.rule(
-            review,
-            method,
-            Ruling { clause, label, link: args.target.map(|target| (target, args.kind)) },
-            args.reason,
-        )?,
-        None => lead.reopen(review, method, clause)?,
+    let Rule { review: id, clause, label, target, kind, no_link, reason, reopen, .. } = args;
+    let review = lead.key_of(&id)?;
+    if reopen {
+        lead.reopen(review.clone(), method, clause)?;
+        terminal.print(format_args!("Saved the gold of {id}."))?;
+    } else {
+        let target = if no_link { Some(None) } else { target.map(Some) };
+        let amendment = Amendment { clause, label, target, link_type: kind, reason };
+        let Ruling { label, link, .. } = lead.amend(review.clone(), method, amendment)?;
+        let ruled = answer(&label, link.as_ref().map(|(target, kind)| (*target, kind.as_str())));
+        let unlinked = if link.is_none() { ", with no link" } else { "" };
+        terminal
+            .print(format_args!("Saved the gold of {id}: clause {clause} is {ruled}{unlinked}."))?;
     }
-    terminal.print(format_args!("Saved the gold of {}.", args.review))
+    let mut cases = lead.cases(review, method, true)?.cases.into_iter();
+    match cases.find_map(|Case { dispute, .. }| Some((dispute.clause, dispute.breach?))) {
+        Some((clause, breach)) => terminal
+            .print(format_args!("It is unfinished, since clause {clause} breaks a rule: {breach}")),
+        None => Ok(()),
+    }
 }
 
 pub fn explain(args: Explain, terminal: &Terminal) -> Result<(), Error> {

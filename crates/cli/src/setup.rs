@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
-use clausa_app::{Error, Home, Lead};
+use clap::{Args, ValueEnum};
+use clausa_app::{Breakage, Error, Home, Lead};
 use clausa_corpus::Scheme;
 use clausa_store::Project;
 
 use crate::team::Desk;
-use crate::terminal::Terminal;
+use crate::terminal::{Terminal, counted};
 
 #[derive(Args)]
 pub struct SchemeArgs {
@@ -16,6 +16,17 @@ pub struct SchemeArgs {
     /// Replace the scheme with this edited copy of what the command prints
     #[arg(long, value_name = "FILE")]
     set: Option<PathBuf>,
+    /// What to do with finished work that the new rules break. Without this, such a change is refused
+    #[arg(long, requires = "set")]
+    broken: Option<Broken>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Broken {
+    /// Ask its annotators for another round
+    Return,
+    /// Leave it as it is
+    Keep,
 }
 
 #[derive(Args)]
@@ -51,8 +62,31 @@ pub fn scheme(args: &SchemeArgs, terminal: &Terminal) -> Result<(), Error> {
     };
     let scheme = Scheme::from_json(&read(file)?)
         .map_err(|cause| Error::bad_input(format!("{}: {cause}", file.display())))?;
-    Lead::open(&args.project, Home::find().command_line())?.set_scheme(scheme)?;
+    let mut lead = Lead::open(&args.project, Home::find().command_line())?;
+    if let Some(Broken::Return) = args.broken {
+        let rounds = counted(lead.set_scheme_and_return(scheme)?, "more round");
+        return terminal.print(format_args!("Saved the scheme, and asked for {rounds}."));
+    }
+    if args.broken.is_none() {
+        refuse_breakage(&lead.check_scheme(scheme.clone())?)?;
+    }
+    lead.set_scheme(scheme)?;
     terminal.print("Saved the scheme.")
+}
+
+fn refuse_breakage(breakage: &Breakage) -> Result<(), Error> {
+    if breakage.is_empty() {
+        return Ok(());
+    }
+    let examples = breakage.examples.iter().map(|(id, message)| format!("\n  {id}: {message}"));
+    Err(Error::bad_input(format!(
+        "the scheme was not saved, since its rules would break {} in {}, and the gold of {}. For example:{}\n\
+         Add --broken return to save it and ask for those rounds again, or --broken keep only to save it",
+        counted(breakage.rounds, "finished round"),
+        counted(breakage.reviews, "review"),
+        counted(breakage.gold, "review"),
+        examples.collect::<String>(),
+    )))
 }
 
 pub fn guidelines(args: &Guidelines, terminal: &Terminal) -> Result<(), Error> {

@@ -45,16 +45,25 @@ impl<'a> Argument<'a> {
     /// A link is dropped where its ends fall in one clause, or its source already has one.
     pub fn links_on(&self, clauses: &[Span]) -> Vec<Link> {
         let carry = |clause: usize| best_overlap(*self.clauses.get(clause)?, clauses);
-        let mut carried: Vec<Link> = Vec::new();
+        let (mut carried, mut is_linked) = (Vec::new(), vec![false; clauses.len()]);
         for link in self.links {
             if let (Some(source), Some(target)) = (carry(link.source), carry(link.target))
                 && source != target
-                && carried.iter().all(|other| other.source != source)
+                && !std::mem::replace(&mut is_linked[source], true)
             {
                 carried.push(Link { source, target, kind: link.kind.clone() });
             }
         }
         carried
+    }
+
+    /// For each clause, the targets of its links.
+    pub(crate) fn targets(&self) -> Vec<Vec<usize>> {
+        let mut targets = vec![Vec::new(); self.clauses.len()];
+        for link in self.links.iter().filter(|link| link.source < self.clauses.len()) {
+            targets[link.source].push(link.target);
+        }
+        targets
     }
 
     /// Whether following links from `from` arrives at `to`.

@@ -5,20 +5,24 @@ mod clash;
 mod digest;
 mod fields;
 mod offsets;
+mod reached;
 mod review;
 mod revision;
 mod rules;
 mod scheme;
 pub mod score;
+mod units;
 
 pub use argument::{Argument, Link};
 pub use clash::OnClash;
 pub use digest::{digest, digest_bytes, text_hash};
 pub use fields::{FieldCheck, is_misspelling};
 pub use offsets::{ByteOffset, Span, TextIndex, Utf16Offset, best_overlap};
+pub use reached::{Reached, Way};
 pub use review::{
     Annotation, AnnotationKind, Conditions, Conflict, Meta, Note, Provenance, Review, ReviewError,
     Shown, Status, Unfinished, Via, validate_clauses,
 };
 pub use rules::{Breach, BreachKind};
 pub use scheme::{Label, LinkType, Scheme, SchemeError};
+pub use units::covering;

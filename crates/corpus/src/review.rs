@@ -1,9 +1,11 @@
 //! A review and its annotations, shaped as one line of the corpus format.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
 
-use crate::{Argument, Link, Span};
+use crate::{Argument, Link, Reached, Span};
 
 /// Whatever else the source said about a review, in the source's order.
 pub type Meta = serde_json::Map<String, serde_json::Value>;
@@ -48,6 +50,9 @@ pub struct Annotation {
     pub provenance: Vec<Option<Provenance>>,
     #[serde(default, deserialize_with = "ours_or_default", skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<Note>,
+    /// Only on gold.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reached: Option<Box<Reached>>,
     /// Why the round was finished although it breaks a rule.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub override_reason: Option<String>,
@@ -239,6 +244,8 @@ pub enum ReviewError {
     LabelCount { labels: usize, clauses: usize },
     #[error("it has {entries} provenance entries for {clauses} clauses; give one a clause")]
     ProvenanceCount { entries: usize, clauses: usize },
+    #[error("each list in \"reached\" needs one entry a clause, null where there is none")]
+    ReachedCount,
     #[error("a {what} names clause {index}, but there are {clauses} clauses, counted from 0")]
     NoSuchClause { what: &'static str, index: usize, clauses: usize },
     #[error("rounds are counted from 1")]
@@ -266,12 +273,18 @@ impl Review {
         })
     }
 
-    /// The latest finished gold. Within a round, gold that no vote settled comes first, and then
-    /// the last in the list.
+    /// The finished gold. There is none while the latest is open.
     pub fn gold(&self) -> Option<&Annotation> {
-        let gold = self.annotations.iter().filter(|a| a.kind == AnnotationKind::Gold);
-        gold.filter(|a| a.status() == Status::Finished)
-            .max_by_key(|a| (a.round, !a.has(Via::Voted)))
+        self.latest_gold().filter(|gold| !gold.is_open())
+    }
+
+    pub fn has_open_gold(&self) -> bool {
+        self.latest_gold().is_some_and(Annotation::is_open)
+    }
+
+    /// Finished or open.
+    pub fn latest_gold(&self) -> Option<&Annotation> {
+        self.annotations.iter().filter(|a| a.gold_rank().is_some()).max_by_key(|a| a.gold_rank())
     }
 
     /// The finished rounds that count as an annotator's own judgement, which practice does not.
@@ -285,17 +298,21 @@ impl Review {
 
     /// Each annotator's last finished round.
     pub fn last_finished_rounds(&self) -> Vec<&Annotation> {
-        let is_last = |a: &&Annotation| {
-            !self
-                .finished_rounds()
-                .any(|other| other.round > a.round && other.annotator == a.annotator)
-        };
-        self.finished_rounds().filter(is_last).collect()
+        let mut last = HashMap::<&str, u32>::new();
+        for Annotation { annotator, round, .. } in self.finished_rounds() {
+            let last = last.entry(annotator).or_default();
+            *last = (*last).max(*round);
+        }
+        self.finished_rounds().filter(|a| last[a.annotator.as_str()] == a.round).collect()
     }
 
-    /// What a model may learn from: the latest gold, else each annotator's last finished round.
-    pub fn settled_annotations(&self) -> Vec<&Annotation> {
-        self.gold().map_or_else(|| self.last_finished_rounds(), |gold| vec![gold])
+    /// What a model may learn from: what is settled of gold, else each annotator's last finished
+    /// round.
+    pub fn settled_annotations(&self) -> Vec<Annotation> {
+        match self.gold() {
+            Some(gold) => vec![gold.settled_part().into_owned()],
+            None => self.last_finished_rounds().into_iter().cloned().collect(),
+        }
     }
 }
 
@@ -312,6 +329,7 @@ impl Annotation {
             links,
             provenance: Vec::new(),
             notes: Vec::new(),
+            reached: None,
             override_reason: None,
             conditions: Conditions::default(),
             conflicts: Vec::new(),
@@ -322,6 +340,14 @@ impl Annotation {
     /// Whether any label came about in this way.
     pub fn has(&self, via: Via) -> bool {
         self.provenance.iter().flatten().any(|entry| entry.via == via)
+    }
+
+    /// `None` unless it is finished or open gold. Of a review's, the last of the highest rank
+    /// stands: the latest round, and within that, gold that no vote settled.
+    pub fn gold_rank(&self) -> Option<(u32, bool)> {
+        let counts = self.kind == AnnotationKind::Gold
+            && (self.status() == Status::Finished || self.is_open());
+        counts.then(|| (self.round, !self.has(Via::Voted)))
     }
 
     /// The status given, else finished when every clause is labelled.
@@ -352,6 +378,9 @@ impl Annotation {
         }
         if !self.provenance.is_empty() && self.provenance.len() != clauses {
             return Err(ReviewError::ProvenanceCount { entries: self.provenance.len(), clauses });
+        }
+        if self.reached.as_ref().is_some_and(|r| [r.labels.len(), r.links.len()] != [clauses; 2]) {
+            return Err(ReviewError::ReachedCount);
         }
         let ends =
             self.links.iter().flat_map(|link| [("link", link.source), ("link", link.target)]);

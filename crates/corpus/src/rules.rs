@@ -1,5 +1,7 @@
 //! Checks an argument against its scheme's rules.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -28,14 +30,16 @@ impl Scheme {
     /// Every breach of the rules, in the order of the text.
     pub fn breaches(&self, argument: Argument<'_>) -> Vec<Breach> {
         let mut breaches = Vec::new();
-        for clause in 0..argument.clauses.len() {
+        let targets = argument.targets();
+        let in_cycle = in_cycles(&targets);
+        let mut counts = HashMap::<&str, usize>::new();
+        argument.labels.iter().flatten().for_each(|id| *counts.entry(id).or_default() += 1);
+        for (clause, links) in targets.iter().enumerate() {
             let mut report = |kind, message| breaches.push(Breach { kind, clause, message });
-            let links: Vec<_> =
-                argument.links.iter().filter(|link| link.source == clause).collect();
             if links.len() > 1 {
                 report(BreachKind::SeveralLinks, "A clause may have only one link.".into());
             }
-            if !links.is_empty() && argument.leads_to(clause, clause) {
+            if in_cycle[clause] {
                 report(BreachKind::Cycle, "This link is part of a cycle.".into());
             }
             let Some(id) = argument.label(clause) else {
@@ -45,7 +49,7 @@ impl Scheme {
             let Some(label) = self.label(id) else { continue };
             let name = &label.name;
             if let Some(limit) = label.at_most {
-                let count = argument.labels.iter().flatten().filter(|other| *other == id).count();
+                let count = counts[id];
                 if count > limit {
                     let message = format!("“{name}” is used {count} times; the limit is {limit}.");
                     report(BreachKind::TooMany, message);
@@ -54,7 +58,7 @@ impl Scheme {
             if label.needs_link && links.is_empty() {
                 report(BreachKind::Unlinked, format!("“{name}” needs a link."));
             }
-            for target in links.iter().filter_map(|link| argument.label(link.target)) {
+            for target in links.iter().filter_map(|&target| argument.label(target)) {
                 if !self.may_link(id, target) {
                     report(BreachKind::WrongTarget, self.allowed_targets(label));
                 }
@@ -72,4 +76,35 @@ impl Scheme {
             format!("“{}” may link only to {}.", label.name, names.join(" or "))
         }
     }
+}
+
+/// Whether each clause lies on a cycle, by Kosaraju's algorithm, in linear time.
+fn in_cycles(targets: &[Vec<usize>]) -> Vec<bool> {
+    let count = targets.len();
+    let (mut seen, mut finished) = (vec![false; count], Vec::with_capacity(count));
+    let mut sources = vec![Vec::new(); count];
+    let mut waiting: Vec<_> = (0..count).map(|clause| (clause, false)).collect();
+    while let Some((clause, is_finished)) = waiting.pop() {
+        if is_finished {
+            finished.push(clause);
+        } else if !std::mem::replace(&mut seen[clause], true) {
+            waiting.push((clause, true));
+            for &target in targets[clause].iter().filter(|&&target| target < count) {
+                sources[target].push(clause);
+                waiting.push((target, false));
+            }
+        }
+    }
+    let (mut component, mut waiting) = (vec![None; count], Vec::new());
+    for &root in finished.iter().rev() {
+        waiting.push(root);
+        while let Some(clause) = waiting.pop() {
+            if component[clause].is_none() {
+                component[clause] = Some(root);
+                waiting.extend(&sources[clause]);
+            }
+        }
+    }
+    let stays = |clause: usize| sources[clause].iter().any(|&s| component[s] == component[clause]);
+    (0..count).map(stays).collect()
 }

@@ -1,6 +1,7 @@
 //! The lead's decisions.
 
-use clausa_corpus::{Annotation, AnnotationKind, Scheme, Span};
+use clausa_agreement::Method;
+use clausa_corpus::{AnnotationKind, Scheme, Span};
 
 use crate::event::{Body, RoundRef, new_id};
 use crate::log::{Log, events_where};
@@ -45,12 +46,12 @@ pub enum Directive {
         round: u32,
         answer: Answer,
     },
-    /// What the votes make of the review, with its clauses; `None` once no vote is left.
-    Count {
+    /// From now on the review's gold follows its votes.
+    Settle {
         review: String,
-        annotation: Option<Box<Annotation>>,
+        method: Method,
     },
-    /// Rules on one of the review's own clauses, or with `None` takes the ruling back.
+    /// Rules on one of the review's units, or with `None` takes the ruling back.
     Rule {
         review: String,
         clause: Span,
@@ -148,9 +149,8 @@ fn write(
             let round = RoundRef { person, kind: AnnotationKind::Annotation, number: round };
             (round.audience(), Some(review), Body::FlagAnswered { round, answer })
         }
-        Directive::Count { review, annotation } => {
-            let annotation = annotation.map(|annotation| *annotation);
-            (Audience::Lead, Some(review), Body::VotesCounted { annotation, scheme_version })
+        Directive::Settle { review, method } => {
+            (Audience::Lead, Some(review), Body::GoldSettled { method })
         }
         Directive::Rule { review, clause, ruling } => {
             let replaces = earlier(log, &review, |body| match body {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use clausa_agreement::Method;
 use clausa_corpus::{Annotation, AnnotationKind, Meta, Scheme, Span, digest};
 use serde::{Deserialize, Serialize};
 
@@ -178,7 +179,12 @@ pub(crate) enum Body {
         round: RoundRef,
         answer: Answer,
     },
-    /// What the votes made of the review, with its clauses; `None` once no vote is left.
+    /// From now on the review's gold follows its votes.
+    GoldSettled {
+        method: Method,
+    },
+    /// As [`Body::GoldSettled`], with what the votes made of the review at the time. It is no
+    /// longer written.
     VotesCounted {
         annotation: Option<Annotation>,
         scheme_version: String,

@@ -1,5 +1,6 @@
 //! Makes, recognises, opens and migrates project files.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -11,6 +12,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 use crate::event::{Body, new_id};
 use crate::log::Log;
 use crate::schema::{self, MIGRATIONS};
+use crate::votes::Weights;
 use crate::{Actor, Audience, Backups, Error, Occasion, backups, data_folder, interrupt, search};
 
 /// The version of the files that this release writes.
@@ -31,6 +33,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(3);
 pub struct Project {
     pub(crate) connection: Connection,
     pub(crate) path: PathBuf,
+    pub(crate) weights: RefCell<Weights>,
     /// The folder of a temporary copy that is read in the file's place.
     _stand_in: Option<tempfile::TempDir>,
 }
@@ -149,8 +152,8 @@ impl Project {
 
     /// A project with an empty log, in a temporary file that goes when it is dropped.
     pub(crate) fn scratch() -> Result<Self, Error> {
-        let mut project =
-            Self { connection: Connection::open("")?, path: PathBuf::new(), _stand_in: None };
+        let (path, weights, _stand_in) = Default::default();
+        let mut project = Self { connection: Connection::open("")?, path, weights, _stand_in };
         project.migrate(&MIGRATIONS)?;
         Ok(project)
     }
@@ -165,7 +168,7 @@ impl Project {
             "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;
              PRAGMA cache_size = -4096; PRAGMA cache_spill = 16384;",
         )?;
-        Ok(Self { connection, path, _stand_in: None })
+        Ok(Self { connection, path, weights: RefCell::default(), _stand_in: None })
     }
 
     fn migrate(&mut self, migrations: &[&str]) -> Result<(), Error> {

@@ -1,10 +1,12 @@
-//! The gold that Clausa settles: the lead's rulings, laid over imported gold or else over the last
-//! count of the votes. Each ruling is an event of its own, so merging two copies loses none.
+//! Replays the lead's rulings, laid over imported gold or else over a place for the votes, which
+//! `poll.rs` counts on reading. Each ruling is an event of its own, so merging two copies loses none.
 
 use std::collections::BTreeMap;
 
+use clausa_agreement::Method;
 use clausa_corpus::{
-    Annotation, AnnotationKind, Conflict, Link, Note, Provenance, Span, Status, Via, best_overlap,
+    Annotation, AnnotationKind, Conflict, Link, Note, Provenance, Reached, Review, Span, Status,
+    Via, best_overlap, covering,
 };
 use serde::{Deserialize, Serialize};
 
@@ -26,8 +28,8 @@ pub struct GoldRuling {
 #[derive(Default)]
 pub(crate) struct Settlement {
     pub voted: Option<Annotation>,
-    /// By the number of the review's own clause.
-    pub rulings: BTreeMap<usize, Decisions<GoldRuling>>,
+    /// By the review's own clause, or by the span that was ruled on outside them.
+    rulings: BTreeMap<Span, Decisions<GoldRuling>>,
     pub explanation: Decisions<String>,
 }
 
@@ -64,8 +66,34 @@ impl<T: PartialEq> Decisions<T> {
 }
 
 impl Settlement {
+    pub fn settle(&mut self, method: Method, clauses: &[Span]) {
+        let method = Some(method.name().to_owned());
+        self.voted = Some(Annotation {
+            status: Some(Status::Finished),
+            reached: Some(Reached { method, ..Reached::blank(clauses.len()) }.into()),
+            ..Annotation::new(GOLD, vec![None; clauses.len()], Vec::new())
+        });
+    }
+
+    pub fn rule(
+        &mut self,
+        event: &str,
+        span: Span,
+        ruling: Option<GoldRuling>,
+        replaces: &[String],
+        clauses: &[Span],
+    ) {
+        let span = best_overlap(span, clauses).map_or(span, |clause| clauses[clause]);
+        // Outside the review's clauses, new votes may have moved the ends of what was ruled on.
+        for (_, earlier) in self.rulings.iter_mut().filter(|(other, _)| other.overlap(span) > 0) {
+            earlier.decide(event, replaces, None);
+        }
+        self.rulings.entry(span).or_default().decide(event, replaces, ruling);
+    }
+
     /// Imported gold is never overwritten: ours follows it as a later round.
-    pub fn add_to(mut self, rounds: &mut BTreeMap<RoundRef, Round>, clauses: &[Span]) {
+    pub fn add_to(mut self, rounds: &mut BTreeMap<RoundRef, Round>, review: &Review) {
+        let clauses = &review.clauses;
         self.rulings.retain(|_, decisions| decisions.standing().is_some());
         let imported = || rounds.values().filter(|r| r.annotation.kind == AnnotationKind::Gold);
         let number = imported().map(|gold| gold.annotation.round).max().unwrap_or(0);
@@ -89,12 +117,28 @@ impl Settlement {
             (None, None) if is_ruled => Annotation::new("", vec![None; clauses.len()], Vec::new()),
             _ => return,
         };
-        let mut gold = if is_ruled { carried_onto(base, clauses) } else { base };
+        let mut gold = if is_ruled { self.widened(base, review) } else { base };
         gold.annotator = GOLD.to_owned();
-        let conflicts = self.lay_over(&mut gold, clauses);
-        let mut round = Round::imported(&which, gold, clauses);
-        (round.ruled, round.conflicts) = (Some(self.rulings.into_keys().collect()), conflicts);
+        let clauses = gold.argument(clauses).clauses.to_vec();
+        let conflicts = self.lay_over(&mut gold, &clauses);
+        let mut round = Round::imported(&which, gold, &clauses);
+        let ruled = self.rulings.into_keys().filter_map(|span| best_overlap(span, &clauses));
+        (round.ruled, round.conflicts) = (Some(ruled.collect()), conflicts);
         rounds.entry(which).or_insert(round);
+    }
+
+    /// Rulings are made on the review's own clauses and on spans outside them, and gold may have
+    /// come with other cuts.
+    fn widened(&self, gold: Annotation, review: &Review) -> Annotation {
+        let length = review.text.chars().count();
+        let ruled = self.rulings.iter().flat_map(|(&span, decisions)| {
+            let link = decisions.standing().and_then(|ruling| ruling.link.as_ref());
+            [(span, 2)].into_iter().chain(link.map(|link| (link.target, 1)))
+        });
+        let marks = gold.marks(&review.clauses).map(|span| (span, 0));
+        let spans = ruled.filter(|(span, _)| span.end <= length).chain(marks);
+        let clauses = covering(&review.text, &review.clauses, spans);
+        carried_onto(gold, &review.clauses, &clauses)
     }
 
     fn lay_over(&self, gold: &mut Annotation, clauses: &[Span]) -> Vec<Conflict> {
@@ -104,7 +148,8 @@ impl Settlement {
         if let Some(text) = self.explanation.standing() {
             set_note(&mut gold.notes, None, text);
         }
-        for (&source, decisions) in &self.rulings {
+        for (&span, decisions) in &self.rulings {
+            let Some(source) = best_overlap(span, clauses) else { continue };
             let link_of = |ruling: &GoldRuling| {
                 let LinkEnd { target, kind } = ruling.link.as_ref()?;
                 let target = best_overlap(*target, clauses).filter(|&target| target != source)?;
@@ -133,9 +178,8 @@ impl Settlement {
     }
 }
 
-/// Rulings are made on the review's own clauses, and gold may have come with other cuts.
-fn carried_onto(gold: Annotation, clauses: &[Span]) -> Annotation {
-    let argument = gold.argument(clauses);
+fn carried_onto(gold: Annotation, own: &[Span], clauses: &[Span]) -> Annotation {
+    let argument = gold.argument(own);
     if argument.clauses == clauses {
         return gold;
     }
@@ -143,8 +187,16 @@ fn carried_onto(gold: Annotation, clauses: &[Span]) -> Annotation {
         clause: note.clause.and_then(|own| best_overlap(argument.clauses[own], clauses)),
         ..note.clone()
     };
+    let sources = || clauses.iter().map(|&span| best_overlap(span, argument.clauses));
+    let reached = |reached: &Reached| Reached {
+        method: reached.method.clone(),
+        labels: sources().map(|source| reached.labels[source?]).collect(),
+        links: sources().map(|source| reached.links[source?]).collect(),
+    };
     Annotation {
         status: gold.status,
+        clauses: Some(clauses.to_vec()),
+        reached: gold.reached.as_deref().map(|own| reached(own).into()),
         notes: gold.notes.iter().map(carry).collect(),
         ..Annotation::new(GOLD, argument.labels_on(clauses), argument.links_on(clauses))
     }

@@ -9,6 +9,7 @@ use crate::event::{Body, RoundRef};
 use crate::log::Log;
 use crate::replay::review_key;
 use crate::slices::Slices;
+use crate::votes::Weights;
 use crate::{
     Actor, Assignment, Audience, Error, OperationKind, Person, PersonId, Project, Round, Setup,
     Viewer, read,
@@ -40,6 +41,7 @@ pub struct Importer<'a, 'b> {
     /// review with a record for each annotator is replayed once.
     met: HashMap<String, Met>,
     imported: Imported,
+    weights: Weights,
 }
 
 struct Met {
@@ -61,8 +63,8 @@ impl Project {
             let slices = Slices::begin(log)?;
             log.begin_operation();
             let setup = Setup::read(&log.transaction)?;
-            let (met, imported) = Default::default();
-            let mut importer = Importer { log, actor, setup, slices, met, imported };
+            let (met, imported, weights) = Default::default();
+            let mut importer = Importer { log, actor, setup, slices, met, imported, weights };
             fill(&mut importer)?;
             if importer.setup.packet_owner.is_none() {
                 let description = format!("the import of {source}");
@@ -155,7 +157,8 @@ impl Importer<'_, '_> {
         } else if !namesakes.iter().any(|namesake| namesake == key) {
             return Err(Error::OtherText(id.to_owned()));
         }
-        let known = read::review(&self.log.transaction, &self.setup, &Viewer::Lead, key)?;
+        let mut known = read::review(&self.log.transaction, &self.setup, &Viewer::Lead, key)?;
+        self.weights.count(&self.log.transaction, &self.setup, &mut known)?;
         let (meta, rounds, assignments) = (known.meta, known.rounds, known.assignments);
         Ok(Some(Met { key: known.key, meta, rounds, assignments }))
     }

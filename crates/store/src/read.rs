@@ -84,9 +84,11 @@ impl StoredReview {
         cuts.find(|cuts| !cuts.is_empty()).unwrap_or(&self.clauses)
     }
 
+    /// As [`Review::gold`].
     pub fn has_gold(&self) -> bool {
-        let mut rounds = self.rounds.iter().map(|round| &round.annotation);
-        rounds.any(|a| a.kind == AnnotationKind::Gold && a.status() == Status::Finished)
+        let rounds = self.rounds.iter().map(|round| &round.annotation);
+        let latest = rounds.filter(|a| a.gold_rank().is_some()).max_by_key(|a| a.gold_rank());
+        latest.is_some_and(|gold| !gold.is_open())
     }
 
     /// The rounds with a conflict that can still be settled: no later round has taken their place.
@@ -122,20 +124,29 @@ impl Project {
     }
 
     pub fn review(&self, viewer: &Viewer, key: &str) -> Result<StoredReview, Error> {
+        self.review_under(None, viewer, key)
+    }
+
+    /// The review as it would read under another scheme, if one is given.
+    pub fn review_under(
+        &self,
+        scheme: Option<&Scheme>,
+        viewer: &Viewer,
+        key: &str,
+    ) -> Result<StoredReview, Error> {
         let snapshot = self.connection.unchecked_transaction()?;
-        review(&snapshot, &Setup::read(&snapshot)?, viewer, key)
+        let mut setup = Setup::read(&snapshot)?;
+        setup.scheme = scheme.cloned().unwrap_or(setup.scheme);
+        let mut stored = review(&snapshot, &setup, viewer, key)?;
+        drop(snapshot);
+        stored.count(&setup.scheme, |method| self.voters(method))?;
+        Ok(stored)
     }
 
     /// The key of the review that files call `id`.
     pub fn key_of(&self, id: &str) -> Result<Option<String>, Error> {
         let sql = "SELECT key FROM reviews WHERE id = ? ORDER BY position";
         Ok(self.connection.query_row(sql, [id], |row| row.get(0)).optional()?)
-    }
-
-    /// Whether the review's votes were ever counted into gold.
-    pub fn was_counted(&self, key: &str) -> Result<bool, Error> {
-        let sql = "SELECT 1 FROM events WHERE review = ? AND kind = 'votes_counted'";
-        Ok(self.connection.prepare_cached(sql)?.exists([key])?)
     }
 
     /// Every review, in the order of import.
@@ -171,8 +182,9 @@ impl<'a> Reviews<'a> {
 
     fn read_more(&mut self, after: &str) -> Result<(), Error> {
         interrupt::check()?;
-        let snapshot = self.project.connection.unchecked_transaction()?;
-        let mut statement = snapshot.prepare_cached(&format!(
+        let connection = &self.project.connection;
+        let snapshot = connection.unchecked_transaction()?;
+        let mut statement = connection.prepare_cached(&format!(
             "SELECT position, key FROM reviews WHERE position > ? AND {} ORDER BY position LIMIT 64",
             self.condition
         ))?;
@@ -188,7 +200,12 @@ impl<'a> Reviews<'a> {
             .iter()
             .filter(is_whole)
             .map(|(_, key)| review(&snapshot, &setup, &self.viewer, key));
-        self.ready = reviews.collect::<Result<_, _>>()?;
+        let mut reviews: VecDeque<_> = reviews.collect::<Result<_, _>>()?;
+        drop(snapshot);
+        for stored in &mut reviews {
+            stored.count(&setup.scheme, |method| self.project.voters(method))?;
+        }
+        self.ready = reviews;
         self.after = page.pop().map(|(position, _)| position);
         Ok(())
     }
@@ -215,6 +232,7 @@ pub(crate) fn scheme(connection: &Connection) -> Result<(Scheme, String), Error>
 }
 
 /// A review as people read it: with names, and with merged labels read as what they went into.
+/// Its gold is yet to be counted.
 pub(crate) fn review(
     connection: &Connection,
     setup: &Setup,

@@ -2,9 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use clausa_corpus::{
-    Annotation, AnnotationKind, Review, Scheme, Status, TextIndex, best_overlap, digest,
-};
+use clausa_corpus::{Annotation, AnnotationKind, Review, Scheme, Status, TextIndex, digest};
 
 use crate::event::{Body, RoundRef};
 use crate::gold::Settlement;
@@ -154,18 +152,18 @@ pub(crate) fn review<'a>(
                     round.answers.push(answer);
                 }
             }
+            Body::GoldSettled { method } => gold.settle(method, &review.clauses),
             Body::VotesCounted { annotation, .. } if annotation.as_ref().is_none_or(fits) => {
                 gold.voted = annotation;
             }
             Body::ClauseRuled { clause, ruling, replaces, .. } => {
-                if let Some(clause) = best_overlap(clause, &review.clauses) {
-                    gold.rulings.entry(clause).or_default().decide(&event.id, &replaces, ruling);
-                }
+                gold.rule(&event.id, clause, ruling, &replaces, &review.clauses);
             }
             Body::GoldExplained { text, replaces } => {
                 gold.explanation.decide(&event.id, &replaces, Some(text));
             }
-            Body::RoundImported { round, annotation, .. } if fits(&annotation) => {
+            Body::RoundImported { round, mut annotation, .. } if fits(&annotation) => {
+                annotation.reached.take_if(|_| round.kind != AnnotationKind::Gold);
                 let mut imported = Round::imported(&round, annotation, &review.clauses);
                 imported.operation = Some(operation_of(&event.id).to_owned());
                 imported.gold_clock = (round.kind == AnnotationKind::Gold).then_some(event.clock);
@@ -213,7 +211,7 @@ pub(crate) fn review<'a>(
     if !stands(added_by) && rounds.is_empty() && assignments.is_empty() {
         return None;
     }
-    gold.add_to(&mut rounds, &review.clauses);
+    gold.add_to(&mut rounds, &review);
     Some(ReviewState {
         added_by,
         review,

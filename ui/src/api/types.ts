@@ -58,7 +58,7 @@ labels: Array<LabelAgreement>,
  */
 confusion: Array<Array<number>>, 
 /**
- * The pairs who share a clause. Any other pair has no figure.
+ * The pairs who share a clause. Any other pair has no figure, and none has in a team of over 100.
  */
 pairs: Array<PairAgreement>, links: LinkAgreement, splitting: SplittingAgreement, };
 
@@ -122,11 +122,11 @@ seconds_per_clause: Figure,
  */
 labels: Array<LabelShare>, 
 /**
- * Clauses that a colleague also labelled.
+ * Clauses that a colleague also labelled, in first finished rounds.
  */
 shared_clauses: number, 
 /**
- * Cohen's kappa against all colleagues pooled, in last finished rounds.
+ * Cohen's kappa against all colleagues pooled, in first finished rounds.
  */
 colleague_kappa: Figure, 
 /**
@@ -234,6 +234,23 @@ export type Breach = { kind: BreachKind, clause: number, message: string, };
 export type BreachKind = "unlabelled" | "too_many" | "unlinked" | "wrong_target" | "several_links" | "cycle";
 
 /**
+ * The finished work that obeys the project's scheme, and would not obey another.
+ */
+export type Breakage = { 
+/**
+ * Annotators' last finished rounds, and the reviews that those are in.
+ */
+rounds: number, reviews: number, 
+/**
+ * Reviews whose gold would be open again.
+ */
+gold: number, 
+/**
+ * A few of the breaches, each after the id of a review that has it.
+ */
+examples: Array<[string, string]>, };
+
+/**
  * What the lead has asked and said about a review.
  */
 export type Brief = { stage: string | null, 
@@ -258,14 +275,7 @@ comment: string, is_practice: boolean,
  */
 practice_answer: Practice | null, answers: Array<Answer>, };
 
-/**
- * One dispute, in its review.
- */
-export type Case = { review: string, id: string, text: string, clauses: Array<Span>, 
-/**
- * What gold would have as things stand.
- */
-labels: Array<string | null>, links: Array<Link>, dispute: Dispute, };
+export type Case = { review: string, dispute: Dispute, };
 
 /**
  * The clauses behind one cell of a confusion matrix.
@@ -316,7 +326,7 @@ export type CorpusStatistics = { reviews: number,
  */
 annotated_reviews: number, gold_reviews: number, 
 /**
- * The reviews' own clauses.
+ * The reviews' units.
  */
 clauses: number, 
 /**
@@ -401,23 +411,39 @@ default_targets: Array<number | null>, suggestions: Suggestions, brief: Brief, }
 export type Device = "auto" | "cpu" | "cuda" | "metal";
 
 /**
- * A clause that the votes leave open.
+ * A clause that is left for the lead to decide.
  */
-export type Dispute = { clause: number, 
+export type Dispute = { 
 /**
- * One less the probability of the answer that gold would take.
+ * Counts the review's units.
+ */
+clause: number, 
+/**
+ * One less the probability of the answer that gold has, and 1 where that breaks a rule.
  */
 doubt: number, 
 /**
  * The likeliest first.
  */
-options: Array<DisputeOption>, };
+options: Array<DisputeOption>, 
+/**
+ * How gold's label or link was reached, whichever is less firm.
+ */
+way: Way | null, 
+/**
+ * The rule that gold breaks here.
+ */
+breach: string | null, 
+/**
+ * How many who finished the review left this clause unmarked.
+ */
+unmarked: number, };
 
 export type DisputeLink = { target: number, type: string, };
 
 export type DisputeOption = { label: string, link: DisputeLink | null, 
 /**
- * Who gave it. Empty for an answer that only the rules call for.
+ * Who gave it. It can be empty for gold's, which may join one vote's label to another's link.
  */
 annotators: Array<string>, 
 /**
@@ -429,11 +455,29 @@ probability: number,
  */
 decoded: boolean, };
 
+export type DisputedReview = { id: string, text: string, 
+/**
+ * Its units.
+ */
+clauses: Array<Span>, 
+/**
+ * What gold would have as things stand.
+ */
+labels: Array<string | null>, links: Array<Link>, };
+
 export type Disputes = { total: number, 
+/**
+ * Of the total, those where the votes tie, and those where gold breaks a rule.
+ */
+ties: number, breaches: number, 
 /**
  * The most doubtful first.
  */
 cases: Array<Case>, 
+/**
+ * Those that the cases are in, by key.
+ */
+reviews: { [key in string]: DisputedReview }, 
 /**
  * How most of the gold that was voted came about; null while there is none.
  */
@@ -449,7 +493,7 @@ export type Divide = "lines" | "paragraphs" | "whole";
  */
 export type Doubt = { review: string, id: string, 
 /**
- * Counts the review's own clauses.
+ * Counts the review's units.
  */
 clause: number, text: string, gold: string, suggested: string, 
 /**
@@ -539,10 +583,15 @@ export type Guidelines = {
  */
 text: string, examples: Array<GuidelineExample>, };
 
+export type GuidelinesTrend = { version: number, 
 /**
- * From each annotator's last finished round under one version of the guidelines.
+ * From the first finished rounds that were made under the version.
  */
-export type GuidelinesTrend = { version: number, point: TrendPoint, };
+independent: TrendPoint, 
+/**
+ * From each annotator's last finished round under it.
+ */
+point: TrendPoint, };
 
 export type GuidelinesVersion = { id: string, 
 /**
@@ -624,9 +673,13 @@ notes: Array<Note>,
 conflicts: Array<Conflict>, override_reason: string | null, };
 
 /**
- * A review with everyone's rounds, each carried by overlap onto the review's own clauses.
+ * A review with everyone's rounds, each carried by overlap onto the review's units.
  */
-export type Inspection = { review: string, id: string, text: string, clauses: Array<Span>, excluded: boolean, rounds: Array<InspectedRound>, };
+export type Inspection = { review: string, id: string, text: string, clauses: Array<Span>, excluded: boolean, rounds: Array<InspectedRound>, 
+/**
+ * What keeps gold from being finished.
+ */
+breaches: Array<Breach>, };
 
 export type Invitation = { annotator: string, 
 /**
@@ -1142,6 +1195,10 @@ round: number, status: Status | null, clauses: number, labelled: number, flagged
  */
 export type ReviewSummary = { review: string, id: string, number: number, opening: string, stages: Array<string>, assigned: Array<string>, finished: Array<string>, 
 /**
+ * Those who have yet to finish or skip the round that they were asked for.
+ */
+waiting: Array<string>, 
+/**
  * The share of pairs of ratings that agree; null with fewer than two annotators.
  */
 agreement: number | null, 
@@ -1176,7 +1233,7 @@ status: Status | null, clauses: Array<Span>, labels: Array<string | null>, links
 refused: Array<boolean>, notes: Array<Note>, breaches: Array<Breach>, override_reason: string | null, conflicts: Array<Conflict>, };
 
 /**
- * The lead's decision on one of a review's own clauses, label and link together.
+ * The lead's decision on one of a review's units, label and link together.
  */
 export type Ruling = { clause: number, label: string, 
 /**
@@ -1191,13 +1248,17 @@ export type Scheme = { name: string, labels: Array<Label>, link_types: Array<Lin
  */
 export type Scope = { 
 /**
- * `None` for each annotator's last finished round.
+ * `None` for each annotator's last finished round, or with `independent` their first.
  */
 round: number | null, 
 /**
  * `None` for every stage.
  */
-stage: string | null, };
+stage: string | null, 
+/**
+ * A first finished round was made before the review was returned or discussed.
+ */
+independent: boolean, };
 
 /**
  * One of the annotator's own labels that is worth a second look.
@@ -1244,7 +1305,11 @@ export type Settled = {
  */
 changed: number, with_gold: number, 
 /**
- * Clauses that the votes leave open, and the lead has not ruled on.
+ * Reviews whose gold breaks a rule, and so is not finished.
+ */
+open: number, 
+/**
+ * Clauses that are left for the lead to decide.
  */
 disputes: number, };
 
@@ -1321,9 +1386,6 @@ cuts_locked: boolean, };
 
 export type StageProgress = { stage: Stage, progress: Workload, };
 
-/**
- * From each annotator's last finished round in the stage.
- */
 export type StageTrend = { 
 /**
  * `None` for work outside any stage.
@@ -1332,7 +1394,15 @@ stage: string | null,
 /**
  * The versions of the guidelines that its rounds were made under.
  */
-guidelines: Array<number>, point: TrendPoint, };
+guidelines: Array<number>, 
+/**
+ * From the first finished rounds that were made in the stage.
+ */
+independent: TrendPoint, 
+/**
+ * From each annotator's last finished round in it.
+ */
+point: TrendPoint, };
 
 export type Start = { 
 /**
@@ -1398,7 +1468,7 @@ export type Sureness = "unsure" | "likely" | "confident";
  */
 export type Team = { scheme: Scheme, guidelines: Array<GuidelinesVersion>, stages: Array<StageProgress>, members: Array<Member>, 
 /**
- * The counts from here on leave out excluded reviews.
+ * The counts from here on leave out excluded reviews and annotators.
  */
 reviews: number, unassigned: number, with_gold: number, open_flags: number, 
 /**
@@ -1408,6 +1478,14 @@ conflicts: number, excluded: number, };
 
 export type Trend = { 
 /**
+ * From each annotator's first finished round.
+ */
+independent: TrendPoint, 
+/**
+ * From their last.
+ */
+last: TrendPoint, 
+/**
  * In order. Later rounds often hold only the hard reviews, so compare them by `steps`.
  */
 rounds: Array<RoundTrend>, 
@@ -1416,7 +1494,7 @@ rounds: Array<RoundTrend>,
  */
 steps: Array<RoundStep>, 
 /**
- * By earliest guidelines, and then by first review.
+ * By earliest guidelines, and then by name.
  */
 stages: Array<StageTrend>, 
 /**
@@ -1432,6 +1510,11 @@ export type TrendPoint = { reviews: number, clauses: number, fleiss_kappa: Figur
 export type Via = "chosen" | "accepted" | "kept" | "predicted" | "voted" | "bulk";
 
 export type Vote = { annotator: string, label: string, };
+
+/**
+ * These go by heads, however the votes were weighed.
+ */
+export type Way = "unanimous" | "majority" | "single" | "ruled" | "tie" | "minority" | "open";
 
 export type Whose = { "whose": "everyone" } | { "whose": "gold" } | { "whose": "annotator", name: string, };
 
@@ -1560,6 +1643,10 @@ export interface Commands {
   inspect: { args: { review: string }; reply: Inspection };
   /** No label or link type can be removed: retire it, or merge it into another. Blank names, keys and colours are filled in. */
   set_scheme: { args: { scheme: Scheme }; reply: null };
+  /** What `set_scheme` would break. Saves nothing. */
+  check_scheme: { args: { scheme: Scheme }; reply: Breakage };
+  /** Also returns each round that it breaks to its annotator, and says how many. */
+  set_scheme_and_return: { args: { scheme: Scheme }; reply: number };
   /** Saves a new version, unless nothing changed, and returns its number. */
   set_guidelines: { args: { guidelines: Guidelines }; reply: number };
   set_stage: { args: { stage: Stage }; reply: null };
@@ -1576,7 +1663,6 @@ export interface Commands {
   return_reviews: { args: { reviews: Array<string>; annotators: Array<string>; comment: string; stage: string | null }; reply: number };
   /** What is excluded stays in the file, and counts in no figure, gold, export or model. */
   exclude_reviews: { args: { reviews: Array<string>; excluded: boolean }; reply: null };
-  /** Also counts again the voted gold that they had a part in. */
   exclude_annotator: { args: { annotator: string; excluded: boolean }; reply: null };
   /** The unanswered first. */
   inbox: { args: Record<string, never>; reply: Array<RaisedFlag> };
@@ -1586,12 +1672,12 @@ export interface Commands {
   write_packet: { args: { annotator: string; path: string }; reply: WrittenPacket };
   /** One packet for everyone who has a share. */
   write_packets: { args: { folder: string }; reply: Array<WrittenPacket> };
-  /** Writes gold for every review that has a finished round. Rulings and imported gold stand. */
+  /** Has gold follow the votes in every review that has a finished round. Rulings and imported gold stand. */
   settle: { args: { method: Method }; reply: Settled };
   disputes: { args: { method: Method; anonymous: boolean; limit: number }; reply: Disputes };
   /** One review's open disputes. A ruling can change the others in its review. */
-  cases: { args: { review: string; method: Method; anonymous: boolean }; reply: Array<Case> };
-  /** Decides one clause, and writes the review's gold. `reason` may be empty. */
+  cases: { args: { review: string; method: Method; anonymous: boolean }; reply: Disputes };
+  /** Decides one clause, and settles the review's others by the votes. `reason` may be empty. */
   rule: { args: { review: string; method: Method; ruling: Ruling; reason: string }; reply: null };
   /** Takes a ruling back, and leaves the clause to the votes or to the imported gold. */
   reopen: { args: { review: string; method: Method; clause: number }; reply: null };

@@ -1,23 +1,19 @@
-//! The votes on one clause, and what overruling them costs.
+//! The votes on one clause: what gold may take from them, at what cost, and how firm that is.
 
-use clausa_corpus::Link;
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::decode::{Price, Rules};
+use clausa_corpus::{Link, Way};
+
+use super::decode::{Choice, Cost, Rules};
 
 /// A link from someone who gave the clause another label counts little: enough to break a tie.
 const OTHER_LABELS_LINK: f64 = 0.1;
 
-/// What a target that nobody chose is worth, in votes.
-const UNVOTED_LINK: f64 = 0.02;
-
-/// Added to the probability of a label that someone gave, and the most that any other can have.
-/// So gold takes a label that nobody gave only where the rules force it, and adds or drops a link
-/// before it comes to that.
-const VOTED_LABEL: f64 = 1e-3;
-const UNVOTED_LABEL: f64 = 1e-5;
-
-/// A retired label that nobody gave is a last resort.
-const RETIRED_COST: f64 = 30.0;
+/// Added to a link's votes and to a label's probability, which keeps the cost of the least likely
+/// answer within bounds.
+const LINK_FLOOR: f64 = 0.02;
+const LABEL_FLOOR: f64 = 1e-3;
 
 pub struct Cast<'a> {
     pub annotator: &'a str,
@@ -25,6 +21,8 @@ pub struct Cast<'a> {
     pub link: Option<Link>,
     /// How much the annotator's links count.
     pub weight: f64,
+    /// In the annotator's own round, its link or its lack of one breaks a rule.
+    pub is_broken: bool,
 }
 
 impl Cast<'_> {
@@ -38,59 +36,121 @@ impl Cast<'_> {
 }
 
 pub struct Ballot<'a> {
-    pub casts: Vec<Cast<'a>>,
+    /// By label, link and weight, so that no sum depends on a name.
+    casts: Vec<Cast<'a>>,
     /// One a label.
     pub probabilities: Vec<f64>,
 }
 
-impl Ballot<'_> {
-    /// `frequency` is the label's share of the corpus, which breaks ties.
+impl<'a> Ballot<'a> {
+    pub fn new(mut casts: Vec<Cast<'a>>, probabilities: Vec<f64>) -> Self {
+        casts.sort_by(|a, b| {
+            (a.label, &a.link).cmp(&(b.label, &b.link)).then(a.weight.total_cmp(&b.weight))
+        });
+        Self { casts, probabilities }
+    }
+
+    pub fn votes(&self) -> usize {
+        self.casts.len()
+    }
+
+    /// The votes for each label and link.
+    pub fn answers(&self) -> impl Iterator<Item = &[Cast<'a>]> {
+        self.casts.chunk_by(|a, b| (a.label, &a.link) == (b.label, &b.link))
+    }
+
+    /// Each label that someone gave, with each target that someone gave, or with no link if
+    /// someone left it so.
     ///
     /// A label's best link is free, so that voters who agree on the label and differ on the target
     /// don't lose to a minority that agrees on both.
-    pub fn price(&self, rules: &Rules, label: usize, frequency: f64, is_retired: bool) -> Price {
-        let probability = self.probabilities[label];
-        let tie_break = UNVOTED_LABEL * (probability + frequency) / 2.0;
-        let cost = if self.casts.iter().any(|cast| cast.label == label) {
-            -(probability + VOTED_LABEL + tie_break).ln()
-        } else {
-            -tie_break.ln() + f64::from(is_retired) * RETIRED_COST
-        };
-        let mut voted: Vec<(Option<usize>, f64)> = Vec::new();
-        for cast in self.casts.iter().filter(|cast| rules.permits(label, cast.link.is_some())) {
-            match voted.iter_mut().find(|(target, _)| *target == cast.target()) {
-                Some((_, weight)) => *weight += cast.weight_under(label),
-                None => voted.push((cast.target(), UNVOTED_LINK + cast.weight_under(label))),
-            }
+    pub fn choices(&self, rules: &Rules) -> Vec<Choice> {
+        let cost = |label: usize| whole(-(self.probabilities[label] + LABEL_FLOOR).ln());
+        let mut labels: BTreeSet<usize> = self.casts.iter().map(|cast| cast.label).collect();
+        // Where most votes break a rule themselves, another's answer would only hide that.
+        let is_broken = 2 * self.casts.iter().filter(|c| c.is_broken).count() > self.casts.len();
+        if is_broken {
+            let least = labels.iter().map(|&label| cost(label)).min();
+            labels.retain(|&label| Some(cost(label)) == least);
         }
-        let best = voted.iter().map(|&(_, weight)| weight).fold(UNVOTED_LINK, f64::max);
-        voted.iter_mut().for_each(|(_, weight)| *weight = (best / *weight).ln());
-        Price { label: cost, voted, unvoted: (best / UNVOTED_LINK).ln() }
+        let mut choices = Vec::new();
+        for label in labels {
+            let is_permitted = |target: Option<usize>| rules.permits(label, target.is_some());
+            let mut weights = BTreeMap::<Option<usize>, f64>::new();
+            let counts = |c: &&Cast| c.label == label || !is_broken && is_permitted(c.target());
+            for cast in self.casts.iter().filter(counts) {
+                *weights.entry(cast.target()).or_insert(LINK_FLOOR) += cast.weight_under(label);
+            }
+            let permitted = weights.iter().filter(|(target, _)| is_permitted(**target));
+            let best = permitted.map(|(_, &weight)| weight).fold(LINK_FLOOR, f64::max);
+            choices.extend(weights.into_iter().map(|(target, weight)| {
+                let votes = cost(label) + whole((best / weight).ln()).max(0);
+                Choice { label, target, cost: Cost { votes, ..Cost::default() } }
+            }));
+        }
+        choices
     }
 
-    /// The type that most of those who chose this target gave, if anyone did. `rank` breaks ties.
-    pub fn link_type(
+    /// The link to this target with the type that most gave it. The least `rank` breaks a tie.
+    pub fn link<R: Ord>(
         &self,
         label: usize,
         target: usize,
-        rank: impl Fn(&str) -> usize,
-    ) -> Option<&str> {
-        let drawn = || {
-            let links = self.casts.iter().filter_map(|cast| Some((cast, cast.link.as_ref()?)));
-            links.filter(|(_, link)| link.target == target)
+        rank: impl Fn(&Link) -> R,
+    ) -> Option<Link> {
+        let mut support = BTreeMap::<&Link, f64>::new();
+        for cast in self.casts.iter().filter(|cast| cast.target() == Some(target)) {
+            *support.entry(cast.link.as_ref()?).or_default() += cast.weight_under(label);
+        }
+        let best = support.into_iter().min_by_key(|&(link, weight)| (-whole(weight), rank(link)));
+        best.map(|(link, _)| link.clone())
+    }
+
+    /// How the label and the link were reached, in a review that `voters` finished. The link has
+    /// no way where nobody drew one.
+    pub fn ways(&self, label: usize, link: &Option<Link>, voters: usize) -> (Way, Option<Way>) {
+        let undivided = match self.casts.len() {
+            1 => Way::Single,
+            votes if votes == voters => Way::Unanimous,
+            _ => Way::Majority,
         };
-        let support = |kind: &str| -> f64 {
-            drawn().filter(|(_, l)| l.kind == kind).map(|(cast, _)| cast.weight_under(label)).sum()
+        let label_way = if self.casts.iter().all(|cast| cast.label == label) {
+            undivided
+        } else {
+            by_heads(self.casts.iter().map(|cast| cast.label), label)
         };
-        let kinds = drawn().map(|(_, link)| link.kind.as_str());
-        kinds.min_by(|a, b| support(b).total_cmp(&support(a)).then(rank(a).cmp(&rank(b))))
+        let link_way = if self.casts.iter().all(|cast| cast.link == *link) {
+            link.is_some().then_some(undivided)
+        } else if label_way.is_settled() {
+            let alike = self.casts.iter().filter(|cast| cast.label == label);
+            Some(by_heads(alike.map(|cast| &cast.link), link))
+        } else {
+            Some(label_way)
+        };
+        (label_way, link_way)
     }
 
     /// The label's probability, shared among the links that its voters gave.
-    pub fn probability(&self, label: usize, link: &Option<Link>) -> f64 {
-        let voters = || self.casts.iter().filter(|cast| cast.label == label);
-        let all: f64 = voters().map(|cast| cast.weight).sum();
-        let alike: f64 = voters().filter(|cast| cast.link == *link).map(|cast| cast.weight).sum();
-        if alike > 0.0 { self.probabilities[label] * alike / all } else { 0.0 }
+    pub fn probability(&self, answer: &[Cast]) -> f64 {
+        let label = answer[0].label;
+        let voters = self.casts.iter().filter(|cast| cast.label == label);
+        let all: f64 = voters.map(|cast| cast.weight).sum();
+        self.probabilities[label] * answer.iter().map(|cast| cast.weight).sum::<f64>() / all
     }
+}
+
+fn by_heads<T: Ord>(votes: impl Iterator<Item = T>, taken: T) -> Way {
+    let mut heads = BTreeMap::<T, usize>::new();
+    votes.for_each(|vote| *heads.entry(vote).or_default() += 1);
+    let own = heads.remove(&taken).unwrap_or(0);
+    match own.cmp(&heads.into_values().max().unwrap_or(0)) {
+        Ordering::Greater => Way::Majority,
+        Ordering::Equal => Way::Tie,
+        Ordering::Less => Way::Minority,
+    }
+}
+
+/// In billionths, which is coarser than any error of rounding.
+fn whole(value: f64) -> i64 {
+    (value * 1e9).round() as i64
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::ratings::Ratings;
+use super::Votes;
 
 /// For each label, every annotator is taken to have had this many more clauses right, and this
 /// many wrong, spread over the other labels. Without them, a pilot of a few reviews gives
@@ -18,8 +18,8 @@ type Confusion = Vec<Vec<f64>>;
 
 #[derive(Clone, Debug)]
 pub struct DawidSkene {
-    /// In order of name.
-    annotators: Vec<String>,
+    /// Each one's number.
+    annotators: BTreeMap<String, usize>,
     /// One an annotator, and then one for a newcomer, who has only the imagined clauses.
     confusions: Vec<Confusion>,
     prior: Vec<f64>,
@@ -27,26 +27,29 @@ pub struct DawidSkene {
 
 impl DawidSkene {
     /// Learns from the clauses with two or more votes, as one vote says nothing about its voter.
-    /// There must be two labels or more.
-    pub fn fit(ratings: &Ratings) -> Self {
+    /// `places` has the two or more labels, by their places in the scheme.
+    pub fn fit(votes: &[&Votes], places: &[usize]) -> Self {
+        let annotators = numbered(votes);
         // Clauses with the same votes have the same posterior, so each pattern is weighed once.
         let mut patterns = BTreeMap::<Vec<(usize, usize)>, f64>::new();
-        for rated in &ratings.reviews {
-            let panel = rated.last();
-            for clause in 0..rated.review.clauses.len() {
-                let votes = panel.iter().filter_map(|r| Some((r.annotator, r.labels[clause]?)));
+        for Votes { rounds, .. } in votes {
+            let mut panel: Vec<_> = rounds.iter().map(|(name, l)| (annotators[name], l)).collect();
+            panel.sort_by_key(|&(annotator, _)| annotator);
+            for clause in 0..panel.first().map_or(0, |(_, labels)| labels.len()) {
+                let votes = panel.iter().filter_map(|&(annotator, labels)| {
+                    Some((annotator, places.binary_search(&(labels[clause]? as usize)).ok()?))
+                });
                 *patterns.entry(votes.collect()).or_default() += 1.0;
             }
         }
         patterns.retain(|votes, _| votes.len() > 1);
-        let labels = ratings.labels.len();
+        let labels = places.len();
         let shares = |votes: &Vec<(usize, usize)>| {
             let mut shares = vec![0.0; labels];
             votes.iter().for_each(|&(_, label)| shares[label] += 1.0 / votes.len() as f64);
             shares
         };
         let mut posteriors: Vec<Vec<f64>> = patterns.keys().map(shares).collect();
-        let annotators = ratings.annotators.iter().map(|&name| name.to_owned()).collect();
         let mut model = Self { annotators, confusions: Vec::new(), prior: vec![0.0; labels] };
         for _ in 0..MOST_STEPS {
             model.maximise(&patterns, &posteriors);
@@ -90,8 +93,7 @@ impl DawidSkene {
 
     /// The number that votes give this annotator.
     pub fn annotator(&self, name: &str) -> usize {
-        let known = self.annotators.binary_search_by(|known| known.as_str().cmp(name));
-        known.unwrap_or(self.annotators.len())
+        self.annotators.get(name).copied().unwrap_or(self.annotators.len())
     }
 
     /// The chance of each label, given votes of `(annotator, label)`.
@@ -113,6 +115,21 @@ impl DawidSkene {
         let confusion = &self.confusions[annotator];
         self.prior.iter().enumerate().map(|(label, prior)| prior * confusion[label][label]).sum()
     }
+}
+
+/// Numbers the annotators by what they voted. In order of name, the sums would round differently
+/// after a renaming, and EM can grow such a difference until it decides a close call.
+fn numbered(votes: &[&Votes]) -> BTreeMap<String, usize> {
+    let mut records = BTreeMap::<&String, u64>::new();
+    for votes in votes {
+        for ((name, _), fingerprint) in votes.rounds.iter().zip(votes.fingerprints()) {
+            let record = records.entry(name).or_default();
+            *record = record.wrapping_add(fingerprint);
+        }
+    }
+    let mut records = Vec::from_iter(records);
+    records.sort_by_key(|&(_, record)| record);
+    records.into_iter().zip(0..).map(|((name, _), number)| (name.clone(), number)).collect()
 }
 
 fn normalise(values: &mut [f64]) {

@@ -1,33 +1,25 @@
-//! Finds the cheapest labels and links that obey a scheme's rules, by branch and bound.
+//! Picks one of the voted answers for each clause, so that together they break the fewest of the
+//! scheme's rules and overrule the fewest votes, by branch and bound.
 //!
-//! A node of the search allows each clause some of the labels. Its bound lets a clause link to any
-//! other that *could* take a fitting label, and is solved exactly for cycles. Where that answer
-//! breaks a rule, the search splits the labels allowed to one clause at fault.
-//!
-//! A breach is a large cost and not a dead end, so there is an answer even where the rulings or
-//! the scheme leave no way to obey every rule.
+//! A node of the search allows each clause some of its choices. Each clause takes its cheapest,
+//! paying only for the breaches that are certain by then. Where that breaks another rule, the
+//! search splits the choices of one clause at fault.
+
+use std::ops::{Add, Range};
 
 use clausa_corpus::Scheme;
 
-use super::arborescence::cheapest_targets;
+/// How many splits the search makes in all, once it has an answer.
+const SPLITS: usize = 1000;
 
-/// Far above the cost of any number of overruled votes.
-const BREACH: f64 = 1e6;
-
-/// Breaks ties toward the nearest target, and the earlier of two.
-const COST_OF_DISTANCE: f64 = 1e-8;
-
-/// How many link costs the search may weigh before it settles for its best answer so far. It goes
-/// on for ten times as long while that answer breaks a rule.
-const EFFORT: usize = 2_000_000;
+/// How many choices it may weigh in all, which only a review of many hundred clauses reaches.
+const EFFORT: usize = 4_000_000;
 
 /// The scheme's rules, by the labels' numbers.
 pub struct Rules {
     at_most: Vec<usize>,
     needs_link: Vec<bool>,
     may_link: Vec<Vec<bool>>,
-    /// A link that nobody drew needs a type.
-    can_add_links: bool,
 }
 
 impl Rules {
@@ -42,7 +34,6 @@ impl Rules {
             at_most: labels().map(|l| l.and_then(|l| l.at_most).unwrap_or(usize::MAX)).collect(),
             needs_link: labels().map(|label| label.is_some_and(|label| label.needs_link)).collect(),
             may_link: ids.iter().map(targets).collect(),
-            can_add_links: !scheme.link_types.is_empty(),
         }
     }
 
@@ -50,159 +41,209 @@ impl Rules {
     pub fn permits(&self, label: usize, linked: bool) -> bool {
         if linked { self.may_link[label].contains(&true) } else { !self.needs_link[label] }
     }
+
+    /// Whether it may have this target, among clauses that are labelled so.
+    pub fn allows(&self, label: usize, target: Option<usize>, labels: &[Option<usize>]) -> bool {
+        match target {
+            Some(target) => labels[target].is_none_or(|theirs| self.may_link[label][theirs]),
+            None => !self.needs_link[label],
+        }
+    }
 }
 
-/// What it costs to give one clause one label.
-pub struct Price {
-    pub label: f64,
-    /// The further cost of each target that was voted for. `None` is having no link.
-    pub voted: Vec<(Option<usize>, f64)>,
-    /// The further cost of any other.
-    pub unvoted: f64,
+/// Each field only breaks the ties of those before it. Whole numbers add up alike in any order.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cost {
+    pub breaches: usize,
+    /// The negative logarithm of the votes' support, in billionths.
+    pub votes: i64,
+    /// Differences from the gold that there was.
+    pub changes: usize,
+    /// How many votes in the corpus went to other labels.
+    pub rarity: usize,
+    /// To the link's target.
+    pub distance: usize,
 }
 
-pub enum Clause {
-    /// One price a label.
-    Open(Vec<Price>),
-    Ruled(Answer),
+impl Add for Cost {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            breaches: self.breaches + other.breaches,
+            votes: self.votes + other.votes,
+            changes: self.changes + other.changes,
+            rarity: self.rarity + other.rarity,
+            distance: self.distance + other.distance,
+        }
+    }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub struct Answer {
+#[derive(Clone, Copy)]
+pub struct Choice {
     pub label: usize,
     pub target: Option<usize>,
+    pub cost: Cost,
+}
+
+struct Search<'a> {
+    rules: &'a Rules,
+    choices: Vec<Choice>,
+    /// Each clause's choices.
+    clauses: Vec<Range<usize>>,
 }
 
 struct Node {
-    /// `[clause][label]`
-    allowed: Vec<Vec<bool>>,
-    answers: Vec<Answer>,
-    bound: f64,
+    /// One a choice.
+    allowed: Vec<bool>,
+    /// One a clause.
+    picks: Vec<Option<usize>>,
+    bound: Cost,
+    /// A breach that the bound has not paid for.
+    fault: Option<Fault>,
 }
 
-/// One answer a clause. There must be at least one label.
-pub fn decode(rules: &Rules, clauses: &[Clause]) -> Vec<Answer> {
-    let labels = rules.at_most.len();
-    let allowed = |clause: &Clause| match clause {
-        Clause::Open(_) => vec![true; labels],
-        Clause::Ruled(answer) => (0..labels).map(|label| label == answer.label).collect(),
-    };
-    let mut open = vec![relax(rules, clauses, clauses.iter().map(allowed).collect())];
-    let (mut best, mut best_cost, mut spent) = (Vec::new(), f64::INFINITY, 0);
+/// The clause to split, and what divides its allowed choices in two.
+#[derive(Clone, Copy)]
+enum Fault {
+    Label { clause: usize, label: usize },
+    TargetOf { clause: usize, source_label: usize },
+    Cycle { clause: usize, target: Option<usize> },
+}
+
+/// One of its choices for each clause that has any. They break a rule where no others would do
+/// better, or where the search ran out.
+pub fn decode(rules: &Rules, clauses: impl Iterator<Item = Vec<Choice>>) -> Vec<Option<Choice>> {
+    let mut search = Search { rules, choices: Vec::new(), clauses: Vec::new() };
+    for choices in clauses {
+        let start = search.choices.len();
+        search.choices.extend(choices);
+        search.clauses.push(start..search.choices.len());
+    }
+    let mut open = vec![search.relax(vec![true; search.choices.len()])];
+    let (mut best, mut splits) = (None::<Node>, 0);
     while let Some(node) = open.pop() {
-        let effort = if best_cost < BREACH { EFFORT } else { 10 * EFFORT };
-        if best_cost.is_finite() && spent > effort {
-            break;
-        }
-        if node.bound >= best_cost {
+        if best.as_ref().is_some_and(|best| best.bound <= node.bound) {
             continue;
         }
-        let Some((clause, side)) = fault(rules, &node) else {
-            (best, best_cost) = (node.answers, node.bound);
+        let Some(fault) = node.fault else {
+            best = Some(node);
             continue;
         };
-        let mut children = [true, false].map(|inside| {
-            let mut allowed = node.allowed.clone();
-            allowed[clause].iter_mut().zip(&side).for_each(|(label, &s)| *label &= s == inside);
-            relax(rules, clauses, allowed)
-        });
-        spent += 2 * clauses.len() * clauses.len() * labels;
-        children.sort_by(|first, second| second.bound.total_cmp(&first.bound));
+        splits += 1;
+        if best.is_some() && splits > SPLITS || 2 * splits * search.choices.len() > EFFORT {
+            best.get_or_insert(node);
+            break;
+        }
+        let mut children = [false, true].map(|side| search.split(&node, fault, side));
+        children.sort_by_key(|child| std::cmp::Reverse(child.bound));
         open.extend(children);
     }
-    // Rulings stand even where they form a cycle among themselves.
-    for (answer, clause) in best.iter_mut().zip(clauses) {
-        if let Clause::Ruled(ruled) = clause {
-            *answer = *ruled;
-        }
-    }
-    best
+    let picks = best.expect("the first dive ends in an answer").picks;
+    picks.into_iter().map(|pick| Some(search.choices[pick?])).collect()
 }
 
-fn only_label(allowed: &[bool]) -> Option<usize> {
-    let first = allowed.iter().position(|&is| is)?;
-    (!allowed[first + 1..].contains(&true)).then_some(first)
-}
-
-/// How many clauses have each label as their only choice.
-fn fixed_counts(allowed: &[Vec<bool>], labels: usize) -> Vec<usize> {
-    let mut counts = vec![0; labels];
-    allowed.iter().filter_map(|clause| only_label(clause)).for_each(|label| counts[label] += 1);
-    counts
-}
-
-fn meet(first: &[bool], second: &[bool]) -> bool {
-    first.iter().zip(second).any(|(&first, &second)| first && second)
-}
-
-fn relax(rules: &Rules, clauses: &[Clause], allowed: Vec<Vec<bool>>) -> Node {
-    let (root, labels) = (clauses.len(), rules.at_most.len());
-    let fixed = fixed_counts(&allowed, labels);
-    // A wrong target costs more than a missing link, and undoing a ruling more than both.
-    let breaches = |label: usize| -> Vec<f64> {
-        let to = |target: &Vec<bool>| if meet(&rules.may_link[label], target) { 0.0 } else { 2.0 };
-        let unlinked = f64::from(rules.needs_link[label]);
-        allowed.iter().map(to).chain([unlinked]).map(|count| count * BREACH).collect()
-    };
-    let breaches: Vec<Vec<f64>> = (0..labels).map(breaches).collect();
-    let mut cheapest = vec![vec![(f64::INFINITY, 0); root + 1]; root];
-    for (source, clause) in clauses.iter().enumerate() {
-        let is_fixed = only_label(&allowed[source]).is_some();
-        for label in (0..labels).filter(|&label| allowed[source][label]) {
-            let ruled;
-            let price = match clause {
-                Clause::Open(prices) => &prices[label],
-                Clause::Ruled(answer) => {
-                    let voted = vec![(answer.target, 0.0)];
-                    ruled = Price { label: 0.0, voted, unvoted: 8.0 * BREACH };
-                    &ruled
+impl Search<'_> {
+    fn split(&self, node: &Node, fault: Fault, side: bool) -> Node {
+        let (Fault::Label { clause, .. }
+        | Fault::TargetOf { clause, .. }
+        | Fault::Cycle { clause, .. }) = fault;
+        let mut allowed = node.allowed.clone();
+        for index in self.clauses[clause].clone() {
+            let choice = self.choices[index];
+            let is_inside = match fault {
+                Fault::Label { label, .. } => choice.label == label,
+                Fault::TargetOf { source_label, .. } => {
+                    self.rules.may_link[source_label][choice.label]
                 }
+                Fault::Cycle { target, .. } => choice.target == target,
             };
-            let is_excess = !is_fixed && fixed[label] >= rules.at_most[label];
-            let base = price.label + f64::from(is_excess) * BREACH;
-            let mut offer = |target: usize, cost: f64| {
-                let distance = 2 * source.abs_diff(target) + usize::from(target > source);
-                let distance =
-                    if target == root { 0.0 } else { distance as f64 * COST_OF_DISTANCE };
-                let cost = base + cost + breaches[label][target] + distance;
-                if cost < cheapest[source][target].0 {
-                    cheapest[source][target] = (cost, label);
-                }
-            };
-            let first_target = if rules.can_add_links { 0 } else { root };
-            (first_target..=root).for_each(|target| offer(target, price.unvoted));
-            price.voted.iter().for_each(|&(target, cost)| offer(target.unwrap_or(root), cost));
+            allowed[index] &= is_inside == side;
         }
+        self.relax(allowed)
     }
-    let targets = cheapest_targets(cheapest.iter().map(|row| row.iter().map(|c| c.0).collect()));
-    let excess =
-        fixed.iter().zip(&rules.at_most).map(|(count, &limit)| count.saturating_sub(limit));
-    let mut bound = excess.sum::<usize>() as f64 * BREACH;
-    let mut answers = Vec::with_capacity(root);
-    for (row, target) in cheapest.iter().zip(targets) {
-        bound += row[target].0;
-        answers.push(Answer { label: row[target].1, target: (target != root).then_some(target) });
+
+    fn relax(&self, allowed: Vec<bool>) -> Node {
+        let Rules { at_most, needs_link, may_link } = self.rules;
+        let (count, labels) = (self.clauses.len(), at_most.len());
+        let left = |clause: usize| self.clauses[clause].clone().filter(|&index| allowed[index]);
+        let mut possible = vec![false; count * labels];
+        let (mut is_fixed, mut fixed) = (vec![false; count], vec![0; labels]);
+        for clause in 0..count {
+            let own = &mut possible[clause * labels..][..labels];
+            left(clause).for_each(|index| own[self.choices[index].label] = true);
+            is_fixed[clause] = own.iter().filter(|&&is| is).count() == 1;
+            if let Some(index) = left(clause).next().filter(|_| is_fixed[clause]) {
+                fixed[self.choices[index].label] += 1;
+            }
+        }
+        let could_fit = |label: usize, target: usize| {
+            let mut both = may_link[label].iter().zip(&possible[target * labels..]);
+            self.clauses[target].is_empty() || both.any(|(&fits, &is)| fits && is)
+        };
+
+        let excess =
+            fixed.iter().zip(at_most).map(|(held, &most)| usize::saturating_sub(*held, most));
+        let mut bound = Cost { breaches: excess.sum(), ..Cost::default() };
+        let (mut picks, mut held) = (Vec::with_capacity(count), vec![0; labels]);
+        for (clause, &is_fixed) in is_fixed.iter().enumerate() {
+            let priced = left(clause).map(|index| {
+                let Choice { label, target, cost } = self.choices[index];
+                let is_excess = !is_fixed && fixed[label] >= at_most[label];
+                let is_astray = target.map_or(needs_link[label], |to| !could_fit(label, to));
+                (Cost { breaches: usize::from(is_excess) + usize::from(is_astray), ..cost }, index)
+            });
+            let cheapest = priced.min();
+            if let Some((cost, index)) = cheapest {
+                bound = bound + cost;
+                held[self.choices[index].label] += 1;
+            }
+            picks.push(cheapest.map(|(_, index)| index));
+        }
+
+        let picked = |clause: usize| picks[clause].map(|index| self.choices[index]);
+        let too_many = (0..count).find_map(|clause| {
+            let label = picked(clause)?.label;
+            let is_over = fixed[label] < at_most[label] && held[label] > at_most[label];
+            (is_over && !is_fixed[clause]).then_some(Fault::Label { clause, label })
+        });
+        let astray = |source: usize| {
+            let Choice { label, target, .. } = picked(source)?;
+            let clause = target?;
+            let is_wrong = !may_link[label][picked(clause)?.label] && could_fit(label, clause);
+            is_wrong.then_some(Fault::TargetOf { clause, source_label: label })
+        };
+        let mut fault = too_many.or_else(|| (0..count).find_map(astray));
+        let target = |clause: usize| picked(clause)?.target;
+        for cycle in cycles(count, target) {
+            let can_leave = |&clause: &usize| {
+                left(clause).any(|index| self.choices[index].target != target(clause))
+            };
+            match cycle.into_iter().find(can_leave) {
+                Some(clause) => {
+                    fault.get_or_insert(Fault::Cycle { clause, target: target(clause) });
+                }
+                None => bound.breaches += 1,
+            }
+        }
+        Node { allowed, picks, bound, fault }
     }
-    Node { allowed, answers, bound }
 }
 
-/// A breach that the node's bound has not paid for: the clause to split on, and a set of labels
-/// that divides those allowed to it in two.
-fn fault(rules: &Rules, node: &Node) -> Option<(usize, Vec<bool>)> {
-    let labels = rules.at_most.len();
-    let fixed = fixed_counts(&node.allowed, labels);
-    for (label, &limit) in rules.at_most.iter().enumerate() {
-        let holders = || (0..node.answers.len()).filter(|&c| node.answers[c].label == label);
-        if fixed[label] < limit
-            && holders().count() > limit
-            && let Some(clause) = holders().find(|&c| only_label(&node.allowed[c]).is_none())
-        {
-            return Some((clause, (0..labels).map(|other| other == label).collect()));
+/// The clauses of each cycle, where a clause has at most one target.
+fn cycles(count: usize, target: impl Fn(usize) -> Option<usize>) -> Vec<Vec<usize>> {
+    let (mut walked_from, mut cycles) = (vec![None; count], Vec::new());
+    for start in 0..count {
+        let mut path = std::iter::successors(Some(start), |&clause| target(clause));
+        let met = path.find(|&clause| {
+            let is_known = walked_from[clause].is_some();
+            walked_from[clause].get_or_insert(start);
+            is_known
+        });
+        if let Some(first) = met.filter(|&clause| walked_from[clause] == Some(start)) {
+            let next = |&clause: &usize| target(clause).filter(|&next| next != first);
+            cycles.push(std::iter::successors(Some(first), next).collect());
         }
     }
-    node.answers.iter().find_map(|answer| {
-        let (target, fitting) = (answer.target?, &rules.may_link[answer.label]);
-        let is_wrong = !fitting[node.answers[target].label];
-        (is_wrong && meet(fitting, &node.allowed[target])).then(|| (target, fitting.clone()))
-    })
+    cycles
 }

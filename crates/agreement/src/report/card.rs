@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use clausa_corpus::{Annotation, Provenance, Review, Scheme, Via};
+use clausa_corpus::{Provenance, Review, Scheme, Via};
 use serde_json::Value;
 
+use super::gold::{GoldCounts, HEAD};
 use super::wording::{
-    Unit, basis, counted, label_figures, label_name, link_type_name, number, structure_figures,
-    versions,
+    LATER, Unit, basis, counted, label_figures, label_name, link_type_name, number,
+    structure_figures, versions,
 };
-use crate::ratings::last_rounds;
-use crate::{Agreement, CorpusStatistics, Figure, Scope, agreement, corpus_statistics};
+use crate::agreement::pooled;
+use crate::bootstrap::Bootstrap;
+use crate::ratings::{Rated, Ratings, Round};
+use crate::{Agreement, CorpusStatistics, Figure, corpus_statistics};
 
 /// A card in Markdown. It names nobody.
 ///
@@ -18,7 +21,7 @@ use crate::{Agreement, CorpusStatistics, Figure, Scope, agreement, corpus_statis
 /// from which come agreement, guideline versions and the share of accepted suggestions.
 pub fn dataset_card(title: &str, scheme: &Scheme, reviews: &[Review], team: &[Review]) -> String {
     let counts = corpus_statistics(scheme, reviews);
-    let agreement = agreement(scheme, team, &Scope::default());
+    let ratings = Ratings::new(scheme, team);
     let mut blocks = vec![
         format!("# {}", escape(title)),
         format!(
@@ -30,8 +33,9 @@ pub fn dataset_card(title: &str, scheme: &Scheme, reviews: &[Review], team: &[Re
     ];
     blocks.extend(contents(reviews, &counts));
     blocks.extend(labels(scheme, &counts));
-    blocks.extend(agreement_section(scheme, &agreement));
-    blocks.extend(making(reviews, team, &corpus_statistics(scheme, team)));
+    blocks.extend(agreement(scheme, &ratings));
+    blocks.extend(gold(reviews));
+    blocks.extend(making(&ratings, &corpus_statistics(scheme, team)));
     blocks.join("\n\n") + "\n"
 }
 
@@ -58,7 +62,7 @@ fn contents(reviews: &[Review], counts: &CorpusStatistics) -> Vec<String> {
         let [reviews, clauses, gold] =
             splits.entry((usual.unwrap_or(usize::MAX), name)).or_default();
         *reviews += 1;
-        *clauses += review.clauses.len();
+        *clauses += review.units().len();
         *gold += usize::from(review.gold().is_some());
     }
     if splits.keys().any(|(_, name)| name.is_some()) {
@@ -99,29 +103,62 @@ fn labels(scheme: &Scheme, counts: &CorpusStatistics) -> Vec<String> {
     blocks
 }
 
-fn agreement_section(scheme: &Scheme, agreement: &Agreement) -> Vec<String> {
-    let heading = "## Agreement".to_owned();
-    if agreement.clauses == 0 {
-        return vec![heading, "Not measured: no clause was labelled by two annotators.".to_owned()];
+fn agreement(scheme: &Scheme, ratings: &Ratings) -> Vec<String> {
+    let bootstrap = Bootstrap::new(ratings.reviews.len());
+    let independent = pooled(scheme, ratings, &bootstrap, &ratings.panels(Rated::first));
+    let mut blocks = vec!["## Agreement".to_owned()];
+    if independent.clauses == 0 {
+        blocks.push("Not measured: no clause was labelled by two annotators.".to_owned());
+        return blocks;
     }
-    let row = |(name, figure, unit): (&str, &Figure, Unit)| {
+    blocks.push(basis(&independent));
+    let later = ratings.has_later_rounds().then(|| {
+        blocks.push(format!(
+            "“{LATER}” is from each annotator’s last finished round. Those may follow feedback, so \
+             it does not measure how well annotators agree on their own."
+        ));
+        pooled(scheme, ratings, &bootstrap, &ratings.panels(Rated::last))
+    });
+    let cells = |(name, figure, unit): (&str, &Figure, Unit)| {
         let why = || format!("Undefined. {}", figure.undefined.as_deref().unwrap_or_default());
         vec![escape(name), figure.value.map_or_else(why, |v| unit.write(v)), unit.interval(figure)]
     };
-    let overall = label_figures(agreement).into_iter().chain(structure_figures(agreement));
-    let by_label = agreement
-        .labels
-        .iter()
-        .map(|l| (label_name(scheme, &l.label), &l.kappa, Unit::Coefficient));
-    vec![
-        heading,
-        basis(agreement),
-        table(&["Measure", "Value", "Interval"], overall.map(row)),
-        table(&["Label", "Fleiss’ kappa", "Interval"], by_label.map(row)),
-    ]
+    let overall = |agreement: &Agreement| -> Vec<_> {
+        label_figures(agreement)
+            .into_iter()
+            .chain(structure_figures(agreement))
+            .map(cells)
+            .collect()
+    };
+    let by_label = |agreement: &Agreement| -> Vec<_> {
+        let labels = agreement.labels.iter();
+        labels.map(|l| cells((label_name(scheme, &l.label), &l.kappa, Unit::Coefficient))).collect()
+    };
+    let side_by_side = |head: [&str; 3], rows_of: &dyn Fn(&Agreement) -> Vec<Vec<String>>| {
+        let (mut head, mut rows) = (head.to_vec(), rows_of(&independent));
+        if let Some(later) = &later {
+            head.extend([LATER, "Interval"]);
+            for (row, after) in rows.iter_mut().zip(rows_of(later)) {
+                row.extend(after.into_iter().skip(1));
+            }
+        }
+        table(&head, rows)
+    };
+    blocks.push(side_by_side(["Measure", "Independent", "Interval"], &overall));
+    blocks.push(side_by_side(["Label", "Fleiss’ kappa, independent", "Interval"], &by_label));
+    blocks
 }
 
-fn making(reviews: &[Review], team: &[Review], counts: &CorpusStatistics) -> Vec<String> {
+fn gold(reviews: &[Review]) -> Vec<String> {
+    let Some(counts) = GoldCounts::new(reviews) else { return Vec::new() };
+    let rows = Some(counts.rows()).filter(|rows| !rows.is_empty());
+    let mut blocks = vec!["## How gold was reached".to_owned()];
+    blocks.extend(rows.map(|rows| table(&HEAD, rows)));
+    blocks.extend(counts.remarks().iter().map(|remark| escape(remark)));
+    blocks
+}
+
+fn making(ratings: &Ratings, counts: &CorpusStatistics) -> Vec<String> {
     let mut facts = vec![
         format!(
             "The project records {} for these reviews. An annotator is a name in the data, and this \
@@ -133,35 +170,21 @@ fn making(reviews: &[Review], team: &[Review], counts: &CorpusStatistics) -> Vec
             used => format!("The rounds were made under {} of the guidelines.", versions(used)),
         },
     ];
-    facts.extend(suggestions(team));
-    let mut ways = BTreeMap::<&str, usize>::new();
-    let gold = reviews.iter().filter_map(Review::gold);
-    for entry in gold.flat_map(|gold| gold.provenance.iter().flatten()) {
-        if let Provenance { via: Via::Voted, shown, .. } = entry {
-            *ways.entry(shown.as_ref().map_or("vote", |shown| &shown.model)).or_default() += 1;
-        }
-    }
-    let labels =
-        reviews.iter().filter_map(Review::gold).flat_map(|g| g.labels.iter().flatten()).count();
-    for (method, count) in ways {
-        let (count, labels, method) =
-            (number(count), counted(labels, "gold label"), escape(method));
-        facts.push(format!(
-            "{count} of the {labels} were settled by the annotators’ votes ({method})."
-        ));
-    }
+    facts.extend(suggestions(ratings));
     vec!["## How the labels were made".to_owned(), format!("- {}", facts.join("\n- "))]
 }
 
-fn suggestions(team: &[Review]) -> Vec<String> {
+fn suggestions(ratings: &Ratings) -> Vec<String> {
     let (mut labels, mut recorded, mut accepted, mut same, mut blind) = (0, 0, 0, 0, 0);
-    for review in team {
-        for round in last_rounds(review) {
+    for rated in &ratings.reviews {
+        for history in rated.histories() {
+            let round = history[history.len() - 1].annotation;
             for (clause, label) in round.labels.iter().enumerate() {
                 let Some(label) = label else { continue };
                 labels += 1;
                 blind += usize::from(round.conditions.blind);
-                let Some(Provenance { via, shown, .. }) = origin(review, round, clause) else {
+                let Some(Provenance { via, shown, .. }) = origin(rated.review, history, clause)
+                else {
                     continue;
                 };
                 recorded += 1;
@@ -201,23 +224,17 @@ fn suggestions(team: &[Review]) -> Vec<String> {
 
 /// How a label first came about. Keeping an accepted suggestion in a later round does not make it
 /// the annotator's own.
-fn origin<'a>(
-    review: &'a Review,
-    mut round: &'a Annotation,
-    mut clause: usize,
-) -> Option<&'a Provenance> {
+fn origin<'a>(review: &Review, history: &[Round<'a>], mut clause: usize) -> Option<&'a Provenance> {
+    let mut rounds = history.iter().rev().map(|round| round.annotation);
+    let mut round = rounds.next()?;
     loop {
         let provenance = round.provenance.get(clause)?.as_ref()?;
         if provenance.via != Via::Kept {
             return Some(provenance);
         }
-        let own = review
-            .finished_rounds()
-            .filter(|a| a.annotator == round.annotator && a.round < round.round);
-        let earlier = own.max_by_key(|earlier| earlier.round)?;
         let span = *round.argument(&review.clauses).clauses.get(clause)?;
-        clause = clausa_corpus::best_overlap(span, earlier.argument(&review.clauses).clauses)?;
-        round = earlier;
+        round = rounds.next()?;
+        clause = clausa_corpus::best_overlap(span, round.argument(&review.clauses).clauses)?;
     }
 }
 

@@ -2,18 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use clausa_corpus::{Review, Scheme, digest};
+use clausa_corpus::{Review, Scheme};
 
 use super::charts::{
     Dot, INK, bars, coefficients, differences, escape, exhibit, heat_map, histogram, table, tag,
 };
+use super::gold::{GoldCounts, HEAD};
 use super::wording::{
-    Unit, basis, counted, label_figures, label_name, link_type_name, number, structure_figures,
-    versions,
+    LATER, Unit, basis, counted, label_figures, label_name, link_type_name, number,
+    structure_figures, versions,
 };
 use crate::{
-    Agreement, AnnotatorStats, Bias, BiasGroup, CorpusStatistics, Figure, Scope, TeamFigures,
-    Trend, corpus_statistics, team_figures,
+    Agreement, AnnotatorStats, Bias, BiasGroup, CorpusStatistics, Figure, MOST_PAIRED, Scope,
+    TeamFigures, Trend, TrendPoint, corpus_statistics, team_figures,
 };
 
 const METHOD: [&str; 3] = [
@@ -21,7 +22,8 @@ const METHOD: [&str; 3] = [
      would have it. Every clause weighs the same in Fleiss’ kappa, however many labelled it. A \
      clause with one rating is left out, as are drafts, practice and models’ predictions.",
     "Where an annotator split a review differently, each of the review’s own clauses takes the \
-     label of their clause that overlaps it most. Everyone starts from the same cuts, so agreement \
+     label of their clause that overlaps it most. A span that someone marked outside those \
+     clauses counts as one more, and whoever left it unmarked gives it no rating. Everyone starts from the same cuts, so agreement \
      on cuts is higher than it would be from scratch.",
     "A line through a dot is a 95% interval, from resampling whole reviews. There is none \
      for fewer than five reviews, or where the reviews don’t vary.",
@@ -39,11 +41,12 @@ pub fn html_report(
 ) -> String {
     let counts = corpus_statistics(scheme, reviews);
     let TeamFigures { agreement, trend, annotators: mut team, bias } =
-        team_figures(scheme, reviews, &Scope::default(), checks);
+        team_figures(scheme, reviews, &Scope::INDEPENDENT, checks);
     if !named {
         // In order of name, the letters would give the names away to anyone who knows the team.
         team.sort_by_cached_key(|stats| {
-            digest(&[&stats.annotator, &stats.active_seconds.to_string()])
+            let work = AnnotatorStats { annotator: String::new(), ..stats.clone() };
+            clausa_corpus::digest(&[&format!("{work:?}")])
         });
     }
     let shown = |index, name: &str| {
@@ -56,8 +59,9 @@ pub fn html_report(
         tag("h1", title),
         page.headline(&counts, &agreement),
         page.contents(&counts),
-        page.agreement(&agreement),
+        page.agreement(&agreement, &trend),
         changes(&trend),
+        gold(reviews),
         page.suggestions(&bias),
         page.team(&team),
         tag("h2", "How to read the figures"),
@@ -116,7 +120,7 @@ impl<'a> Page<'a> {
             (number(counts.annotated_reviews), "Annotated"),
             (number(counts.gold_reviews), "With gold"),
             (number(counts.annotators), "Annotators"),
-            (brief(&agreement.fleiss_kappa, Unit::Coefficient), "Fleiss’ kappa"),
+            (brief(&agreement.fleiss_kappa, Unit::Coefficient), "Fleiss’ kappa, independent"),
         ];
         let tiles = tiles.map(|(value, name)| format!("<td><b>{}</b>{name}</td>", escape(&value)));
         format!(
@@ -174,7 +178,7 @@ impl<'a> Page<'a> {
         html
     }
 
-    fn agreement(&self, agreement: &'a Agreement) -> String {
+    fn agreement(&self, agreement: &'a Agreement, trend: &'a Trend) -> String {
         let heading = tag("h2", "Agreement");
         if agreement.clauses == 0 {
             return heading
@@ -193,10 +197,25 @@ impl<'a> Page<'a> {
         let pairs = pairs.into_iter().map(|([first, second], kappa)| {
             Dot::new((format!("{} and {}", first.1, second.1), kappa, Unit::Coefficient))
         });
+        let mut overall = Vec::from(label_figures(agreement).map(Dot::new));
+        let mut about = "";
+        if trend.last != trend.independent {
+            about = "Later rounds may follow feedback, so they don’t measure how well annotators agree on their own.";
+            let TrendPoint { fleiss_kappa, krippendorff_alpha, .. } = &trend.last;
+            for (name, figure) in [("kappa", fleiss_kappa), ("alpha", krippendorff_alpha)] {
+                overall.push(Dot::new((format!("{LATER}: {name}"), figure, Unit::Coefficient)));
+            }
+        }
+        let by_pair = if agreement.pairs.is_empty() {
+            exhibit("By pair", &format!("Not given for more than {MOST_PAIRED} annotators."), "")
+        } else {
+            let about = "Cohen’s kappa on the clauses that both labelled.";
+            exhibit("By pair", about, &coefficients(&pairs.collect::<Vec<_>>()))
+        };
         [
             heading,
             tag("p", &basis(agreement)),
-            exhibit("Overall", "", &coefficients(&label_figures(agreement).map(Dot::new))),
+            exhibit("Overall", about, &coefficients(&overall)),
             exhibit(
                 "By label",
                 "Fleiss’ kappa of each label against the rest.",
@@ -212,11 +231,7 @@ impl<'a> Page<'a> {
                 "",
                 &coefficients(&structure_figures(agreement).map(Dot::new)),
             ),
-            exhibit(
-                "By pair",
-                "Cohen’s kappa on the clauses that both labelled.",
-                &coefficients(&pairs.collect::<Vec<_>>()),
-            ),
+            by_pair,
         ]
         .concat()
     }
@@ -311,30 +326,45 @@ impl<'a> Page<'a> {
     }
 }
 
+fn gold(reviews: &[Review]) -> String {
+    let Some(counts) = GoldCounts::new(reviews) else { return String::new() };
+    let rows = Some(counts.rows()).filter(|rows| !rows.is_empty());
+    let rows = rows.map(|rows| table(&HEAD, 2, rows)).unwrap_or_default();
+    tag("h2", "How gold was reached") + &rows + &tag("p", &counts.remarks().join(" "))
+}
+
+/// The independent figure, and the later one where it differs.
+fn both<'a>(name: &str, independent: &'a TrendPoint, last: &'a TrendPoint) -> Vec<Dot<'a>> {
+    let dot =
+        |name, point: &'a TrendPoint| Dot::new((name, &point.fleiss_kappa, Unit::Coefficient));
+    let mut dots = Vec::new();
+    if independent.reviews > 0 || last.reviews == 0 {
+        dots.push(dot(format!("{name}, {}", counted(independent.reviews, "review")), independent));
+    }
+    if last != independent {
+        dots.push(dot(format!("{name}, after later rounds"), last));
+    }
+    dots
+}
+
 /// Only the comparisons that have two sides.
 fn changes(trend: &Trend) -> String {
     let dot = |name: String, figure| Dot::new((name, figure, Unit::Coefficient));
     let mut html = String::new();
     if trend.stages.len() > 1 {
-        let stages = trend.stages.iter().map(|stage| {
-            let name = stage.stage.as_deref().unwrap_or("No stage");
-            dot(
-                format!("{name}, {}", counted(stage.point.reviews, "review")),
-                &stage.point.fleiss_kappa,
-            )
+        let stages = trend.stages.iter().flat_map(|stage| {
+            both(stage.stage.as_deref().unwrap_or("No stage"), &stage.independent, &stage.point)
         });
-        let about = "Fleiss’ kappa in last rounds. Stages hold different reviews, and one with second rounds will tend to agree more.";
+        let about = "Independent Fleiss’ kappa. Stages hold different reviews.";
         html += &exhibit("By stage", about, &coefficients(&stages.collect::<Vec<_>>()));
     }
     if trend.guidelines.len() > 1 {
-        let versions = trend.guidelines.iter().map(|under| {
-            let name =
-                format!("Version {}, {}", under.version, counted(under.point.reviews, "review"));
-            dot(name, &under.point.fleiss_kappa)
+        let versions = trend.guidelines.iter().flat_map(|under| {
+            both(&format!("Version {}", under.version), &under.independent, &under.point)
         });
         html += &exhibit(
             "By guidelines",
-            "Fleiss’ kappa in last rounds.",
+            "Independent Fleiss’ kappa.",
             &coefficients(&versions.collect::<Vec<_>>()),
         );
     }

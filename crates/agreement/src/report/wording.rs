@@ -63,11 +63,15 @@ pub fn link_type_name<'a>(scheme: &'a Scheme, id: &'a str) -> &'a str {
     scheme.link_type_index(id).map_or(id, |index| &scheme.link_types[index].name)
 }
 
-/// What the agreement figures rest on.
+/// The name of the figures from each annotator's last finished round.
+pub const LATER: &str = "After later rounds";
+
+/// What the independent figures rest on.
 pub fn basis(agreement: &Agreement) -> String {
     format!(
-        "From each annotator’s last finished round, pooled over the {} in {} that two or more \
-         annotators labelled. Intervals are 95% bootstrap intervals over reviews.",
+        "Independent agreement, from each annotator’s first finished round, before any return or \
+         discussion. It is pooled over the {} in {} that two or more annotators labelled. Intervals \
+         are 95% bootstrap intervals over reviews.",
         counted(agreement.clauses, "clause"),
         counted(agreement.reviews, "review"),
     )

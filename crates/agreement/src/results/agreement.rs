@@ -9,10 +9,17 @@ use crate::Figure;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct Scope {
-    /// `None` for each annotator's last finished round.
+    /// `None` for each annotator's last finished round, or with `independent` their first.
     pub round: Option<u32>,
     /// `None` for every stage.
     pub stage: Option<String>,
+    /// A first finished round was made before the review was returned or discussed.
+    pub independent: bool,
+}
+
+impl Scope {
+    /// All the work that was done before any return.
+    pub const INDEPENDENT: Self = Self { round: None, stage: None, independent: true };
 }
 
 /// Agreement pooled over the clauses that two or more annotators labelled.
@@ -38,7 +45,7 @@ pub struct Agreement {
     /// Each pair counts from both sides, so it is symmetric, and a row's shares say what
     /// colleagues made of that label.
     pub confusion: Vec<Vec<usize>>,
-    /// The pairs who share a clause. Any other pair has no figure.
+    /// The pairs who share a clause. Any other pair has no figure, and none has in a team of over 100.
     pub pairs: Vec<PairAgreement>,
     pub links: LinkAgreement,
     pub splitting: SplittingAgreement,
@@ -96,7 +103,7 @@ pub struct SplittingAgreement {
 pub struct CellClause {
     /// An index into the reviews that were passed in.
     pub review: usize,
-    /// An index into that review's own clauses.
+    /// An index into that review's units.
     pub clause: usize,
     /// Every rating in the scope, also from outside the pair.
     pub votes: Vec<Vote>,
@@ -110,11 +117,15 @@ pub struct Vote {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct Trend {
+    /// From each annotator's first finished round.
+    pub independent: TrendPoint,
+    /// From their last.
+    pub last: TrendPoint,
     /// In order. Later rounds often hold only the hard reviews, so compare them by `steps`.
     pub rounds: Vec<RoundTrend>,
     /// Each round against the one before it, like for like.
     pub steps: Vec<RoundStep>,
-    /// By earliest guidelines, and then by first review.
+    /// By earliest guidelines, and then by name.
     pub stages: Vec<StageTrend>,
     /// In order of version.
     pub guidelines: Vec<GuidelinesTrend>,
@@ -146,19 +157,23 @@ pub struct RoundStep {
     pub kappa_change: Figure,
 }
 
-/// From each annotator's last finished round in the stage.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct StageTrend {
     /// `None` for work outside any stage.
     pub stage: Option<String>,
     /// The versions of the guidelines that its rounds were made under.
     pub guidelines: Vec<u32>,
+    /// From the first finished rounds that were made in the stage.
+    pub independent: TrendPoint,
+    /// From each annotator's last finished round in it.
     pub point: TrendPoint,
 }
 
-/// From each annotator's last finished round under one version of the guidelines.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct GuidelinesTrend {
     pub version: u32,
+    /// From the first finished rounds that were made under the version.
+    pub independent: TrendPoint,
+    /// From each annotator's last finished round under it.
     pub point: TrendPoint,
 }

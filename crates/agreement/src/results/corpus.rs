@@ -9,7 +9,7 @@ pub struct CorpusStatistics {
     /// Reviews with a finished round.
     pub annotated_reviews: usize,
     pub gold_reviews: usize,
-    /// The reviews' own clauses.
+    /// The reviews' units.
     pub clauses: usize,
     /// Runs of text between white space.
     pub words: usize,

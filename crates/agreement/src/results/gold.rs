@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use clausa_corpus::Way;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -39,7 +40,7 @@ impl FromStr for Method {
     }
 }
 
-/// The lead's decision on one of a review's own clauses, label and link together.
+/// The lead's decision on one of a review's units, label and link together.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Ruling {
     pub clause: usize,
@@ -48,21 +49,28 @@ pub struct Ruling {
     pub link: Option<(usize, String)>,
 }
 
-/// A clause that the votes leave open.
+/// A clause that is left for the lead to decide.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Dispute {
+    /// Counts the review's units.
     pub clause: usize,
-    /// One less the probability of the answer that gold would take.
+    /// One less the probability of the answer that gold has, and 1 where that breaks a rule.
     pub doubt: f64,
     /// The likeliest first.
     pub options: Vec<DisputeOption>,
+    /// How gold's label or link was reached, whichever is less firm.
+    pub way: Option<Way>,
+    /// The rule that gold breaks here.
+    pub breach: Option<String>,
+    /// How many who finished the review left this clause unmarked.
+    pub unmarked: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct DisputeOption {
     pub label: String,
     pub link: Option<DisputeLink>,
-    /// Who gave it. Empty for an answer that only the rules call for.
+    /// Who gave it. It can be empty for gold's, which may join one vote's label to another's link.
     pub annotators: Vec<String>,
     /// By this clause's votes alone, so 0 where nobody gave it.
     pub probability: f64,

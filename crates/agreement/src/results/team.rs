@@ -31,9 +31,9 @@ pub struct AnnotatorStats {
     pub seconds_per_clause: Figure,
     /// In last finished rounds, in the scheme's order. These have no intervals.
     pub labels: Vec<LabelShare>,
-    /// Clauses that a colleague also labelled.
+    /// Clauses that a colleague also labelled, in first finished rounds.
     pub shared_clauses: usize,
-    /// Cohen's kappa against all colleagues pooled, in last finished rounds.
+    /// Cohen's kappa against all colleagues pooled, in first finished rounds.
     pub colleague_kappa: Figure,
     /// Hidden checks finished.
     pub checks: usize,

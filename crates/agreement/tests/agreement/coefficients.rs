@@ -92,6 +92,27 @@ fn another_split_is_aligned_by_overlap() {
 }
 
 #[test]
+fn a_span_outside_the_reviews_clauses_counts_and_leaving_it_unmarked_is_no_rating() {
+    let whole = votes(&["m - -", "m c>0 p>1", "m p c"]);
+    let mut narrow = Review { clauses: whole.clauses[..1].to_vec(), ..whole.clone() };
+    narrow.annotations.iter_mut().for_each(|round| round.clauses = Some(whole.clauses.clone()));
+    let found = measure(&[narrow.clone()]);
+    assert_eq!((found.clauses, found.ratings), (3, 7));
+    assert_is(&found.observed, 1.0 / 3.0);
+    assert_eq!(review_agreement(&narrow), Some(3.0 / 5.0));
+    assert_eq!(found, measure(&[whole]));
+}
+
+#[test]
+fn a_crowd_gets_every_figure_but_its_pairs() {
+    let round = |index: usize| round(&index.to_string(), ["c b", "c o"][index % 2]);
+    let found = measure(&[review((0..1000).map(round).collect::<Vec<_>>())]);
+    assert_is(&found.observed, (1.0 + 499.0 / 999.0) / 2.0);
+    assert_eq!((found.confusion[3][5], found.pairs.len()), (500 * 500, 0));
+    assert_is(&found.splitting.f1, 1.0);
+}
+
+#[test]
 fn links_are_compared_by_target_and_then_by_type() {
     let links = measure(&[votes(&["m c>0 c!0 p>1 c>0", "m c>0 c>0 p>2 c"])]).links;
     assert_eq!(links.links, 7);
@@ -140,7 +161,9 @@ fn a_second_round_of_hard_reviews_is_compared_like_for_like() {
 fn stages_and_rounds_match_their_scopes() {
     let mut reviews = simulate(Team { skills: &[0.7; 4], per_review: 3, deference: 0.0 }, 200, 1);
     reviews.reverse();
-    let scoped = |round, stage| agreement(&Scheme::hotel(), &reviews, &Scope { round, stage });
+    let scoped = |round, stage| {
+        agreement(&Scheme::hotel(), &reviews, &Scope { round, stage, independent: false })
+    };
     let found = trend(&Scheme::hotel(), &reviews);
     let pilot = &found.stages[0];
     assert_eq!(
@@ -149,6 +172,10 @@ fn stages_and_rounds_match_their_scopes() {
     );
     assert_eq!(pilot.point.fleiss_kappa, scoped(None, pilot.stage.clone()).fleiss_kappa);
     assert_eq!(pilot.point, found.guidelines[0].point);
+    assert_eq!(pilot.independent.fleiss_kappa, scoped(Some(1), pilot.stage.clone()).fleiss_kappa);
+    assert!(pilot.independent.fleiss_kappa.value < pilot.point.fleiss_kappa.value);
+    assert_eq!(pilot.independent, found.guidelines[0].independent);
+    assert_eq!(found.independent, found.rounds[0].point);
     assert_eq!(found.rounds[0].point.krippendorff_alpha, scoped(Some(1), None).krippendorff_alpha);
     assert!(found.steps[0].kappa_change.interval.unwrap()[0] > 0.0);
 }

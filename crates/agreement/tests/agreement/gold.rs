@@ -1,7 +1,7 @@
 use std::slice::from_ref;
 
 use clausa_agreement::{Method, Ruling, Voters};
-use clausa_corpus::{Review, Scheme, Via};
+use clausa_corpus::{Annotation, Review, Scheme, Span, Status, Via, Way};
 
 use crate::notation::*;
 use crate::simulation::{Team, accuracy, simulate};
@@ -25,16 +25,88 @@ fn majority_settles_labels_and_links_together() {
         (&["m m", "m m", "m c>0"], "m c>0"),
         // The premise's voters differ on its target, and still outnumber the others.
         (&["c c c p>0", "c c c p>1", "c c c p>2", "c c c b", "c c c b"], "c c c p>2"),
-        // A missing link goes to the nearest target, and a forbidden one is dropped.
-        (&["c b c p b", "c b c p b"], "c b c p>2 b"),
-        (&["c c>0", "c c>0"], "c c"),
-        (&["p b", "p b", "c b"], "c b"),
+        // A tie goes to the commoner label.
+        (&["b o o", "o o o"], "o o o"),
     ];
     for (rounds, expected) in cases {
         let review = votes(rounds);
         let gold = majority(&review).gold(&Scheme::hotel(), &review, &[]).unwrap();
         assert_eq!(written(&gold), *expected, "{rounds:?}");
     }
+}
+
+fn voted(review: &Review) -> Annotation {
+    majority(review).gold(&Scheme::hotel(), review, &[]).unwrap()
+}
+
+#[test]
+fn votes_that_break_a_rule_stay_open_and_nothing_is_made_up() {
+    let cases: &[(&[&str], &str, &[usize])] = &[
+        (&["c b c p b", "c b c p b"], "c b c p b", &[3]),
+        (&["c c>0", "c c>0"], "c c>0", &[1]),
+        (&["m m", "m m", "m m"], "m m", &[0, 1]),
+        (&["p b", "p b", "c b"], "p b", &[0]),
+    ];
+    for (rounds, expected, open) in cases {
+        let review = votes(rounds);
+        let gold = voted(&review);
+        assert_eq!((&*written(&gold), gold.status()), (*expected, Status::Draft));
+        let disputes = majority(&review).disputes(&Scheme::hotel(), &review, &[]);
+        let found: Vec<_> =
+            disputes.iter().filter(|d| d.breach.is_some()).map(|d| d.clause).collect();
+        assert_eq!(found, *open, "{rounds:?}");
+    }
+}
+
+#[test]
+fn each_label_and_link_says_how_it_was_reached() {
+    use Way::*;
+    let review = votes(&["m c>0 c>0 b m o - o", "m c>0 c!0 o m - - o", "m c>0 b r c - - o"]);
+    let gold =
+        majority(&review).gold(&Scheme::hotel(), &review, &[ruling(7, "other", None)]).unwrap();
+    let reached = gold.reached.as_ref().unwrap();
+    let labels = [Unanimous, Unanimous, Majority, Tie, Minority, Single].map(Some);
+    assert_eq!(reached.labels, [&labels[..], &[None, Some(Ruled)]].concat());
+    assert_eq!(reached.links[..4], [None, Some(Unanimous), Some(Tie), None]);
+    assert_eq!(gold.status(), Status::Finished);
+
+    let review = Review { annotations: vec![gold], ..review };
+    assert_eq!(written(&review.settled_annotations()[0]), "m c>0 - - - o - o");
+}
+
+#[test]
+fn a_span_that_only_some_marked_is_in_gold_and_in_dispute() {
+    let mut review = votes(&["m", "m c>0", "m c>0"]);
+    for round in &mut review.annotations[1..] {
+        round.clauses = Some(vec![Span::new(0, 9), Span::new(10, 19)]);
+    }
+    review.text = review.text.repeat(2);
+    let gold = voted(&review);
+    assert_eq!((&*written(&gold), &gold.clauses), ("m c>0", &review.annotations[1].clauses));
+    let disputes = majority(&review).disputes(&Scheme::hotel(), &review, &[]);
+    assert_eq!(disputes.iter().map(|d| (d.clause, d.unmarked)).collect::<Vec<_>>(), [(1, 1)]);
+}
+
+#[test]
+fn a_premise_that_was_joined_gives_its_link_to_each_part() {
+    let mut review = votes(&["c p>0 p>0"]);
+    let clauses = Some(vec![Span::new(0, 9), Span::new(10, 29)]);
+    review.annotations = vec![Annotation { clauses, ..round("a", "c p!0") }];
+    assert_eq!(written(&voted(&review)), "c p!0 p!0");
+}
+
+#[test]
+fn a_review_of_sixteen_thousand_clauses_is_counted() {
+    let words = |odd: &str| {
+        let pair = |index: usize| format!("c {}", odd.replace('N', &(2 * index).to_string()));
+        (0..8000).map(pair).collect::<Vec<_>>().join(" ")
+    };
+    let review = votes(&[&words("p>N"), &words("p>N"), &words("b")]);
+    assert_eq!(written(&voted(&review)), words("p>N"));
+    assert_eq!(majority(&review).disputes(&Scheme::hotel(), &review, &[]).len(), 8000);
+    // Too many faults for the search to mend leave gold open, and never wrong.
+    let review = votes(&[&words("m"), &words("m"), &words("m").replace('c', "m")]);
+    assert!(voted(&review).is_open());
 }
 
 #[test]
@@ -57,7 +129,7 @@ fn rulings_stand_and_the_rest_makes_way() {
         (Via::Voted, "claim", 1.0 / 3.0, "majority")
     );
     assert_eq!((chosen.via, &chosen.shown), (Via::Chosen, &None));
-    assert_eq!(written(&gold(&[ruling(0, "premise", Some(2))])), "p!2 m c");
+    assert!(gold(&[ruling(0, "premise", Some(2))]).is_open());
     assert_eq!(
         written(&gold(&[ruling(0, "claim", Some(1)), ruling(1, "claim", Some(0))])),
         "c!1 c!0 b"
@@ -80,12 +152,13 @@ fn disputes_are_the_open_clauses_most_doubtful_first() {
         ("a b".into(), 2.0 / 3.0, true)
     );
 
-    // Ruling another major claim unsettles the one that everyone chose.
-    let found = disputes(&[ruling(2, "major_claim", None)]);
-    let forced = found.iter().find(|dispute| dispute.clause == 0).unwrap();
-    let options: Vec<_> = forced.options.iter().map(|o| (o.annotators.len(), o.decoded)).collect();
-    assert_eq!((forced.doubt, options), (1.0, vec![(3, false), (0, true)]));
-    assert!(found.iter().all(|dispute| dispute.clause != 2));
+    // Ruling another major claim unsettles the one that everyone chose, and then the ruling itself.
+    let broken = |fixed: &[Ruling]| -> Vec<_> {
+        disputes(fixed).iter().filter(|d| d.breach.is_some()).map(|d| (d.clause, d.doubt)).collect()
+    };
+    let second = ruling(2, "major_claim", None);
+    assert_eq!(broken(from_ref(&second)), [(0, 1.0)]);
+    assert_eq!(broken(&[second, ruling(0, "major_claim", None)]), [(0, 1.0), (2, 1.0)]);
 }
 
 #[test]

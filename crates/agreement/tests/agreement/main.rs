@@ -2,6 +2,7 @@
 
 mod coefficients;
 mod gold;
+mod invariance;
 mod notation;
 mod report;
 mod rules;

@@ -1,4 +1,4 @@
-use clausa_agreement::{dataset_card, html_report};
+use clausa_agreement::{Voters, dataset_card, gold_summary, html_report};
 use clausa_corpus::{Provenance, Review, Scheme, Via};
 
 use crate::notation::*;
@@ -43,6 +43,48 @@ fn an_unnamed_report_and_the_card_name_nobody() {
     let unnamed = html_report("T", &scheme, &reviews, &[], false);
     assert!(unnamed.contains("Annotator A and Annotator C") && !unnamed.contains("simulated"));
     assert!(!dataset_card("T", &scheme, &reviews, &reviews).contains("simulated"));
+}
+
+#[test]
+fn the_letters_of_an_unnamed_report_do_not_follow_the_names() {
+    let (scheme, mut reviews) = (Scheme::hotel(), corpus());
+    let before = html_report("T", &scheme, &reviews, &[], false);
+    for round in reviews.iter_mut().flat_map(|review| &mut review.annotations) {
+        round.annotator = round.annotator.replace('0', "9");
+    }
+    assert_eq!(html_report("T", &scheme, &reviews, &[], false), before);
+}
+
+#[test]
+fn independent_agreement_leads_and_the_later_figure_stands_beside_it() {
+    let rounds = [round("a", "c b c b"), round("b", "c b b c"), second("b", "c b c b")];
+    let (scheme, reviews) = (Scheme::hotel(), [review(rounds)]);
+    let card = dataset_card("T", &scheme, &reviews, &reviews);
+    assert!(card.contains("| Measure | Independent | Interval | After later rounds |"), "{card}");
+    assert!(card.contains("| Fleiss’ kappa | 0.00 |  | 1.00 |"), "{card}");
+    let html = html_report("T", &scheme, &reviews, &[], false);
+    assert!(html.contains("<b>0.00</b>Fleiss’ kappa, independent"));
+    assert!(html.contains("After later rounds: kappa"));
+}
+
+#[test]
+fn the_card_and_the_summary_count_how_gold_was_reached() {
+    let scheme = Scheme::hotel();
+    let mut reviews = [votes(&["m c>0 b c>0", "m c>0 o c"]), votes(&["m m"]), review([gold("c")])];
+    for review in &mut reviews[..2] {
+        let gold = Voters::default().gold(&scheme, review, &[]);
+        review.annotations.extend(gold);
+    }
+    assert_eq!(
+        gold_summary(&reviews).unwrap(),
+        "Gold’s labels: 1 imported, 3 unanimous, 1 tie. Gold’s links: 1 unanimous. A tie or a \
+         minority is in dispute until the lead rules on it. Gold has no link from 1 clause where \
+         the votes leave the link in dispute. The gold of 1 review breaks a rule, so it is \
+         unfinished and not counted here."
+    );
+    let card = dataset_card("T", &scheme, &reviews, &reviews);
+    assert!(card.contains("as many votes. | 1 | 0 |") && !card.contains("settled"), "{card}");
+    assert_eq!(gold_summary(&[votes(&["c"])]), None);
 }
 
 #[test]

@@ -1,14 +1,14 @@
-//! Gold obeys the rules of any scheme, whatever the votes.
+//! Under any scheme, gold holds only what someone chose, and is finished only if it obeys.
 
 use std::slice::from_ref;
 
 use clausa_agreement::{Method, Ruling, Voters};
-use clausa_corpus::{Annotation, Label, Link, Review, Scheme, Status};
+use clausa_corpus::{Annotation, BreachKind, Label, Link, Review, Scheme, Status};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::notation::{review, votes};
+use crate::notation::review;
 
 fn any_scheme(random: &mut impl Rng) -> Scheme {
     let ids: Vec<String> = (0..random.random_range(1..=4)).map(|id| format!("l{id}")).collect();
@@ -46,40 +46,56 @@ fn any_review(scheme: &Scheme, clauses: usize, random: &mut impl Rng) -> Review 
 }
 
 fn obeys(scheme: &Scheme, review: &Review, annotation: &Annotation) -> bool {
-    scheme.breaches(annotation.argument(&review.clauses)).is_empty()
+    let breaches = scheme.breaches(annotation.argument(&review.clauses));
+    breaches.iter().all(|breach| breach.kind == BreachKind::Unlabelled)
+}
+
+fn gold(scheme: &Scheme, review: &Review, fixed: &[Ruling], random: &mut impl Rng) -> Annotation {
+    let method = *[Method::Majority, Method::DawidSkene].choose(random).unwrap();
+    let voters = Voters::fit(scheme, from_ref(review), method);
+    let gold = voters.gold(scheme, review, fixed).unwrap();
+    assert_eq!(gold.validate(&review.clauses, review.text.len()), Ok(()));
+    assert_eq!(gold.status() == Status::Finished, obeys(scheme, review, &gold));
+    let disputes = voters.disputes(scheme, review, fixed);
+    assert_eq!(gold.is_open(), disputes.iter().any(|dispute| dispute.breach.is_some()));
+    gold
 }
 
 #[test]
-fn gold_obeys_the_built_in_schemes() {
-    for seed in 0..200 {
+fn gold_holds_only_what_someone_chose() {
+    for seed in 0..400 {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
-        let scheme = Scheme::built_in(["hotel", "essay"].choose(random).unwrap()).unwrap();
+        let scheme = Scheme::built_in(["hotel", "essay", "", ""][seed as usize % 4]);
+        let scheme = scheme.unwrap_or_else(|| any_scheme(random));
         let review =
             any_review(&scheme, random.random_range(1..if seed < 10 { 120 } else { 16 }), random);
-        let method = *[Method::Majority, Method::DawidSkene].choose(random).unwrap();
-        let gold =
-            Voters::fit(&scheme, from_ref(&review), method).gold(&scheme, &review, &[]).unwrap();
-        assert!(obeys(&scheme, &review, &gold), "seed {seed}");
-        assert_eq!(gold.validate(&review.clauses, review.text.len()), Ok(()));
+        let (gold, rounds) = (gold(&scheme, &review, &[], random), &review.annotations);
+        for (clause, label) in gold.labels.iter().enumerate() {
+            assert!(rounds.iter().any(|round| round.labels[clause] == *label), "seed {seed}");
+        }
+        for link in &gold.links {
+            assert!(rounds.iter().any(|round| round.links.contains(link)), "seed {seed}");
+        }
     }
 }
 
-/// Where chance finds an argument that obeys a random scheme, gold must find one too, also with
-/// some of that argument's clauses as rulings.
+/// Also with some of one round's clauses as rulings.
 #[test]
-fn gold_obeys_any_scheme_that_can_be_obeyed() {
+fn gold_is_finished_where_every_round_obeys() {
     let mut possible = 0;
     for seed in 0..600 {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
         let (scheme, clauses) = (any_scheme(random), random.random_range(1..8));
-        let review = any_review(&scheme, clauses, random);
-        let method = *[Method::Majority, Method::DawidSkene].choose(random).unwrap();
-        let voters = Voters::fit(&scheme, from_ref(&review), method);
-        let unruled = voters.gold(&scheme, &review, &[]).unwrap();
-        let mut tries = (0..100).flat_map(|_| any_review(&scheme, clauses, random).annotations);
-        let Some(witness) = tries.find(|round| obeys(&scheme, &review, round)) else { continue };
+        let mut review = any_review(&scheme, clauses, random);
+        let tries = (0..200).flat_map(|_| any_review(&scheme, clauses, random).annotations);
+        let is_sound =
+            |round: &Annotation| scheme.breaches(round.argument(&review.clauses)).is_empty();
+        let named =
+            |(round, name): (Annotation, &str)| Annotation { annotator: name.into(), ..round };
+        review.annotations = tries.filter(is_sound).zip(["a", "b", "c"]).map(named).collect();
+        let Some(witness) = review.annotations.first() else { continue };
         possible += 1;
-        assert!(obeys(&scheme, &review, &unruled), "seed {seed}");
+        assert!(!gold(&scheme, &review, &[], random).is_open(), "seed {seed}");
 
         let ruling = |annotation: &Annotation, clause| {
             let argument = annotation.argument(&review.clauses);
@@ -87,20 +103,10 @@ fn gold_obeys_any_scheme_that_can_be_obeyed() {
             Ruling { clause, label: argument.label(clause).unwrap().to_owned(), link }
         };
         let fixed: Vec<_> =
-            (0..clauses).filter(|_| random.random()).map(|c| ruling(&witness, c)).collect();
-        let ruled = voters.gold(&scheme, &review, &fixed).unwrap();
-        assert!(obeys(&scheme, &review, &ruled), "seed {seed}");
+            (0..clauses).filter(|_| random.random()).map(|c| ruling(witness, c)).collect();
+        let ruled = gold(&scheme, &review, &fixed, random);
+        assert!(!ruled.is_open(), "seed {seed}");
         assert!(fixed.iter().all(|fixed| ruling(&ruled, fixed.clause) == *fixed), "seed {seed}");
     }
     assert!(possible > 200, "{possible}");
-}
-
-#[test]
-fn a_long_review_of_nothing_but_premises_gets_one_root() {
-    for name in ["hotel", "essay"] {
-        let (scheme, review) = (Scheme::built_in(name).unwrap(), votes(&[&["p"; 150].join(" ")]));
-        let gold = Voters::fit(&scheme, &[], Method::Majority).gold(&scheme, &review, &[]).unwrap();
-        assert!(obeys(&scheme, &review, &gold));
-        assert_eq!(gold.labels.iter().flatten().filter(|label| *label == "premise").count(), 149);
-    }
 }

@@ -74,7 +74,7 @@ fn each_annotator_has_progress_and_accuracy_from_the_first_round() {
     );
     assert_is(&a.check_accuracy, 0.5);
     assert_is(&a.seconds_per_clause, 1.5);
-    assert_is(&a.colleague_kappa, 1.0);
+    assert_is(&a.colleague_kappa, 1.0 / 3.0);
     assert_is(&a.labels[0].share, 0.5);
     assert_is(&b.check_accuracy, 1.0);
     assert_eq!((new.finished, new.drafts, new.active_seconds), (0, 1, 0.5));
@@ -84,7 +84,7 @@ fn each_annotator_has_progress_and_accuracy_from_the_first_round() {
 #[test]
 fn the_figures_at_once_are_the_figures_one_by_one() {
     let reviews = &simulate(Team { skills: &[0.7; 3], per_review: 2, deference: 0.2 }, 30, 0);
-    let (scheme, scope) = (&Scheme::hotel(), &Scope { round: Some(1), stage: None });
+    let (scheme, scope) = (&Scheme::hotel(), &Scope { round: Some(1), ..Scope::default() });
     let checks = &vec![vec!["simulated-0".to_owned()]; 9];
     let found = team_figures(scheme, reviews, scope, checks);
     assert_eq!(found.agreement, agreement(scheme, reviews, scope));

@@ -16,7 +16,7 @@ pub use self::assistance::*;
 pub use self::typescript::typescript;
 pub use self::views::*;
 use crate::{
-    Allotment, App, Arrival, Case, Cell, Dashboard, Disputes, Doubt, Error, ExportOptions,
+    Allotment, App, Arrival, Breakage, Cell, Dashboard, Disputes, Doubt, Error, ExportOptions,
     ExportSummary, HubMember, HubProject, HubStatus, ImportOptions, ImportSummary, Inspection,
     Invitation, Plan, RaisedFlag, ReviewSummary, Settled, Team, WrittenPacket,
 };
@@ -176,6 +176,10 @@ commands! {
         /// No label or link type can be removed: retire it, or merge it into another. Blank names,
         /// keys and colours are filled in.
         set_scheme(scheme: Scheme) -> ();
+        /// What `set_scheme` would break. Saves nothing.
+        check_scheme(scheme: Scheme) -> Breakage;
+        /// Also returns each round that it breaks to its annotator, and says how many.
+        set_scheme_and_return(scheme: Scheme) -> usize;
         /// Saves a new version, unless nothing changed, and returns its number.
         set_guidelines(guidelines: Guidelines) -> u32;
         set_stage(stage: Stage) -> ();
@@ -194,7 +198,6 @@ commands! {
         return_reviews(reviews: Vec<String>, annotators: Vec<String>, comment: String, stage: Option<String>) -> usize;
         /// What is excluded stays in the file, and counts in no figure, gold, export or model.
         exclude_reviews(reviews: Vec<String>, excluded: bool) -> ();
-        /// Also counts again the voted gold that they had a part in.
         exclude_annotator(annotator: String, excluded: bool) -> ();
         /// The unanswered first.
         inbox() -> Vec<RaisedFlag>;
@@ -205,12 +208,13 @@ commands! {
         /// One packet for everyone who has a share.
         write_packets(folder: PathBuf) -> Vec<WrittenPacket>;
 
-        /// Writes gold for every review that has a finished round. Rulings and imported gold stand.
+        /// Has gold follow the votes in every review that has a finished round. Rulings and imported
+        /// gold stand.
         settle(method: Method) -> Settled;
         disputes(method: Method, anonymous: bool, limit: usize) -> Disputes;
         /// One review's open disputes. A ruling can change the others in its review.
-        cases(review: String, method: Method, anonymous: bool) -> Vec<Case>;
-        /// Decides one clause, and writes the review's gold. `reason` may be empty.
+        cases(review: String, method: Method, anonymous: bool) -> Disputes;
+        /// Decides one clause, and settles the review's others by the votes. `reason` may be empty.
         rule(review: String, method: Method, ruling: Ruling, reason: String) -> ();
         /// Takes a ruling back, and leaves the clause to the votes or to the imported gold.
         reopen(review: String, method: Method, clause: usize) -> ();

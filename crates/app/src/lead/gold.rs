@@ -1,39 +1,48 @@
-//! Settles gold from the annotators' votes and the lead's rulings.
+//! Settles gold by the annotators' votes, and lists what they leave in dispute.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use clausa_agreement::{Dispute, Method, Ruling, Voters};
-use clausa_corpus::{Annotation, Review, Scheme, TextIndex, best_overlap};
-use clausa_store::{Directive, GoldRuling, LinkEnd, Person, Viewer};
+use clausa_agreement::{Method, Voters};
+use clausa_corpus::{Annotation, AnnotationKind, Review, Status, TextIndex, Way, best_overlap};
+use clausa_store::{Directive, Poll, Viewer};
 
-use super::poll::{Poll, fit, settled_by};
-use super::{Case, Disputes, Doubt, Lead, Settled};
+use super::{Case, DisputedReview, Disputes, Doubt, Lead, Settled};
 use crate::models::{Curriculum, Library, judge_labels};
 use crate::neural::Encoder;
 use crate::{Error, Job};
 
 impl Lead {
     pub fn settle(&mut self, method: Method) -> Result<Settled, Error> {
-        let (polls, scheme) = (self.polls()?, self.project.scheme()?);
-        let voters = fit(&scheme, &polls, method);
-        let (mut settled, mut directives) = (Settled::default(), Vec::new());
-        for poll in &polls {
-            let count = poll.count(&voters, &scheme);
-            let is_up_to_date = poll.is_up_to_date(count.as_ref());
-            let has_gold = count.is_some() || is_up_to_date && poll.review.gold().is_some();
-            settled.with_gold += usize::from(has_gold);
-            settled.disputes += poll.disputes(&voters, &scheme).len();
-            if !is_up_to_date {
-                settled.changed += usize::from(has_gold);
-                directives.push(poll.record(count));
+        let (scheme, stored) = (self.project.scheme()?, self.stored()?);
+        let polls: Vec<_> = stored.into_iter().map(|r| (r.poll(), r.key, r.excluded)).collect();
+        let counted = polls.iter().filter(|(.., excluded)| !excluded);
+        let voters = Voters::fit(&scheme, counted.map(|(poll, ..)| &poll.review), method);
+        let (mut settled, mut directives, total) = (Settled::default(), Vec::new(), polls.len());
+        for (index, (mut poll, review, excluded)) in polls.into_iter().enumerate() {
+            self.job.count("Counting the votes", index, total)?;
+            let before = poll.review.latest_gold().cloned();
+            let has_votes = poll.review.finished_rounds().next().is_some();
+            // An excluded review gets no gold, but may come back with what it had.
+            let follows_votes = poll.method.is_some() || has_votes && !excluded;
+            if follows_votes && !poll.is_imported && poll.method != Some(method) {
+                directives.push(Directive::Settle { review, method });
+                poll.review.annotations.retain(|round| round.kind != AnnotationKind::Gold);
             }
+            let gold = poll.gold(&voters, &scheme).filter(|gold| gold.gold_rank().is_some());
+            let Some(gold) = gold.filter(|_| !excluded) else { continue };
+            let is_same = |old: Annotation| old.labels == gold.labels && old.links == gold.links;
+            settled.changed += usize::from(!before.is_some_and(is_same));
+            *(if gold.is_open() { &mut settled.open } else { &mut settled.with_gold }) += 1;
+            settled.disputes += poll.disputes(&voters, &scheme).len();
         }
-        self.direct(directives)?;
-        if settled.with_gold == 0 {
+        if settled.with_gold + settled.open == 0 {
             return Err(Error::bad_input(
                 "no review has a finished round yet; merge the annotators' packets first",
             ));
         }
+        self.job.report("Saving", None)?;
+        self.direct(directives)?;
         Ok(settled)
     }
 
@@ -43,37 +52,7 @@ impl Lead {
         anonymous: bool,
         limit: usize,
     ) -> Result<Disputes, Error> {
-        let (polls, scheme) = (self.polls()?, self.project.scheme()?);
-        let (_, voters) = self.voters.insert((method, fit(&scheme, &polls, method)));
-        let mut open = Vec::new();
-        for poll in &polls {
-            open.extend(poll.disputes(voters, &scheme).into_iter().map(|dispute| (poll, dispute)));
-        }
-        open.sort_by(|a, b| b.1.doubt.total_cmp(&a.1.doubt));
-        let total = open.len();
-        let cases = open.into_iter().take(limit);
-        let cases =
-            cases.filter_map(|(poll, dispute)| case(voters, &scheme, poll, dispute, anonymous));
-        Ok(Disputes { total, cases: cases.collect(), settled_by: settled_by(&polls) })
-    }
-
-    /// The method behind most of the gold that was voted here.
-    pub fn settled_by(&self) -> Result<Option<Method>, Error> {
-        Ok(settled_by(&self.polls()?))
-    }
-
-    pub fn rule(
-        &mut self,
-        review: String,
-        method: Method,
-        ruling: Ruling,
-        reason: String,
-    ) -> Result<(), Error> {
-        self.recount(review, method, ruling.clause, Some(ruling), reason)
-    }
-
-    pub fn reopen(&mut self, review: String, method: Method, clause: usize) -> Result<(), Error> {
-        self.recount(review, method, clause, None, String::new())
+        self.disputes_in(&self.polls()?, method, anonymous, limit)
     }
 
     pub fn cases(
@@ -81,17 +60,18 @@ impl Lead {
         review: String,
         method: Method,
         anonymous: bool,
-    ) -> Result<Vec<Case>, Error> {
-        let (poll, scheme) = (self.poll(&review)?, self.project.scheme()?);
-        let voters = self.voters(&scheme, method)?;
-        let disputes = poll.disputes(voters, &scheme).into_iter();
-        Ok(disputes
-            .filter_map(|dispute| case(voters, &scheme, &poll, dispute, anonymous))
-            .collect())
+    ) -> Result<Disputes, Error> {
+        let poll = self.poll(&review)?;
+        self.disputes_in(&[(review, poll)], method, anonymous, usize::MAX)
+    }
+
+    /// The method behind most of the gold that was voted here.
+    pub fn settled_by(&self) -> Result<Option<Method>, Error> {
+        Ok(settled_by(&self.polls()?))
     }
 
     pub fn explain(&mut self, review: String, text: String) -> Result<(), Error> {
-        if self.poll(&review)?.review.gold().is_none() {
+        if self.poll(&review)?.review.latest_gold().is_none() {
             return Err(Error::bad_input("that review has no gold to explain yet"));
         }
         self.direct([Directive::Explain { review, text }])
@@ -104,152 +84,104 @@ impl Lead {
         job: &Job,
     ) -> Result<Vec<Doubt>, Error> {
         let mut polls = self.polls()?;
-        polls.retain(|poll| poll.review.gold().is_some());
+        polls.retain(|(_, poll)| poll.review.latest_gold().is_some());
         if polls.is_empty() {
             return Err(Error::bad_input("there is no gold to check yet; settle some first"));
         }
         let (mut curriculum, mut owners) = (Curriculum::empty_for(&self.project)?, Vec::new());
-        for poll in &polls {
-            curriculum.add(&poll.review);
-            owners.resize(curriculum.len(), poll);
+        for owner in &polls {
+            // A label that is tied or breaks a rule is as worth checking as any.
+            let gold = owner.1.review.latest_gold().cloned().map(|gold| Annotation {
+                status: Some(Status::Finished),
+                reached: None,
+                ..gold
+            });
+            curriculum.add(&Review { annotations: Vec::from_iter(gold), ..owner.1.review.clone() });
+            owners.resize(curriculum.len(), owner);
         }
         let judged = judge_labels(&curriculum, &Library::new(encoder), job)?;
         let mut doubts = Vec::new();
-        for found in judged.into_iter().filter(|found| found.given != found.suggested) {
-            let Poll { key, review, rulings, .. } = owners[found.entry];
-            let Some(clause) = best_overlap(found.clause, &review.clauses) else { continue };
-            doubts.push(Doubt {
-                review: key.clone(),
-                id: review.id.clone(),
-                clause,
-                text: TextIndex::new(&review.text).slice(found.clause).to_owned(),
-                gold: found.given,
-                suggested: found.suggested,
-                margin: found.margin,
-                ruled: rulings.iter().any(|ruling| ruling.clause == clause),
-            });
+        for alike in judged.chunk_by(|first, second| first.entry == second.entry) {
+            let (key, Poll { review, rulings, .. }) = owners[alike[0].entry];
+            let (text, units) = (TextIndex::new(&review.text), review.units());
+            for found in alike.iter().filter(|found| found.given != found.suggested) {
+                let Some(clause) = best_overlap(found.clause, &units) else { continue };
+                doubts.push(Doubt {
+                    review: key.clone(),
+                    id: review.id.clone(),
+                    clause,
+                    text: text.slice(found.clause).to_owned(),
+                    gold: found.given.clone(),
+                    suggested: found.suggested.clone(),
+                    margin: found.margin,
+                    ruled: rulings.iter().any(|ruling| ruling.clause == clause),
+                });
+            }
         }
         doubts.sort_by(|a, b| b.margin.total_cmp(&a.margin));
         Ok(doubts)
     }
 
-    /// Counts again the voted gold that `person` had a part in, as it is to be once their work is
-    /// excluded or restored.
-    pub(super) fn recounts_for(
+    fn disputes_in(
         &self,
-        person: &Person,
-        excluded: bool,
-    ) -> Result<Vec<Directive>, Error> {
-        let (mut polls, mut voted_on) = (Vec::new(), Vec::new());
-        for mut stored in self.stored()? {
-            let theirs = stored.rounds.iter_mut().filter(|round| round.is_by(&person.name));
-            theirs.for_each(|round| round.excluded = excluded);
-            if stored.has_finished(&person.name) && self.project.was_counted(&stored.key)? {
-                voted_on.push(polls.len());
-            }
-            polls.push(Poll::from(stored));
-        }
-        let scheme = self.project.scheme()?;
-        let voters = fit(&scheme, &polls, settled_by(&polls).unwrap_or_default());
-        let voted_on = voted_on.into_iter().map(|index| &polls[index]);
-        let own = voted_on.filter(|poll| !poll.is_imported);
-        Ok(own.map(|poll| poll.record(poll.count(&voters, &scheme))).collect())
-    }
-
-    /// Sets or lifts the ruling on one clause, and lets the votes settle the others around it.
-    fn recount(
-        &mut self,
-        review: String,
+        polls: &[(String, Poll)],
         method: Method,
-        clause: usize,
-        ruling: Option<Ruling>,
-        reason: String,
-    ) -> Result<(), Error> {
-        let (mut poll, scheme) = (self.poll(&review)?, self.project.scheme()?);
-        check_ruling(&scheme, &poll.review, clause, ruling.as_ref())?;
-        let was_ruled = !poll.rulings.is_empty();
-        poll.rulings.retain(|other| other.clause != clause);
-        poll.rulings.extend(ruling.clone());
-        let count = poll.count(self.voters(&scheme, method)?, &scheme);
-        if count.is_none() && !poll.is_imported && !was_ruled {
-            return Err(Error::bad_input(
-                "nobody has finished that review, so there is nothing to rule on",
-            ));
+        anonymous: bool,
+        limit: usize,
+    ) -> Result<Disputes, Error> {
+        let (scheme, voters) = (self.project.scheme()?, self.project.voters(method)?);
+        let mut open = Vec::new();
+        for (index, (key, poll)) in polls.iter().enumerate() {
+            self.job.count("Counting the votes", index, polls.len())?;
+            open.extend(
+                poll.disputes(&voters, &scheme).into_iter().map(|found| (found, key, poll)),
+            );
         }
-        let clauses = &poll.review.clauses;
-        let ruling = ruling.map(|Ruling { label, link, .. }| {
-            let link = link.map(|(target, kind)| LinkEnd { target: clauses[target], kind });
-            GoldRuling { label, link, reason }
-        });
-        let rule = Directive::Rule { review, clause: clauses[clause], ruling };
-        self.direct([rule].into_iter().chain((!poll.is_imported).then(|| poll.record(count))))
+        open.sort_by(|a, b| b.0.doubt.total_cmp(&a.0.doubt).then(a.1.cmp(b.1)));
+        let count = |way| open.iter().filter(|(dispute, ..)| dispute.way == Some(way)).count();
+        let (total, ties, breaches) = (open.len(), count(Way::Tie), count(Way::Open));
+        let (mut cases, mut reviews) = (Vec::new(), BTreeMap::new());
+        for (mut dispute, key, poll) in open.into_iter().take(limit) {
+            if anonymous {
+                dispute.options.iter_mut().for_each(|o| o.annotators.fill("anonymous".into()));
+            }
+            cases.push(Case { review: key.clone(), dispute });
+            if !reviews.contains_key(key) {
+                let gold = poll.gold(&voters, &scheme);
+                reviews.extend(gold.map(|gold| (key.clone(), disputed(&poll.review, &gold))));
+            }
+        }
+        Ok(Disputes { total, ties, breaches, cases, reviews, settled_by: settled_by(polls) })
     }
 
-    fn voters(&mut self, scheme: &Scheme, method: Method) -> Result<&Voters, Error> {
-        let fitted = match self.voters.take().filter(|(fitted, _)| *fitted == method) {
-            Some(fitted) => fitted,
-            None => (method, fit(scheme, &self.polls()?, method)),
-        };
-        Ok(&self.voters.insert(fitted).1)
+    /// Of the reviews that are not excluded, with their keys.
+    fn polls(&self) -> Result<Vec<(String, Poll)>, Error> {
+        let counted = self.stored()?.into_iter().filter(|stored| !stored.excluded);
+        Ok(counted.map(|stored| (stored.key.clone(), stored.poll())).collect())
     }
 
-    fn polls(&self) -> Result<Vec<Poll>, Error> {
-        Ok(self.stored()?.into_iter().filter(|stored| !stored.excluded).map(Poll::from).collect())
-    }
-
-    fn poll(&self, key: &str) -> Result<Poll, Error> {
-        let poll = Poll::from(self.project.review(&Viewer::Lead, key)?);
-        if poll.excluded {
+    pub(super) fn poll(&self, key: &str) -> Result<Poll, Error> {
+        let stored = self.project.review(&Viewer::Lead, key)?;
+        if stored.excluded {
             return Err(Error::bad_input("that review is excluded; restore it first"));
         }
-        Ok(poll)
+        Ok(stored.poll())
     }
 }
 
-fn check_ruling(
-    scheme: &Scheme,
-    review: &Review,
-    clause: usize,
-    ruling: Option<&Ruling>,
-) -> Result<(), Error> {
-    let count = review.clauses.len();
-    let link = ruling.and_then(|ruling| ruling.link.as_ref());
-    let fault = if clause >= count || link.is_some_and(|(target, _)| *target >= count) {
-        format!("the review has {count} clauses, counted from 0")
-    } else if link.is_some_and(|(target, _)| *target == clause) {
-        "a clause can't link to itself".into()
-    } else if let Some(Ruling { label, .. }) =
-        ruling.filter(|ruling| scheme.label(&ruling.label).is_none())
-    {
-        format!("the scheme has no label {label:?}")
-    } else if let Some((_, kind)) = link.filter(|(_, kind)| scheme.link_type_index(kind).is_none())
-    {
-        format!("the scheme has no link type {kind:?}")
-    } else {
-        return Ok(());
-    };
-    Err(Error::bad_input(fault))
+pub(super) fn disputed(review: &Review, gold: &Annotation) -> DisputedReview {
+    let (clauses, argument) = (review.units().into_owned(), gold.argument(&review.clauses));
+    DisputedReview {
+        id: review.id.clone(),
+        text: review.text.clone(),
+        labels: argument.labels_on(&clauses),
+        links: argument.links_on(&clauses),
+        clauses,
+    }
 }
 
-fn case(
-    voters: &Voters,
-    scheme: &Scheme,
-    poll: &Poll,
-    mut dispute: Dispute,
-    anonymous: bool,
-) -> Option<Case> {
-    let Annotation { labels, links, .. } = poll.count(voters, scheme)?;
-    if anonymous {
-        dispute.options.iter_mut().for_each(|option| option.annotators.fill("anonymous".into()));
-    }
-    let Review { id, text, clauses, .. } = &poll.review;
-    Some(Case {
-        review: poll.key.clone(),
-        id: id.clone(),
-        text: text.clone(),
-        clauses: clauses.clone(),
-        labels,
-        links,
-        dispute,
-    })
+fn settled_by(polls: &[(String, Poll)]) -> Option<Method> {
+    let count = |&method: &Method| polls.iter().filter(|(_, p)| p.method == Some(method)).count();
+    let methods = [Method::DawidSkene, Method::Majority].into_iter();
+    methods.filter(|method| count(method) > 0).max_by_key(count)
 }

@@ -4,24 +4,25 @@ mod gold;
 mod inbox;
 mod overview;
 mod packets;
-mod poll;
 mod reserve;
+mod revision;
+mod rulings;
 mod sharer;
 mod sharing;
 mod views;
 
 use std::path::{Path, PathBuf};
 
-use clausa_agreement::{Method, Voters};
-use clausa_corpus::{Review, Scheme};
+use clausa_corpus::Review;
 use clausa_store::{
     Actor, Directive, Guidelines, Operation, Person, Project, Setup, Stage, StoredReview, Viewer,
 };
 
 pub use self::overview::agreement;
 pub use self::packets::merge;
+pub use self::rulings::Amendment;
 pub use self::views::*;
-use crate::Error;
+use crate::{Error, Job};
 
 const LONGEST_NAME: usize = 80;
 
@@ -30,8 +31,7 @@ const LONGEST_NAME: usize = 80;
 pub struct Lead {
     project: Project,
     actor: Actor,
-    /// Fitted when the disputes are listed, so that each ruling is quick.
-    voters: Option<(Method, Voters)>,
+    job: Job,
 }
 
 /// The reviews as they count, with what each is called in commands.
@@ -47,7 +47,12 @@ impl Lead {
     pub fn open(path: &Path, actor: Actor) -> Result<Self, Error> {
         let project = Project::open(path)?;
         project.setup()?.require_lead("the team is run")?;
-        Ok(Self { project, actor, voters: None })
+        Ok(Self { project, actor, job: Job::quiet() })
+    }
+
+    /// Has long work report its progress to `job`, and stop when that is cancelled.
+    pub fn watched_by(self, job: &Job) -> Self {
+        Self { job: job.clone(), ..self }
     }
 
     pub fn project(&self) -> &Project {
@@ -58,11 +63,6 @@ impl Lead {
     pub fn key_of(&self, id: &str) -> Result<String, Error> {
         let missing = || Error::bad_input(format!("the project has no review with the id {id:?}"));
         self.project.key_of(id)?.ok_or_else(missing)
-    }
-
-    pub fn set_scheme(&mut self, scheme: Scheme) -> Result<(), Error> {
-        self.voters = None;
-        self.direct([Directive::Scheme(scheme)])
     }
 
     pub fn set_guidelines(&mut self, guidelines: Guidelines) -> Result<u32, Error> {
@@ -89,16 +89,12 @@ impl Lead {
     }
 
     pub fn exclude_reviews(&mut self, reviews: Vec<String>, excluded: bool) -> Result<(), Error> {
-        self.voters = None;
         self.direct(reviews.into_iter().map(|review| Directive::ExcludeReview { review, excluded }))
     }
 
     pub fn exclude_annotator(&mut self, annotator: String, excluded: bool) -> Result<(), Error> {
-        let person = known_person(&self.project.setup()?, &annotator)?.clone();
-        let mut directives = self.recounts_for(&person, excluded)?;
-        directives.push(Directive::ExcludePerson { person: person.id, excluded });
-        self.voters = None;
-        self.direct(directives)
+        let person = known_person(&self.project.setup()?, &annotator)?.id.clone();
+        self.direct([Directive::ExcludePerson { person, excluded }])
     }
 
     pub fn write_clean_copy(
@@ -127,7 +123,12 @@ impl Lead {
     }
 
     fn stored(&self) -> Result<Vec<StoredReview>, Error> {
-        Ok(self.project.reviews(&Viewer::Lead).collect::<Result<_, _>>()?)
+        let total = self.project.counts(None)?.all;
+        let read = |(index, stored): (usize, Result<_, _>)| {
+            self.job.count("Reading", index.min(total), total)?;
+            Ok(stored?)
+        };
+        self.project.reviews(&Viewer::Lead).enumerate().map(read).collect()
     }
 
     fn counted(&self) -> Result<Counted, Error> {

@@ -1,11 +1,11 @@
 //! What the lead reads: progress, agreement, and the reviews behind the figures.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use clausa_agreement::{Agreement, CellClause, Scope, TeamFigures, Trend};
 use clausa_corpus::{Conflict, Note, Review, Status, TextIndex, best_overlap};
-use clausa_store::{Assignment, Project, Round, Setup, StoredReview, Viewer};
+use clausa_store::{Assignment, Person, PersonId, Project, Round, Setup, StoredReview, Viewer};
 
 use super::inbox::flags;
 use super::sharing::outcome;
@@ -55,9 +55,9 @@ impl Lead {
             &column,
         );
         let rated = |CellClause { review: index, clause, votes }| {
-            let Review { id, text, clauses, .. } = &reviews[index];
-            let text = TextIndex::new(text).slice(clauses[clause]).to_owned();
-            RatedClause { review: keys[index].clone(), id: id.clone(), clause, text, votes }
+            let review: &Review = &reviews[index];
+            let text = TextIndex::new(&review.text).slice(review.units()[clause]).to_owned();
+            RatedClause { review: keys[index].clone(), id: review.id.clone(), clause, text, votes }
         };
         Ok(Cell {
             total: found.len(),
@@ -67,14 +67,18 @@ impl Lead {
 
     pub fn review_summaries(&mut self) -> Result<Vec<ReviewSummary>, Error> {
         let setup = self.project.setup()?;
+        let people = people(&setup);
         let summary = |(mut stored, number): (StoredReview, usize)| {
-            let active = || stored.assignments.iter().filter(|assignment| assignment.active);
-            let stages: BTreeSet<_> =
-                active().filter_map(|a| Some(setup.stage_of(Some(a))?.name.clone())).collect();
+            let work: Vec<_> =
+                work(&people, &stored).filter(|work| !work.person.excluded).collect();
+            let stage = |work: &Work| Some(setup.stage_of(Some(work.assignment))?.name.clone());
+            let stages: BTreeSet<_> = work.iter().filter_map(stage).collect();
+            let name = |work: &Work| work.person.name.clone();
             // Practice is no vote, so it would never show as finished.
-            let voters = active().filter(|a| a.practice.is_none());
-            let assigned =
-                voters.filter_map(|a| Some(setup.person(&a.person)?.name.clone())).collect();
+            let voters = work.iter().filter(|work| work.assignment.practice.is_none());
+            let assigned = voters.map(name).collect();
+            let is_waiting = |work: &&Work| !stored.excluded && work.is_to_do();
+            let waiting = work.iter().filter(is_waiting).map(name).collect();
             let (key, excluded) = (stored.key.clone(), stored.excluded);
             let is_check = !stored.checks.is_empty();
             let conflicts = stored.conflicted_rounds().map(|round| round.conflicts.len()).sum();
@@ -86,6 +90,7 @@ impl Lead {
                 opening: opening(&review.text),
                 stages: stages.into_iter().collect(),
                 assigned,
+                waiting,
                 finished: review
                     .last_finished_rounds()
                     .iter()
@@ -103,8 +108,11 @@ impl Lead {
     }
 
     pub fn inspect(&mut self, review: String) -> Result<Inspection, Error> {
-        let StoredReview { id, text, clauses, rounds, excluded, .. } =
-            self.project.review(&Viewer::Lead, &review)?;
+        let stored = self.project.review(&Viewer::Lead, &review)?;
+        let (poll, scheme) = (stored.poll().review, self.project.scheme()?);
+        let clauses = poll.units().into_owned();
+        let open = poll.latest_gold().map(|gold| gold.open_breaches(&scheme, &poll, &clauses));
+        let StoredReview { id, text, rounds, excluded, .. } = stored;
         let inspect = |round: &Round| {
             let (annotation, argument) = (&round.annotation, round.argument());
             let carry = |own: Option<usize>| best_overlap(*round.clauses.get(own?)?, &clauses);
@@ -114,7 +122,7 @@ impl Lead {
                 annotator: annotation.annotator.clone(),
                 kind: annotation.kind,
                 number: annotation.round,
-                status: annotation.status(),
+                status: if annotation.is_open() { Status::Draft } else { annotation.status() },
                 excluded: round.excluded,
                 labels: argument.labels_on(&clauses),
                 links: argument.links_on(&clauses),
@@ -125,6 +133,7 @@ impl Lead {
         };
         Ok(Inspection {
             rounds: rounds.iter().map(inspect).collect(),
+            breaches: open.unwrap_or_default(),
             review,
             id,
             text,
@@ -152,16 +161,17 @@ impl Lead {
     }
 }
 
-/// Agreement within a scope, and its trend. In a packet, which has one annotator, it is undefined.
-pub fn agreement(project: &Project, scope: &Scope) -> Result<(Agreement, Trend), Error> {
+/// Agreement within a scope, in first finished rounds and then in last ones, and its trend. In a
+/// packet, which has one annotator, it is undefined.
+pub fn agreement(project: &Project, scope: &Scope) -> Result<([Agreement; 2], Trend), Error> {
     let Counted { reviews, .. } =
         project.annotated_reviews(&Viewer::Lead).collect::<Result<_, _>>()?;
     check_stage(project, &reviews, scope)?;
     let scheme = project.scheme()?;
-    Ok((
-        clausa_agreement::agreement(&scheme, &reviews, scope),
-        clausa_agreement::trend(&scheme, &reviews),
-    ))
+    let measure = |independent| {
+        clausa_agreement::agreement(&scheme, &reviews, &Scope { independent, ..scope.clone() })
+    };
+    Ok(([true, false].map(measure), clausa_agreement::trend(&scheme, &reviews)))
 }
 
 /// An imported round can name a stage that the project never set up.
@@ -179,35 +189,61 @@ fn check_stage(project: &Project, reviews: &[Review], scope: &Scope) -> Result<(
     }
 }
 
+/// An active assignment, and how far it has come. Every count of progress is made from these.
+struct Work<'a> {
+    person: &'a Person,
+    assignment: &'a Assignment,
+    status: Option<Status>,
+}
+
+impl Work<'_> {
+    fn is_to_do(&self) -> bool {
+        matches!(self.status, None | Some(Status::Draft))
+    }
+
+    fn add_to(&self, workload: &mut Workload) {
+        workload.assigned += 1;
+        workload.finished += usize::from(self.status == Some(Status::Finished));
+        workload.skipped += usize::from(self.status == Some(Status::Skipped));
+    }
+}
+
+fn people(setup: &Setup) -> HashMap<&PersonId, &Person> {
+    setup.people.iter().map(|person| (&person.id, person)).collect()
+}
+
+fn work<'a>(
+    people: &'a HashMap<&PersonId, &Person>,
+    review: &'a StoredReview,
+) -> impl Iterator<Item = Work<'a>> {
+    review.assignments.iter().filter(|assignment| assignment.active).filter_map(|assignment| {
+        let person = people.get(&assignment.person)?;
+        Some(Work { person, assignment, status: outcome(review, &person.name, assignment) })
+    })
+}
+
 fn team(setup: Setup, stored: &[StoredReview]) -> Team {
     let reviews: Vec<_> = stored.iter().filter(|review| !review.excluded).collect();
-    let mut work = Vec::new();
+    let (mut by_person, mut by_stage) = (HashMap::new(), HashMap::new());
+    let (people, mut unassigned) = (people(&setup), 0);
     for review in &reviews {
-        for assignment in review.assignments.iter().filter(|assignment| assignment.active) {
-            work.push((
-                assignment,
-                setup
-                    .person(&assignment.person)
-                    .and_then(|person| outcome(review, &person.name, assignment)),
-            ));
+        let mut is_assigned = false;
+        for work in work(&people, review) {
+            // An excluded person's own row still says what they did. No total has it.
+            work.add_to(by_person.entry(work.person.id.clone()).or_default());
+            if !work.person.excluded {
+                work.add_to(by_stage.entry(work.assignment.stage.clone()).or_default());
+                is_assigned = true;
+            }
         }
+        unassigned += usize::from(!is_assigned);
     }
-    let workload = |belongs: &dyn Fn(&Assignment) -> bool| {
-        let statuses =
-            || work.iter().filter(|(assignment, _)| belongs(assignment)).map(|(_, status)| *status);
-        let count = |wanted| statuses().filter(|status| *status == Some(wanted)).count();
-        Workload {
-            assigned: statuses().count(),
-            finished: count(Status::Finished),
-            skipped: count(Status::Skipped),
-        }
-    };
     let stages = setup.stages.into_iter().map(|stage| StageProgress {
-        progress: workload(&|a| a.stage.as_ref() == Some(&stage.id)),
+        progress: by_stage.remove(&Some(stage.id.clone())).unwrap_or_default(),
         stage,
     });
     let members = setup.people.into_iter().map(|person| Member {
-        progress: workload(&|a| a.person == person.id),
+        progress: by_person.remove(&person.id).unwrap_or_default(),
         name: person.name,
         excluded: person.excluded,
     });
@@ -218,7 +254,7 @@ fn team(setup: Setup, stored: &[StoredReview]) -> Team {
         stages: stages.collect(),
         members: members.collect(),
         reviews: reviews.len(),
-        unassigned: count(|review| !review.assignments.iter().any(|assignment| assignment.active)),
+        unassigned,
         with_gold: count(StoredReview::has_gold),
         conflicts: count(|review| review.conflicted_rounds().next().is_some()),
         open_flags: reviews

@@ -99,7 +99,7 @@ impl Reserve {
             }
             if lacks {
                 sharer.allotment.messages.push(format!(
-                    "There was too little unseen gold for all the {what}; settle or import more."
+                    "There was too little unseen gold without a tie or a broken rule for all the {what}; settle or import more, or rule on the disputes."
                 ));
             }
         }
@@ -112,9 +112,10 @@ impl Reserve {
     }
 }
 
+/// Nobody is marked against a tie, or against gold that breaks a rule.
 fn answer(stored: &StoredReview) -> Option<Practice> {
     let review = Review::from(stored.clone());
-    let gold = review.gold()?;
+    let gold = review.gold().filter(|gold| gold.is_settled() && gold.override_reason.is_none())?;
     Some(Practice {
         clauses: gold.argument(&review.clauses).clauses.to_vec(),
         labels: gold.labels.clone(),

@@ -1,11 +1,12 @@
 //! What the lead asks for, and is given.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clausa_agreement::{
     Agreement, AnnotatorStats, Bias, CorpusStatistics, Dispute, Method, Trend, Vote,
 };
-use clausa_corpus::{AnnotationKind, Conflict, Link, Note, Scheme, Span, Status};
+use clausa_corpus::{AnnotationKind, Breach, Conflict, Link, Note, Scheme, Span, Status};
 use clausa_store::{GuidelinesVersion, Merged, Stage};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -19,7 +20,7 @@ pub struct Team {
     pub guidelines: Vec<GuidelinesVersion>,
     pub stages: Vec<StageProgress>,
     pub members: Vec<Member>,
-    /// The counts from here on leave out excluded reviews.
+    /// The counts from here on leave out excluded reviews and annotators.
     pub reviews: usize,
     pub unassigned: usize,
     pub with_gold: usize,
@@ -103,6 +104,8 @@ pub struct ReviewSummary {
     pub stages: Vec<String>,
     pub assigned: Vec<String>,
     pub finished: Vec<String>,
+    /// Those who have yet to finish or skip the round that they were asked for.
+    pub waiting: Vec<String>,
     /// The share of pairs of ratings that agree; null with fewer than two annotators.
     pub agreement: Option<f64>,
     /// The conflicts that are open, in annotators' rounds and in gold.
@@ -112,7 +115,7 @@ pub struct ReviewSummary {
     pub excluded: bool,
 }
 
-/// A review with everyone's rounds, each carried by overlap onto the review's own clauses.
+/// A review with everyone's rounds, each carried by overlap onto the review's units.
 #[derive(Debug, Serialize, TS)]
 pub struct Inspection {
     pub review: String,
@@ -121,6 +124,8 @@ pub struct Inspection {
     pub clauses: Vec<Span>,
     pub excluded: bool,
     pub rounds: Vec<InspectedRound>,
+    /// What keeps gold from being finished.
+    pub breaches: Vec<Breach>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -203,30 +208,56 @@ pub struct Settled {
     /// Reviews whose gold is new or changed.
     pub changed: usize,
     pub with_gold: usize,
-    /// Clauses that the votes leave open, and the lead has not ruled on.
+    /// Reviews whose gold breaks a rule, and so is not finished.
+    pub open: usize,
+    /// Clauses that are left for the lead to decide.
     pub disputes: usize,
 }
 
 #[derive(Debug, Serialize, TS)]
 pub struct Disputes {
     pub total: usize,
+    /// Of the total, those where the votes tie, and those where gold breaks a rule.
+    pub ties: usize,
+    pub breaches: usize,
     /// The most doubtful first.
     pub cases: Vec<Case>,
+    /// Those that the cases are in, by key.
+    pub reviews: BTreeMap<String, DisputedReview>,
     /// How most of the gold that was voted came about; null while there is none.
     pub settled_by: Option<Method>,
 }
 
-/// One dispute, in its review.
 #[derive(Debug, Serialize, TS)]
 pub struct Case {
     pub review: String,
+    pub dispute: Dispute,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct DisputedReview {
     pub id: String,
     pub text: String,
+    /// Its units.
     pub clauses: Vec<Span>,
     /// What gold would have as things stand.
     pub labels: Vec<Option<String>>,
     pub links: Vec<Link>,
-    pub dispute: Dispute,
+}
+
+/// The finished work that obeys the project's scheme, and would not obey another.
+#[derive(Debug, Default, Serialize, TS)]
+pub struct Breakage {
+    /// Annotators' last finished rounds, and the reviews that those are in.
+    pub rounds: usize,
+    pub reviews: usize,
+    /// Reviews whose gold would be open again.
+    pub gold: usize,
+    /// A few of the breaches, each after the id of a review that has it.
+    pub examples: Vec<(String, String)>,
+    /// By annotator, the keys of the reviews.
+    #[serde(skip)]
+    pub(super) owners: BTreeMap<String, Vec<String>>,
 }
 
 /// A gold label that a model, trained without that review, would not give.
@@ -234,7 +265,7 @@ pub struct Case {
 pub struct Doubt {
     pub review: String,
     pub id: String,
-    /// Counts the review's own clauses.
+    /// Counts the review's units.
     pub clause: usize,
     pub text: String,
     pub gold: String,

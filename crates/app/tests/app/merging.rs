@@ -49,10 +49,6 @@ proptest! {
                 _ => drop(office.lead.settle(Method::Majority)),
             }
         }
-        let gold = |project: &Project| -> Vec<_> {
-            everything(project).into_iter().map(|stored| clausa_corpus::Review::from(stored).gold().cloned()).collect()
-        };
-        let gold_before = gold(&office.project());
         std::fs::copy(office.path("p.clausa"), office.path("twin.clausa")).unwrap();
         let (mut project, mut twin) = (office.project(), Project::open(&office.path("twin.clausa")).unwrap());
         let (mut shuffled, mut ranks) = ([sent.clone(), sent.clone()].concat(), ranks.iter().cycle());
@@ -61,7 +57,6 @@ proptest! {
             prop_assert_eq!(arrival.merged.map(|merged| (merged.left_out, merged.conflicts)), Some((0, 0)));
         }
         prop_assert_eq!(everything(&project), everything(&twin));
-        prop_assert_eq!(gold(&project), gold_before);
         let reviews = everything(&project).into_iter().map(clausa_corpus::Review::from);
         prop_assert_eq!(reviews.map(|review| review.finished_rounds().count()).sum::<usize>(), rounds);
         prop_assert!(doctor(project.path()).unwrap().problems.is_empty());

@@ -2,6 +2,7 @@
 
 mod corpus;
 mod defaults;
+mod gold;
 mod hub;
 mod kills;
 mod models;

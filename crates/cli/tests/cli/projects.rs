@@ -39,7 +39,16 @@ fn a_version_1_project_opens_whole_and_takes_its_packet() {
     assert!(shell.ok("merge old.clausa packet.clausa").0.contains("1 round finished"));
     shell.ok("export old.clausa old.jsonl --include-excluded");
     let exported = String::from_utf8(shell.read("old.jsonl")).unwrap();
-    assert_eq!(json_lines(&exported), json_lines(CORPUS));
+    let mut exported = json_lines(&exported);
+    for round in exported.iter_mut().flat_map(|r| r["annotations"].as_array_mut().unwrap()) {
+        // Version 1 did not say how gold was reached.
+        round.as_object_mut().unwrap().remove("reached");
+    }
+    // Its gold overlooked the packet's vote. That makes a tie, which stays as gold had it.
+    let mut expected = json_lines(CORPUS);
+    let gold = expected[1]["annotations"].as_array_mut().unwrap().last_mut().unwrap();
+    gold["provenance"][2]["shown"]["confidence"] = 0.5.into();
+    assert_eq!(exported, expected);
 }
 
 #[test]

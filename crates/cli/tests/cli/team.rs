@@ -60,13 +60,14 @@ fn a_lead_takes_a_pilot_to_gold() {
     shell.ok("gold p.clausa --method dawid-skene");
     let disputes: Value = serde_json::from_str(&shell.ok("disputes p.clausa --json").0).unwrap();
     let id = disputes["cases"][0]["id"].as_str().unwrap();
-    shell.ok(&format!("rule p.clausa {id} 0 other --reason aside"));
+    let label = disputes["cases"][0]["labels"][0].as_str().unwrap();
+    shell.ok(&format!("rule p.clausa {id} 0 {label} --reason aside"));
     shell.ok("export p.clausa gold.jsonl --gold");
     let gold = json_lines(&String::from_utf8(shell.read("gold.jsonl")).unwrap());
     let ruled = &gold.iter().find(|review| review["id"] == id).unwrap()["annotations"][0];
     assert_eq!(
         (gold.len(), &ruled["kind"], &ruled["labels"][0]),
-        (4, &json!("gold"), &json!("other"))
+        (4, &json!("gold"), &json!(label))
     );
 
     let voted = ruled["provenance"][1]["shown"]["model"].as_str().unwrap();

@@ -55,15 +55,15 @@ fn models_learn_gold_else_each_last_finished_round_and_never_a_prediction() {
         ],
         ..Review::default()
     };
-    assert_eq!(review.settled_annotations(), [&review.annotations[1], &review.annotations[3]]);
+    assert_eq!(review.settled_annotations(), [1, 3].map(|at| review.annotations[at].clone()));
     review.annotations.push(by("lead", 2, AnnotationKind::Gold, "M-"));
     assert_eq!(review.settled_annotations().len(), 2, "draft gold hides no finished work");
     review.annotations.push(by("lead", 1, AnnotationKind::Gold, "MP"));
-    assert_eq!(review.settled_annotations(), [&review.annotations[6]]);
+    assert_eq!(review.settled_annotations(), review.annotations[6..7]);
     let voted = Provenance { via: Via::Voted, shown: None, active_ms: 0 };
     let provenance = vec![Some(voted); 2];
     review.annotations.push(Annotation { provenance, ..by("z", 1, AnnotationKind::Gold, "CC") });
-    assert_eq!(review.settled_annotations(), [&review.annotations[6]]);
+    assert_eq!(review.settled_annotations(), review.annotations[6..7]);
 }
 
 #[test]

@@ -24,4 +24,7 @@ fn hotel_rules() {
 fn essay_rules() {
     check("essay", "MMCPP", &[(3, 2), (4, 3)], &[]);
     check("essay", "PPP", &[(0, 1), (1, 0), (2, 0)], &[(0, Cycle), (1, Cycle)]);
+    // A clause between two cycles is on neither.
+    let links = [(0, 0), (0, 1), (1, 2), (2, 3), (3, 2)];
+    check("essay", "PPPP", &links, &[(0, SeveralLinks), (0, Cycle), (2, Cycle), (3, Cycle)]);
 }

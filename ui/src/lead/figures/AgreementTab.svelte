@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Agreement, ProjectView, Scope } from '../../api/types';
+  import type { Agreement, ProjectView, Scope, Trend } from '../../api/types';
   import Placeholder from '../../shell/Placeholder.svelte';
   import { counted } from '../../shell/wording';
   import Await from '../../parts/Await.svelte';
@@ -15,7 +15,7 @@
   import Tiles from '../../charts/Tiles.svelte';
   import { tileOf } from '../../charts/marks';
   import Trends from './Trends.svelte';
-  import { alphaInWords, kappaInWords } from './verdicts';
+  import { alphaInWords, differs, kappaInWords } from './verdicts';
   import { AgreementView } from './view.svelte';
 
   interface Props {
@@ -43,6 +43,21 @@
     ];
   }
 
+  /** Beside the independent figures, where later rounds have changed them. */
+  function laterTiles({ round, stage, independent }: Scope, trend: Trend) {
+    const staged = trend.stages.find((known) => known.stage === stage);
+    const [first, last] =
+      stage === null ? [trend.independent, trend.last] : [staged?.independent, staged?.point];
+    if (!independent || round !== null || !first || !last || !differs(first, last)) return [];
+    const about = 'Kappa in last rounds, which may follow feedback.';
+    return [tileOf('After later rounds', last.fleiss_kappa, decimal, about)];
+  }
+
+  function choose(rounds: number | 'first' | 'last') {
+    const round = typeof rounds === 'number' ? rounds : null;
+    view.narrow({ round, independent: rounds === 'first' });
+  }
+
   function closeCell({ key }: KeyboardEvent) {
     if (key === 'Escape') view.cell = null;
   }
@@ -63,9 +78,12 @@
           <header class="cluster" bind:this={top}>
             <select
               aria-label="Round"
-              bind:value={() => view.scope.round, (round) => view.narrow({ round })}
+              bind:value={
+                () => view.scope.round ?? (view.scope.independent ? 'first' : 'last'), choose
+              }
             >
-              <option value={null}>Each annotator’s last round</option>
+              <option value="first">Independent: before any return</option>
+              <option value="last">Each annotator’s last round</option>
               {#each trend.rounds as { round } (round)}<option value={round}>
                   Round {round}
                 </option>{/each}
@@ -92,7 +110,7 @@
             <p class="quiet">{agreement.fleiss_kappa.undefined}</p>
           </Placeholder>
         {:else}
-          <Tiles tiles={tilesOf(agreement)} />
+          <Tiles tiles={[...tilesOf(agreement), ...laterTiles(scope, trend)]} />
           <Charts>
             <Confusion {agreement} {pair} {scheme} {view} />
             <Pairs {agreement} chosen={pair} {view} />
@@ -108,6 +126,10 @@
             <Section wide title="How this is counted">
               <ul class="stack quiet">
                 <li>
+                  <b>Independent agreement</b> is from each annotator’s first finished round of a review.
+                  It is the figure to publish, since a later round may follow feedback.
+                </li>
+                <li>
                   <b>Unequal numbers of annotators.</b> A clause counts when two or more labelled
                   it. Kappa weighs each clause the same, however many that was, and alpha weighs
                   each rating the same. Left out here: {counted(agreement.single_clauses, 'clause')} with
@@ -120,6 +142,8 @@
                 <li>
                   <b>Different cuts.</b> Labels are compared on the review’s own clauses. Each takes the
                   label of the annotator’s clause that overlaps it most, and the cuts are scored apart.
+                  A span that someone marked outside them is one more clause, with no rating from those
+                  who left it unmarked.
                 </li>
                 <li>
                   <b>Intervals.</b> “Likely from” is a 95% interval, found by resampling whole reviews.

@@ -17,10 +17,12 @@
   const { agreement, chosen, view }: Props = $props();
   const { annotators, pairs } = $derived(agreement);
 
+  const byNames = $derived(new Map(pairs.map((pair) => [JSON.stringify(pair.annotators), pair])));
+
   function cell(row: number, column: number): HeatCell | null {
     if (row === column) return null;
     const both = [annotators[row], annotators[column]];
-    const pair = pairs.find((pair) => pair.annotators.every((name) => both.includes(name)));
+    const pair = byNames.get(JSON.stringify(row < column ? both : both.toReversed()));
     if (!pair) return { text: '·', name: `${both.join(' and ')} share no clause`, heat: 0 };
     const { value } = pair.cohen_kappa;
     const basis = counted(pair.clauses, 'clause');
@@ -40,7 +42,13 @@
   title="Who agrees with whom"
   about="Cohen’s kappa. A faint row is someone who labels differently. A pair opens its own matrix."
 >
-  <Heatmap name="Pairs of annotators" rows={annotators} columns={annotators} {cell} />
+  {#if pairs.length > 0}
+    <Heatmap name="Pairs of annotators" rows={annotators} columns={annotators} {cell} />
+  {:else}
+    <p class="quiet">
+      This team has too many pairs to show. People has each annotator’s kappa with their colleagues.
+    </p>
+  {/if}
   {#if chosen}
     <p class="cluster">
       <span class="quiet" role="status">

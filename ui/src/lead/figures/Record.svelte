@@ -34,7 +34,7 @@
       'Agreement with colleagues',
       stats.colleague_kappa,
       decimal,
-      `Cohen’s kappa, on ${counted(stats.shared_clauses, 'clause')}.`,
+      `Cohen’s kappa in first rounds, on ${counted(stats.shared_clauses, 'clause')}.`,
       kappaInWords,
     ),
     tileOf(

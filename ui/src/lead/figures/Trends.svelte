@@ -6,7 +6,7 @@
   import DotPlot from './DotPlot.svelte';
   import type { PlotRow } from '../../charts/marks';
   import { decimal, describe, kappaScale, signed } from '../../charts/scales';
-  import { effectInWords } from './verdicts';
+  import { differs, effectInWords } from './verdicts';
 
   interface Props {
     trend: Trend;
@@ -22,8 +22,23 @@
     return { name, basis: counted(point.reviews, 'review'), figure: point.fleiss_kappa, open };
   }
 
+  /** The independent figure, and beneath it the later one where that differs. */
+  function rowsOf(
+    name: string,
+    { independent, point }: Record<'independent' | 'point', TrendPoint>,
+    stage: string | null = null,
+  ): PlotRow[] {
+    const scope = (independent: boolean) =>
+      stage === null ? undefined : { round: null, stage, independent };
+    const later = { ...rowOf(`${name}, later rounds`, point, scope(false)), hollow: true };
+    if (independent.reviews === 0 && point.reviews > 0) return [later];
+    return [rowOf(name, independent, scope(true)), ...(differs(independent, point) ? [later] : [])];
+  }
+
   const rounds = $derived(
-    trend.rounds.map(({ round, point }) => rowOf(`Round ${round}`, point, { round, stage: null })),
+    trend.rounds.map(({ round, point }) =>
+      rowOf(`Round ${round}`, point, { round, stage: null, independent: false }),
+    ),
   );
   const steps = $derived(
     trend.steps.flatMap(({ round, before, after }) => [
@@ -34,12 +49,10 @@
   const stages = $derived(
     trend.stages
       .toSorted((a, b) => stageOrder.indexOf(a.stage) - stageOrder.indexOf(b.stage))
-      .map(({ stage, point }) =>
-        stage === null ? rowOf('No stage', point) : rowOf(stage, point, { round: null, stage }),
-      ),
+      .flatMap((found) => rowsOf(found.stage ?? 'No stage', found, found.stage)),
   );
   const versions = $derived(
-    trend.guidelines.map(({ version, point }) => rowOf(`Version ${version}`, point)),
+    trend.guidelines.flatMap((found) => rowsOf(`Version ${found.version}`, found)),
   );
   const scale = $derived(
     kappaScale([rounds, steps, stages, versions].flat().map(({ figure }) => figure)),
@@ -77,7 +90,7 @@
 <Section
   title="By stage"
   about={trend.stages.some(({ stage }) => stage !== null)
-    ? 'From each annotator’s last finished round in the stage.'
+    ? 'Independent kappa. A hollow mark is from last rounds, which may follow feedback.'
     : 'No work has been finished within a stage, such as a pilot.'}
 >
   {#if trend.stages.some(({ stage }) => stage !== null)}

@@ -2,7 +2,8 @@ import { Fetched } from '../../api/fetched.svelte';
 import type { Dashboard, Scope } from '../../api/types';
 import { useWorkspace } from '../../shell/workspace.svelte';
 
-export const ALL_WORK: Scope = { round: null, stage: null };
+/** Agreement leads with what annotators did on their own, before any return. */
+export const ALL_WORK: Scope = { round: null, stage: null, independent: true };
 
 /** The figures, with the scope that they are of. */
 export type Scoped = Dashboard & { scope: Scope };

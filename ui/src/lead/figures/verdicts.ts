@@ -1,6 +1,6 @@
 // What figures mean, in words. Only an interval can show an effect, never a value alone.
 
-import type { Bias, Figure, Scheme } from '../../api/types';
+import type { Bias, Figure, Scheme, TrendPoint } from '../../api/types';
 import { labelName } from '../../desk/scheme';
 import { decimal, points, seconds } from '../../charts/scales';
 
@@ -19,6 +19,11 @@ export function isShown(difference: Figure): boolean {
 export function effectInWords(difference: Figure, higher: string, lower: string): string {
   const words = { higher, lower, unclear: 'No clear effect', unknown: 'Too little to tell' };
   return words[effectOf(difference)];
+}
+
+/** Whether later rounds have changed the figure. */
+export function differs(independent: TrendPoint, last: TrendPoint): boolean {
+  return JSON.stringify(independent) !== JSON.stringify(last);
 }
 
 /** By the bands of Landis and Koch (1977), applied to the figure as it is printed. */

@@ -125,7 +125,7 @@
         <p class="quiet">
           You made {counted(ruled, 'ruling')}{skipped.length > 0
             ? `, and skipped ${counted(skipped.length, noun)}`
-            : ''}. Rulings stand when gold is settled again.
+            : ''}. Rulings stand, whatever the votes do.
         </p>
         <CommandButton
           id="keep-gold"

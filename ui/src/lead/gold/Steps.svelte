@@ -31,7 +31,11 @@
     {
       name: 'Disputes',
       value: number(docket.left),
-      about: 'Clauses that the votes leave open. Until you rule, gold takes the likeliest answer.',
+      verdict: docket.counts.ties > 0 ? `${number(docket.counts.ties)} tied` : undefined,
+      about:
+        docket.counts.breaches > 0
+          ? `Gold breaks a rule at ${counted(docket.counts.breaches, 'clause')}, and is unfinished there until you rule.`
+          : 'Until you rule, gold has the likeliest answer, and says how it was reached.',
     },
   ]);
 </script>
@@ -41,7 +45,7 @@
   <Charts>
     <Section
       title="1. Settle"
-      about="Turns the votes into one argument a review that obeys the scheme’s rules. Settle again after a merge: your rulings and imported gold stand."
+      about="Turns the votes into one argument a review, which follows them from then on. Your rulings and imported gold stand. Settle again to take in newly finished reviews."
     >
       <div class="methods" role="radiogroup" aria-label="Method">
         {#each METHODS as [method, about] (method)}

@@ -37,7 +37,7 @@ export function relabel(scheme: Scheme, setting: Setting, { link }: Answer, labe
   return { label, link: nearest && { ...nearest, type: link?.type ?? nearest.type } };
 }
 
-/** Where the answer clashes with the rest of gold. Votes give way to it, and rulings don't. */
+/** Where the answer clashes with the rest of gold. Gold is unfinished while a clash remains. */
 export function clashOf(scheme: Scheme, setting: Setting, { label, link }: Answer): string | null {
   const { clause, labels, links } = setting;
   const { at_most: most = null, needs_link: needsLink = false } = labelOf(scheme, label) ?? {};

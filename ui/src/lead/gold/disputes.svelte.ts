@@ -1,18 +1,45 @@
-import type { Case, DisputeOption, Method } from '../../api/types';
+import type {
+  Case,
+  Dispute,
+  DisputedReview,
+  DisputeOption,
+  Disputes,
+  Method,
+} from '../../api/types';
 import { counted } from '../../shell/wording';
 import type { Workspace } from '../../shell/workspace.svelte';
 import { rulingOf, samePlace, type Answer, type Docket, type Matter, type Place } from './docket';
 
-/** A case holds its whole review, and a corpus can have thousands. */
+/** Each case brings its whole review, and a corpus can have thousands. */
 export const PAGE = 200;
+
+type Held = Case & DisputedReview;
+
+function heldOf({ cases, reviews }: Disputes): Held[] {
+  return cases.flatMap((found) => {
+    const review = reviews[found.review];
+    return review ? { ...review, ...found } : [];
+  });
+}
+
+function remarkOn({ breach, way, unmarked }: Dispute): string | undefined {
+  if (breach) return `Gold breaks a rule here, and is unfinished until that is mended. ${breach}`;
+  const remarks = [
+    way === 'tie' && 'The votes tie.',
+    unmarked > 0 && `${counted(unmarked, 'annotator')} left this span unmarked.`,
+  ];
+  return remarks.filter(Boolean).join(' ') || undefined;
+}
 
 const placeOf = ({ review, dispute }: Case): Place => ({ review, clause: dispute.clause });
 
 /** The clauses that the votes leave open. Only the most doubtful are held. */
 export class DisputeDocket implements Docket {
   left = $state(0);
+  /** Of those left at the last reload. */
+  counts = $state.raw({ ties: 0, breaches: 0 });
   settledBy = $state<Method | null>(null);
-  #cases: Case[] = [];
+  #cases: Held[] = [];
   /** No case that has yet to be read is more doubtful than this. */
   #floor = 0;
   readonly #workspace: Workspace;
@@ -26,7 +53,8 @@ export class DisputeDocket implements Docket {
   async reload(limit = PAGE): Promise<void> {
     const { method, anonymous } = this.#terms;
     const read = await this.#workspace.backend.call('disputes', { method, anonymous, limit });
-    [this.#cases, this.left, this.settledBy] = [read.cases, read.total, read.settled_by];
+    [this.#cases, this.left, this.settledBy] = [heldOf(read), read.total, read.settled_by];
+    this.counts = { ties: read.ties, breaches: read.breaches };
     this.#floor = read.total > read.cases.length ? (read.cases.at(-1)?.dispute.doubt ?? 0) : 0;
   }
 
@@ -55,9 +83,9 @@ export class DisputeDocket implements Docket {
     const read = () => backend.call('cases', { review, method, anonymous });
     const others = this.#cases.filter((held) => held.review !== review);
     const holdsAll = this.left === this.#cases.length;
-    const before = holdsAll ? this.#cases.length - others.length : (await read()).length;
+    const before = holdsAll ? this.#cases.length - others.length : (await read()).total;
     await status.save(write());
-    const after = await read();
+    const after = heldOf(await read());
     const kept = after.filter(
       (fresh) =>
         fresh.dispute.doubt >= this.#floor ||
@@ -68,15 +96,15 @@ export class DisputeDocket implements Docket {
     this.left += after.length - before;
   }
 
-  #matterOf({ dispute, ...review }: Case): Matter {
+  #matterOf({ dispute, ...review }: Held): Matter {
     const backing = ({ annotators }: DisputeOption) => {
-      if (annotators.length === 0) return 'Nobody gave it; the rules call for it';
+      if (annotators.length === 0) return 'No annotator gave this very answer';
       return this.#terms.anonymous ? counted(annotators.length, 'vote') : annotators.join(', ');
     };
     const options = dispute.options.map((option) => {
       const { label, link, probability, decoded } = option;
       return { label, link, probability, standing: decoded, backing: backing(option) };
     });
-    return { ...review, clause: dispute.clause, options };
+    return { ...review, clause: dispute.clause, options, remark: remarkOn(dispute) };
   }
 }

@@ -45,7 +45,7 @@ export class GoldState {
     try {
       await this.docket.reload();
       const { settledBy } = this.docket;
-      // Rulings recount their review, which must be by the method that settled the rest.
+      // A ruling settles its review, which must be by the method that settled the rest.
       if (!this.#hasMethod && settledBy && settledBy !== this.method) await this.choose(settledBy);
       await this.seated?.resume(this.seated.matter);
       this.reading = 'done';

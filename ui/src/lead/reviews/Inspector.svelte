@@ -47,6 +47,12 @@
       }),
     ),
   );
+  const breaches = $derived(
+    inspection.breaches.map(
+      ({ clause, message }) =>
+        `Gold is unfinished, since clause ${clause + 1} breaks a rule. ${message}`,
+    ),
+  );
   const correct = (clause: number) => lead.submit(() => lead.correct(clause));
   let returning = $state(false);
 
@@ -73,7 +79,11 @@
       {excluded ? 'Restore' : 'Exclude'}
     </button>
   </header>
-  {#each conflicts as conflict, index (index)}<p class="callout conflict">{conflict}</p>{/each}
+  {#each [...conflicts, ...breaches.slice(0, 3)] as problem, index (index)}<p
+      class="callout conflict"
+    >
+      {problem}
+    </p>{/each}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (what scrolls must be reachable by key) -->
   <div class="scroller" tabindex="0" {@attach takeFocus}>
     <SideBySide

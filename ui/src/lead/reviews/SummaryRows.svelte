@@ -99,7 +99,7 @@
   <div style:height="{rows.length * ROW}px" style:padding-top="{first * ROW}px">
     {#each inSight as row, offset (row.review)}
       {const index = $derived(first + offset)}
-      {const waiting = $derived(row.assigned.filter((name) => !row.finished.includes(name)))}
+      {const waiting = $derived(row.waiting)}
       <button
         id="summary-{index}"
         class={['line', { current: index === current, excluded: row.excluded }]}

@@ -1,8 +1,11 @@
 <script lang="ts">
+  import type { Breakage, Scheme } from '../../api/types';
   import Key from '../../shell/Key.svelte';
+  import { counted } from '../../shell/wording';
   import { useWorkspace } from '../../shell/workspace.svelte';
   import AddName from '../../parts/AddName.svelte';
   import type { LeadState } from '../state.svelte';
+  import Broken from './Broken.svelte';
   import { addLabel, addLinkType, problemOf, siblingsOf, type Entry } from './editing';
   import EntryForm from './EntryForm.svelte';
   import SaveBar from './SaveBar.svelte';
@@ -20,14 +23,33 @@
   );
   const isNew = (entry: Entry) => !siblingsOf(draft.saved, entry).some(({ id }) => id === entry.id);
 
-  async function save() {
+  let checked = $state.raw<{ json: string; breakage: Breakage } | null>(null);
+  /** Any further edit puts it away. */
+  const breakage = $derived(checked?.json === JSON.stringify(scheme) ? checked.breakage : null);
+
+  function edited(): Scheme {
     const edited = $state.snapshot(scheme);
     for (const label of edited.labels) {
       label.examples = label.examples.map((text) => text.trim()).filter(Boolean);
     }
-    await lead.save(workspace.backend.call('set_scheme', { scheme: edited }));
+    return edited;
+  }
+
+  async function check(): Promise<void> {
+    const json = JSON.stringify(scheme);
+    const breakage = await workspace.backend.call('check_scheme', { scheme: edited() });
+    if (json !== JSON.stringify(scheme)) return check();
+    if (breakage.rounds + breakage.gold > 0) checked = { json, breakage };
+    else await save(false);
+  }
+
+  async function save(returning: boolean) {
+    const command = returning ? 'set_scheme_and_return' : 'set_scheme';
+    const rounds = await lead.save(workspace.backend.call(command, { scheme: edited() }));
+    checked = null;
     draft.reset();
-    workspace.status.say(`Saved the scheme. Annotators get it ${workspace.hub.delivery}.`);
+    const asked = rounds ? `, and asked for ${counted(rounds, 'new round')}` : '';
+    workspace.status.say(`Saved the scheme${asked}. Annotators get it ${workspace.hub.delivery}.`);
   }
 </script>
 
@@ -70,13 +92,21 @@
     {#if entry}{#key entry}<EntryForm {scheme} {entry} isNew={isNew(entry)} />{/key}{/if}
   </div>
 </div>
-<SaveBar
-  {draft}
-  about="Renaming, retiring or merging never loses an annotation, and each can be taken back."
-  caption="Save the scheme"
-  problem={problemOf(scheme)}
-  save={() => lead.submit(save)}
-/>
+{#if breakage}
+  <Broken
+    {breakage}
+    save={(returning: boolean) => lead.submit(() => save(returning))}
+    back={() => (checked = null)}
+  />
+{:else}
+  <SaveBar
+    {draft}
+    about="Renaming, retiring or merging never loses an annotation, and each can be taken back."
+    caption="Save the scheme"
+    problem={problemOf(scheme)}
+    save={() => lead.submit(check)}
+  />
+{/if}
 
 <style>
   .panes {
