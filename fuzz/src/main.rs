@@ -13,9 +13,9 @@ use clausa_formats::{Error, Format, ReadOptions};
 static TARGET: LazyLock<String> =
     LazyLock::new(|| std::env::var("CLAUSA_FUZZ_TARGET").expect("start this with fuzz/run"));
 
-const TWO_WAY: [Format; 5] =
-    [Format::Jsonl, Format::Brat, Format::LabelStudio, Format::Doccano, Format::CasJson];
-const ONE_WAY: [Format; 4] = [Format::Csv, Format::Conll, Format::Aif, Format::Huggingface];
+const TWO_WAY: [Format; 6] =
+    [Format::Jsonl, Format::Csv, Format::Brat, Format::LabelStudio, Format::Doccano, Format::CasJson];
+const ONE_WAY: [Format; 3] = [Format::Conll, Format::Aif, Format::Huggingface];
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let folder = tempfile::tempdir().unwrap();
@@ -37,9 +37,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         // The JSON formats are told apart by their contents, so these differ in their seeds.
         _ => put("in.json", bytes),
     };
-    let Ok(mut reviews) = import(&path, None) else { return };
-    let mut ids = std::collections::HashSet::new();
-    reviews.retain(|review| ids.insert(review.id.clone()));
+    let Ok(reviews) = import(&path, None) else { return };
     let Some(&format) = TWO_WAY.iter().chain(&ONE_WAY).nth(bytes.len() % 12) else { return };
     let out = folder.path().join("out");
     let mut outgoing = reviews.iter().cloned().map(Ok);

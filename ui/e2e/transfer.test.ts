@@ -46,6 +46,8 @@ test('imports a brat folder, once its unknown label is mapped', async () => {
   await window.choose('#choose-folder', 'Import a folder', folder);
   await shows('[data-hint]').toBe('First choose what “Evidence” means.');
   expect(await window.browser.$('[data-name=supports] select').getValue()).toBe('support');
+  await shows('[data-author=Ben] span').toBe('2 annotations');
+  await window.fill('[data-author=Ben] input', 'Benno');
   await window.shoot('import-folder');
 
   await window.browser.$('[data-name=Evidence] select').selectByAttribute('value', 'premise');
@@ -53,9 +55,31 @@ test('imports a brat folder, once its unknown label is mapped', async () => {
   await shows('main h2').toBe('Imported 2 reviews');
   await window.shoot('import-folder-summary');
   const links = [{ source: 1, target: 0, type: 'support' }];
-  const annotations = [{ annotator: 'Ben', labels: ['claim', 'premise'], links }];
+  const annotations = [{ annotator: 'Benno', labels: ['claim', 'premise'], links }];
   expect(await corpus()).toMatchObject([{ annotations }, { annotations }]);
-  await window.press('Enter');
+  await shows(':focus').toBe('See the imported work');
+  expect(await window.press('Enter')).toMatchObject({ screen: 'lead' });
+  await shows('main').toContain('Benno');
+  await window.shoot('import-work');
+  await window.press('Escape');
+});
+
+test('takes a correction as a new round, with the names as before, and undoes it', async () => {
+  const spans = 'T1\tEvidence 0 12\tA calm room.\nT2\tClaim 2 6\tcalm\n';
+  writeFileSync(join(home, 'Ben', 'lake.ann'), spans);
+  await window.press('Control+i');
+  await window.choose('#choose-folder', 'Import a folder', join(home, 'Ben'));
+  await shows('[data-findings] summary').toBe('A span overlaps another, and was left out (1)');
+  expect(await window.browser.$('[data-author=Ben] input').getValue()).toBe('Benno');
+  await window.shoot('import-corrected');
+  await window.click('#import');
+  await shows('main ul').toContain('next round');
+  const rounds = async () => (await corpus()).flatMap(({ annotations }) => annotations).length;
+  expect(await rounds()).toBe(3);
+  await window.click('#undo-operation');
+  await shows('#import').toBe('Import');
+  expect(await rounds()).toBe(2);
+  await window.press('Escape');
 });
 
 test('joins two columns, and samples the reviews that are long enough', async () => {
@@ -116,7 +140,7 @@ test('says what CoNLL loses, splits, and overwrites only when told to', async ()
   await shows('main h2').toBe('Exported 7 reviews');
   await window.shoot('export-conll');
   const all = written().map(read).join('');
-  expect(all).toMatch(/\tTea\tinn\tBen\tB-Premise:-1:Support\n/);
+  expect(all).toMatch(/\tTea\tinn\tBenno\tB-Premise:-1:Support\n/);
   expect(all).not.toContain('Last month’s');
   expect(written().filter((name) => name.endsWith('.card.md'))).toHaveLength(1);
 });

@@ -5,7 +5,7 @@ import { change, click, failure, FakeBackend, openWindow, press, settle, textOf 
 const PLAIN: Preview = {
   ...{ format: 'csv', encoding: 'UTF-8', header_row: 1, divide: null, complete: true },
   ...{ columns: [], text_columns: [], candidates: [], rows: [], reviews: ['Fine.'], sheets: [] },
-  ...{ labels: [], link_types: [], annotators: [], warnings: [] },
+  ...{ labels: [], link_types: [], authors: [], count: 1, skipped: [], problems: [], warnings: [] },
 };
 
 async function open(preview: Partial<Preview> = {}) {
@@ -86,6 +86,31 @@ test('a label past the preview is named with the window’s own next step, and o
       'Choose what each means, or add them to the scheme.',
   );
   expect(textOf('[data-name] bdi')).toBe('Late');
+});
+
+test('annotators are listed with their counts, and can be given a name', async () => {
+  const counts = { annotations: 3, drafts: 0, skipped: 0, later_rounds: 0 };
+  const authors: Preview['authors'] = [
+    { ...counts, name: '7', found_as: '7', kind: 'annotation', drafts: 1 },
+    { ...counts, name: 'm1', found_as: 'm1', kind: 'prediction' },
+  ];
+  const { imports, drop } = await open({ authors });
+  await drop('/a.json');
+  expect([textOf('[data-author="7"] span'), textOf('[data-author=m1] span')]).toEqual([
+    '3 annotations, with 1 draft',
+    '3 predictions',
+  ]);
+  await change('[data-author="7"] input', 'Ana', ['input']);
+  await click('#import');
+  expect(imports[0]?.options.read.annotators).toEqual({ 7: 'Ana' });
+});
+
+test('what the filters leave out is listed, and no column is asked for', async () => {
+  const skipped = [{ reason: 'too few words', count: 2, places: ['row 2', 'row 3'] }];
+  const { drop } = await open({ columns: ['text'], text_columns: ['text'], reviews: [], skipped });
+  await drop('/a.csv');
+  expect(textOf('[data-findings] summary')).toBe('Skipped: too few words (2)');
+  expect(textOf('[data-preview]')).toContain('every row that was read is left out');
 });
 
 test('a slow preview does not replace that of a later file', async () => {

@@ -121,7 +121,7 @@ impl From<clausa_formats::Error> for Error {
         let code = match error {
             Formats::Cancelled => return Self::cancelled(),
             Formats::Exists(_) => Code::Exists,
-            Formats::AmbiguousText { .. } => Code::TextColumn,
+            Formats::AmbiguousText { .. } | Formats::UnreadSpans { .. } => Code::TextColumn,
             Formats::Read { .. } | Formats::Write { .. } | Formats::Source(_) => Code::Storage,
             _ => Code::BadInput,
         };

@@ -12,17 +12,18 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
-use clausa_corpus::Review;
-use clausa_formats::{Incoming, ReadOptions, ReadSummary};
-use clausa_store::{Actor, Project};
+use clausa_corpus::{OnClash, Review, Scheme};
+use clausa_formats::{Incoming, Preview, ReadOptions, ReadSummary};
+use clausa_store::{Actor, Importer, Project, Revisions};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use self::names::Names;
 use crate::{Code, Error, Job};
 
-/// How many reviews are split at once, across the cores.
+/// How many reviews are split at once, across the cores, and about how many bytes they may take.
 const BATCH: usize = 128;
+const BATCH_WEIGHT: usize = 32 << 20;
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[serde(default)]
@@ -47,6 +48,21 @@ pub struct ImportSummary {
     pub messages: Vec<String>,
 }
 
+impl ImportOptions {
+    /// With the names by which a tool's layers and features are told apart.
+    pub(crate) fn reading(&self, scheme: &Scheme) -> ReadOptions {
+        let labels = scheme.labels.iter().map(|label| &label.id);
+        let ids = labels.chain(scheme.link_types.iter().map(|kind| &kind.id));
+        let known_names = ids.chain(self.names.keys()).cloned().collect();
+        ReadOptions { known_names, ..self.read.clone() }
+    }
+
+    /// How the file would be read into a project with this scheme.
+    pub fn preview(&self, path: &Path, scheme: &Scheme) -> Result<Preview, Error> {
+        Ok(clausa_formats::preview(path, &self.reading(scheme))?)
+    }
+}
+
 pub fn import(
     project: &mut Project,
     actor: &Actor,
@@ -54,8 +70,8 @@ pub fn import(
     options: &ImportOptions,
     job: &Job,
 ) -> Result<ImportSummary, Error> {
-    let mut spool = Spool::new()?;
-    let read = read_each(path, &options.read, job.stage("Reading and splitting"), |incoming| {
+    let (mut spool, reading) = (Spool::new()?, options.reading(&project.scheme()?));
+    let read = read_each(path, &reading, job.stage("Reading and splitting"), |incoming| {
         spool.push(incoming)
     })?;
     let mut messages: Vec<_> = read.to_string().lines().map(str::to_owned).collect();
@@ -65,15 +81,20 @@ pub fn import(
         std::thread::sleep(Duration::from_millis(100));
     }
     let source = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
+    let (mut revisions, mut blank) = (Revisions::default(), 0);
     let imported = project.import(actor, &source, |importer| {
         let mut scheme = importer.scheme().clone();
         messages.extend(names.resolve(&mut scheme, options)?);
         importer.set_scheme(&scheme)?;
         for (index, entry) in parked.enumerate() {
             job.count("Saving", index, read.reviews)?;
-            let (place, mut review) = entry?;
+            let Parked { place, mut review, on_clash, has_blank_gaps } = entry?;
             names.rename(&mut review);
-            importer.add(review).map_err(|error| match Error::from(error) {
+            if has_blank_gaps && !take_known_text(&mut review, importer)? {
+                blank += 1;
+            }
+            let added = importer.add_revised(review, &on_clash, &mut revisions);
+            added.map_err(|error| match Error::from(error) {
                 // A full disk is no fault of the line that met it.
                 error if error.code == Code::Storage => error,
                 error => error.at(&place),
@@ -82,11 +103,26 @@ pub fn import(
         job.report("Saving", 1.0)
     })?;
     let clausa_store::Imported { added, other_meta, annotations, breached, erased, .. } = imported;
-    // The store counts records, and some tools have a record for each annotator of a review.
     let known = read.reviews.saturating_sub(added + erased);
     if erased > 0 {
         messages.push(format!(
             "Left out {erased} of the reviews, whose texts were erased from this project."
+        ));
+    }
+    let Revisions { added: revised, superseded } = revisions;
+    if revised > 0 {
+        messages.push(format!(
+            "{revised} of the annotations had been changed, and each came in as its annotator's next round."
+        ));
+    }
+    if superseded > 0 {
+        messages.push(format!(
+            "{superseded} of the annotations are earlier rounds that the project has, and their later rounds stand."
+        ));
+    }
+    if blank > 0 {
+        messages.push(format!(
+            "The table has only the clauses of {blank} of the reviews, so spaces stand for any line breaks or text between them."
         ));
     }
     if other_meta > 0 {
@@ -95,6 +131,20 @@ pub fn import(
         ));
     }
     Ok(ImportSummary { added, known, annotations, breached, messages })
+}
+
+/// Gives a review that was put together from its clauses the project's text, if they are part of it.
+fn take_known_text(review: &mut Review, importer: &Importer) -> Result<bool, Error> {
+    let fits = |known: &String| {
+        let mut known = known.chars();
+        review.text.chars().all(|c| known.next().is_some_and(|known| c == known || c == ' '))
+    };
+    let Some(text) = importer.texts_of(&review.id)?.into_iter().find(fits) else {
+        return Ok(false);
+    };
+    // Its metadata has been made text on the way, and is no news.
+    (review.text, review.meta) = (text, Default::default());
+    Ok(true)
 }
 
 /// Streams a file's reviews into `take`, and stops at its first error.
@@ -121,34 +171,46 @@ pub(crate) fn ensure_clauses(review: &mut Review) {
     }
 }
 
-/// A review, with its place in the input.
-type Parked = (String, Review);
+/// What the store needs of an [`Incoming`].
+#[derive(Serialize, Deserialize)]
+struct Parked {
+    place: String,
+    review: Review,
+    on_clash: Vec<OnClash>,
+    has_blank_gaps: bool,
+}
 
 struct Spool {
     file: BufWriter<File>,
     batch: Vec<Parked>,
+    weight: usize,
     names: Names,
 }
 
 impl Spool {
     fn new() -> Result<Self, Error> {
         let file = BufWriter::new(tempfile::tempfile().map_err(spool_failed)?);
-        Ok(Self { file, batch: Vec::new(), names: Names::default() })
+        Ok(Self { file, batch: Vec::new(), weight: 0, names: Names::default() })
     }
 
-    fn push(&mut self, Incoming { review, place, .. }: Incoming) -> Result<(), Error> {
+    fn push(&mut self, incoming: Incoming) -> Result<(), Error> {
+        let Incoming { review, place, on_clash, has_blank_gaps, weight, .. } = incoming;
         self.names.note(&review, &place);
-        self.batch.push((place, review));
-        if self.batch.len() < BATCH { Ok(()) } else { self.flush() }
+        self.batch.push(Parked { place, review, on_clash, has_blank_gaps });
+        self.weight += weight;
+        if self.batch.len() < BATCH && self.weight < BATCH_WEIGHT { Ok(()) } else { self.flush() }
     }
 
     fn flush(&mut self) -> Result<(), Error> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         std::thread::scope(|scope| {
             for share in self.batch.chunks_mut(BATCH.div_ceil(cores)) {
-                scope.spawn(|| share.iter_mut().for_each(|(_, review)| ensure_clauses(review)));
+                scope.spawn(|| {
+                    share.iter_mut().for_each(|parked| ensure_clauses(&mut parked.review))
+                });
             }
         });
+        self.weight = 0;
         for parked in self.batch.drain(..) {
             serde_json::to_writer(&mut self.file, &parked).map_err(spool_failed)?;
             self.file.write_all(b"\n").map_err(spool_failed)?;

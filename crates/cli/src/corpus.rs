@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use clausa_app::{Code, Error, Home, ImportOptions};
 use clausa_corpus::Scheme;
-use clausa_formats::{Divide, Format, Preview, ReadOptions};
+use clausa_formats::{Author, Divide, Format, Preview, ReadOptions};
 use clausa_store::Project;
 
 use crate::terminal::{Terminal, counted};
@@ -30,6 +30,9 @@ pub struct Import {
     /// Read the file's label or link type NAME as the scheme's ID
     #[arg(long, value_name = "NAME=ID", value_parser = name_and_id)]
     map: Vec<(String, String)>,
+    /// Whose work it is, where the file doesn't say or has one annotator; OLD=NEW renames one
+    #[arg(long, value_name = "NAME")]
+    annotator: Vec<String>,
     /// Show how the file would be read, and import nothing
     #[arg(long)]
     preview: bool,
@@ -128,13 +131,18 @@ pub fn init(args: &Init, terminal: &Terminal) -> Result<(), Error> {
 
 pub fn import(args: Import, terminal: &Terminal) -> Result<(), Error> {
     let mut project = Project::open(&args.project)?;
+    let renaming =
+        |given: &String| name_and_id(given).unwrap_or_else(|_| (String::new(), given.clone()));
     let options = ImportOptions {
-        read: args.reading.into(),
+        read: ReadOptions {
+            annotators: args.annotator.iter().map(renaming).collect(),
+            ..args.reading.into()
+        },
         extend_scheme: args.extend_scheme,
         names: args.map.into_iter().collect(),
     };
     if args.preview {
-        return show_preview(&clausa_formats::preview(&args.path, &options.read)?, terminal);
+        return show_preview(&options.preview(&args.path, &project.scheme()?)?, terminal);
     }
     let summary = clausa_app::import(
         &mut project,
@@ -180,7 +188,6 @@ fn show_preview(preview: &Preview, terminal: &Terminal) -> Result<(), Error> {
         ("Text from", &preview.text_columns),
         ("Labels", &preview.labels),
         ("Link types", &preview.link_types),
-        ("Annotators", &preview.annotators),
     ];
     for (title, names) in lists.into_iter().filter(|(_, names)| !names.is_empty()) {
         terminal.print(format_args!(
@@ -188,10 +195,15 @@ fn show_preview(preview: &Preview, terminal: &Terminal) -> Result<(), Error> {
             names.iter().map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ")
         ))?;
     }
+    let part = if preview.complete { "" } else { ", and more that a preview does not read" };
+    terminal.print(format_args!("Reviews: {}{part}", preview.count))?;
+    Author::lines(&preview.authors).iter().try_for_each(|line| terminal.print(line))?;
     for (text, number) in preview.reviews.iter().zip(1..) {
         terminal
             .print(format_args!("{number}. {:?}", text.chars().take(200).collect::<String>()))?;
     }
+    preview.skipped.iter().for_each(|finding| terminal.say(format_args!("Skipped, {finding:.3}")));
+    preview.problems.iter().for_each(|finding| terminal.say(format_args!("Problem: {finding:.3}")));
     preview.warnings.iter().for_each(|warning| terminal.warn(warning));
     Ok(())
 }

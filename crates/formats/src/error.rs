@@ -35,6 +35,10 @@ pub enum Error {
     AmbiguousText { file: String, candidates: Vec<String> },
     #[error("{file}: there is no column {name:?}; choose from {}", quoted(columns))]
     NoSuchColumn { file: String, name: String, columns: Vec<String> },
+    #[error(
+        "{place}: its {field:?} holds labelled spans in a shape that can't be imported; export them as Label Studio JSON, doccano JSONL or brat, or to take only the texts, choose the text column"
+    )]
+    UnreadSpans { place: String, field: String },
     /// The input is malformed, or holds no review. `place` names the file, and where in it.
     #[error("{place}: {cause}")]
     Invalid { place: String, cause: String },

@@ -50,7 +50,7 @@ impl Format {
     ];
 
     pub fn can_read(self) -> bool {
-        !matches!(self, Self::Conll | Self::Aif | Self::Huggingface)
+        !matches!(self, Self::Conll | Self::Huggingface)
     }
 
     pub fn can_write(self) -> bool {

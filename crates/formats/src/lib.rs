@@ -20,6 +20,6 @@ pub use names::match_name;
 pub use options::{Divide, ReadOptions, WriteOptions};
 pub use read::pairs::{TextPair, read_pairs};
 pub use read::{Incoming, preview, read, read_watched};
-pub use summary::{Finding, Preview, ReadSummary, WriteSummary};
+pub use summary::{Author, Finding, Preview, ReadSummary, WriteSummary};
 pub use write::staging::{Staging, commit};
 pub use write::{losses, stage, write, write_line, write_with};

@@ -54,6 +54,20 @@ pub const ZIP_ALLOWANCE: u64 = 64 << 20;
 /// The spans, or the links, of one annotation, and the annotations of one review.
 pub const MARKS: usize = 10_000;
 
+/// In one input: the rows, records and documents, and about how many bytes they take once read.
+pub const RECORDS: usize = 2_000_000;
+
+pub const INPUT_WEIGHT: u64 = 16 << 30;
+
+/// One review with all its annotations, once read.
+pub const REVIEW_WEIGHT: usize = 256 << 20;
+
+/// Clausa's own table of clauses, which is held whole, since its rows may have been sorted.
+pub const CLAUSE_TABLE_WEIGHT: usize = 1 << 30;
+
+/// An annotator's, in characters. A packet's file is named after it.
+pub const NAME_LENGTH: usize = 80;
+
 /// Whether JSON has more than `most` values. Commas in strings count too, which errs by little.
 pub fn has_more_values(json: &str, most: usize) -> bool {
     json.len() > most

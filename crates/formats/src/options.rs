@@ -1,5 +1,7 @@
 //! The choices that a user makes about an import or an export.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -28,6 +30,12 @@ pub struct ReadOptions {
     pub seed: u32,
     pub min_words: Option<usize>,
     pub max_words: Option<usize>,
+    /// New names for annotators, by the names that were found. Under an empty one is the name for
+    /// work that has none, or else for the only annotator.
+    pub annotators: BTreeMap<String, String>,
+    /// The labels and link types that are wanted, by which a tool's layers and features are chosen.
+    #[serde(skip)]
+    pub known_names: Vec<String>,
     /// Does not even parse the corpus format's annotations, so a fault in them is no error.
     #[serde(skip)]
     pub ignore_annotations: bool,

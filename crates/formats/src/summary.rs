@@ -2,6 +2,7 @@
 
 use std::{fmt, path::PathBuf};
 
+use clausa_corpus::AnnotationKind;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -10,8 +11,11 @@ use crate::{Divide, Format, error::quoted};
 /// How many places one finding names. Its count is always complete.
 const PLACES_KEPT: usize = 1000;
 
-/// How many places the command line prints for one finding.
+/// How many places are printed for one finding, unless the format string has a precision.
 const PLACES_PRINTED: usize = 50;
+
+/// How many annotators a summary prints.
+const AUTHORS_PRINTED: usize = 100;
 
 /// The start of a file, as it would be imported.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -38,9 +42,14 @@ pub struct Preview {
     /// The names seen in the part that was read, as the file spells them.
     pub labels: Vec<String>,
     pub link_types: Vec<String>,
-    pub annotators: Vec<String>,
-    /// Whether the whole input was read, so that the names above are all that it has.
+    pub authors: Vec<Author>,
+    /// How many reviews were read.
+    pub count: usize,
+    /// Whether that was the whole input, so that the names and counts here are all that it has.
     pub complete: bool,
+    /// As in [`ReadSummary`].
+    pub skipped: Vec<Finding>,
+    pub problems: Vec<Finding>,
     pub warnings: Vec<String>,
 }
 
@@ -54,6 +63,8 @@ pub struct ReadSummary {
     pub annotations: usize,
     pub labelled_clauses: usize,
     pub links: usize,
+    /// People, then gold, then predictions.
+    pub authors: Vec<Author>,
     /// The rows that did not become reviews, by reason.
     pub skipped: Vec<Finding>,
     /// The reviews that were kept although their text came earlier.
@@ -61,6 +72,20 @@ pub struct ReadSummary {
     /// What could not be held, or had to be changed, by kind.
     pub problems: Vec<Finding>,
     pub warnings: Vec<String>,
+}
+
+/// One annotator's, curator's or model's part of an input.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Author {
+    pub name: String,
+    /// What the input calls them, which [`crate::ReadOptions::annotators`] may have changed.
+    pub found_as: String,
+    pub kind: AnnotationKind,
+    pub annotations: usize,
+    /// These three are among the annotations.
+    pub drafts: usize,
+    pub skipped: usize,
+    pub later_rounds: usize,
 }
 
 /// One thing that happened, how often, and where.
@@ -82,7 +107,55 @@ pub struct WriteSummary {
     pub losses: Vec<String>,
 }
 
+impl Author {
+    /// A line for each kind of annotation, such as "Annotators: ana (12, with 2 drafts), ben (10)."
+    pub fn lines(authors: &[Author]) -> Vec<String> {
+        let line = |same: &[Author]| {
+            let title = match same[0].kind {
+                AnnotationKind::Annotation => "Annotators",
+                AnnotationKind::Gold => "Gold",
+                AnnotationKind::Prediction => "Predictions",
+            };
+            let mut all: Vec<_> =
+                same.iter().take(AUTHORS_PRINTED).map(Author::to_string).collect();
+            all.extend(
+                (same.len() > all.len()).then(|| format!("and {} more", same.len() - all.len())),
+            );
+            format!("{title}: {}.", all.join(", "))
+        };
+        authors.chunk_by(|a, b| a.kind == b.kind).map(line).collect()
+    }
+}
+
+impl fmt::Display for Author {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts =
+            [(self.drafts, "draft"), (self.skipped, "skip"), (self.later_rounds, "later round")];
+        let parts = parts.into_iter().filter(|(count, _)| *count > 0);
+        let parts: Vec<_> = parts.map(|(count, noun)| counted(count, noun)).collect();
+        let with = if parts.is_empty() { "" } else { ", with " };
+        write!(f, "{} ({}{with}{})", self.name, self.annotations, parts.join(" and "))
+    }
+}
+
 impl ReadSummary {
+    pub(crate) fn new(format: Format) -> Self {
+        Self {
+            format,
+            encoding: None,
+            text_columns: Vec::new(),
+            reviews: 0,
+            annotations: 0,
+            labelled_clauses: 0,
+            links: 0,
+            authors: Vec::new(),
+            skipped: Vec::new(),
+            repeated: Finding { reason: "repeated text".to_owned(), ..Finding::default() },
+            problems: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
     /// How many rows did not become reviews.
     pub fn skipped_rows(&self) -> usize {
         self.skipped.iter().map(|finding| finding.count).sum()
@@ -110,7 +183,7 @@ impl Finding {
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shown = &self.places[..self.places.len().min(PLACES_PRINTED)];
+        let shown = &self.places[..self.places.len().min(f.precision().unwrap_or(PLACES_PRINTED))];
         write!(f, "{} ({})", self.reason, self.count)?;
         if !shown.is_empty() {
             write!(f, ": {}", shown.join("; "))?;
@@ -137,6 +210,7 @@ impl fmt::Display for ReadSummary {
             let clauses = counted(self.labelled_clauses, "labelled clause");
             write!(f, "\n{annotations}, {clauses}, {}.", counted(self.links, "link"))?;
         }
+        Author::lines(&self.authors).iter().try_for_each(|line| write!(f, "\n{line}"))?;
         for finding in &self.skipped {
             write!(f, "\nSkipped, {finding}")?;
         }
@@ -144,7 +218,7 @@ impl fmt::Display for ReadSummary {
             write!(f, "\nKept, {}", self.repeated)?;
         }
         for finding in &self.problems {
-            write!(f, "\nProblem: {finding}")?;
+            write!(f, "\nProblem: {finding:.10}")?;
         }
         self.warnings.iter().try_for_each(|warning| write!(f, "\nWarning: {warning}"))
     }

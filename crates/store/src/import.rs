@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use clausa_corpus::{Annotation, AnnotationKind, Meta, Review, Scheme, Span, text_hash};
+use clausa_corpus::{
+    Annotation, AnnotationKind, Meta, Note, OnClash, Review, Scheme, Span, text_hash,
+};
 
 use crate::erasure::is_erased_text;
 use crate::event::{Body, RoundRef};
@@ -31,6 +33,15 @@ pub struct Imported {
     pub erased: usize,
 }
 
+/// What became of annotations whose round the project had with other contents.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Revisions {
+    /// Each is now its author's next round.
+    pub added: usize,
+    /// The last by its author in the file, and an earlier round in the project.
+    pub superseded: usize,
+}
+
 /// An import under way. It mostly holds the write lock, so read and split the reviews beforehand.
 pub struct Importer<'a, 'b> {
     log: &'a mut Log<'b>,
@@ -49,6 +60,15 @@ struct Met {
     meta: Meta,
     rounds: Vec<Round>,
     assignments: Vec<Assignment>,
+}
+
+/// How an annotation from a tool or a table stands to its author's rounds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Standing {
+    New,
+    Known,
+    Superseded,
+    Changed { next: u32 },
 }
 
 impl Project {
@@ -97,6 +117,23 @@ impl Importer<'_, '_> {
 
     /// Adds a review that has its id and clauses, or to a known one the annotations that are new.
     pub fn add(&mut self, review: Review) -> Result<(), Error> {
+        self.add_revised(review, &[], &mut Revisions::default())
+    }
+
+    /// The texts that have this id. Merged copies can have given it to several.
+    pub fn texts_of(&self, id: &str) -> Result<Vec<String>, Error> {
+        let mut query =
+            self.log.transaction.prepare_cached("SELECT text FROM reviews WHERE id = ?")?;
+        Ok(query.query_map([id], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
+    /// [`Self::add`], with what to do for each annotation whose round is known.
+    pub fn add_revised(
+        &mut self,
+        review: Review,
+        on_clash: &[OnClash],
+        revisions: &mut Revisions,
+    ) -> Result<(), Error> {
         review.validate().map_err(|cause| Error::InvalidReview { id: review.id.clone(), cause })?;
         let Review { id, text, meta, clauses, annotations } = review;
         if is_erased_text(&self.log.transaction, text_hash(&text))? {
@@ -120,9 +157,26 @@ impl Importer<'_, '_> {
                 Met { key, meta, rounds: Vec::new(), assignments: Vec::new() }
             }
         };
-        for annotation in annotations {
+        let mut superseded = HashMap::new();
+        for (index, mut annotation) in annotations.into_iter().enumerate() {
+            let on_clash = on_clash.get(index).copied().unwrap_or_default();
+            if on_clash != OnClash::Refuse && !met.rounds.is_empty() {
+                let whose = (annotation.annotator.clone(), annotation.kind);
+                let standing = self.standing(&met, &annotation, &clauses, on_clash);
+                superseded.insert(whose, standing == Standing::Superseded);
+                match standing {
+                    Standing::New => {}
+                    Standing::Known | Standing::Superseded => continue,
+                    Standing::Changed { next } => {
+                        // The time was spent on the round that it was exported from.
+                        (annotation.round, annotation.conditions.active_ms) = (next, 0);
+                        revisions.added += 1;
+                    }
+                }
+            }
             self.add_round(&id, &mut met, annotation, &clauses)?;
         }
+        revisions.superseded += superseded.into_values().filter(|&is| is).count();
         self.met.insert(id, met);
         if self.slices.advance(self.log)? {
             self.met.clear();
@@ -161,6 +215,54 @@ impl Importer<'_, '_> {
         self.weights.count(&self.log.transaction, &self.setup, &mut known)?;
         let (meta, rounds, assignments) = (known.meta, known.rounds, known.assignments);
         Ok(Some(Met { key: known.key, meta, rounds, assignments }))
+    }
+
+    fn standing(
+        &self,
+        met: &Met,
+        annotation: &Annotation,
+        clauses: &[Span],
+        on_clash: OnClash,
+    ) -> Standing {
+        let (kind, number) = (annotation.kind, annotation.round);
+        let person = self.id_of(&annotation.annotator, kind);
+        let alike = || met.rounds.iter().filter(|known| known.annotation.kind == kind);
+        let own: Vec<_> = alike()
+            .filter(|known| self.id_of(&known.annotation.annotator, kind) == person)
+            .collect();
+        if own.iter().all(|known| known.annotation.round != number) {
+            return Standing::New;
+        } else if on_clash == OnClash::KeepKnown {
+            return Standing::Known;
+        }
+        let mut round =
+            Round::imported(&RoundRef { person, kind, number }, annotation.clone(), clauses);
+        self.setup.scheme.apply_merges(&mut round.annotation);
+        // A table has one cell for all the notes on a clause and on its review.
+        let notes = std::mem::take(&mut round.annotation.notes);
+        let is_same = |known: &Round| {
+            let known_notes = || known.annotation.notes.iter();
+            let has_line = |line: &str| known_notes().any(|known| known.text.contains(line));
+            let has = |note: &Note| {
+                note.text.lines().all(has_line)
+                    && (!note.flagged || known_notes().any(|n| n.flagged))
+            };
+            known.annotation.round >= number
+                && known.lacks(&round).is_none()
+                && notes.iter().all(has)
+        };
+        let numbers = |known: &Round| known.annotation.round;
+        let last = own.iter().copied().map(numbers).max();
+        match own.iter().copied().filter(|known| is_same(known)).map(numbers).max() {
+            Some(same) if Some(same) == last => Standing::Known,
+            Some(_) => Standing::Superseded,
+            // The latest gold stands, whoever made it.
+            None => {
+                let last =
+                    if kind == AnnotationKind::Gold { alike().map(numbers).max() } else { last };
+                Standing::Changed { next: last.unwrap_or(0).saturating_add(1) }
+            }
+        }
     }
 
     fn add_round(

@@ -50,7 +50,7 @@ pub use event::{Actor, Audience, Event, PersonId, Viewer};
 pub use file::{FORMAT_VERSION, Project};
 pub use flags::Flag;
 pub use gold::{GOLD, GoldRuling};
-pub use import::{Imported, Importer};
+pub use import::{Imported, Importer, Revisions};
 pub use interrupt::interrupt;
 pub use merge::Merged;
 pub use models::{Lesson, ModelRecord, Teacher};

@@ -164,6 +164,19 @@ export type Arrival = { path: string, merged: Merged | null, failure: Failure | 
  */
 summary: string, };
 
+/**
+ * One annotator's, curator's or model's part of an input.
+ */
+export type Author = { name: string, 
+/**
+ * What the input calls them, which [`crate::ReadOptions::annotators`] may have changed.
+ */
+found_as: string, kind: AnnotationKind, annotations: number, 
+/**
+ * These three are among the annotations.
+ */
+drafts: number, skipped: number, later_rounds: number, };
+
 export type Backup = { file: string, 
 /**
  * Where the project was.
@@ -569,6 +582,15 @@ export type FileNames = { labels: Array<string>, link_types: Array<string>, };
  * Chooses reviews by the viewer's own last round.
  */
 export type Filter = "all" | "open" | "new" | "draft" | "finished" | "skipped" | "flagged" | "breached" | "returned" | "practice";
+
+/**
+ * One thing that happened, how often, and where.
+ */
+export type Finding = { reason: string, count: number, 
+/**
+ * The first thousand.
+ */
+places: Array<string>, };
 
 /**
  * A kind of file or folder. `Display` and `FromStr` use the command line's names.
@@ -1065,11 +1087,19 @@ divide: Divide | null,
 /**
  * The names seen in the part that was read, as the file spells them.
  */
-labels: Array<string>, link_types: Array<string>, annotators: Array<string>, 
+labels: Array<string>, link_types: Array<string>, authors: Array<Author>, 
 /**
- * Whether the whole input was read, so that the names above are all that it has.
+ * How many reviews were read.
  */
-complete: boolean, warnings: Array<string>, };
+count: number, 
+/**
+ * Whether that was the whole input, so that the names and counts here are all that it has.
+ */
+complete: boolean, 
+/**
+ * As in [`ReadSummary`].
+ */
+skipped: Array<Finding>, problems: Array<Finding>, warnings: Array<string>, };
 
 export type Progress = { stage: string, 
 /**
@@ -1141,7 +1171,12 @@ drop_repeats: boolean,
 /**
  * Takes this many reviews at random from those that pass the filters.
  */
-sample: number | null, seed: number, min_words: number | null, max_words: number | null, };
+sample: number | null, seed: number, min_words: number | null, max_words: number | null, 
+/**
+ * New names for annotators, by the names that were found. Under an empty one is the name for
+ * work that has none, or else for the only annotator.
+ */
+annotators: { [key in string]: string }, };
 
 /**
  * The parts of Q(label) - Q(rival), which they add up to. A negative one speaks for the rival.

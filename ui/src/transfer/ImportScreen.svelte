@@ -1,11 +1,13 @@
 <script lang="ts">
   import { onDestroy } from 'svelte';
   import type { ImportSummary, ProjectView } from '../api/types';
+  import UndoButton from '../lead/UndoButton.svelte';
   import { takeFocus } from '../shell/focus';
   import Key from '../shell/Key.svelte';
   import Placeholder from '../shell/Placeholder.svelte';
   import { counted, fileName } from '../shell/wording';
   import { useWorkspace } from '../shell/workspace.svelte';
+  import Authors from './Authors.svelte';
   import { formatName } from './formats';
   import type { ImportState } from './import.svelte';
   import JobProgress from './JobProgress.svelte';
@@ -27,10 +29,21 @@
   function linesOf({ known, annotations, breached, messages }: ImportSummary): string[] {
     const lines = [
       known > 0 && `Already in the project: ${counted(known, 'review')}.`,
-      annotations > 0 && `Added ${counted(annotations, 'annotation')}.`,
+      annotations > 0 &&
+        `Added ${counted(annotations, 'annotation')}. The list of reviews shows only your own work; everyone’s is on the lead’s desk.`,
       breached > 0 && `Kept and flagged, for breaking a rule: ${counted(breached, 'annotation')}.`,
     ];
     return [...lines.filter((line) => line !== false), ...messages];
+  }
+
+  function stepAfter({ annotations }: ImportSummary) {
+    const [file, { lead }] = [waiting[0], workspace];
+    if (file !== undefined) {
+      return { caption: `Next: ${fileName(file)}`, run: () => form.take(waiting) };
+    }
+    if (annotations === 0 || !lead) return undefined;
+    const run = () => workspace.act(() => lead.show('reviews'));
+    return { caption: 'See the imported work', run };
   }
 
   let start = $state<HTMLButtonElement>();
@@ -42,13 +55,16 @@
 {#if workspace.transfer.running}
   <JobProgress job={workspace.transfer} title="Importing {form.name}" />
 {:else if summary}
-  {const next = $derived(
-    waiting[0] === undefined
-      ? undefined
-      : { caption: `Next: ${fileName(waiting[0])}`, run: () => form.take(waiting) },
-  )}
-  <Outcome title="Imported {counted(summary.added, 'review')}" lines={linesOf(summary)} {next}>
+  {const lead = $derived(workspace.lead)}
+  <Outcome
+    title="Imported {counted(summary.added, 'review')}"
+    lines={linesOf(summary)}
+    next={stepAfter(summary)}
+  >
     <button class="button" onclick={() => choose('import_file')}>Import another file…</button>
+    {#if lead && summary.added + summary.annotations > 0}
+      <UndoButton {lead} done={() => form.reconsider()} />
+    {/if}
   </Outcome>
 {:else if path === null}
   <Placeholder title="Import reviews">
@@ -82,6 +98,7 @@
       </header>
       {#if preview}
         <TextColumns {form} {preview} />
+        <Authors {form} {preview} />
         <NameMapping {form} {preview} scheme={project.scheme} />
       {/if}
       <ReadFields {form} />
@@ -89,7 +106,7 @@
     <div class="preview stack" aria-busy={form.reading}>
       {#if form.problem}<p class="callout danger" role="alert">{form.problem}</p>{/if}
       {#if preview}
-        <PreviewPane {preview} />
+        <PreviewPane {preview} needsTextColumn={form.needsTextColumn} />
       {:else if form.reading}
         <Placeholder title="Reading…" waiting />
       {:else}

@@ -1,11 +1,13 @@
 <script lang="ts">
   import type { Preview } from '../api/types';
+  import Findings from './Findings.svelte';
 
-  const { preview }: { preview: Preview } = $props();
+  const { preview, needsTextColumn }: { preview: Preview; needsTextColumn: boolean } = $props();
   const holdsText = $derived(preview.columns.map((name) => preview.text_columns.includes(name)));
 </script>
 
 {#each preview.warnings as warning, index (index)}<p class="callout">{warning}</p>{/each}
+<Findings {preview} />
 {#if preview.columns.length > 0}
   <h2>The first rows</h2>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (what scrolls must be reachable by key) -->
@@ -36,15 +38,12 @@
     <li dir="auto">{text}</li>
   {:else}
     <li class="quiet">
-      {preview.columns.length > 0
+      {needsTextColumn
         ? 'None yet: tick the column that holds them.'
-        : 'None were found.'}
+        : 'None: every row that was read is left out, as listed above.'}
     </li>
   {/each}
 </ol>
-{#if preview.annotators.length > 0}<p class="quiet">
-    With annotations by {preview.annotators.join(', ')}.
-  </p>{/if}
 
 <style>
   div {

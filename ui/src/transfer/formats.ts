@@ -21,7 +21,7 @@ const FORMATS: Record<Format, Description> = {
   cas_json: { name: 'UIMA CAS JSON', readable: true, written: { ending: '', about: 'A folder, for INCEpTION.' } },
   prodigy: { name: 'Prodigy', readable: true },
   conll: { name: 'CoNLL', readable: false, written: { ending: '.conll', about: 'A token a line, for sequence taggers.' } },
-  aif: { name: 'AIF', readable: false, written: { ending: '', about: 'A folder of argument graphs.' } },
+  aif: { name: 'AIF', readable: true, written: { ending: '', about: 'A folder of argument graphs.' } },
   huggingface: { name: 'Hugging Face', readable: false, written: { ending: '', about: 'A dataset folder, with its card.' } },
 };
 

@@ -17,6 +17,7 @@ const DETECT_ALL: ReadOptions = {
   seed: 0,
   min_words: null,
   max_words: null,
+  annotators: {},
 };
 
 /** One import, from the choice of a file to its summary. */
@@ -93,6 +94,18 @@ export class ImportState {
     const columnsChange = 'sheet' in change || 'header_row' in change || 'format' in change;
     const columns = columnsChange ? { text_columns: [], id_column: null } : {};
     this.options = { ...this.options, read: { ...this.options.read, ...columns, ...change } };
+    void this.#read();
+  }
+
+  /** With an empty `name`, the annotator keeps the one that was found. */
+  rename(found: string, name: string): void {
+    const annotators = { ...this.options.read.annotators, [found]: name };
+    this.options = { ...this.options, read: { ...this.options.read, annotators } };
+  }
+
+  /** Back to the preview with the same choices, once the import has been undone. */
+  reconsider(): void {
+    this.summary = null;
     void this.#read();
   }
 

@@ -31,9 +31,8 @@ use self::session::Session;
 use crate::neural::Neural;
 use crate::project::{project_name, with_extension};
 use crate::{
-    Aligned, Arrival, Desk, Doubt, Error, Export, ExportOptions, ExportSummary, Home,
-    ImportOptions, ImportSummary, Job, Jump, Lead, ModelStatus, Notice, ProjectView, Recent, Start,
-    Suggestions, create_project, import, merge,
+    Aligned, Arrival, Desk, Doubt, Error, Export, ExportOptions, ExportSummary, Home, Job, Jump,
+    Lead, ModelStatus, Notice, ProjectView, Recent, Start, Suggestions, create_project, merge,
 };
 
 const RECENT_KEPT: usize = 10;
@@ -240,20 +239,6 @@ impl App {
 
     pub fn align(&self, review: String, round: u32, onto: u32) -> Result<Aligned, Error> {
         self.session()?.align(&review, round, onto)
-    }
-
-    pub fn import(
-        &self,
-        job: String,
-        path: PathBuf,
-        options: ImportOptions,
-    ) -> Result<ImportSummary, Error> {
-        let actor = self.author()?;
-        let summary =
-            self.run(job, |job| import(&mut self.own_connection()?, &actor, &path, &options, job))?;
-        self.back_up_after_edit(None);
-        self.learn();
-        Ok(summary)
     }
 
     pub fn export(

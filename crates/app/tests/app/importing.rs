@@ -109,3 +109,25 @@ fn a_round_after_an_imported_one_with_no_clauses_has_the_reviews_own() {
     let desk = window.app.next_round(window.key(0)).unwrap();
     assert_eq!(desk.rounds[1].clauses, [Span::new(0, 11)]);
 }
+
+#[test]
+fn the_window_remembers_what_a_files_names_meant() {
+    let window = Window::new("hotel", &[]);
+    let write = |label: &str| {
+        let line = format!(r#"{{"id": 1, "text": "A fine inn.", "label": [[0, 11, "{label}"]]}}"#);
+        std::fs::write(window.path("admin.jsonl"), line).unwrap();
+        window.path("admin.jsonl")
+    };
+    let names = [("Verdict".into(), "claim".into()), ("Aside".into(), "other".into())].into();
+    let mut options = ImportOptions { names, ..ImportOptions::default() };
+    options.read.annotators.insert("admin".into(), "Cleo".into());
+    window.app.import("job".into(), write("Verdict"), options).unwrap();
+
+    let matched = window.app.match_names(vec!["Aside".into()], vec!["other".into()]).unwrap();
+    let preview = window.app.preview_import(write("Aside"), ImportOptions::default()).unwrap();
+    assert_eq!((matched, preview.authors[0].name.as_str()), (vec![Some("other".into())], "Cleo"));
+    window.app.import("job".into(), write("Aside"), ImportOptions::default()).unwrap();
+    window.app.set_annotator("Cleo".into()).unwrap();
+    let rounds = window.app.open_review(window.key(0)).unwrap().rounds;
+    assert_eq!(Vec::from_iter(rounds.iter().map(|round| round.number)), [1, 2]);
+}

@@ -1,3 +1,6 @@
+mod order;
+mod tools;
+
 use std::process::Stdio;
 
 use serde_json::json;

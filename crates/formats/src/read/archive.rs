@@ -81,12 +81,8 @@ impl Archive {
         Err(Error::limit(&self.file, format!("it is over the limit of {limit}; save it as CSV")))
     }
 
-    /// Unpacks the files that `wanted` accepts, and accounts for the others.
-    pub fn unpack(
-        mut self,
-        wanted: fn(&Path) -> bool,
-        intake: &mut Intake,
-    ) -> Result<TempDir, Error> {
+    /// Unpacks the files that may hold reviews, and accounts for the others.
+    pub fn unpack(mut self, intake: &mut Intake) -> Result<TempDir, Error> {
         let folder = tempfile::tempdir().map_err(Error::writing(&std::env::temp_dir()))?;
         for index in 0..self.zip.len() {
             let entry = self.zip.by_index_raw(index).map_err(|cause| damaged(&self.file, cause))?;
@@ -102,8 +98,8 @@ impl Archive {
                 continue;
             }
             let path = folder.path().join(&name);
-            if !wanted(&name) {
-                intake.skip(super::folder::NOT_REVIEWS, &shown);
+            if name.extension().is_some() && !super::folder::is_wanted(&name) {
+                intake.skip(super::folder::why_not(&name), &shown);
                 continue;
             }
             let created = fs::create_dir_all(path.parent().unwrap_or(&path))

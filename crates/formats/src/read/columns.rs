@@ -93,8 +93,8 @@ impl Profile {
 }
 
 impl Sample {
-    /// Follows the options, detects what they leave open, and records the choice.
-    pub fn select(&self, intake: &mut Intake) -> Result<Selection, Error> {
+    /// Takes the text columns that were `asked` for, or else detects one, and records the choice.
+    pub fn select(&self, asked: &[String], intake: &mut Intake) -> Result<Selection, Error> {
         self.show(intake);
         let (detected, candidates) = self.detect();
         let file = intake.file().to_owned();
@@ -106,8 +106,7 @@ impl Sample {
             })
         };
         let id = intake.options.id_column.as_ref().map(find).transpose()?;
-        let mut text =
-            intake.options.text_columns.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+        let mut text = asked.iter().map(find).collect::<Result<Vec<_>, _>>()?;
         if text.is_empty() {
             let ambiguous = || Error::AmbiguousText { file, candidates: self.named(&candidates) };
             text.push(detected.ok_or_else(ambiguous)?);
@@ -141,6 +140,11 @@ impl Sample {
         (self.columns.iter().position(|column| column == name))
             .or_else(|| self.columns.iter().position(|column| Some(plain(column)) == loose))
             .or_else(|| numbered().filter(|&column| column < self.columns.len()))
+    }
+
+    /// The name of the column that would be taken for the text.
+    pub fn detected(&self) -> Option<String> {
+        self.detect().0.map(|column| self.columns[column].clone())
     }
 
     /// How many words the likeliest column has, to tell a sheet of reviews from a sheet of notes.

@@ -47,7 +47,7 @@ pub fn read(records: &mut Records, sample: &Sample, intake: &mut Intake) -> Resu
             fields.get_mut("annotations").map(Value::take);
         }
         let review = review(fields, &check).map_err(|cause| intake.invalid(&place, cause))?;
-        intake.take(review, &place, Among::Source(&file))?;
+        intake.take(review, &place, Among::File(&file))?;
     }
     if let Some(sentence) = check.passed_over() {
         intake.warn(sentence);

@@ -64,24 +64,21 @@ impl TextFile {
         Ok(Self { path: path.to_owned(), encoding, progress: intake.progress() })
     }
 
-    /// The text, with every kind of line end turned into a line feed.
     pub fn stream(&self) -> Result<Box<dyn BufRead>, Error> {
-        let inner = self.decoded(self.progress.clone())?;
-        Ok(Box::new(BufReader::with_capacity(CHUNK, LineFeeds { inner, after_return: false })))
+        Ok(Box::new(BufReader::with_capacity(CHUNK, self.decoded(self.progress.clone())?)))
     }
 
-    /// The start of [`Self::stream`], in whole lines where it has any.
+    /// The start of the text, in whole lines where it has any, and with line feeds for their ends.
     pub fn head(&self) -> Result<String, Error> {
-        let inner = self.decoded(Rc::default())?;
         let mut bytes = Vec::new();
-        let mut head = LineFeeds { inner, after_return: false }.take(HEAD);
+        let mut head = self.decoded(Rc::default())?.take(HEAD);
         head.read_to_end(&mut bytes).map_err(Error::reading(&self.path))?;
         if head.limit() == 0
-            && let Some(end) = bytes.iter().rposition(|&byte| byte == b'\n')
+            && let Some(end) = bytes.iter().rposition(|byte| b"\r\n".contains(byte))
         {
             bytes.truncate(end + 1);
         }
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+        Ok(with_line_feeds(&String::from_utf8_lossy(&bytes)))
     }
 
     /// The whole text with its line ends as they are, for when offsets point into it.
@@ -111,18 +108,12 @@ pub fn first_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     Ok(bytes)
 }
 
-/// The next line without its end. `place` names it, should it be past the limit.
-pub fn next_line(
-    input: &mut dyn BufRead,
-    place: impl Fn() -> String,
-) -> io::Result<Option<String>> {
-    let mut bytes = Vec::new();
-    match input.take(limits::RECORD_BYTES as u64).read_until(b'\n', &mut bytes)? {
-        0 => return Ok(None),
-        limits::RECORD_BYTES => return Err(io::Error::other(too_long(place()))),
-        _ => bytes.pop_if(|byte| *byte == b'\n'),
-    };
-    String::from_utf8(bytes).map(Some).map_err(io::Error::other)
+pub fn with_line_feeds(text: &str) -> String {
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.to_owned()
+    }
 }
 
 pub fn too_long(place: impl ToString) -> Error {
@@ -171,33 +162,5 @@ impl Read for Metered {
         self.read += count as u64;
         self.progress.set(self.read as f32 / self.size.max(1) as f32);
         Ok(count)
-    }
-}
-
-struct LineFeeds<R> {
-    inner: R,
-    after_return: bool,
-}
-
-impl<R: Read> Read for LineFeeds<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            let count = self.inner.read(buffer)?;
-            if !self.after_return && !buffer[..count].contains(&b'\r') {
-                return Ok(count);
-            }
-            let mut kept = 0;
-            for index in 0..count {
-                let byte = buffer[index];
-                if !(self.after_return && byte == b'\n') {
-                    buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
-                    kept += 1;
-                }
-                self.after_return = byte == b'\r';
-            }
-            if kept > 0 || count == 0 {
-                return Ok(kept);
-            }
-        }
     }
 }

@@ -6,10 +6,10 @@ use std::{
 };
 
 use super::{
-    decode::TextFile,
+    decode::{TextFile, is_code_fence},
     header,
     intake::Intake,
-    quotes::Mended,
+    quotes::Checked,
     table::{Origin, Row, Table},
 };
 use crate::{Error, Format};
@@ -22,7 +22,27 @@ pub fn read(file: &TextFile, separator: char, intake: &mut Intake) -> Result<(),
     let mut rows = rows(file.stream()?, intake.file().to_owned(), separator, &file.path);
     let table = Table::open(&mut rows, intake.options)?;
     let separator = Some(separator).filter(|&separator| separator != ONE_COLUMN);
-    table.read(&mut rows, Origin { sheet: None, separator }, intake)
+    let asked = &intake.options.text_columns;
+    table.read(&mut rows, Origin { sheet: None, separator, asked }, intake)
+}
+
+/// The first rows that are well formed.
+pub fn sample(head: &str, separator: char) -> Vec<Row> {
+    let rows = rows(head.as_bytes(), String::new(), separator, Path::new(""));
+    rows.map_while(Result::ok).take(100).collect()
+}
+
+/// Whether `head` is what a spreadsheet gives for copied cells, with no header to tell by: rows
+/// with tabs, or a cell in quotes because it has a line break or a quote of its own.
+pub fn are_cells(head: &str) -> bool {
+    let rows = sample(head, '\t');
+    let was_quoted = |cell: &String| {
+        let quoted = || head.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+        cell.contains('\n') || cell.contains('"') && quoted()
+    };
+    let is_regular = rows.iter().all(|row| row.cells.len() == rows[0].cells.len());
+    is_regular
+        && rows.iter().any(|row| row.filled().count() > 1 || row.cells.iter().any(was_quoted))
 }
 
 /// The separator that makes a table of `head`, or `None` where it reads as prose.
@@ -30,10 +50,7 @@ pub fn separator(head: &str) -> Option<char> {
     if let Some(declared) = declared(head.lines().next()?) {
         return Some(declared);
     }
-    let sample = |separator| -> Vec<Row> {
-        let rows = rows(head.as_bytes(), String::new(), separator, Path::new(""));
-        rows.map_while(Result::ok).take(100).collect()
-    };
+    let sample = |separator| sample(head, separator);
     let present = ['|', ',', ';', '\t'].into_iter().filter(|&separator| head.contains(separator));
     let fits =
         present.filter_map(|separator| Some((fit(&sample(separator), separator)?, separator)));
@@ -90,9 +107,10 @@ fn rows(
 ) -> impl Iterator<Item = Result<Row, Error>> {
     let mut builder = csv::ReaderBuilder::new();
     builder.has_headers(false).flexible(true).delimiter(separator as u8);
-    let records = builder.from_reader(Mended::new(input, &file, separator)).into_records();
+    let records = builder.from_reader(Checked::new(input, &file, separator)).into_records();
     records.zip(1..).filter_map(move |(record, number)| match record {
         Ok(record) if number == 1 && record.get(0).is_some_and(is_declaration) => None,
+        Ok(record) if record.len() == 1 && is_code_fence(&record[0]) => None,
         Ok(record) => Row::new(number, record.iter().map(str::to_owned).collect()).map(Ok),
         Err(error) => Some(Err(Error::reading(path)(match error.into_kind() {
             csv::ErrorKind::Io(cause) => cause,

@@ -7,13 +7,14 @@ use super::{
     decode::{TextFile, first_bytes, is_code_fence},
     delimited, extension, folder,
     intake::Intake,
-    records, text,
+    records, text, unread,
     workbook::{self, Kind},
 };
 use crate::{Error, Format, limits, tools};
 
 /// How files start that people try to import, and what to do instead.
-const NOT_FOR_US: [(&[u8], &str); 9] = [
+const NOT_FOR_US: [(&[u8], &str); 10] = [
+    (b"\xac\xed\0\x05", "it is INCEpTION's own copy of a document; export it as UIMA CAS JSON"),
     (b"%PDF-", "it is a PDF; copy its reviews into a text file or a spreadsheet"),
     (b"{\\rtf", "it is rich text; save it as plain text"),
     (b"\x1f\x8b", "it is compressed with gzip; unpack it first"),
@@ -59,10 +60,10 @@ fn read_zip(path: &Path, within: Within, intake: &mut Intake) -> Result<(), Erro
         archive.verify()?;
         workbook::read(path, kind, intake)
     } else if within == Within::Nothing {
-        let name = intake.file_stem();
-        folder::read(archive.unpack(folder::is_wanted, intake)?.path(), &name, intake)
+        intake.sources.root = super::stem(Path::new(intake.file()));
+        folder::read(archive.unpack(intake)?.path(), intake)
     } else {
-        intake.skip(folder::NOT_REVIEWS, "");
+        intake.skip(folder::why_not(path), "");
         Ok(())
     }
 }
@@ -79,6 +80,9 @@ fn read_text(path: &Path, within: Within, intake: &mut Intake) -> Result<(), Err
     }
     let file = TextFile::open(path, intake)?;
     let head = file.head()?;
+    if let Some(cause) = unread::file(&head).filter(|_| options.format.is_none()) {
+        return Err(intake.invalid("", cause));
+    }
     let one_of_several = within == Within::Folder { alone: false };
     let as_table = |intake: &mut Intake| {
         // Where quotes are broken no separator fits, and the usual one gives the better error.
@@ -86,10 +90,13 @@ fn read_text(path: &Path, within: Within, intake: &mut Intake) -> Result<(), Err
         let first_line = head.lines().next().unwrap_or_default();
         let is_header = first_line.contains(usual) && !first_line.contains([' ', '"']);
         let fallback = if is_header { usual } else { delimited::ONE_COLUMN };
-        delimited::read(&file, delimited::separator(&head).unwrap_or(fallback), intake)
+        delimited::read(&file, separator(&head).unwrap_or(fallback), intake)
     };
     match options.format {
         Some(Format::Csv) => as_table(intake),
+        Some(Format::LabelStudio) if matches!(extension.as_str(), "csv" | "tsv") => {
+            as_table(intake)
+        }
         Some(Format::Text) => text::read(&file, &head, one_of_several, intake),
         Some(Format::Xlsx | Format::Ods) => {
             Err(intake.invalid("", "it is text, not a workbook; let the format be detected"))
@@ -103,8 +110,8 @@ fn read_text(path: &Path, within: Within, intake: &mut Intake) -> Result<(), Err
         None => match extension.as_str() {
             "json" | "jsonl" | "ndjson" => records::read(&file, intake),
             "csv" | "tsv" | "tab" | "xls" | "xlsx" => as_table(intake),
-            "conll" | "conllu" => Err(Error::NotReadable(Format::Conll)),
-            _ => match delimited::separator(&head).filter(|_| options.divide.is_none()) {
+            "conll" | "conllu" => Err(intake.invalid("", unread::CONLL)),
+            _ => match separator(&head).filter(|_| options.divide.is_none()) {
                 Some(separator) if !one_of_several || has_header(&head, separator) => {
                     delimited::read(&file, separator, intake)
                 }
@@ -112,6 +119,10 @@ fn read_text(path: &Path, within: Within, intake: &mut Intake) -> Result<(), Err
             },
         },
     }
+}
+
+fn separator(head: &str) -> Option<char> {
+    delimited::separator(head).or_else(|| delimited::are_cells(head).then_some('\t'))
 }
 
 /// Among many text files, one is a table only if it says so in its first line.

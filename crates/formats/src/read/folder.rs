@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{extension, intake::Intake, stem};
+use super::{decode::first_bytes, extension, intake::Intake, sources::Source, stem, unread};
 use crate::{Error, Format, limits, tools};
 
 pub const NOT_REVIEWS: &str = "not a kind of file that holds reviews";
@@ -20,14 +20,32 @@ pub struct Entry {
     pub path: PathBuf,
     /// Its path inside the folder, with slashes.
     pub name: String,
+    /// See [`Source::folders`].
+    pub folders: Vec<String>,
 }
 
-/// `name` is the folder's own, which is the annotator's where the files give none.
-pub fn read(folder: &Path, name: &str, intake: &mut Intake) -> Result<(), Error> {
+impl Entry {
+    pub fn source(&self) -> Source {
+        // doccano calls its one file "all", whoever made it.
+        let stem = Some(stem(&self.path)).filter(|stem| stem != "all");
+        let (file, folders) = (self.name.clone(), self.folders.clone());
+        Source { file, one_of_several: true, folders, stem, ..Source::default() }
+    }
+}
+
+pub fn read(folder: &Path, intake: &mut Intake) -> Result<(), Error> {
     let mut entries = Vec::new();
     list(folder, "", 0, &mut entries, intake)?;
-    if tools::documents::read(&entries, name, intake)? {
+    // As in a zip of one folder.
+    let shared = entries.iter().fold(usize::MAX, |most, Entry { folders, .. }| {
+        folders.iter().zip(&entries[0].folders).take_while(|(a, b)| a == b).count().min(most)
+    });
+    entries.iter_mut().for_each(|entry| drop(entry.folders.drain(..shared)));
+    if tools::documents::read(&entries, intake)? {
         return Ok(());
+    } else if entries.iter().any(is_our_dataset) {
+        let cause = "it is Clausa's Hugging Face export, which can't be imported; export as JSON Lines to read it back";
+        return Err(intake.invalid("", cause));
     }
     let asked = intake.options.format;
     let mut files = Vec::new();
@@ -44,7 +62,7 @@ pub fn read(folder: &Path, name: &str, intake: &mut Intake) -> Result<(), Error>
     let mut done = 0;
     for (entry, size) in &files {
         let share = done as f32 / total as f32..(done + size) as f32 / total as f32;
-        intake.begin_file(&entry.name, true, share);
+        intake.begin_file(entry.source(), share);
         super::file::read(
             &entry.path,
             super::file::Within::Folder { alone: files.len() == 1 },
@@ -56,7 +74,24 @@ pub fn read(folder: &Path, name: &str, intake: &mut Intake) -> Result<(), Error>
 }
 
 pub fn is_wanted(path: &Path) -> bool {
-    EXTENSIONS.contains(&extension(path).as_str())
+    // Label Studio's storages name a file by its number alone.
+    let is_json = || first_bytes(path).is_ok_and(|start| start.starts_with(b"{"));
+    EXTENSIONS.contains(&extension(path).as_str()) || path.extension().is_none() && is_json()
+}
+
+/// Why a folder's file is passed over.
+pub fn why_not(path: &Path) -> &'static str {
+    match extension(path).as_str() {
+        "xmi" => unread::XMI,
+        "conll" | "conllu" => unread::CONLL,
+        "zip" => "a zip inside the input; unpack it to read it",
+        _ => NOT_REVIEWS,
+    }
+}
+
+fn is_our_dataset(entry: &Entry) -> bool {
+    let says_so = |start: Vec<u8>| start.starts_with(b"---\nconfigs:\n- config_name: reviews\n");
+    entry.path.ends_with("README.md") && first_bytes(&entry.path).is_ok_and(says_so)
 }
 
 /// What file managers, archivers and an open Excel leave behind.
@@ -94,9 +129,10 @@ fn list(
         if entry.file_type().map_err(Error::reading(&path))?.is_dir() {
             list(&path, &format!("{name}/"), depth + 1, found, intake)?;
         } else if path.is_file() && is_wanted(&path) {
-            found.push(Entry { path, name });
+            let folders = prefix.split_terminator('/').map(str::to_owned).collect();
+            found.push(Entry { path, name, folders });
         } else if extension(&path) != "conf" {
-            intake.skip(NOT_REVIEWS, &name);
+            intake.skip(why_not(&path), &name);
         }
         if found.len() > limits::FILES {
             let cause = format!(

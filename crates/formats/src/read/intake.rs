@@ -1,30 +1,41 @@
-//! The one gate that every reader's reviews pass: checks, ids, filters and the accounts.
+//! The one gate that every reader's records pass: checks, ids, filters and the accounts.
 
 use std::{
     cell::Cell,
-    collections::{BTreeMap, HashMap, HashSet},
+    collections::{HashMap, HashSet},
+    io,
     ops::{ControlFlow, Range},
+    path::Path,
     rc::Rc,
 };
 
-use clausa_corpus::{Review, digest, text_hash};
+use clausa_corpus::{AnnotationKind, ReviewError, text_hash};
 
+pub use super::ids::Among;
 use super::{
-    Incoming,
-    language::{LanguageCheck, count_words},
+    held::{Held, Item, Record},
+    ids::{Ids, exact_hash},
+    language::count_words,
+    sources::{Source, Sources},
+    unread,
 };
-use crate::{Divide, Error, Finding, Format, ReadOptions, ReadSummary, error::excerpt, limits};
+use crate::{
+    Divide, Error, Finding, Format, ReadOptions, ReadSummary,
+    error::excerpt,
+    limits::{self, MetaSize},
+    tools::features::Features,
+};
 
 pub const NO_TEXT: &str = "no text";
 
-/// Among which records a text's occurrences are counted, to derive an id.
-#[derive(Clone, Copy)]
-pub enum Among<'a> {
-    /// The same text twice is two reviews.
-    Input,
-    /// Another file's or annotator's record of a text is the same review, with more annotations.
-    Source(&'a str),
-}
+/// The share of the progress that reading takes. Whoever gets the reviews has more to do.
+pub const READING_SHARE: f32 = 0.2;
+
+/// How many records a preview reads. It reads on where there are labels, to learn their names.
+const PREVIEW_PLAIN: usize = 200;
+const PREVIEW_RECORDS: usize = 5000;
+
+pub type Watch<'a> = dyn FnMut(f32) -> ControlFlow<()> + 'a;
 
 /// What the first file of the input looks like, for the preview.
 #[derive(Default)]
@@ -41,83 +52,64 @@ pub struct Intake<'a> {
     pub options: &'a ReadOptions,
     pub summary: ReadSummary,
     pub shape: Shape,
-    sink: &'a mut dyn FnMut(Incoming) -> ControlFlow<()>,
-    /// Hears of every record, also of those that never reach the sink.
-    watch: &'a mut dyn FnMut(f32) -> ControlFlow<()>,
-    preview: bool,
+    pub sources: Sources,
+    pub features: Features,
+    pub(super) held: Held,
+    pub(super) ids: Ids,
+    /// Hears of every record. A preview has none.
+    watch: Option<&'a mut Watch<'a>>,
     format_known: bool,
-    /// The file being read, and whether it is one of several, so that places must name it.
-    file: String,
-    one_of_several: bool,
+    /// The number of the file in hand.
+    source: usize,
     /// The part of the whole input that this file is, and how much of the file has been read.
     share: Range<f32>,
     progress: Rc<Cell<f32>>,
-    /// Texts are known by their hashes, so that memory grows by a few bytes a review.
-    texts: HashSet<u64>,
-    repeats: HashMap<u64, usize>,
-    occurrences: HashMap<(u64, u64), usize>,
-    text_of_id: HashMap<u64, u64>,
-    /// The reviews whose ids hash lowest with the seed, each record with its position.
-    sample: BTreeMap<String, Vec<(usize, Pending)>>,
     offered: usize,
-    language: LanguageCheck,
-}
-
-struct Pending {
-    incoming: Incoming,
-    is_new: bool,
-    is_repeat: bool,
+    is_annotated: bool,
+    /// Texts and ids are known by their hashes, so that memory grows by a few bytes a review.
+    texts: HashSet<u64>,
+    text_of_id: HashMap<u64, u64>,
 }
 
 impl<'a> Intake<'a> {
-    pub fn new(
-        options: &'a ReadOptions,
-        preview: bool,
-        sink: &'a mut dyn FnMut(Incoming) -> ControlFlow<()>,
-        watch: &'a mut dyn FnMut(f32) -> ControlFlow<()>,
-    ) -> Self {
-        let summary = ReadSummary {
-            format: options.format.unwrap_or(Format::Text),
-            encoding: None,
-            text_columns: Vec::new(),
-            reviews: 0,
-            annotations: 0,
-            labelled_clauses: 0,
-            links: 0,
-            skipped: Vec::new(),
-            repeated: Finding { reason: "repeated text".to_owned(), ..Finding::default() },
-            problems: Vec::new(),
-            warnings: Vec::new(),
-        };
+    /// `name` is the input's own. With no `watch`, only its start is taken, for a preview.
+    pub fn new(name: &str, options: &'a ReadOptions, watch: Option<&'a mut Watch<'a>>) -> Self {
+        let stem = super::stem(Path::new(name));
+        let input = Source { file: name.to_owned(), stem: Some(stem), ..Source::default() };
         Self {
             options,
-            summary,
+            summary: ReadSummary::new(options.format.unwrap_or(Format::Text)),
             shape: Shape::default(),
-            sink,
+            sources: Sources { root: name.to_owned(), all: vec![input] },
+            features: Features::default(),
+            held: Held::default(),
+            ids: Ids::default(),
             watch,
-            preview,
             format_known: false,
-            file: String::new(),
-            one_of_several: false,
+            source: 0,
             share: 0.0..1.0,
             progress: Rc::default(),
-            texts: HashSet::new(),
-            repeats: HashMap::new(),
-            occurrences: HashMap::new(),
-            text_of_id: HashMap::new(),
-            sample: BTreeMap::new(),
             offered: 0,
-            language: LanguageCheck::default(),
+            is_annotated: false,
+            texts: HashSet::new(),
+            text_of_id: HashMap::new(),
         }
     }
 
     pub fn is_preview(&self) -> bool {
-        self.preview
+        self.watch.is_none()
     }
 
-    pub fn begin_file(&mut self, name: &str, one_of_several: bool, share: Range<f32>) {
-        (self.file, self.one_of_several, self.share) = (name.to_owned(), one_of_several, share);
+    /// Starts on one of a folder's files, and gives its number.
+    pub fn begin_file(&mut self, source: Source, share: Range<f32>) -> usize {
+        (self.source, self.share) = (self.sources.all.len(), share);
+        self.sources.all.push(source);
         self.progress.set(0.0);
+        self.source
+    }
+
+    pub fn return_to(&mut self, source: usize) {
+        self.source = source;
     }
 
     /// An input of mixed formats goes by its first.
@@ -128,12 +120,13 @@ impl<'a> Intake<'a> {
     }
 
     pub fn file(&self) -> &str {
-        &self.file
+        &self.sources.all[self.source].file
     }
 
-    /// The file's name without its folder and extension: the annotator, where none is given.
-    pub fn file_stem(&self) -> String {
-        super::stem(std::path::Path::new(&self.file))
+    /// Says that the file is named after its document, so that its folder must name the person.
+    pub fn is_one_document(&mut self) {
+        let source = &mut self.sources.all[self.source];
+        source.stem.take_if(|_| source.one_of_several);
     }
 
     pub fn progress(&self) -> Rc<Cell<f32>> {
@@ -163,68 +156,115 @@ impl<'a> Intake<'a> {
 
     /// `place` with the file's name, for an error.
     pub fn in_file(&self, place: &str) -> String {
-        if place.is_empty() { self.file.clone() } else { format!("{}, {place}", self.file) }
+        if place.is_empty() { self.file().to_owned() } else { format!("{}, {place}", self.file()) }
     }
 
-    fn locate(&self, place: &str) -> String {
-        if self.one_of_several || place.is_empty() { self.in_file(place) } else { place.to_owned() }
+    /// `place` with the file's name only where that is needed.
+    pub(super) fn locate(&self, place: &str) -> String {
+        let needs_file = self.sources.all[self.source].one_of_several || place.is_empty();
+        if needs_file { self.in_file(place) } else { place.to_owned() }
     }
 
-    /// Passes a review on, or accounts for why not.
-    pub fn take(&mut self, mut review: Review, place: &str, among: Among) -> Result<(), Error> {
+    pub(super) fn report(&mut self, done: f32) -> Result<(), Error> {
+        let is_cancelled = self.watch.as_mut().is_some_and(|watch| watch(done).is_break());
+        if is_cancelled { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// Reports how far the reading is, and fails if it has been cancelled.
+    pub fn tick(&mut self) -> Result<(), Error> {
         let Range { start, end } = self.share;
-        let done = (start + self.progress.get() * (end - start)).min(1.0);
-        if (self.watch)(done).is_break() {
+        self.report((start + self.progress.get() * (end - start)).min(1.0) * READING_SHARE)
+    }
+
+    /// Keeps a record, or accounts for why not.
+    pub fn take(&mut self, item: impl Into<Item>, place: &str, among: Among) -> Result<(), Error> {
+        let mut item = Item { place: place.to_owned(), ..item.into() };
+        self.tick()?;
+        self.offered += 1;
+        let has_enough = self.offered > PREVIEW_RECORDS
+            || !self.is_annotated && self.held.records.len() == PREVIEW_PLAIN;
+        if self.is_preview() && has_enough {
             return Err(Error::Cancelled);
-        } else if review.text.trim().is_empty() {
+        }
+        let size = MetaSize::of(&item.review.meta);
+        self.check_limits(&item, &size)?;
+        self.check_for_unread_spans(&item)?;
+        if item.review.text.trim().is_empty() {
             self.skip(NO_TEXT, place);
             return Ok(());
         }
-        self.check(&mut review, place)?;
-        let hash = text_hash(&review.text);
-        let is_new = self.identify(&mut review, hash, place, among)?;
-        let is_repeat = is_new && !self.texts.insert(hash);
-        if is_repeat {
-            *self.repeats.entry(hash).or_default() += 1;
-        }
-        if let Some(reason) = self.filtered(&review, is_new, is_repeat) {
+        self.check_contents(&item)?;
+        let (id, task) = match std::mem::take(&mut item.review.id) {
+            id if id.trim().is_empty() => self.ids.derive(&item.review.text, among),
+            id => (id, None),
+        };
+        let is_new = self.is_new(&id, &item)?;
+        let is_repeat = is_new && !self.texts.insert(text_hash(&item.review.text));
+        let is_annotated = item.is_annotated();
+        let is_a_task = matches!(among, Among::Tasks { .. });
+        let reason = match is_annotated {
+            false if self.options.drop_repeats && is_repeat => Some("repeated text"),
+            false if !is_new && !is_a_task && item.review.clauses.is_empty() => {
+                Some("the same id and text came earlier")
+            }
+            _ => None,
+        };
+        if let Some(reason) = reason.or_else(|| self.misfit(&item.review.text)) {
             self.skip(reason, place);
             return Ok(());
         }
-        let incoming = Incoming { review, place: self.locate(place), done };
-        let pending = Pending { incoming, is_new, is_repeat };
-        let Some(size) = self.options.sample.filter(|_| !self.preview) else {
-            return self.deliver(pending);
+        self.note_annotators(&item);
+        let record = Record {
+            id,
+            task,
+            source: self.source,
+            is_annotated,
+            is_repeat,
+            weight: item.weight(&size),
         };
-        let lot = digest(&[&self.options.seed.to_string(), &pending.incoming.review.id]);
-        self.sample.entry(lot).or_default().push((self.offered, pending));
-        self.offered += 1;
-        if self.sample.len() > size {
-            self.sample.pop_last();
-        }
-        Ok(())
+        self.held.push(record, item).map_err(in_temporary_file)
     }
 
-    fn check(&mut self, review: &mut Review, place: &str) -> Result<(), Error> {
-        let limit = limits::REVIEW_LENGTH;
-        if review.text.len() > limit && review.text.chars().count() > limit {
-            let cause = format!(
-                "the text is over the limit of {limit} characters for one review; divide it or remove it"
-            );
-            return Err(Error::limit(self.in_file(place), cause));
-        }
-        let size = limits::MetaSize::of(&review.meta);
-        if size.values > limits::META_VALUES || size.depth > limits::META_DEPTH {
-            let (values, depth) = (limits::META_VALUES, limits::META_DEPTH);
-            let cause = format!(
+    fn check_limits(&self, item: &Item, size: &MetaSize) -> Result<(), Error> {
+        let (text, length) = (&item.review.text, limits::REVIEW_LENGTH);
+        let (values, depth) = (limits::META_VALUES, limits::META_DEPTH);
+        let cause = if text.len() > length && text.chars().count() > length {
+            format!(
+                "the text is over the limit of {length} characters for one review; divide it or remove it"
+            )
+        } else if size.values > values || size.depth > depth {
+            format!(
                 "its other fields are over the limit of {values} values or {depth} levels; remove the largest"
-            );
-            return Err(Error::limit(self.in_file(place), cause));
+            )
+        } else if self.offered > limits::RECORDS || self.held.weight as u64 > limits::INPUT_WEIGHT {
+            let (records, size) = (limits::RECORDS, limits::INPUT_WEIGHT >> 30);
+            format!(
+                "the input is over the limit of {records} records, or of {size} GB once read; import it in parts"
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Error::limit(self.in_file(&item.place), cause))
+    }
+
+    fn check_for_unread_spans(&self, item: &Item) -> Result<(), Error> {
+        let wants_texts = !self.options.text_columns.is_empty() || self.options.ignore_annotations;
+        let is_plain = !item.is_annotated() && item.review.clauses.is_empty();
+        match (is_plain && !wants_texts).then(|| unread::spans_in(&item.review.meta)).flatten() {
+            Some(field) => {
+                Err(Error::UnreadSpans { place: self.in_file(&item.place), field: excerpt(field) })
+            }
+            None => Ok(()),
         }
-        for annotation in review.annotations.iter_mut().filter(|a| a.annotator.trim().is_empty()) {
-            annotation.annotator = self.file_stem();
-        }
-        review.validate().map_err(|cause| self.invalid(place, cause))?;
+    }
+
+    fn check_contents(&mut self, Item { review, place, .. }: &Item) -> Result<(), Error> {
+        review.validate().map_err(|cause| match cause {
+            ReviewError::InAnnotation { annotator, cause, .. } if annotator.is_empty() => {
+                self.invalid(place, format!("in an annotation, {cause}"))
+            }
+            cause => self.invalid(place, cause),
+        })?;
         let values = review.meta.values().filter_map(|value| value.as_str());
         let mut texts = values.chain([review.text.as_str()]).filter(|text| !text.is_ascii());
         if texts.any(|text| text.contains(char::REPLACEMENT_CHARACTER)) {
@@ -233,90 +273,44 @@ impl<'a> Intake<'a> {
         Ok(())
     }
 
-    /// Gives the review an id if it lacks one, and says whether that id is new in this input.
-    fn identify(
-        &mut self,
-        review: &mut Review,
-        hash: u64,
-        place: &str,
-        among: Among,
-    ) -> Result<bool, Error> {
-        if review.id.trim().is_empty() {
-            let earlier = match among {
-                Among::Input if !self.texts.contains(&hash) => 0,
-                Among::Input => 1 + self.repeats.get(&hash).unwrap_or(&0),
-                Among::Source(name) => {
-                    let count = self.occurrences.entry((hash, text_hash(name))).or_default();
-                    std::mem::replace(count, *count + 1)
-                }
-            };
-            review.id = digest(&[&review.text, &earlier.to_string()]);
-            if matches!(among, Among::Input) {
-                return Ok(true);
-            }
+    fn misfit(&self, text: &str) -> Option<&'static str> {
+        if self.options.min_words.is_some_and(|least| count_words(text) < least) {
+            Some("too few words")
+        } else {
+            let is_long = self.options.max_words.is_some_and(|most| count_words(text) > most);
+            is_long.then_some("too many words")
         }
-        match self.text_of_id.insert(text_hash(&digest(&[&review.id])), hash) {
+    }
+
+    fn is_new(&mut self, id: &str, item: &Item) -> Result<bool, Error> {
+        let hash = exact_hash(&item.review.text);
+        match self.text_of_id.insert(exact_hash(id), hash) {
             Some(other) if other != hash => {
-                let id = excerpt(&review.id);
+                let id = excerpt(id);
                 let cause = format!(
                     "the id {id:?} came earlier with another text; give each review its own id, or none"
                 );
-                Err(self.invalid(place, cause))
+                Err(self.invalid(&item.place, cause))
             }
             known => Ok(known.is_none()),
         }
     }
 
-    fn filtered(&self, review: &Review, is_new: bool, is_repeat: bool) -> Option<&'static str> {
-        let ReadOptions { drop_repeats, min_words, max_words, .. } = *self.options;
-        if !is_new && review.annotations.is_empty() {
-            Some("the same id and text came earlier")
-        } else if drop_repeats && is_repeat && review.annotations.is_empty() {
-            Some("repeated text")
-        } else if min_words.is_some_and(|least| count_words(&review.text) < least) {
-            Some("too few words")
-        } else if max_words.is_some_and(|most| count_words(&review.text) > most) {
-            Some("too many words")
-        } else {
-            None
+    fn note_annotators(&mut self, item: &Item) {
+        self.is_annotated |= item.is_annotated();
+        let rounds = item.marked.iter().flat_map(|m| &m.layers).map(|layer| &layer.round);
+        let all = (item.review.annotations.iter().map(|a| (&a.annotator, a.kind)))
+            .chain(rounds.map(|round| (&round.annotator, round.kind)));
+        let names = &mut self.sources.all[self.source].names;
+        for (name, kind) in all {
+            let name = if name.trim().is_empty() { "" } else { name };
+            if (kind == AnnotationKind::Annotation || name.is_empty()) && !names.contains(name) {
+                names.insert(name.to_owned());
+            }
         }
     }
+}
 
-    fn deliver(&mut self, Pending { incoming, is_new, is_repeat }: Pending) -> Result<(), Error> {
-        let summary = &mut self.summary;
-        summary.reviews += usize::from(is_new);
-        for annotation in &incoming.review.annotations {
-            summary.annotations += 1;
-            summary.labelled_clauses += annotation.labels.iter().flatten().count();
-            summary.links += annotation.links.len();
-        }
-        if is_repeat {
-            summary.repeated.add(incoming.place.clone());
-        }
-        self.language.see(&incoming.review.text);
-        match (self.sink)(incoming) {
-            ControlFlow::Continue(()) => Ok(()),
-            ControlFlow::Break(()) => Err(Error::Cancelled),
-        }
-    }
-
-    /// Delivers the sample, in the input's order, once the whole input has had its chance.
-    pub fn deliver_sample(&mut self) -> Result<(), Error> {
-        let mut chosen: Vec<_> = std::mem::take(&mut self.sample).into_values().flatten().collect();
-        chosen.sort_by_key(|(position, _)| *position);
-        if self.offered > chosen.len() {
-            let (reason, count) = ("not in the sample".to_owned(), self.offered - chosen.len());
-            self.summary.skipped.push(Finding { reason, count, places: Vec::new() });
-        }
-        let total = chosen.len() as f32;
-        chosen.into_iter().enumerate().try_for_each(|(index, (_, mut pending))| {
-            pending.incoming.done = (index + 1) as f32 / total;
-            self.deliver(pending)
-        })
-    }
-
-    pub fn close(mut self) -> (ReadSummary, Shape) {
-        self.summary.warnings.extend(self.language.warning());
-        (self.summary, self.shape)
-    }
+pub(super) fn in_temporary_file(cause: io::Error) -> Error {
+    Error::writing(&std::env::temp_dir())(cause)
 }

@@ -1,22 +1,29 @@
 //! The one intake for every kind of input, and the preview, which is its first moments.
 
 mod archive;
-mod columns;
+pub(crate) mod columns;
 mod corpus;
 pub(crate) mod decode;
 mod delimited;
+mod deliver;
 mod file;
 pub(crate) mod folder;
 mod header;
+pub(crate) mod held;
+mod ids;
 pub(crate) mod intake;
 pub(crate) mod json;
 mod language;
+pub(crate) mod merge;
 mod opendocument;
 pub(crate) mod pairs;
 mod quotes;
 pub(crate) mod records;
-mod table;
+mod sheet;
+pub(crate) mod sources;
+pub(crate) mod table;
 mod text;
+mod unread;
 mod workbook;
 mod wrapper;
 
@@ -27,35 +34,34 @@ use std::{
     path::Path,
 };
 
-use clausa_corpus::Review;
+use clausa_corpus::{OnClash, Review};
 
-use self::intake::Intake;
+use self::{deliver::deliver, intake::Intake};
 use crate::{Error, Preview, ReadOptions, ReadSummary, limits};
 
 /// How many texts a preview shows.
 const PREVIEW_TEXTS: usize = 10;
 
-/// How many reviews a preview reads. It reads on where there are labels, to learn their names.
-const PREVIEW_PLAIN: usize = 200;
-const PREVIEW_ANNOTATED: usize = 5000;
-
 /// How many labels, link types or annotators a preview lists.
 const PREVIEW_NAMES: usize = 500;
 
-/// A valid review with an id, on its way in.
-///
-/// One id can come again with the same text and further annotations, and then perhaps with other
-/// `clauses`: some tools keep a record for each annotator.
+/// A valid review with an id, and all the annotations that the input has for it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Incoming {
     pub review: Review,
+    /// One for each annotation.
+    pub on_clash: Vec<OnClash>,
+    /// The file has only the clauses' texts, so spaces stand for whatever lay between them.
+    pub has_blank_gaps: bool,
     /// Such as "row 12", "line 3" or "a.ann".
     pub place: String,
-    /// The share of the input that has been read, from 0 to 1.
+    /// About how many bytes of memory the review takes.
+    pub weight: usize,
+    /// The share of the work that is done, from 0 to 1.
     pub done: f32,
 }
 
-/// Hands the reviews in a file, folder or zip to `sink`, one at a time.
+/// Hands the reviews in a file, folder or zip to `sink`, one at a time, once all has been read.
 ///
 /// An error can follow some reviews, so a caller that wants all or nothing keeps them provisional
 /// until this returns. An input with no review is an error, and `Break` gives [`Error::Cancelled`].
@@ -67,66 +73,56 @@ pub fn read(
     read_watched(path, options, sink, &mut |_| ControlFlow::Continue(()))
 }
 
-/// [`read`], telling `watch` the share that has been read at every record.
-///
-/// A sample reaches the sink only at the end, and filtered rows never do, so this is the way to
-/// show progress through them and to cancel there.
+/// [`read`], telling `watch` the share that is done at every record and every review.
 pub fn read_watched(
     path: &Path,
     options: &ReadOptions,
     sink: &mut dyn FnMut(Incoming) -> ControlFlow<()>,
     watch: &mut dyn FnMut(f32) -> ControlFlow<()>,
 ) -> Result<ReadSummary, Error> {
-    let mut intake = Intake::new(options, false, sink, watch);
+    let mut watch = |done| watch(done);
+    let mut intake = Intake::new(&name_of(path), options, Some(&mut watch));
     read_path(path, &mut intake)?;
-    intake.deliver_sample()?;
-    let (summary, _) = intake.close();
+    deliver(&mut intake, sink)?;
+    let summary = intake.summary;
     if summary.reviews == 0 { Err(nothing_found(path, &summary)) } else { Ok(summary) }
 }
 
 /// Shows how the input would be read, from its start alone. The sample is not drawn.
 pub fn preview(path: &Path, options: &ReadOptions) -> Result<Preview, Error> {
-    let (mut reviews, mut seen) = (Vec::new(), 0);
-    let (mut labels, mut link_types, mut annotators) = (Vec::new(), Vec::new(), Vec::new());
-    let mut sink = |Incoming { review, .. }| {
-        for annotation in &review.annotations {
-            note(&mut annotators, &annotation.annotator);
-            annotation.labels.iter().flatten().for_each(|label| note(&mut labels, label));
-            annotation.links.iter().for_each(|link| note(&mut link_types, &link.kind));
-        }
-        if reviews.len() < PREVIEW_TEXTS {
-            reviews.push(review.text);
-        }
-        seen += 1;
-        let enough = if annotators.is_empty() { PREVIEW_PLAIN } else { PREVIEW_ANNOTATED };
-        if seen < enough { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    };
-    // The filters may let nothing through to the sink.
-    let mut records = 0..PREVIEW_ANNOTATED;
-    let mut watch =
-        |_| records.next().map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()));
-    let mut intake = Intake::new(options, true, &mut sink, &mut watch);
+    let mut intake = Intake::new(&name_of(path), options, None);
     let outcome = read_path(path, &mut intake);
-    let (mut summary, shape) = intake.close();
     let complete = outcome.is_ok();
+    // With columns to choose from, the user can put these right in the preview.
+    let has_columns = !intake.shape.columns.is_empty();
+    let is_first = intake.held.records.is_empty();
     match outcome {
-        // With columns to choose from, the user can put this right in the preview.
-        Ok(())
-            if summary.reviews == 0 && shape.columns.is_empty() && summary.skipped_rows() <= 1 =>
-        {
-            return Err(nothing_found(path, &summary));
-        }
-        Ok(()) if summary.reviews == 0 => {
-            summary.warnings.push(nothing_found(path, &summary).to_string())
-        }
         Ok(()) | Err(Error::Cancelled) => {}
-        Err(Error::AmbiguousText { .. }) if summary.reviews == 0 => {}
+        Err(Error::AmbiguousText { .. }) if is_first => {}
+        Err(error @ Error::UnreadSpans { .. }) if has_columns => {
+            intake.summary.text_columns.clear();
+            intake.held = held::Held::default();
+            intake.warn(error.to_string());
+        }
         Err(error @ (Error::AmbiguousText { .. } | Error::NoSuchColumn { .. })) => {
-            summary.warnings.push(error.to_string());
+            intake.warn(error.to_string());
         }
         Err(error) => return Err(error),
     }
-    let problems = summary.problems.iter().map(ToString::to_string);
+    let (mut reviews, mut labels, mut link_types) = (Vec::new(), Vec::new(), Vec::new());
+    deliver(&mut intake, &mut |Incoming { review, .. }| {
+        for annotation in &review.annotations {
+            annotation.labels.iter().flatten().for_each(|label| note(&mut labels, label));
+            annotation.links.iter().for_each(|link| note(&mut link_types, &link.kind));
+        }
+        reviews.extend((reviews.len() < PREVIEW_TEXTS).then_some(review.text));
+        ControlFlow::Continue(())
+    })?;
+    let Intake { mut summary, shape, .. } = intake;
+    if complete && summary.reviews == 0 && !has_columns && summary.skipped_rows() <= 1 {
+        return Err(nothing_found(path, &summary));
+    }
+    summary.authors.truncate(PREVIEW_NAMES);
     Ok(Preview {
         format: summary.format,
         encoding: summary.encoding,
@@ -140,9 +136,12 @@ pub fn preview(path: &Path, options: &ReadOptions) -> Result<Preview, Error> {
         divide: shape.divide,
         labels,
         link_types,
-        annotators,
+        authors: summary.authors,
+        count: summary.reviews,
         complete,
-        warnings: summary.warnings.into_iter().chain(problems).collect(),
+        skipped: summary.skipped,
+        problems: summary.problems,
+        warnings: summary.warnings,
     })
 }
 
@@ -156,11 +155,15 @@ fn read_path(path: &Path, intake: &mut Intake) -> Result<(), Error> {
     if let Some(format) = intake.options.format.filter(|format| !format.can_read()) {
         return Err(Error::NotReadable(format));
     }
+    if let (Some(least), Some(most)) = (intake.options.min_words, intake.options.max_words)
+        && least > most
+    {
+        let cause = format!("no review has {least} words or more and {most} or fewer; swap them");
+        return Err(Error::invalid("the filters", cause));
+    }
     let kind = fs::metadata(path).map_err(Error::reading(path))?.file_type();
-    let name = name_of(path);
-    intake.begin_file(&name, false, 0.0..1.0);
     if kind.is_dir() {
-        folder::read(path, &name, intake)
+        folder::read(path, intake)
     } else if kind.is_file() {
         file::read(path, file::Within::Nothing, intake)
     } else {

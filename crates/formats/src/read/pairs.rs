@@ -38,9 +38,8 @@ pub fn read_pairs(path: &Path) -> Result<Vec<TextPair>, Error> {
     let path = copy.as_ref().map_or(path, |copy| copy.path());
 
     let options = ReadOptions::default();
-    let (mut sink, mut watch) = (|_| ControlFlow::Continue(()), |_| ControlFlow::Continue(()));
-    let mut intake = Intake::new(&options, false, &mut sink, &mut watch);
-    intake.begin_file(&name, false, 0.0..1.0);
+    let mut watch = |_| ControlFlow::Continue(());
+    let mut intake = Intake::new(&name, &options, Some(&mut watch));
     let mut pairs = Vec::new();
     for piece in Pieces::new(&TextFile::open(path, &mut intake)?, &name)? {
         let piece = piece?;

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{
     columns::{Sample, Selection},
     corpus,
-    decode::TextFile,
+    decode::{TextFile, with_line_feeds},
     header,
     intake::{Among, Intake, NO_TEXT},
     json::{Piece, Pieces},
@@ -144,7 +144,7 @@ fn sample(records: &[Record]) -> Sample {
 }
 
 fn read_as_table(records: &mut Records, sample: &Sample, intake: &mut Intake) -> Result<(), Error> {
-    let Selection { text, id } = sample.select(intake)?;
+    let Selection { text, id } = sample.select(&intake.options.text_columns, intake)?;
     for record in records {
         let Record { fields: mut meta, place } = record?;
         let mut take = |column: usize| cell(remove(&mut meta, &sample.columns[column]).as_ref());
@@ -177,7 +177,7 @@ fn remove(fields: &mut Meta, name: &str) -> Option<Value> {
 fn cell(value: Option<&Value>) -> String {
     match value {
         None | Some(Value::Null) => String::new(),
-        Some(Value::String(text)) => trim(text).replace("\r\n", "\n").replace('\r', "\n"),
+        Some(Value::String(text)) => with_line_feeds(trim(text)),
         Some(other) => other.to_string(),
     }
 }

@@ -4,10 +4,13 @@ use clausa_corpus::Review;
 
 use super::{
     columns::{Sample, Selection},
-    header,
+    decode::with_line_feeds,
+    delimited, header,
     intake::{Among, Intake},
+    records::Record,
+    sheet,
 };
-use crate::{Error, ReadOptions};
+use crate::{Error, Format, ReadOptions, tools::label_studio};
 
 /// The header and the text column are judged from this many rows, or this much text.
 const SAMPLE_ROWS: usize = 300;
@@ -15,6 +18,8 @@ const SAMPLE_BYTES: usize = 4 << 20;
 
 /// What a spreadsheet has in its first column under the last row.
 const TOTALS: [&str; 4] = ["total", "totals", "grand total", "sum"];
+
+const WRAPPED: &str = "the whole row is in one cell, as happens when a spreadsheet opens a CSV file with the wrong separator and saves it; import the original file, or split the column with Text to Columns";
 
 pub type Rows<'a> = dyn Iterator<Item = Result<Row, Error>> + 'a;
 
@@ -53,6 +58,8 @@ pub struct Origin<'a> {
     /// Given where several sheets are read.
     pub sheet: Option<&'a str>,
     pub separator: Option<char>,
+    /// The text columns that the user chose, by this table's names for them.
+    pub asked: &'a [String],
 }
 
 /// The start of a table, with its header found.
@@ -105,6 +112,36 @@ impl Table {
         self.header.is_some_and(|index| header::is_named(&self.head[index]))
     }
 
+    /// The number of the first row that lies whole in its first cell, as a spreadsheet leaves it
+    /// after opening a file with the wrong separator.
+    fn wrapped_row(&self, separator: Option<char>) -> Option<usize> {
+        let is_single = |row: &&Row| row.width() == 1;
+        let singles: Vec<_> = self.head.iter().filter(is_single).collect();
+        let width = self.sample.columns.len();
+        if let Some((separator, header)) = separator.zip(self.header).filter(|_| width > 1) {
+            // Only the rows that had quotes were wrapped in more.
+            let is_a_row = |row: &&&Row| {
+                let inner = delimited::sample(row.cell(0), separator);
+                let has_quoted_cell =
+                    row.cell(0).contains(&format!("{separator}\"")) || row.cell(0).starts_with('"');
+                let is_full = matches!(&inner[..], [inner] if inner.cells.len() == width);
+                row.number > self.head[header].number && is_full && has_quoted_cell
+            };
+            if let Some(row) = singles.iter().find(is_a_row) {
+                return Some(row.number);
+            }
+        }
+        if singles.len() * 10 < self.head.len() * 7 {
+            return None;
+        }
+        let joined = singles.iter().map(|row| row.cell(0)).collect::<Vec<_>>().join("\n");
+        let inner = delimited::sample(&joined, delimited::separator(&joined)?);
+        let has_header = inner.first().is_some_and(header::is_named);
+        let is_table =
+            inner.first()?.cells.len() > 1 && (has_header || header::has_numeric_column(&inner));
+        is_table.then(|| singles[0].number)
+    }
+
     pub fn read(self, rest: &mut Rows, origin: Origin, intake: &mut Intake) -> Result<(), Error> {
         let place = |number: usize| match origin.sheet {
             Some(sheet) => format!("sheet {sheet:?}, row {number}"),
@@ -115,10 +152,28 @@ impl Table {
             intake.skip("empty", "");
             return Ok(());
         };
-        if intake.shape.columns.is_empty() {
+        let mut last = first.number;
+        if let Some(header) = self.header {
+            let is_ours = sheet::recognise(&self.sample);
+            if is_ours || label_studio::is_table(&self.sample) {
+                let mut rows = self.head.into_iter().skip(header + 1).map(Ok).chain(rest);
+                if is_ours {
+                    return sheet::read(&mut rows, &self.sample, &place, intake);
+                }
+                intake.summary.format = Format::LabelStudio;
+                let record = |row: Row| {
+                    let place = place(row.number);
+                    Record { fields: label_studio::fields_of(row, &self.sample.columns), place }
+                };
+                return label_studio::read(&mut rows.map(|row| row.map(record)), intake);
+            }
+        }
+        if let Some(row) = self.wrapped_row(origin.separator).filter(|_| origin.asked.is_empty()) {
+            return Err(intake.invalid(&place(row), WRAPPED));
+        } else if intake.shape.columns.is_empty() {
             intake.shape.header_row = header_row;
         }
-        let selection = self.sample.select(intake)?;
+        let selection = self.sample.select(origin.asked, intake)?;
         if intake.options.header_row.is_none() && !self.is_named() {
             intake.warn(match header_row {
                 Some(number) => format!("row {number} was taken for the column names; if it is a review, set the header row to 0"),
@@ -126,7 +181,6 @@ impl Table {
             });
         }
         let columns = self.sample.columns;
-        let mut last = first.number;
         for row in self.head.into_iter().map(Ok).chain(rest) {
             let mut row = row?;
             (last + 1..row.number).for_each(|number| intake.skip("empty row", &place(number)));
@@ -189,7 +243,8 @@ const KEPT_AS_METADATA: &str = "more cells than the header has, kept as metadata
 
 fn review(row: &Row, columns: &[String], selection: &Selection) -> Review {
     let parts = selection.text.iter().map(|&column| row.cell(column));
-    let text = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n");
+    let text =
+        with_line_feeds(&parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n"));
     let id = selection.id.map_or("", |column| row.cell(column)).to_owned();
     let is_meta = |column: &usize| {
         !selection.text.contains(column)
@@ -198,7 +253,8 @@ fn review(row: &Row, columns: &[String], selection: &Selection) -> Review {
     };
     let name =
         |column: usize| columns.get(column).cloned().unwrap_or_else(|| header::unnamed(column));
-    let meta =
-        (0..row.cells.len()).filter(is_meta).map(|column| (name(column), row.cell(column).into()));
+    let meta = (0..row.cells.len())
+        .filter(is_meta)
+        .map(|column| (name(column), with_line_feeds(row.cell(column)).into()));
     Review { id, text, meta: meta.collect(), ..Review::default() }
 }

@@ -1,9 +1,11 @@
 //! Plain text: one review a line, a paragraph or a file.
 
+use std::io::{self, BufRead, Read};
+
 use clausa_corpus::Review;
 
 use super::{
-    decode::{TextFile, is_code_fence, next_line},
+    decode::{TextFile, is_code_fence, too_long, with_line_feeds},
     intake::{Among, Intake, NO_TEXT},
     table::trim,
 };
@@ -23,11 +25,11 @@ pub fn read(
         None => guess(head, intake),
     };
     intake.shape.divide.get_or_insert(divide);
-    let mut input = file.stream()?;
+    let (mut input, mut lines) = (file.stream()?, Vec::new());
     let (mut text, mut first, mut any) = (String::new(), 0, false);
     for number in 1.. {
         let place = || intake.in_file(&format!("line {number}"));
-        let line = next_line(&mut input, place).map_err(Error::reading(&file.path))?;
+        let line = next_line(&mut input, &mut lines, place).map_err(Error::reading(&file.path))?;
         let is_blank =
             |line: &String| trim(line).is_empty() || divide != Divide::Whole && is_code_fence(line);
         let blank = line.as_ref().is_none_or(is_blank);
@@ -59,6 +61,22 @@ pub fn read(
         intake.skip(NO_TEXT, "");
     }
     Ok(())
+}
+
+/// The next line without its end. `lines` keeps those that ended in a bare return, the last first.
+fn next_line(
+    input: &mut dyn BufRead,
+    lines: &mut Vec<String>,
+    place: impl Fn() -> String,
+) -> io::Result<Option<String>> {
+    if lines.is_empty() {
+        let mut text = String::new();
+        if input.take(limits::RECORD_BYTES as u64).read_line(&mut text)? == limits::RECORD_BYTES {
+            return Err(io::Error::other(too_long(place())));
+        }
+        lines.extend(with_line_feeds(&text).lines().rev().map(str::to_owned));
+    }
+    Ok(lines.pop())
 }
 
 fn guess(head: &str, intake: &mut Intake) -> Divide {

@@ -9,7 +9,7 @@ use super::{
     intake::Intake,
     table::{Origin, Row, Rows, Table},
 };
-use crate::{Error, Format, error::quoted, limits};
+use crate::{Error, Format, error::quoted, limits, names::plain};
 
 /// A sheet can't have more rows than this.
 const LAST_ROW: u32 = 1 << 20;
@@ -36,21 +36,22 @@ pub fn read(path: &Path, kind: Kind, intake: &mut Intake) -> Result<(), Error> {
     };
     let mut workbook = opened.map_err(|cause| unreadable(&file, cause))?;
     let chosen = choose_sheets(&mut workbook, &file, intake)?;
-    for (index, sheet) in chosen.iter().enumerate() {
+    for (index, (sheet, asked)) in chosen.iter().enumerate() {
         let meter = Meter { progress: intake.progress(), sheet: index, sheets: chosen.len() };
         let mut rows = rows(&mut workbook, sheet, &file, meter)?;
-        let origin = Origin { sheet: (chosen.len() > 1).then_some(sheet), separator: None };
+        let origin = Origin { sheet: (chosen.len() > 1).then_some(sheet), separator: None, asked };
         Table::open(&mut rows, intake.options)?.read(&mut rows, origin, intake)?;
     }
     Ok(())
 }
 
-/// The sheet asked for, else those with a text column by name, else those like the wordiest.
+/// The sheet asked for, else those with a text column by name, else those like the wordiest. Each
+/// comes with its own names for the text columns that were asked for.
 fn choose_sheets(
     workbook: &mut Workbook,
     file: &str,
     intake: &mut Intake,
-) -> Result<Vec<String>, Error> {
+) -> Result<Vec<(String, Vec<String>)>, Error> {
     let sheets =
         workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
     let sheets: Vec<_> = sheets.cloned().collect();
@@ -65,7 +66,9 @@ fn choose_sheets(
         let found =
             names.iter().find(|name| name.trim().to_lowercase() == asked.trim().to_lowercase());
         let cause = || format!("there is no sheet {asked:?}; choose from {}", quoted(&names));
-        return found.map(|name| vec![name.clone()]).ok_or_else(|| intake.invalid("", cause()));
+        return found
+            .map(|name| vec![(name.clone(), intake.options.text_columns.clone())])
+            .ok_or_else(|| intake.invalid("", cause()));
     }
     let mut tables = Vec::new();
     for sheet in &sheets {
@@ -82,13 +85,22 @@ fn choose_sheets(
             table => tables.push((sheet.name.clone(), Outline::of(&table?, intake))),
         }
     }
-    let any_has_text = tables.iter().any(|(_, table)| table.has_text);
+    let asked = &intake.options.text_columns;
+    let detected: Vec<_> = tables.iter().filter_map(|(_, table)| table.detected.as_ref()).collect();
+    let is_anywhere = |index: usize| tables.iter().any(|(_, table)| table.has_asked[index]);
+    let is_sound = (0..asked.len()).all(is_anywhere);
+    let has_text = |table: &Outline| match asked.is_empty() {
+        true => table.is_named,
+        false => is_sound && !table.text_columns(asked, &detected).is_empty(),
+    };
+    let any_has_text = tables.iter().any(|(_, table)| has_text(table));
     let wordiest = tables.iter().map(|(_, table)| table).max_by_key(|table| table.weight);
     let mut chosen = Vec::new();
     for (name, table) in &tables {
-        let like_wordiest = wordiest.is_some_and(|wordiest| wordiest.columns == table.columns);
-        if table.has_text || !any_has_text && like_wordiest {
-            chosen.push(name.clone());
+        if has_text(table) {
+            chosen.push((name.clone(), table.text_columns(asked, &detected)));
+        } else if !any_has_text && wordiest.is_some_and(|other| other.columns == table.columns) {
+            chosen.push((name.clone(), asked.clone()));
         } else {
             intake.skip(
                 "a sheet with no column of reviews; choose it to read it",
@@ -101,7 +113,11 @@ fn choose_sheets(
 
 /// What the choice of sheets needs of each, so that their rows need not be held.
 struct Outline {
-    has_text: bool,
+    is_named: bool,
+    /// The name of its own text column.
+    detected: Option<String>,
+    /// Whether it has each of the text columns that were asked for.
+    has_asked: Vec<bool>,
     weight: usize,
     /// A digest of their names.
     columns: String,
@@ -109,12 +125,32 @@ struct Outline {
 
 impl Outline {
     fn of(table: &Table, intake: &Intake) -> Self {
-        let has_text = match intake.options.text_columns.as_slice() {
-            [] => table.is_named(),
-            names => names.iter().all(|name| table.sample.position(name).is_some()),
+        let Table { sample, .. } = table;
+        let asked = intake.options.text_columns.iter();
+        let columns = Vec::from_iter(sample.columns.iter().map(String::as_str));
+        Self {
+            is_named: table.is_named(),
+            detected: sample.detected().filter(|_| table.is_named()),
+            has_asked: asked.map(|name| sample.position(name).is_some()).collect(),
+            weight: sample.weight(),
+            columns: clausa_corpus::digest(&columns),
+        }
+    }
+
+    /// Those of `asked` that it has, with its own text column in place of another sheet's.
+    fn text_columns(&self, asked: &[String], detected: &[&String]) -> Vec<String> {
+        let is_among = |name: &String, names: &[&String]| {
+            names.iter().any(|other| plain(other) == plain(name))
         };
-        let columns = Vec::from_iter(table.sample.columns.iter().map(String::as_str));
-        Self { has_text, weight: table.sample.weight(), columns: clausa_corpus::digest(&columns) }
+        let own = self.detected.as_ref().filter(|own| !is_among(own, &Vec::from_iter(asked)));
+        let columns = asked.iter().zip(&self.has_asked).filter_map(|(name, &has)| match has {
+            true => Some(name),
+            false => own.filter(|_| is_among(name, detected)),
+        });
+        let mut columns: Vec<_> = columns.cloned().collect();
+        columns.dedup();
+        let is_about_reviews = self.is_named || self.has_asked.iter().all(|&has| has);
+        if is_about_reviews { columns } else { Vec::new() }
     }
 }
 
@@ -196,7 +232,6 @@ fn rows<'a>(
 /// A cell as the CSV file of the same table would have it, with dates in ISO 8601.
 fn text_of(data: Data) -> String {
     match data {
-        Data::String(text) if text.contains('\r') => text.replace("\r\n", "\n").replace('\r', "\n"),
         Data::String(text) => text,
         Data::DateTime(time) => match time.as_datetime().filter(|_| time.is_datetime()) {
             Some(moment) if time.as_f64() < 1.0 => moment.time().to_string(),

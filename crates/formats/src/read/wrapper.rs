@@ -8,7 +8,7 @@ use super::{
     columns::{NameSays, name_says},
     json::Piece,
 };
-use crate::{Error, limits};
+use crate::{Error, limits, tools};
 
 /// How many objects deep the array may lie, as in `{"data": {"hotel": {"reviews": [...]}}}`.
 const DEPTH: usize = 5;
@@ -34,9 +34,12 @@ pub fn unwrap(piece: Piece, file: &str) -> Result<Box<dyn Iterator<Item = Piece>
     }
     let fields: Fields =
         serde_json::from_str(&piece.json).map_err(|e| piece.malformed(file, &e))?;
+    let has = |key: &str| fields.contains_key(key);
     let is_task = fields.get("data").is_some_and(|data| data.get().starts_with('{'))
-        && ["annotations", "predictions"].iter().any(|key| fields.contains_key(*key));
-    if is_task || fields.contains_key("%FEATURE_STRUCTURES") || is_record(&fields) {
+        && ["annotations", "completions", "predictions"].into_iter().any(has)
+        || has("task") && has("result");
+    let is_graph = has("nodes") && has("edges") || tools::aif::WRAPPERS.into_iter().any(has);
+    if is_task || is_graph || has(tools::cas::STRUCTURES) || is_record(&fields) {
         return Ok(Box::new(std::iter::once(piece)));
     }
     let records: Records = if let Some(rows) = by_column(&fields, &piece, file)? {

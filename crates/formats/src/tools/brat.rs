@@ -15,7 +15,8 @@ use crate::{
     write::{Writer, folder::Folder, staging, widen},
 };
 
-pub const UNITS: &[Unit] = &[Unit::CodePoints, Unit::CrlfAsOne, Unit::Utf16, Unit::AfterMark];
+pub const UNITS: &[Unit] =
+    &[Unit::CodePoints, Unit::CrlfAsOne, Unit::Utf16, Unit::Utf16CrlfAsOne, Unit::AfterMark];
 
 pub fn parse(standoff: &str, intake: &mut Intake) -> Result<Marks, Error> {
     let mut marks = Marks::default();
@@ -79,7 +80,13 @@ fn span(id: &str, words: &[&str], quote: Option<&str>) -> Option<Mark> {
     let pieces: Vec<_> = offsets.chunks_exact(2).map(|pair| (pair[0], pair[1])).collect();
     let sound = !pieces.is_empty() && (quote.is_none() || pieces.len() * 2 == rest.len());
     let quote = quote.filter(|quote| !quote.is_empty()).map(str::to_owned);
-    sound.then(|| Mark { key: id.to_owned(), pieces, label: Some((*label).to_owned()), quote })
+    sound.then(|| Mark {
+        key: id.to_owned(),
+        pieces,
+        label: Some((*label).to_owned()),
+        quote,
+        ..Mark::default()
+    })
 }
 
 fn unfinished_quote(mark: &mut Mark) -> Option<&mut String> {
@@ -93,11 +100,7 @@ fn relation(words: &[&str]) -> Option<Relation> {
     if source.0 == "Arg2" {
         std::mem::swap(&mut source, &mut target);
     }
-    Some(Relation {
-        source: source.1.to_owned(),
-        target: target.1.trim().to_owned(),
-        kind: Some((*kind).to_owned()),
-    })
+    Some(Relation::new(source.1.to_owned(), target.1.trim().to_owned(), Some((*kind).to_owned())))
 }
 
 /// The essay corpus ties a claim to the writer's position with an attribute, not a relation.
@@ -114,11 +117,11 @@ fn link_stances(marks: &mut Marks, stances: Vec<(String, String, String)>, intak
         };
         match major.zip(kind) {
             Some((major, kind)) => {
-                marks.relations.push(Relation {
+                marks.relations.push(Relation::new(
                     source,
-                    target: major.key.clone(),
-                    kind: Some(kind.to_owned()),
-                });
+                    major.key.clone(),
+                    Some(kind.to_owned()),
+                ));
             }
             None => intake.problem(
                 "a stance has no major claim, or is not For or Against, and was left out",

@@ -2,11 +2,13 @@
 
 use std::{io, path::Path};
 
-use clausa_corpus::{Annotation, AnnotationKind, Meta, Review, TextIndex};
+use clausa_corpus::{Annotation, Meta, Review, TextIndex};
 use serde_json::{Value, json};
 
 use super::{
-    envelope::{Round, spans_of},
+    envelope::spans_of,
+    features::{LAYER_NAME, Values},
+    inception,
     marks::{Document, Layer, Mark, Marks, Relation},
     name, offset,
     units::Unit,
@@ -34,36 +36,31 @@ const MACHINERY: [&str; 5] =
 pub struct Cas {
     pub text: String,
     pub marks: Marks,
+    pub title: Option<String>,
     /// INCEpTION puts the annotator's name where the document's id belongs.
-    pub user: Option<String>,
+    id: Option<String>,
+}
+
+impl Cas {
+    /// Whose it is by its own word or its file's `stem`, and empty where neither says.
+    pub fn user(&self, stem: &str) -> String {
+        let user = self.id.as_deref().filter(|_| self.id != self.title);
+        user.or(inception::is_no_person(stem).then_some(stem)).unwrap_or_default().to_owned()
+    }
 }
 
 /// Reads a file on its own, not as part of a folder.
 pub fn read(records: &mut Records, intake: &mut Intake) -> Result<(), Error> {
-    let file = intake.file().to_owned();
+    let stem = crate::read::stem(Path::new(intake.file()));
     for record in records {
         let Record { fields, .. } = record?;
-        let Cas { text, marks, user } = parse(&fields, intake)?;
-        let layers =
-            vec![Layer::new(marks, None, || round(&user.unwrap_or_else(|| intake.file_stem())))];
-        let document = Document {
-            id: String::new(),
-            text,
-            meta: Meta::new(),
-            envelope: None,
-            layers,
-            units: UNITS,
-        };
-        document.submit("", Among::Source(&file), intake)?;
+        let cas = parse(&fields, intake)?;
+        let round = inception::round(&cas.user(&stem));
+        let layers = vec![Layer::new(cas.marks, None, || round)];
+        let document = Document { text: cas.text, layers, ..Document::new(UNITS) };
+        document.submit("", Among::Tasks { scope: "", task: "" }, intake)?;
     }
     Ok(())
-}
-
-pub fn round(user: &str) -> Round {
-    match user {
-        "CURATION_USER" => Round::by("curation", AnnotationKind::Gold),
-        _ => Round::by(user, AnnotationKind::Annotation),
-    }
 }
 
 pub fn parse(fields: &Meta, intake: &mut Intake) -> Result<Cas, Error> {
@@ -83,25 +80,23 @@ pub fn parse(fields: &Meta, intake: &mut Intake) -> Result<Cas, Error> {
         );
     };
     let text = sofa["sofaString"].as_str().unwrap_or_default().to_owned();
-    let mut cas = Cas { text, marks: Marks::default(), user: None };
+    let mut cas = Cas { text, marks: Marks::default(), title: None, id: None };
     let mut other_layers = Vec::new();
     for (id, fs) in &structures {
         let layer = fs["%TYPE"].as_str().unwrap_or_default();
         let is_custom = layer.starts_with("custom.") || layer.starts_with("webanno.custom.");
         let on_our_text = name(&fs["@sofa"]).is_none_or(|sofa| sofa == *sofa_id);
-        if layer.ends_with(".DocumentMetaData") && fs["documentId"] != fs["documentTitle"] {
-            cas.user = name(&fs["documentId"]);
+        if layer.ends_with(".DocumentMetaData") {
+            (cas.id, cas.title) = (name(&fs["documentId"]), name(&fs["documentTitle"]));
         } else if is_custom && fs.get("@Governor").is_some() {
             let end = |key: &str| name(&fs[key]).unwrap_or_default();
-            cas.marks.relations.push(Relation {
-                source: end("@Governor"),
-                target: end("@Dependent"),
-                kind: label(fs),
-            });
+            let relation = Relation::new(end("@Governor"), end("@Dependent"), None);
+            cas.marks.relations.push(Relation { values: values(layer, fs), ..relation });
         } else if is_custom && on_our_text && fs.get("end").is_some() {
             // A feature that is 0 may be left out.
             let begin = fs.get("begin").map_or(Some(0), offset);
-            cas.marks.spans.push(Mark::new(id.clone(), begin, offset(&fs["end"]), label(fs)));
+            let mark = Mark::new(id.clone(), begin, offset(&fs["end"]), None);
+            cas.marks.spans.push(Mark { values: values(layer, fs), ..mark });
         } else if !MACHINERY.iter().any(|part| layer.contains(part))
             && !other_layers.contains(&layer)
         {
@@ -113,13 +108,13 @@ pub fn parse(fields: &Meta, intake: &mut Intake) -> Result<Cas, Error> {
     Ok(cas)
 }
 
-/// `label` in the basic layers, and the first text feature in a project's own.
-fn label(structure: &Value) -> Option<String> {
-    let features = structure
-        .as_object()?
-        .iter()
-        .filter(|(key, value)| !key.starts_with('%') && value.is_string());
-    name(&structure["label"]).or_else(|| features.into_iter().find_map(|(_, value)| name(value)))
+/// Its features that hold text.
+fn values(layer: &str, structure: &Value) -> Values {
+    let features = structure.as_object().into_iter().flatten();
+    let texts = features.filter(|(key, value)| !key.starts_with(['%', '@']) && value.is_string());
+    let values = texts.filter_map(|(key, value)| Some((key.clone(), name(value)?)));
+    let own_name = (LAYER_NAME.to_owned(), layer.rsplit('.').next().unwrap_or(layer).to_owned());
+    Values { layer: layer.to_owned(), values: values.chain([own_name]).collect() }
 }
 
 pub struct CasWriter(Folder);

@@ -19,7 +19,7 @@ use super::{
 use crate::{
     Error,
     read::{
-        intake::{Among, Intake},
+        intake::Intake,
         records::{Record, Records},
     },
     write::{Writer, json_line, staging},
@@ -46,38 +46,27 @@ fn is_span(value: &Value) -> bool {
 
 pub fn read(records: &mut Records, intake: &mut Intake) -> Result<(), Error> {
     let file = intake.file().to_owned();
-    let mut held: Option<(Document, String)> = None;
     for record in records {
         let Record { fields, place } = record?;
-        let document = document(fields, &intake.file_stem());
-        let id =
-            |document: &Document| document.envelope.as_ref().map(|envelope| envelope.id.clone());
-        match &mut held {
-            Some((last, _))
-                if id(last).is_some()
-                    && id(last) == id(&document)
-                    && last.text == document.text =>
-            {
-                last.layers.extend(document.layers);
-            }
-            _ => {
-                if let Some((last, place)) = held.replace((document, place)) {
-                    last.submit(&place, Among::Source(&file), intake)?;
-                }
-            }
-        }
+        let number = ["doc_id", "id"].iter().find_map(|key| name(fields.get(*key)?));
+        let (document, number) = (document(fields), number.unwrap_or_default());
+        let among = document.among(&file, &number);
+        document.submit(&place, among, intake)?;
     }
-    held.map_or(Ok(()), |(last, place)| last.submit(&place, Among::Source(&file), intake))
+    Ok(())
 }
 
-fn document(mut fields: Meta, file_stem: &str) -> Document {
+fn document(mut fields: Meta) -> Document {
     let mut envelope = Envelope::take(&mut fields);
     // Its own exports number their lines, and their offsets were made in a browser.
     let from_doccano = fields.contains_key("id") || fields.contains_key("Comments");
     let text = take_text(&mut fields, "text")
         .or_else(|| take_text(&mut fields, "data"))
         .unwrap_or_default();
-    let annotator = take_text(&mut fields, "annotator").unwrap_or_else(|| file_stem.to_owned());
+    // Old versions have a line for each user.
+    let annotator =
+        ["annotator", "username"].iter().find_map(|key| name(&fields.shift_remove(*key)?));
+    let annotator = annotator.unwrap_or_default();
     let mut by_user: Vec<(Option<String>, Marks)> = vec![(None, Marks::default())];
     for key in SPAN_KEYS {
         if !items(fields.get(key)).iter().any(is_span) {
@@ -87,7 +76,7 @@ fn document(mut fields: Meta, file_stem: &str) -> Document {
             let field = |name: &str, position: usize| span.get(name).unwrap_or(&span[position]);
             let key = name(&span["id"]).unwrap_or_else(|| index.to_string());
             let (start, end) = (offset(field("start_offset", 0)), offset(field("end_offset", 1)));
-            let user = name(&span["user"]);
+            let user = name(&span["username"]).or_else(|| name(&span["user"]));
             let position =
                 by_user.iter().position(|(known, _)| *known == user).unwrap_or(by_user.len());
             if position == by_user.len() {
@@ -101,11 +90,8 @@ fn document(mut fields: Meta, file_stem: &str) -> Document {
         let (source, target) = (end("from_id"), end("to_id"));
         let owner =
             by_user.iter().position(|(_, marks)| marks.spans.iter().any(|mark| mark.key == source));
-        by_user[owner.unwrap_or(0)].1.relations.push(Relation {
-            source,
-            target,
-            kind: name(&relation["type"]),
-        });
+        let relation = Relation::new(source, target, name(&relation["type"]));
+        by_user[owner.unwrap_or(0)].1.relations.push(relation);
     }
     let mut carried = envelope.as_mut().and_then(|envelope| envelope.rounds.pop());
     let layer = |(user, marks): (Option<String>, Marks)| {
@@ -115,16 +101,15 @@ fn document(mut fields: Meta, file_stem: &str) -> Document {
     let layers = by_user.into_iter().map(layer);
     let units: &[Unit] = match (from_doccano, &envelope) {
         (false, Some(_)) => &[Unit::CodePoints],
-        (true, None) => &[Unit::Utf16, Unit::CodePoints],
-        _ => &[Unit::CodePoints, Unit::Utf16],
+        (true, None) => &[Unit::Utf16, Unit::CodePoints, Unit::Utf16CrlfAsOne, Unit::CrlfAsOne],
+        _ => &[Unit::CodePoints, Unit::Utf16, Unit::CrlfAsOne, Unit::Utf16CrlfAsOne],
     };
     Document {
-        id: String::new(),
         text,
         meta: into_meta(fields),
         layers: layers.collect(),
         envelope,
-        units,
+        ..Document::new(units)
     }
 }
 

@@ -11,6 +11,7 @@ use clausa_corpus::Meta;
 use super::{
     brat, cas,
     envelope::{Envelope, MANIFEST},
+    inception::{self, Projects},
     marks::{Document, Layer, Marks},
 };
 use crate::{
@@ -21,52 +22,47 @@ use crate::{
         folder::{Entry, NOT_REVIEWS, is_about_the_folder},
         intake::{Among, Intake},
         json::Pieces,
+        sources::Source,
         stem,
     },
 };
 
 /// The files that have one document's name.
+#[derive(Default)]
 struct Group<'a> {
     name: String,
     envelope: Option<Envelope>,
-    files: Vec<Member<'a>>,
-}
-
-struct Member<'a> {
-    entry: &'a Entry,
-    /// The subfolder that it is in, or the name that INCEpTION's layout gives its annotator.
-    by: String,
-    is_named: bool,
+    /// Each with the number of the envelope's round that it was exported from.
+    files: Vec<(Option<usize>, &'a Entry)>,
 }
 
 /// Reads the folder if it is one of these, and says whether it was.
-pub fn read(entries: &[Entry], folder_name: &str, intake: &mut Intake) -> Result<bool, Error> {
-    let has_standoff = entries.iter().any(|entry| extension(&entry.path) == "ann");
+pub fn read(entries: &[Entry], intake: &mut Intake) -> Result<bool, Error> {
+    let projects = Projects::find(entries, intake)?;
+    let is_work = |entry: &Entry| inception::document_and_user(&entry.path).is_some();
     let format = match intake.options.format {
+        _ if !projects.is_empty() && !entries.iter().any(|e| is_work(e) && is_cas(&e.path)) => {
+            return Err(intake.invalid("", inception::NO_CAS_JSON));
+        }
         Some(format @ (Format::Brat | Format::CasJson)) => format,
-        None if has_standoff => Format::Brat,
+        None if !projects.is_empty() => Format::CasJson,
+        None if entries.iter().any(|entry| extension(&entry.path) == "ann") => Format::Brat,
         None if entries.iter().any(|entry| is_cas(&entry.path)) => Format::CasJson,
-        None if entries.iter().any(|entry| entry.path.ends_with(MANIFEST)) => {
-            return Err(intake.invalid("", "it is an export with no brat or CAS JSON files; export as JSON Lines to read it back"));
+        _ if entries.iter().any(|entry| entry.path.ends_with(MANIFEST)) => {
+            let cause = "it is Clausa's AIF export, which lacks the text between the clauses; export as JSON Lines to read it back";
+            return Err(intake.invalid("", cause));
         }
         _ => return Ok(false),
     };
     intake.found(format);
-    let groups = group(entries, format, intake)?;
-    // Subfolders are annotators' where they hold the same texts, and mere parts otherwise.
-    let same_text = |group: &Group| {
-        let text = |member: &Member| text_of(member.entry, format);
-        matches!(&group.files[..], [a, b, ..] if text(a).is_some() && text(a) == text(b))
-    };
-    let by_folder = groups.iter().filter(|group| group.envelope.is_none()).any(same_text);
+    if !projects.is_empty() {
+        // Its logs, settings and serialised copies are no news.
+        intake.summary.skipped.retain(|finding| finding.reason != NOT_REVIEWS);
+    }
+    let groups = group(entries, format, &projects, intake)?;
     let total = groups.len() as f32;
-    for (index, mut group) in groups.into_iter().enumerate() {
-        for member in group.files.iter_mut().filter(|member| !member.is_named) {
-            if group.envelope.is_none() && !by_folder {
-                member.by.clear();
-            }
-        }
-        read_group(group, format, folder_name, (index + 1) as f32 / total, intake)?;
+    for (index, group) in groups.into_iter().enumerate() {
+        read_group(group, format, &projects, (index + 1) as f32 / total, intake)?;
     }
     Ok(true)
 }
@@ -74,16 +70,11 @@ pub fn read(entries: &[Entry], folder_name: &str, intake: &mut Intake) -> Result
 /// Reads `name.txt` with `name.ann`, given either.
 pub fn read_brat_pair(path: &Path, intake: &mut Intake) -> Result<(), Error> {
     intake.found(Format::Brat);
-    let (entry, name) =
-        (Entry { path: path.to_owned(), name: intake.file().to_owned() }, stem(path));
-    let files = vec![Member { entry: &entry, by: String::new(), is_named: false }];
-    read_group(
-        Group { name: name.clone(), envelope: None, files },
-        Format::Brat,
-        &name,
-        1.0,
-        intake,
-    )
+    intake.sources.root = stem(path);
+    let entry =
+        Entry { path: path.to_owned(), name: intake.file().to_owned(), folders: Vec::new() };
+    let group = Group { name: stem(path), envelope: None, files: vec![(None, &entry)] };
+    read_group(group, Format::Brat, &Projects::default(), 1.0, intake)
 }
 
 fn is_cas(path: &Path) -> bool {
@@ -96,28 +87,16 @@ fn is_cas(path: &Path) -> bool {
     extension(path) == "json" && first_bytes(path).is_ok_and(says_so)
 }
 
-/// Enough of a document's text to tell whether two files are about the same one.
-fn text_of(entry: &Entry, format: Format) -> Option<Vec<u8>> {
-    if format == Format::Brat {
-        return first_bytes(&entry.path.with_extension("txt")).ok();
-    }
-    let small = fs::metadata(&entry.path).ok()?.len() <= limits::RECORD_BYTES as u64;
-    let json = small.then(|| fs::read_to_string(&entry.path).ok())??;
-    let (_, rest) = json.split_once("\"sofaString\"")?;
-    let mut values =
-        serde_json::Deserializer::from_str(rest.split_once(':')?.1).into_iter::<String>();
-    values.next()?.ok().map(String::into_bytes)
-}
-
 fn group<'a>(
     entries: &'a [Entry],
     format: Format,
+    projects: &Projects,
     intake: &mut Intake,
 ) -> Result<Vec<Group<'a>>, Error> {
     let mut groups = Vec::new();
     let mut positions: HashMap<(Option<PathBuf>, String), usize> = HashMap::new();
     for manifest in entries.iter().filter(|entry| entry.path.ends_with(MANIFEST)) {
-        intake.begin_file(&manifest.name, true, 0.0..0.0);
+        intake.begin_file(manifest.source(), 0.0..0.0);
         for piece in Pieces::new(&TextFile::open(&manifest.path, intake)?, &manifest.name)? {
             let piece = piece?;
             let damaged = |cause| {
@@ -125,23 +104,27 @@ fn group<'a>(
             };
             let envelope: Envelope =
                 serde_json::from_value(piece.parse(&manifest.name)?).map_err(damaged)?;
-            positions.insert(
-                (manifest.path.parent().map(Path::to_owned), envelope.file.clone()),
-                groups.len(),
-            );
-            groups.push(Group {
-                name: envelope.file.clone(),
-                envelope: Some(envelope),
-                files: Vec::new(),
-            });
+            let name = envelope.file.clone();
+            positions
+                .insert((manifest.path.parent().map(Path::to_owned), name.clone()), groups.len());
+            groups.push(Group { name, envelope: Some(envelope), files: Vec::new() });
         }
     }
-    intake.begin_file("", false, 0.0..0.0);
-    let shared = shared_folders(entries);
-    for entry in entries.iter().filter(|entry| !entry.path.ends_with(MANIFEST)) {
-        let has_standoff = || entry.path.with_extension("ann").is_file();
+    intake.return_to(0);
+    // A project's `source` folder comes last, and gives only the documents that nobody opened.
+    let in_source =
+        |entry: &&Entry| projects.inside(&entry.path).is_some_and(|p| p.starts_with("source"));
+    let (sources, others): (Vec<_>, Vec<_>) = entries.iter().partition(in_source);
+    for entry in others.into_iter().chain(sources).filter(|entry| !entry.path.ends_with(MANIFEST)) {
+        let work = inception::document_and_user(&entry.path).filter(|_| format == Format::CasJson);
+        let name = stem(work.as_ref().map_or(&entry.path, |(document, _)| Path::new(document)));
         let is_document = match (format, extension(&entry.path).as_str()) {
-            (Format::Brat, "txt") if has_standoff() => continue,
+            _ if in_source(&entry) && positions.contains_key(&(None, name.clone())) => continue,
+            (_, "txt") if in_source(&entry) => true,
+            _ if work.is_none() && !in_source(&entry) && projects.inside(&entry.path).is_some() => {
+                continue;
+            }
+            (Format::Brat, "txt") if entry.path.with_extension("ann").is_file() => continue,
             (Format::Brat, "txt") => !is_about_the_folder(&entry.path),
             (Format::Brat, "ann") => true,
             _ => format == Format::CasJson && is_cas(&entry.path),
@@ -152,93 +135,105 @@ fn group<'a>(
             }
             continue;
         }
-        let parts: Vec<_> = entry.name.split('/').collect();
-        let (mut name, folders) = (stem(&entry.path), &parts[..parts.len() - 1]);
-        let listed = entry.path.ancestors().skip(1).take(2).zip(0..).find_map(|(home, depth)| {
-            Some((*positions.get(&(Some(home.to_owned()), name.clone()))?, depth))
-        });
-        let (position, by, is_named) = match (listed, folders) {
-            (Some((position, depth)), _) => {
-                (Some(position), folders[folders.len().saturating_sub(depth)..].join("/"), false)
-            }
-            (None, [.., "annotation" | "curation", document]) if format == Format::CasJson => {
-                (None, std::mem::replace(&mut name, stem(Path::new(document))), true)
-            }
-            (None, _) => (None, folders[shared.min(folders.len())..].join("/"), false),
+        let listed =
+            entry.path.ancestors().skip(1).take(2).find_map(|home| {
+                Some((*positions.get(&(Some(home.to_owned()), name.clone()))?, home))
+            });
+        let position = match listed {
+            Some((position, _)) => position,
+            None => *positions.entry((None, name.clone())).or_insert(groups.len()),
         };
-        let position = position
-            .unwrap_or_else(|| *positions.entry((None, name.clone())).or_insert(groups.len()));
         if position == groups.len() {
-            groups.push(Group { name, envelope: None, files: Vec::new() });
+            groups.push(Group { name, ..Group::default() });
         }
-        groups[position].files.push(Member { entry, by, is_named });
+        let Group { envelope, files, .. } = &mut groups[position];
+        let round =
+            listed.zip(envelope.as_ref()).and_then(|((_, home), Envelope { rounds, .. })| {
+                // With one set of annotations, an export has no subfolders.
+                let is_sole = rounds.len() == 1 && entry.path.parent() == Some(home);
+                rounds
+                    .iter()
+                    .position(|r| is_sole || entry.path.parent() == Some(&home.join(&r.folder)))
+            });
+        files.push((round, entry));
     }
     Ok(groups)
 }
 
-/// How many folders deep all the files lie together, as in a zip of one folder.
-fn shared_folders(entries: &[Entry]) -> usize {
-    let Some(first) = entries.first() else { return 0 };
-    let prefixes = first.name.match_indices('/').map(|(slash, _)| &first.name[..=slash]);
-    prefixes.take_while(|prefix| entries.iter().all(|entry| entry.name.starts_with(prefix))).count()
-}
-
 fn read_group(
-    group: Group,
+    Group { name, envelope, mut files }: Group,
     format: Format,
-    folder_name: &str,
+    projects: &Projects,
     done: f32,
     intake: &mut Intake,
 ) -> Result<(), Error> {
-    let Group { name, envelope, files } = group;
-    let rounds = envelope.as_ref().map_or(&[][..], |envelope| &envelope.rounds);
-    let mut documents: Vec<(Document, &Entry)> = Vec::new();
-    let mut members: Vec<_> = files
-        .iter()
-        .map(|member| {
-            // With one set of annotations, an export has no subfolders.
-            let round = rounds.iter().position(|round| {
-                round.folder == member.by || member.by.is_empty() && rounds.len() == 1
-            });
-            (round, member)
-        })
-        .collect();
-    members.sort_by_key(|(round, _)| round.unwrap_or(usize::MAX));
-    for (round, &Member { entry, ref by, .. }) in members {
-        intake.begin_file(&entry.name, true, done..done);
-        let (text, marks, user) = match format {
-            Format::Brat => load_brat(entry, envelope.is_some(), intake)?,
-            _ => load_cas(entry, intake)?,
-        };
-        let by = if by.is_empty() { user.as_deref().unwrap_or(folder_name) } else { by };
-        let layer = Layer::new(marks, round.map(|index| rounds[index].clone()), || cas::round(by));
-        match documents.iter_mut().find(|(document, _)| document.text == text) {
-            Some((document, _)) => document.layers.push(layer),
-            None => {
-                let units = if format == Format::Brat { brat::UNITS } else { cas::UNITS };
-                let (id, envelope) = (name.clone(), envelope.clone());
-                documents.push((
-                    Document { id, text, meta: Meta::new(), envelope, layers: vec![layer], units },
-                    entry,
-                ));
+    let mut documents: Vec<(Document, &Entry, usize)> = Vec::new();
+    files.sort_by_key(|(round, _)| round.unwrap_or(usize::MAX));
+    for (round, entry) in files {
+        let work = inception::document_and_user(&entry.path).filter(|_| format == Format::CasJson);
+        let mut source = Source { stem: None, ..entry.source() };
+        source.folders.truncate(source.folders.len().saturating_sub(if work.is_some() {
+            2
+        } else {
+            0
+        }));
+        let source = intake.begin_file(source, done..done);
+        let units = if format == Format::Brat { brat::UNITS } else { cas::UNITS };
+        let mut document =
+            Document { id: name.clone(), envelope: envelope.clone(), ..Document::new(units) };
+        let (marks, user);
+        if extension(&entry.path) == "json" {
+            let cas = load_cas(entry, intake)?;
+            user = cas.user(&stem(&entry.path));
+            // A file that is named after its annotator has its document's name inside.
+            if work.is_none()
+                && user == name
+                && let Some(title) = &cas.title
+            {
+                document.id = stem(Path::new(title));
             }
+            (document.text, marks) = (cas.text, cas.marks);
+        } else {
+            (document.text, marks) = load_brat(entry, envelope.is_some(), intake)?;
+            user = String::new();
         }
+        let carried = round.zip(envelope.as_ref()).map(|(index, e)| e.rounds[index].clone());
+        let found = match &work {
+            Some((document, user)) => projects.round(&entry.path, document, user),
+            None => Some(inception::round(&user)),
+        };
+        match found {
+            Some(found) => document.layers.push(Layer::new(marks, carried, || found)),
+            None => intake.problem(
+                "a document was locked or not begun for this person, so their file was left out",
+                "",
+            ),
+        }
+        document.check_limits("", intake)?;
+        documents.push((document, entry, source));
     }
-    let name_is_shared = documents.len() > 1;
-    for (mut document, entry) in documents {
-        if name_is_shared {
-            document.id =
-                entry.name.rsplit_once('.').map_or(&*entry.name, |(path, _)| path).to_owned();
+    // Files of one name with other texts are other documents, each known by its first path.
+    let mut ids = HashMap::<String, String>::new();
+    let has_namesakes = documents.iter().any(|(other, ..)| other.text != documents[0].0.text);
+    let words = |document: &Document| document.text.split_whitespace().collect::<String>();
+    let first_words = has_namesakes.then(|| words(&documents[0].0));
+    for (mut document, entry, source) in documents {
+        intake.return_to(source);
+        if has_namesakes && document.id == name {
+            let is_another = !ids.is_empty() && !ids.contains_key(&document.text);
+            if is_another && first_words == Some(words(&document)) {
+                let reason = "copies of a text differ in their white space, so they are separate reviews; make them the same";
+                intake.problem(reason, "");
+            }
+            let path = entry.name.rsplit_once('.').map_or(&*entry.name, |(path, _)| path);
+            document.id = ids.entry(document.text.clone()).or_insert(path.to_owned()).clone();
         }
-        intake.begin_file(&entry.name, true, done..done);
-        document.submit("", Among::Source(&entry.name), intake)?;
+        document.submit("", Among::Tasks { scope: "", task: &name }, intake)?;
     }
     Ok(())
 }
 
-type Loaded = (String, Marks, Option<String>);
-
-fn load_brat(entry: &Entry, is_ours: bool, intake: &mut Intake) -> Result<Loaded, Error> {
+fn load_brat(entry: &Entry, is_ours: bool, intake: &mut Intake) -> Result<(String, Marks), Error> {
     let (text_path, standoff_path) =
         (entry.path.with_extension("txt"), entry.path.with_extension("ann"));
     if !text_path.is_file() {
@@ -253,13 +248,12 @@ fn load_brat(entry: &Entry, is_ours: bool, intake: &mut Intake) -> Result<Loaded
     };
     let text = load(&text_path)?;
     let standoff = if standoff_path.is_file() { load(&standoff_path)? } else { String::new() };
-    Ok((text, brat::parse(standoff.trim_start_matches('\u{feff}'), intake)?, None))
+    Ok((text, brat::parse(standoff.trim_start_matches('\u{feff}'), intake)?))
 }
 
-fn load_cas(entry: &Entry, intake: &mut Intake) -> Result<Loaded, Error> {
+fn load_cas(entry: &Entry, intake: &mut Intake) -> Result<cas::Cas, Error> {
     let first =
         Pieces::new(&TextFile::open(&entry.path, intake)?, &entry.name)?.next().transpose()?;
     let value = first.map(|piece| piece.parse(&entry.name)).transpose()?.unwrap_or_default();
-    let cas = cas::parse(value.as_object().unwrap_or(&Meta::new()), intake)?;
-    Ok((cas.text, cas.marks, cas.user))
+    cas::parse(value.as_object().unwrap_or(&Meta::new()), intake)
 }

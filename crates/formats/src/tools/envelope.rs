@@ -4,10 +4,16 @@
 //! someone changed in that tool is what comes back.
 
 use clausa_corpus::{
-    Annotation, AnnotationKind, Conditions, Meta, Note, Provenance, Review, Span, Status, digest,
+    Annotation, AnnotationKind, Conditions, Link, Meta, Note, OnClash, Provenance, Reached, Review,
+    Span, Status, digest,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+use crate::limits;
+
+/// Under the 32,767 characters that Excel holds in a cell.
+const CELL_BYTES: usize = 32_000;
 
 /// The key under which a record carries its envelope.
 pub const KEY: &str = "clausa";
@@ -25,6 +31,9 @@ pub struct Envelope {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub file: String,
     text_digest: String,
+    /// Only in a table, whose rows have just the clauses.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub text: String,
     pub meta: Meta,
     pub clauses: Vec<Span>,
     pub rounds: Vec<Round>,
@@ -56,6 +65,12 @@ pub struct Round {
     /// Holds only while the labels are those that this digest was made of.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub provenance: Option<(String, Vec<Option<Provenance>>)>,
+    /// Holds only while nothing has been changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reached: Option<Box<Reached>>,
+    /// A digest of the annotation as it went out, to tell whether anything has.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub exported: String,
 }
 
 impl Envelope {
@@ -64,9 +79,10 @@ impl Envelope {
             id: review.id.clone(),
             file: String::new(),
             text_digest: digest(&[&review.text]),
+            text: String::new(),
             meta: review.meta.clone(),
             clauses: review.clauses.clone(),
-            rounds: annotations.iter().map(Round::of).collect(),
+            rounds: annotations.iter().map(|a| Round::of(a, &review.clauses)).collect(),
             renamed: Vec::new(),
         }
     }
@@ -76,6 +92,40 @@ impl Envelope {
         let envelope = Self::deserialize(fields.get(KEY)?).ok()?;
         fields.shift_remove(KEY);
         Some(envelope)
+    }
+
+    /// In `count` cells that a spreadsheet leaves alone: ASCII, in brackets, and short enough.
+    pub fn to_cells(&self, count: usize) -> Vec<String> {
+        let mut json = String::new();
+        for c in serde_json::to_string(self).unwrap_or_default().chars() {
+            match c {
+                // Excel reads "_x0041_" as a letter.
+                'x' if json.ends_with('_') => json += "\\u0078",
+                ' '..='~' => json.push(c),
+                _ => {
+                    c.encode_utf16(&mut [0; 2]).iter().for_each(|u| json += &format!("\\u{u:04x}"))
+                }
+            }
+        }
+        let mut rest = json.as_str();
+        let cell = |number| {
+            let length = if number == count { rest.len() } else { rest.len().min(CELL_BYTES) };
+            let piece;
+            (piece, rest) = rest.split_at(length);
+            if piece.is_empty() { String::new() } else { format!("[{piece}]") }
+        };
+        (1..=count).map(cell).collect()
+    }
+
+    pub fn from_cells<'a>(cells: impl Iterator<Item = &'a str>) -> Option<Self> {
+        let json: String =
+            cells.filter_map(|cell| cell.strip_prefix('[')?.strip_suffix(']')).collect();
+        if limits::has_more_values(&json, limits::RECORD_VALUES) {
+            return None;
+        }
+        // A row that was copied to split its clause repeats its cell.
+        let first = serde_json::Deserializer::from_str(&json).into_iter::<Self>().next();
+        first?.ok().filter(|envelope| envelope.fits(&envelope.text))
     }
 
     pub fn fits(&self, text: &str) -> bool {
@@ -93,7 +143,36 @@ impl Round {
         Self { annotator: annotator.to_owned(), round: 1, kind, ..Self::default() }
     }
 
-    fn of(annotation: &Annotation) -> Self {
+    /// Its annotation, with what a file now has in place of the `known` clauses.
+    pub fn restore(
+        self,
+        known: &[Span],
+        clauses: Vec<Span>,
+        labels: Vec<Option<String>>,
+        links: Vec<Link>,
+    ) -> (Annotation, OnClash) {
+        let holds =
+            |(digest, _): &(String, _)| clauses == known && *digest == labels_digest(&labels);
+        let provenance = self.provenance.filter(holds).map(|(_, entries)| entries);
+        let annotation = Annotation {
+            round: self.round,
+            kind: self.kind,
+            status: self.status,
+            clauses: Some(clauses),
+            provenance: provenance.unwrap_or_default(),
+            notes: self.notes,
+            override_reason: self.override_reason,
+            conditions: self.conditions,
+            ..Annotation::new(&self.annotator, labels, links)
+        };
+        if !self.exported.is_empty() && self.exported == contents_digest(&annotation, &[]) {
+            (Annotation { reached: self.reached, ..annotation }, OnClash::KeepKnown)
+        } else {
+            (annotation, OnClash::NextRound)
+        }
+    }
+
+    fn of(annotation: &Annotation, review_clauses: &[Span]) -> Self {
         let provenance = Some(&annotation.provenance).filter(|entries| !entries.is_empty());
         Self {
             annotator: annotation.annotator.clone(),
@@ -106,11 +185,22 @@ impl Round {
             override_reason: annotation.override_reason.clone(),
             conditions: annotation.conditions.clone(),
             provenance: provenance.map(|all| (labels_digest(&annotation.labels), all.clone())),
+            reached: annotation.reached.clone(),
+            exported: contents_digest(annotation, review_clauses),
         }
     }
 }
 
-pub fn labels_digest(labels: &[Option<String>]) -> String {
+fn contents_digest(annotation: &Annotation, review_clauses: &[Span]) -> String {
+    let Annotation { annotator, round, kind, labels, notes, .. } = annotation;
+    let mut links = annotation.links.clone();
+    links.sort();
+    let clauses = annotation.argument(review_clauses).clauses;
+    let contents = (annotator, round, kind, annotation.status(), clauses, labels, links, notes);
+    digest(&[&serde_json::to_string(&contents).unwrap_or_default()])
+}
+
+fn labels_digest(labels: &[Option<String>]) -> String {
     digest(&labels.iter().map(|label| label.as_deref().unwrap_or_default()).collect::<Vec<_>>())
 }
 

@@ -3,14 +3,18 @@
 //! A reader only collects [`marks::Marks`]. Offsets, overlaps and links are settled in one place,
 //! so that every format reports the same faults in the same words.
 
+pub mod aif;
 pub mod brat;
 pub mod cas;
 pub mod doccano;
 pub mod documents;
 pub mod envelope;
+pub mod features;
+mod inception;
 pub mod label_studio;
 pub mod marks;
 mod prodigy;
+mod settle;
 mod units;
 
 use clausa_corpus::Meta;
@@ -27,7 +31,9 @@ pub fn recognise(fields: &Meta) -> Option<Format> {
         Some(Format::CasJson)
     } else if fields.contains_key("clauses") {
         None
-    } else if label_studio::recognise(fields) {
+    } else if aif::recognise(fields) {
+        Some(Format::Aif)
+    } else if label_studio::shape(fields).is_some() {
         Some(Format::LabelStudio)
     } else if prodigy::recognise(fields) {
         Some(Format::Prodigy)
@@ -42,6 +48,7 @@ pub fn read(format: Format, records: &mut Records, intake: &mut Intake) -> Resul
         Format::Doccano => doccano::read(records, intake),
         Format::Prodigy => prodigy::read(records, intake),
         Format::CasJson => cas::read(records, intake),
+        Format::Aif => aif::read(records, intake),
         _ => Err(Error::NotReadable(format)),
     }
 }
@@ -61,7 +68,7 @@ fn name(value: &Value) -> Option<String> {
 }
 
 /// A count from 0, also where a data frame has made it `12.0` or `"12"`.
-fn offset(value: &Value) -> Option<usize> {
+pub fn offset(value: &Value) -> Option<usize> {
     let number = value.as_f64().or_else(|| value.as_str()?.parse().ok())?;
     (number >= 0.0 && number.fract() == 0.0).then_some(number as usize)
 }

@@ -1,15 +1,18 @@
 //! Works out what a file's offsets count, since tools and their versions differ and none says.
 
 use clausa_corpus::{Span, TextIndex, Utf16Offset};
+use serde::{Deserialize, Serialize};
 
 use super::marks::Mark;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Unit {
     CodePoints,
     Utf16,
     /// Code points, of which a CRLF is one.
     CrlfAsOne,
+    /// As a browser counts: UTF-16 units, of which a CRLF is one.
+    Utf16CrlfAsOne,
     /// Code points, after a byte-order mark that was counted.
     AfterMark,
 }
@@ -19,6 +22,8 @@ pub struct Ruler<'a> {
     text: &'a str,
     /// Where each character starts when a CRLF is one, and then where the text ends.
     without_crlf: Vec<usize>,
+    /// The same places in UTF-16 units, with a CRLF as one.
+    in_browser: Vec<usize>,
 }
 
 impl<'a> Ruler<'a> {
@@ -30,12 +35,19 @@ impl<'a> Ruler<'a> {
                 |byte: usize| text[..byte].ends_with('\r') && text[byte..].starts_with('\n');
             without_crlf.extend((0..=index.len()).filter(|&at| !inside(index.byte(at).0)));
         }
-        Self { index, text, without_crlf }
+        let units = |(count, &at): (usize, &usize)| index.utf16(at).0 - (at - count);
+        let in_browser = without_crlf.iter().enumerate().map(units).collect();
+        Self { index, text, without_crlf, in_browser }
     }
 
     /// The unit under which the marks fit the text best, the earliest on a tie, and whether
     /// another unit fits as well but puts them elsewhere.
     pub fn choose(&self, marks: &[Mark], units: &[Unit]) -> (Unit, bool) {
+        // Every unit but one reads a plain text alike.
+        if self.text.is_ascii() && self.without_crlf.is_empty() && !units.contains(&Unit::AfterMark)
+        {
+            return (Unit::CodePoints, false);
+        }
         let fit = |unit| marks.iter().map(|mark| self.fit(mark, unit)).sum::<usize>();
         let fits: Vec<_> = units.iter().map(|&unit| (unit, fit(unit))).collect();
         let best = fits.iter().map(|(_, fit)| *fit).max();
@@ -63,7 +75,7 @@ impl<'a> Ruler<'a> {
         };
         let slice: String = pieces.iter().map(|&piece| self.index.slice(piece)).collect();
         let visible = |text: &'_ str| text.chars().filter(|&c| !is_space(c)).collect::<String>();
-        visible(&slice) == visible(quote) || bare(&slice) == bare(quote)
+        slice == quote || visible(&slice) == visible(quote) || bare(&slice) == bare(quote)
     }
 
     /// The occurrence of `quote` that is nearest to `start`.
@@ -94,7 +106,10 @@ impl<'a> Ruler<'a> {
 
     fn at(&self, offset: usize, unit: Unit) -> Option<usize> {
         let at = match unit {
-            Unit::Utf16 => self.index.at_utf16(Utf16Offset(offset))?,
+            Unit::Utf16CrlfAsOne if !self.without_crlf.is_empty() => {
+                self.without_crlf[self.in_browser.binary_search(&offset).ok()?]
+            }
+            Unit::Utf16 | Unit::Utf16CrlfAsOne => self.index.at_utf16(Utf16Offset(offset))?,
             Unit::CrlfAsOne if !self.without_crlf.is_empty() => *self.without_crlf.get(offset)?,
             Unit::AfterMark => offset.checked_sub(1)?,
             Unit::CodePoints | Unit::CrlfAsOne => offset,

@@ -40,10 +40,8 @@ impl ConllWriter {
         }
         stretches.push((Span::new(end, text.len()), None));
         // The format leaves its third and fourth columns unused.
-        let (id, by) = (
-            one_word(&review.id),
-            one_word(&annotation.map(|a| title(a, "/")).unwrap_or_default()),
-        );
+        let (id, by) =
+            (escaped(&review.id), escaped(&annotation.map(|a| title(a, "/")).unwrap_or_default()));
         let mut number = 0;
         for (span, tag) in stretches {
             for (index, token) in tokens(text.slice(span)).enumerate() {
@@ -98,6 +96,15 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
 
 fn one_word(name: &str) -> String {
     if name.is_empty() { "_".to_owned() } else { name.replace(is_gap, "_") }
+}
+
+/// One word that no other name gives, with white space written as in an address: `r%201`.
+fn escaped(name: &str) -> String {
+    let escape = |c: char| match is_gap(c) || c == '%' {
+        true => c.encode_utf8(&mut [0; 4]).bytes().map(|byte| format!("%{byte:02X}")).collect(),
+        false => c.to_string(),
+    };
+    one_word(&name.chars().map(escape).collect::<String>())
 }
 
 /// `major_claim` is `MajorClaim`. Dashes and colons would be taken for parts of the tag.

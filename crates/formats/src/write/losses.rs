@@ -43,8 +43,11 @@ fn checks(format: Format, review: &Review) -> Vec<(bool, &'static str)> {
     }
     let text = TextIndex::new(&review.text);
     let any = |test: &dyn Fn(&Annotation) -> bool| review.annotations.iter().any(test);
-    let has_provenance =
-        any(&|a| a.provenance.iter().any(Option::is_some) || a.override_reason.is_some());
+    let has_provenance = any(&|a| {
+        a.provenance.iter().any(Option::is_some)
+            || a.override_reason.is_some()
+            || a.reached.is_some()
+    });
     let has_notes = any(&|a| !a.notes.is_empty());
     let provenance = (
         has_provenance,
@@ -71,12 +74,15 @@ fn checks(format: Format, review: &Review) -> Vec<(bool, &'static str)> {
         carried,
         "Notes, provenance and unlabelled clauses are only in a \"clausa\" field, which other tools don't use",
     );
+    let in_column = (
+        gaps.0 || has_provenance,
+        "Text outside the clauses, and how each label came about, are only in the \"clausa\" column, which other tools don't use",
+    );
     match format {
         Format::Csv => {
             let guarded = cells(review, &text).iter().any(|cell| sheet::looks_like_formula(cell));
             vec![
-                provenance,
-                gaps,
+                in_column,
                 (
                     guarded,
                     "A cell that a spreadsheet would run as a formula gets an apostrophe in front",
@@ -84,14 +90,11 @@ fn checks(format: Format, review: &Review) -> Vec<(bool, &'static str)> {
             ]
         }
         Format::Xlsx => {
-            let long = cells(review, &text)
-                .iter()
+            let annotations = review.annotations.iter().map(Some).chain([None]);
+            let long = (cells(review, &text).into_iter())
+                .chain(annotations.filter_map(|a| sheet::envelope_cells(review, a).pop()))
                 .any(|cell| cell.encode_utf16().count() > sheet::CELL_LENGTH);
-            vec![
-                provenance,
-                gaps,
-                (long, "A cell is cut to the 32,767 characters that Excel holds"),
-            ]
+            vec![in_column, (long, "A cell is cut to the 32,767 characters that Excel holds")]
         }
         Format::Conll => {
             let drops_link = |a: &Annotation| {

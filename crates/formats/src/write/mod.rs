@@ -6,7 +6,7 @@ mod corpus;
 pub(crate) mod folder;
 mod huggingface;
 mod losses;
-mod sheet;
+pub(crate) mod sheet;
 pub(crate) mod staging;
 
 use std::{

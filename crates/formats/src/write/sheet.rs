@@ -1,4 +1,4 @@
-//! CSV and Excel: a row for each clause of each annotation.
+//! CSV and Excel: a row for each clause of each annotation. The last column has its envelope.
 
 use std::{
     fs::File,
@@ -6,14 +6,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use clausa_corpus::{Annotation, Review, Span, TextIndex};
+use clausa_corpus::{Annotation, Note, Review, Span, TextIndex};
 use rust_xlsxwriter::Workbook;
 use serde_json::{Value, json};
 
 use super::{Writer, json_line, staging};
-use crate::Error;
+use crate::{
+    Error,
+    tools::envelope::{self, Envelope},
+};
 
-const COLUMNS: [&str; 14] = [
+pub const COLUMNS: [&str; 14] = [
     "review_id",
     "annotator",
     "round",
@@ -57,8 +60,9 @@ impl SheetWriter {
         let clauses =
             annotation.map_or(&review.clauses[..], |a| a.argument(&review.clauses).clauses);
         let whole = [Span::new(0, text.len())];
-        for (clause, &span) in
-            (if clauses.is_empty() { &whole } else { clauses }).iter().enumerate()
+        let clauses = if clauses.is_empty() { &whole } else { clauses };
+        for (clause, (&span, carried)) in
+            clauses.iter().zip(envelope_cells(review, annotation)).enumerate()
         {
             let links =
                 annotation.iter().flat_map(|a| &a.links).filter(|link| link.source == clause);
@@ -68,13 +72,7 @@ impl SheetWriter {
                 [only] => json!(only),
                 _ => json!(targets.iter().map(usize::to_string).collect::<Vec<_>>().join("; ")),
             };
-            // A note on the whole review stands in its first row.
-            let notes = annotation
-                .iter()
-                .flat_map(|a| &a.notes)
-                .filter(|n| n.clause.unwrap_or(0) == clause);
-            let remarks: Vec<_> =
-                notes.clone().map(|n| n.text.as_str()).filter(|t| !t.is_empty()).collect();
+            let (flagged, note) = note_cells(annotation.map_or(&[], |a| &a.notes), clause);
             let mut row = vec![
                 json!(review.id),
                 json!(annotation.map(|a| &a.annotator)),
@@ -88,17 +86,33 @@ impl SheetWriter {
                 json!(annotation.and_then(|a| a.labels.get(clause))),
                 target,
                 json!(types.join("; ")),
-                json!(notes.into_iter().any(|note| note.flagged).then_some("yes")),
-                json!(remarks.join("\n")),
+                json!(flagged.then_some("yes")),
+                json!(note),
             ];
             row.extend(
                 self.meta_keys.iter().map(|key| review.meta.get(key).cloned().unwrap_or_default()),
             );
+            row.push(carried.into());
             json_line(&row, &mut self.waiting)?;
             self.rows += 1;
         }
         Ok(())
     }
+}
+
+/// One for each of the annotation's rows. Each annotation has its own, so that rows can be filtered.
+pub fn envelope_cells(review: &Review, annotation: Option<&Annotation>) -> Vec<String> {
+    let rows = annotation.map_or(review.clauses.len(), |annotation| annotation.labels.len());
+    let mut envelope = Envelope::of(review, annotation.map_or(&[], std::slice::from_ref));
+    envelope.text.clone_from(&review.text);
+    envelope.to_cells(rows.max(1))
+}
+
+/// Whether a clause is flagged, and its remarks. A note on the whole review stands in its first row.
+pub fn note_cells(notes: &[Note], clause: usize) -> (bool, String) {
+    let mut own = notes.iter().filter(|note| note.clause.unwrap_or(0) == clause);
+    let remarks: Vec<_> = own.clone().map(|n| n.text.as_str()).filter(|t| !t.is_empty()).collect();
+    (own.any(|note| note.flagged), remarks.join("\n"))
 }
 
 impl Writer for SheetWriter {
@@ -134,17 +148,24 @@ impl Writer for SheetWriter {
         let mut waiting = self.waiting.into_inner()?;
         waiting.rewind()?;
         let meta = self.meta_keys.iter().map(|key| json!(format!("meta.{key}")));
-        let header: Vec<_> = COLUMNS.iter().map(|name| json!(name)).chain(meta).collect();
+        let header: Vec<_> = COLUMNS
+            .iter()
+            .map(|name| json!(name))
+            .chain(meta)
+            .chain([json!(envelope::KEY)])
+            .collect();
         let width = header.len();
         let body = BufReader::new(waiting).lines().map(|line| {
             let mut row: Vec<Value> = serde_json::from_str(&line?)?;
-            row.resize(width, Value::Null);
+            let carried = row.pop();
+            row.resize(width - 1, Value::Null);
+            row.extend(carried);
             Ok(row)
         });
         let mut rows = std::iter::once(Ok(header)).chain(body);
         let mut out = staging::create(&self.path)?;
         if self.as_excel {
-            write_excel(&mut rows, &mut out)
+            write_excel(&mut rows, width, &mut out)
         } else {
             write_csv(&mut rows, &mut out)
         }?;
@@ -169,13 +190,15 @@ fn write_csv(rows: &mut Rows, out: &mut BufWriter<File>) -> io::Result<()> {
     csv.flush()
 }
 
-fn write_excel(rows: &mut Rows, out: &mut BufWriter<File>) -> io::Result<()> {
+fn write_excel(rows: &mut Rows, width: usize, out: &mut BufWriter<File>) -> io::Result<()> {
     let mut workbook = Workbook::new();
     let sheet = workbook.add_worksheet_with_constant_memory().map_err(io::Error::other)?;
     let text_column = COLUMNS.iter().position(|name| *name == "text").unwrap_or_default() as u16;
-    let laid_out = sheet
-        .set_name("clauses")
-        .and_then(|s| s.set_freeze_panes(1, 0)?.set_column_width(text_column, 70));
+    let laid_out = sheet.set_name("clauses").and_then(|s| {
+        s.set_freeze_panes(1, 0)?
+            .set_column_width(text_column, 70)?
+            .set_column_hidden(width as u16 - 1)
+    });
     laid_out.map_err(io::Error::other)?;
     for (row, number) in rows.zip(0..) {
         for (cell, column) in row?.into_iter().zip(0..) {

@@ -108,7 +108,7 @@ fn text_never_becomes_a_formula_or_markup() {
     reviews[0].annotations[0].labels[0] = Some("\"/><Script a=\"&".to_owned());
     export(Format::Csv, &reviews, &desk.path("a.csv"), false).unwrap();
     let csv = fs::read_to_string(desk.path("a.csv")).unwrap();
-    let last = r#""r1","'@ana",1,"annotation","finished",1,12,25,"'=SUM(1) beds.","premise",0,"support","","",-1.5"#;
+    let last = r#""r1","'@ana",1,"annotation","finished",1,12,25,"'=SUM(1) beds.","premise",0,"support","","",-1.5,"""#;
     assert_eq!(csv.lines().last(), Some(last));
     export(Format::Xlsx, &reviews, &desk.path("a.xlsx"), false).unwrap();
     let mut workbook: Xlsx<_> = calamine::open_workbook(desk.path("a.xlsx")).unwrap();
@@ -139,6 +139,31 @@ fn conll_counts_components() {
             "5\tSUM\tr1\tana\tI-Premise:-1:Support"
         ]
     );
+}
+
+#[test]
+fn conll_keeps_ids_apart() {
+    let (desk, ids) = (Desk::new(), ["r 1", "r_1", "r%201"]);
+    export(Format::Conll, &ids.map(|id| review(id, "ana")), &desk.path("a"), false).unwrap();
+    let written = fs::read_to_string(desk.path("a")).unwrap();
+    let firsts =
+        written.lines().filter_map(|line| line.strip_prefix("1\tGreat\t")?.split('\t').next());
+    assert_eq!(Vec::from_iter(firsts), ["r%201", "r_1", "r%25201"]);
+}
+
+#[test]
+fn an_export_that_cannot_come_back_is_refused_by_its_name() {
+    let desk = Desk::new();
+    for (format, name) in
+        [(Format::Conll, "CoNLL"), (Format::Aif, "AIF"), (Format::Huggingface, "Hugging Face")]
+    {
+        export(format, &[review("r1", "ana")], &desk.path(name), false).unwrap();
+        let error = crate::fixture::import_with(&desk.path(name), &Default::default()).unwrap_err();
+        assert!(error.to_string().split_once(": ").unwrap().1.contains(name), "{error}");
+    }
+    let clauses = desk.path("Hugging Face/clauses/train.jsonl");
+    let error = crate::fixture::import_with(&clauses, &Default::default()).unwrap_err();
+    assert!(matches!(error, Error::UnreadSpans { .. }), "{error}");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use clausa_corpus::{Review, Scheme, TextIndex};
+use clausa_corpus::{OnClash, Review, Scheme, TextIndex};
 use clausa_formats::{Error, Finding, Format, ReadOptions, ReadSummary, WriteSummary};
 use tempfile::TempDir;
 
@@ -50,6 +50,8 @@ impl Desk {
 #[derive(Debug)]
 pub struct Imported {
     pub reviews: Vec<Review>,
+    /// For every annotation of every review.
+    pub on_clash: Vec<OnClash>,
     pub summary: ReadSummary,
 }
 
@@ -64,6 +66,11 @@ impl Imported {
 
     pub fn problems(&self) -> Vec<String> {
         self.summary.problems.iter().map(Finding::to_string).collect()
+    }
+
+    /// The summary's lines on annotators, gold and predictions.
+    pub fn authors(&self) -> String {
+        clausa_formats::Author::lines(&self.summary.authors).join(" ")
     }
 
     /// Each annotation as `annotator: label[text] … source>target:type …`.
@@ -91,13 +98,14 @@ impl Imported {
 }
 
 pub fn import_with(path: &Path, options: &ReadOptions) -> Result<Imported, Error> {
-    let mut reviews = Vec::new();
+    let (mut reviews, mut on_clash) = (Vec::new(), Vec::new());
     let summary = clausa_formats::read(path, options, &mut |incoming| {
         assert!((0.0..=1.0).contains(&incoming.done));
         reviews.push(incoming.review);
+        on_clash.extend(incoming.on_clash);
         ControlFlow::Continue(())
     })?;
-    Ok(Imported { reviews, summary })
+    Ok(Imported { reviews, on_clash, summary })
 }
 
 pub fn import_path(path: &Path) -> Imported {

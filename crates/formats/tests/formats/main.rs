@@ -7,6 +7,8 @@ mod folders;
 mod limits;
 mod options;
 mod pairs;
+mod people;
 mod round_trips;
+mod sheets;
 mod tables;
 mod tools;

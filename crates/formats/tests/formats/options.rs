@@ -31,6 +31,14 @@ fn filters_account_for_what_they_leave_out() {
 }
 
 #[test]
+fn filters_that_nothing_can_pass_are_refused() {
+    let options =
+        ReadOptions { min_words: Some(100), max_words: Some(10), ..ReadOptions::default() };
+    let error = preview(&Desk::new().put("a.csv", many(1)), &options).unwrap_err();
+    assert!(error.to_string().contains("100 words or more and 10 or fewer"), "{error}");
+}
+
+#[test]
 fn a_sample_is_seeded_and_in_order() {
     let sample =
         |seed| import(&many(100), ReadOptions { sample: Some(10), seed, ..ReadOptions::default() });

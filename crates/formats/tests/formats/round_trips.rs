@@ -1,7 +1,7 @@
 //! Every two-way format gives back exactly what went out.
 
 use clausa_corpus::{
-    Annotation, AnnotationKind, Link, Meta, Note, Provenance, Review, Span, Status, Via,
+    Annotation, AnnotationKind, Link, Meta, Note, OnClash, Provenance, Review, Span, Status, Via,
 };
 use clausa_formats::Format;
 use proptest::{
@@ -147,6 +147,8 @@ fn comes_back(format: Format) {
             (format, vec![], vec![])
         );
         prop_assert_eq!(back.reviews, reviews);
+        let expected = if format == Format::Jsonl { OnClash::Refuse } else { OnClash::KeepKnown };
+        prop_assert!(back.on_clash.iter().all(|&on_clash| on_clash == expected));
         Ok(())
     });
 }
@@ -154,6 +156,16 @@ fn comes_back(format: Format) {
 #[test]
 fn the_corpus_format() {
     comes_back(Format::Jsonl);
+}
+
+#[test]
+fn csv() {
+    comes_back(Format::Csv);
+}
+
+#[test]
+fn excel() {
+    comes_back(Format::Xlsx);
 }
 
 #[test]

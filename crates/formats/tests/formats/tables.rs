@@ -107,13 +107,8 @@ fn sloppy_quoting_loses_nothing() {
         ),
         (
             "a.tsv",
-            "n\ttext\n1\t\"Never again\n2\tA 32\" screen\n",
-            ["\"Never again", "A 32\" screen"],
-        ),
-        (
-            "a.csv",
-            "text,n\n\"He said \"no\", twice\",1\n\"A \\\"spa\\\" bath\",2\n",
-            ["He said \"no\", twice", "A \"spa\" bath"],
+            "n\ttext\n1\t\"Cosy\", they \"say\"\n2\tA 32\" screen\n",
+            ["\"Cosy\", they \"say\"", "A 32\" screen"],
         ),
         ("a.csv", "n,text\n1,Small, but clean\n2,Fine\n", ["Small, but clean", "Fine"]),
         ("a.csv", "text,n\nSmall, but clean,1\nFine,2\n", ["Small, but clean", "Fine"]),
@@ -121,13 +116,76 @@ fn sloppy_quoting_loses_nothing() {
     for (name, contents, texts) in cases {
         assert_eq!(import(name, contents).texts(), texts);
     }
-    for rest in ["2,Fine\n", "2,\"Fine, really\"\n"] {
-        let message = refusal("a.csv", format!("n,text\n1,\"Never again\n{rest}"));
-        assert!(
-            message.starts_with("a.csv, row 2: a quote opens a cell and never closes"),
-            "{message}"
-        );
+}
+
+#[test]
+fn broken_quoting_is_refused_with_its_row() {
+    for row in [
+        "1,\"Never again\n2,Fine\n",
+        "1,\"Never again\n2,\"Fine, really\"\n",
+        "1,\"He said \"no\", twice\"\n",
+        "1,\"A \\\"spa\\\" bath\"\n",
+    ] {
+        for separator in [",", ";"] {
+            let message =
+                refusal("a.csv", format!("n,text\n0,Good\n{row}").replace(',', separator));
+            assert!(message.starts_with("a.csv, row 3: a quote opens a cell"), "{message}");
+        }
     }
+}
+
+#[test]
+fn copied_cells_are_cells() {
+    let cases: [(&str, &[&str]); 5] = [
+        (
+            "\"Lovely place.\nThe spa was great.\"\nAwful night.\nFine, I guess.\n",
+            &["Lovely place.\nThe spa was great.", "Awful night.", "Fine, I guess."],
+        ),
+        (
+            "\"Cosy\" is a stretch\r\n\"One, two,\r\nthree \"\"beds\"\".\n\"\r\n",
+            &["\"Cosy\" is a stretch", "One, two,\nthree \"beds\"."],
+        ),
+        ("\"They said \"\"no\"\".\"\nAwful night.", &["They said \"no\".", "Awful night."]),
+        (
+            "Alder\t5\tThe bed was soft, and we slept well.\n",
+            &["The bed was soft, and we slept well."],
+        ),
+        ("\"Never again.\"\nAwful night.", &["\"Never again.\"", "Awful night."]),
+    ];
+    for (contents, texts) in cases {
+        assert_eq!(import("pasted.txt", contents).texts(), texts);
+    }
+}
+
+#[test]
+fn rows_that_a_spreadsheet_put_in_one_cell_are_refused_with_the_cause() {
+    let mut workbook = Workbook::new();
+    let rows = ["hotel;stars;text", "Alder;5;The bed was soft.", "Birch;2;The lift was slow."];
+    workbook.add_worksheet().write_column(0, 0, rows).unwrap();
+    let cases: [(&str, Vec<u8>); 4] = [
+        ("a.csv", include_bytes!("../../../../tests/files/excel-wrapped.csv").into()),
+        ("a.csv", "text,stars\nFine,3\n\"\"\"Small, but clean\"\",4\"\n".into()),
+        ("a.csv", "\"stars,text\"\n\"4,\"\"Small, but clean\"\"\"\n\"2,Loud\"\n".into()),
+        ("a.xlsx", workbook.save_to_buffer().unwrap()),
+    ];
+    for (name, contents) in cases {
+        let message = refusal(name, contents);
+        assert!(message.contains("the whole row is in one cell"), "{message}");
+    }
+}
+
+#[test]
+fn sheets_may_name_their_text_columns_differently() {
+    let mut workbook = Workbook::new();
+    for (name, text) in [("Review", "The bed was soft."), ("Comments", "The lift was slow.")] {
+        let sheet = workbook.add_worksheet();
+        sheet.write_row(0, 0, ["Title", name]).unwrap().write_row(1, 0, ["Well", text]).unwrap();
+    }
+    let desk = Desk::new();
+    let path = desk.put("a.xlsx", workbook.save_to_buffer().unwrap());
+    let text_columns = vec!["Title".to_owned(), "Review".to_owned()];
+    let imported = import_with(&path, &ReadOptions { text_columns, ..Default::default() }).unwrap();
+    assert_eq!(imported.texts(), ["Well\nThe bed was soft.", "Well\nThe lift was slow."]);
 }
 
 #[test]

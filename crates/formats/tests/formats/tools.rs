@@ -4,7 +4,7 @@ use clausa_corpus::AnnotationKind;
 use clausa_formats::{Format, ReadOptions, preview};
 use serde_json::{Value, json};
 
-use crate::fixture::{Desk, import, import_path, import_with, zip};
+use crate::fixture::{Desk, import, import_path, import_with, refusal, zip};
 
 /// The second sentence is at 10..19 in code points, 12..21 in UTF-16, and 9..18 with CRLF as one.
 const TEXT: &str = "Great 🙂🙂\r\nSoft bed.";
@@ -54,11 +54,11 @@ fn what_cannot_be_held_is_reported_by_place() {
         imported.summary.problems.iter().map(|problem| problem.places[0].as_str()).collect();
     let expected = [
         "a.ann, line 6",
-        "a.ann, by a, span T1",
-        "a.ann, by a, span T3",
-        "a.ann, by a, span T4",
+        "a.ann, by a, \"Soft bed.\"",
+        "a.ann, by a, \"Cold tea.\"",
+        "a.ann, by a, \"nowhere\"",
         "a.ann, by a, \"wide\"",
-        "a.ann, by a, from T2 to T1",
+        "a.ann, by a, from \"wide\" to \"Soft bed.\"",
     ];
     assert_eq!(places, expected);
     assert_eq!(import_path(&desk.put("a.ann", "")).texts(), ["Soft wide bed. Cold tea."]);
@@ -166,7 +166,10 @@ fn prodigy_gives_accepted_answers_and_one_id_a_text() {
         imported.arguments(),
         ["ana", "cy"].map(|by| format!("{by}: ?[Great] p[Soft bed.] 1>0:support"))
     );
-    assert_eq!((&imported.reviews[0].id, imported.summary.reviews), (&imported.reviews[1].id, 1));
+    assert_eq!(
+        (imported.reviews.len(), imported.authors()),
+        (1, "Annotators: ana (1), cy (1).".into())
+    );
     assert_eq!(imported.skipped(), ["not accepted in Prodigy (1): line 2"]);
 }
 
@@ -213,4 +216,151 @@ fn a_label_studio_task_whose_text_comes_from_another_field_is_reported() {
     let tasks = json!([task(json!({"text": "Soft bed."})), task(json!({"hotel": "Alder"}))]);
     let found = import("tasks.json", tasks.to_string()).problems();
     assert!(found[0].contains("another field") && found[0].ends_with("record 2"), "{found:?}");
+}
+
+fn studio_span(from: &str, to: &str, start: usize, text: &str, label: &str) -> Value {
+    let value = json!({"start": start, "end": start + text.len(), "text": text, "labels": [label]});
+    json!({"id": format!("s{start}"), "type": "labels", "from_name": from, "to_name": to, "value": value})
+}
+
+fn in_scheme() -> ReadOptions {
+    let known_names = ["claim", "premise", "other", "support"].map(str::to_owned).to_vec();
+    ReadOptions { known_names, ..ReadOptions::default() }
+}
+
+#[test]
+fn label_studios_text_is_the_field_that_the_spans_point_at() {
+    let data = |story: &str| json!({"story": story, "text": "Thank you. Soft bed. Do come again."});
+    let result = [studio_span("label", "t", 0, "Soft bed.", "claim")];
+    let tasks = json!([
+        {"data": data("Cold tea."), "annotations": []},
+        {"data": data("Soft bed."), "annotations": [{"result": result}]},
+    ]);
+    assert_eq!(import("a.json", tasks.to_string()).texts(), ["Cold tea.", "Soft bed."]);
+    for data in [
+        json!({"text": "s3://inn/1.txt"}),
+        json!({"hotel": "Alder Inn", "file": "/data/upload/1.txt"}),
+    ] {
+        let task = json!({"data": data, "annotations": [{"result": result}]});
+        assert!(refusal("a.json", task.to_string()).contains("holds no text, only the address"));
+    }
+}
+
+#[test]
+fn label_studios_drafts_are_drafts_and_its_times_order_the_rounds() {
+    let result = |label| [studio_span("label", "text", 0, "Soft bed.", label)];
+    let task = json!({
+        "data": {"text": "Soft bed."},
+        "annotations": [
+            {"completed_by": 3, "updated_at": "2031-02-01", "result": result("claim")},
+            {"completed_by": 3, "updated_at": "2031-01-01", "result": result("other")},
+            {"completed_by": 5, "result": []},
+        ],
+        "drafts": [{"user": "bo@example.org", "created_username": "bo@example.org, 4", "result": result("premise")}],
+    });
+    let imported = import("a.json", task.to_string());
+    assert_eq!(
+        imported.arguments(),
+        ["3: other[Soft bed.]", "3: claim[Soft bed.]", "4: premise[Soft bed.]"]
+    );
+    assert_eq!(imported.authors(), "Annotators: 3 (2, with 1 later round), 4 (1, with 1 draft).");
+    assert_eq!(imported.problems(), ["an annotation marks no span, and was left out (1): line 1"]);
+}
+
+#[test]
+fn the_layer_that_fits_the_scheme_has_the_labels() {
+    let aspects = ["bed", "food", "other", "staff"].map(|aspect| {
+        let mut result = vec![studio_span("aspect", "text", 0, "Soft", aspect)];
+        result.extend((aspect != "bed").then(|| studio_span("role", "text", 0, "Soft", "Claim")));
+        json!({"data": {"text": format!("Soft {aspect}")}, "annotations": [{"result": result}]})
+    });
+    let desk = Desk::new();
+    let imported =
+        import_with(&desk.put("a.json", json!(aspects).to_string()), &in_scheme()).unwrap();
+    assert_eq!(imported.arguments(), ["a: Claim[Soft]"; 3]);
+    assert_eq!(
+        imported.problems(),
+        ["a layer's values don't fit the scheme, so it was left out (1): aspect"]
+    );
+
+    let cas = json!({"%FEATURE_STRUCTURES": [
+        {"%ID": 1, "%TYPE": "uima.cas.Sofa", "sofaString": "Soft bed."},
+        {"%ID": 2, "%TYPE": "webanno.custom.Claim", "end": 4},
+        {"%ID": 3, "%TYPE": "webanno.custom.Aspect", "end": 9, "label": "room"},
+    ]});
+    let imported = import_with(&desk.put("b.json", cas.to_string()), &in_scheme()).unwrap();
+    assert_eq!(imported.arguments(), ["b: Claim[Soft]"]);
+}
+
+#[test]
+fn a_browsers_offsets_count_an_emoji_twice_and_a_line_end_once() {
+    let line = json!({"id": 1, "text": "🙂🙂🙂 Great stay.\r\nSoft bed.", "label": [[7, 18, "c"], [19, 28, "c"]]});
+    assert_eq!(import("a.jsonl", line.to_string()).arguments(), ["a: c[Great stay.] c[Soft bed.]"]);
+}
+
+#[test]
+fn a_record_that_repeats_is_the_same_review_and_another_task_is_not() {
+    let line = |id: u8, label: &str| {
+        json!({"id": id, "text": "Fine.", "label": [[0, 5, label]]}).to_string()
+    };
+    let imported =
+        import("a.jsonl", [line(7, "a"), line(7, "a"), line(10, "c"), line(7, "b")].join("\n"));
+    assert_eq!(imported.arguments(), ["a: a[Fine.]", "a: b[Fine.]", "a: c[Fine.]"]);
+    assert_eq!(imported.authors(), "Annotators: a (3, with 1 later round).");
+    let reordered = import("a.jsonl", [line(10, "c"), line(7, "a"), line(7, "b")].join("\n"));
+    assert_eq!(
+        (&reordered.reviews[1], &reordered.reviews[0]),
+        (&imported.reviews[0], &imported.reviews[1])
+    );
+}
+
+#[test]
+fn prodigys_review_is_gold_and_its_yes_or_no_answers_add_up() {
+    let spans =
+        |start: usize, label: &str| json!([{"start": start, "end": start + 4, "label": label}]);
+    let versions = json!([{"spans": spans(0, "a"), "sessions": ["ana", "bo"]}, {"spans": spans(0, "b"), "sessions": ["cy"]}]);
+    let review = json!({"text": "Soft beds", "spans": spans(0, "b"), "versions": versions, "answer": "accept"});
+    let imported = import("lead.jsonl", review.to_string());
+    assert_eq!(imported.authors(), "Annotators: ana (1), bo (1), cy (1). Gold: lead (1).");
+    let asked = |start| json!({"text": "Soft beds", "spans": spans(start, "a"), "_view_id": "ner", "answer": "accept"});
+    assert_eq!(
+        import("a.jsonl", format!("{}\n{}", asked(5), asked(0))).arguments(),
+        ["a: a[Soft] a[beds]"]
+    );
+}
+
+#[test]
+fn annotations_in_other_formats_never_pass_for_plain_reviews() {
+    let cases = [
+        (
+            "a.tsv",
+            include_str!("../../../../tests/files/inception-tsv/annotation/r1.txt/ana.tsv"),
+            "it is WebAnno TSV",
+        ),
+        ("a.xml", "<?xml version=\"1.0\"?><xmi:XMI/>", "export it as UIMA CAS JSON"),
+        ("a.txt", "Soft\tB-Claim\nbed\tI-Claim\n.\tO\n", "it is CoNLL"),
+        ("a.json", r#"[["The bed was soft.", {"entities": [[0, 4, "claim"]]}]]"#, "holds labelled spans"),
+        (
+            "a.jsonl",
+            r#"{"text": "Soft bed.", "ents": [{"start": 0, "end": 4, "label": "a"}]}"#,
+            "\"ents\" holds",
+        ),
+        (
+            "a.csv",
+            "text,marks\nSoft bed.,\"[(0, 4, 'claim')]\"\n",
+            "\"marks\" holds labelled spans",
+        ),
+        ("a.csv", "text,start,end,label\nSoft bed.,0,4,claim\n", "holds labelled spans"),
+        ("1.json", r#"{"result": [], "task": 4}"#, "Label Studio annotation without its task"),
+    ];
+    let desk = Desk::new();
+    for (name, contents, cause) in cases {
+        let message = refusal(name, contents);
+        assert!(message.contains(cause), "{message}");
+    }
+    let path = desk.put("a.csv", cases[5].1);
+    let shown = preview(&path, &ReadOptions::default()).unwrap();
+    assert!(shown.text_columns.is_empty() && shown.warnings[0].contains("labelled spans"));
+    let texts_only = ReadOptions { text_columns: vec!["text".into()], ..ReadOptions::default() };
+    assert_eq!(import_with(&path, &texts_only).unwrap().texts(), ["Soft bed."]);
 }

@@ -1,9 +1,12 @@
 //! Label Studio's JSON: an array of tasks, each with its annotations and predictions.
 
 mod reader;
+mod shapes;
+mod text;
 mod writer;
 
-pub use reader::{read, recognise};
+pub use reader::read;
+pub use shapes::{fields_of, is_table, shape};
 pub use writer::LabelStudioWriter;
 
 /// Label Studio keeps a span's id but no field of ours on an annotation, so the id says which of

@@ -1,17 +1,23 @@
-//! Reads the full JSON export, tasks made for import, and the flat JSON-MIN export.
+//! Reads tasks, with their annotations, drafts and predictions.
 
 use clausa_corpus::{AnnotationKind, Meta, Status};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::round_of;
+use super::{
+    round_of,
+    shapes::{Shape, into_task},
+    text::{is_address, likeliest, pointed_at, spans},
+};
 use crate::{
     Error,
+    limits::MetaSize,
     read::{
-        intake::{Among, Intake},
+        intake::Intake,
         records::{Record, Records},
     },
     tools::{
         envelope::{Envelope, Round},
+        features::Values,
         items,
         marks::{Document, Layer, Mark, Marks, Relation},
         name, offset, take_text,
@@ -19,69 +25,90 @@ use crate::{
     },
 };
 
-const UNITS: &[Unit] = &[Unit::CodePoints, Unit::Utf16, Unit::CrlfAsOne];
+const UNITS: &[Unit] = &[Unit::CodePoints, Unit::Utf16, Unit::CrlfAsOne, Unit::Utf16CrlfAsOne];
 
-pub fn recognise(fields: &Meta) -> bool {
-    let has_list = |key: &&str| fields.get(*key).is_some_and(Value::is_array);
-    match fields.get("data") {
-        Some(Value::Object(data)) => {
-            ["annotations", "completions", "predictions"].iter().any(has_list)
-                || data.contains_key("text") && !fields.contains_key("text")
-        }
-        _ => fields.values().any(is_flat_spans),
-    }
-}
+/// How many JSON values of tasks may wait for one whose spans show where the text is.
+const LOOKAHEAD: usize = 200_000;
 
-fn is_flat_spans(value: &Value) -> bool {
-    value[0]["labels"].is_array() && value[0]["start"].is_number()
+/// What earlier tasks have shown of the export.
+#[derive(Default)]
+struct Habits {
+    text_field: Option<String>,
+    /// Annotations have their authors' emails, and not only their numbers.
+    has_emails: bool,
 }
 
 pub fn read(records: &mut Records, intake: &mut Intake) -> Result<(), Error> {
+    let mut tasks = records.map(|r| r.map(|Record { fields, place }| (into_task(fields), place)));
+    let (mut habits, mut waiting, mut values) = (Habits::default(), Vec::new(), 0);
+    while habits.text_field.is_none()
+        && values < LOOKAHEAD
+        && let Some(((task, shape), place)) = tasks.next().transpose()?
+    {
+        let data = task.get("data").and_then(Value::as_object);
+        habits.text_field =
+            data.and_then(|data| pointed_at(data, &spans(&task))).map(str::to_owned);
+        let size = MetaSize::of(&task);
+        values += size.values + size.text_bytes / 100;
+        waiting.push(Ok(((task, shape), place)));
+    }
     let file = intake.file().to_owned();
-    for record in records {
-        let Record { fields, place } = record?;
-        let is_flat = !fields.get("data").is_some_and(Value::is_object);
-        let task = if is_flat { unflatten(fields) } else { fields };
-        let document = document(task, &place, intake)?;
-        // A flat export has a record for each annotator of a text.
-        let by =
-            document.layers.first().filter(|_| is_flat).map(|layer| layer.round.annotator.clone());
-        document.submit(&place, Among::Source(by.as_ref().unwrap_or(&file)), intake)?;
+    for entry in waiting.into_iter().chain(tasks) {
+        let ((task, shape), place) = entry?;
+        if shape == Shape::Flat {
+            let warning = "Label Studio's CSV and JSON-MIN exports have no relations; if there were any, export as JSON";
+            intake.warn(warning.to_owned());
+        }
+        let number = task.get("id").and_then(name).unwrap_or_default();
+        let document = document(task, &mut habits, &place, intake)?;
+        // A storage has a file for each annotation.
+        let scope = if shape == Shape::Stored { "" } else { &file };
+        let among = document.among(scope, &number);
+        document.submit(&place, among, intake)?;
     }
     Ok(())
 }
 
-fn unflatten(mut fields: Meta) -> Meta {
-    let spans =
-        fields.values().filter(|value| is_flat_spans(value)).flat_map(|value| items(Some(value)));
-    let result: Vec<_> = spans.map(|value| json!({"type": "labels", "value": value})).collect();
-    let annotations = json!([{"completed_by": fields.shift_remove("annotator"), "result": result}]);
-    let about_annotation = ["annotation_id", "created_at", "updated_at", "lead_time"];
-    fields.retain(|key, value| !is_flat_spans(value) && !about_annotation.contains(&key.as_str()));
-    Meta::from_iter([("data".to_owned(), fields.into()), ("annotations".to_owned(), annotations)])
-}
-
-fn document(mut task: Meta, place: &str, intake: &mut Intake) -> Result<Document, Error> {
+fn document(
+    mut task: Meta,
+    habits: &mut Habits,
+    place: &str,
+    intake: &mut Intake,
+) -> Result<Document, Error> {
     let mut object = |key: &str| match task.shift_remove(key) {
-        Some(Value::Object(fields)) => fields,
-        _ => Meta::new(),
+        Some(Value::Object(fields)) => Some(fields),
+        _ => None,
     };
-    let (mut data, mut meta) = (object("data"), object("meta"));
+    let (data, mut meta) = (object("data"), object("meta").unwrap_or_default());
+    let Some(mut data) = data else {
+        let cause =
+            "it is a Label Studio annotation without its task's text; export the project as JSON";
+        return Err(intake.invalid(place, cause));
+    };
     let envelope = Envelope::take(&mut meta);
-    let text = text(&mut data, place, intake)?;
-    data.extend(meta);
-    if items(task.get("drafts")).iter().any(Value::is_object) {
-        intake.problem("a draft that was never submitted was left out", place);
-    }
+    let field = text_field(&data, &task, habits, place, intake)?;
+    let text = take_text(&mut data, &field).unwrap_or_default();
     let mut rounds: Vec<_> =
         envelope.iter().flat_map(|e| e.rounds.iter().cloned().map(Some)).collect();
+    // Where spans name the text's field, one that names another is not on this text.
+    let is_named = spans(&task).iter().any(|span| span["to_name"] == field.as_str());
+    let is_elsewhere = |to: &Value| is_named && to.as_str().is_some_and(|to| data.contains_key(to));
     let mut layers = Vec::new();
-    let lists = [("annotations", false), ("completions", false), ("predictions", true)];
-    for (list, predicted) in lists {
+    for list in ["annotations", "completions", "predictions", "drafts"] {
         // Some exports list predictions by number alone.
         for annotation in items(task.get(list)).iter().filter(|annotation| annotation.is_object()) {
-            let author = author(annotation, predicted).unwrap_or_else(|| intake.file_stem());
-            let carried = claim(&mut rounds, annotation, &author, predicted);
+            habits.has_emails |= annotation["completed_by"]["email"].is_string();
+            let (kind, status) = match list {
+                "predictions" => (AnnotationKind::Prediction, None),
+                "drafts" => (AnnotationKind::Annotation, Some(Status::Draft)),
+                _ if annotation["ground_truth"] == true => {
+                    (AnnotationKind::Gold, Some(Status::Finished))
+                }
+                _ => (AnnotationKind::Annotation, Some(Status::Finished)),
+            };
+            let author = author(annotation, list, habits).unwrap_or_default();
+            let carried =
+                (list != "drafts").then(|| claim(&mut rounds, annotation, &author, kind)).flatten();
             let cancelled = annotation["was_cancelled"] == true || annotation["skipped"] == true;
             if cancelled
                 && carried.as_ref().is_none_or(|round| round.status != Some(Status::Skipped))
@@ -89,13 +116,17 @@ fn document(mut task: Meta, place: &str, intake: &mut Intake) -> Result<Document
                 intake.problem("an annotation was cancelled, and was left out", place);
                 continue;
             }
-            let kind = match (predicted, annotation["ground_truth"] == true) {
-                (true, _) => AnnotationKind::Prediction,
-                (false, true) => AnnotationKind::Gold,
-                (false, false) => AnnotationKind::Annotation,
-            };
-            let marks = marks(items(annotation.get("result")), place, intake);
-            layers.push(Layer::new(marks, carried, || Round::by(&author, kind)));
+            let marks = marks(items(annotation.get("result")), &is_elsewhere, place, intake);
+            let time = ["updated_at", "created_at"].iter().find_map(|key| annotation[key].as_str());
+            let time = format!(
+                "{} {:020}",
+                time.unwrap_or_default(),
+                offset(&annotation["id"]).unwrap_or(0)
+            );
+            // A draft is what its author is doing after anything that they submitted.
+            let time = if list == "drafts" { format!("~{time}") } else { time };
+            let layer = Layer::new(marks, carried, || Round { status, ..Round::by(&author, kind) });
+            layers.push(Layer { time, ..layer });
         }
     }
     // Predictions are listed apart, so only the envelope knows the order.
@@ -110,21 +141,45 @@ fn document(mut task: Meta, place: &str, intake: &mut Intake) -> Result<Document
             .unwrap_or(usize::MAX)
     };
     layers.sort_by_cached_key(position);
-    Ok(Document { id: String::new(), text, meta: data, envelope, layers, units: UNITS })
+    data.extend(meta);
+    Ok(Document { text, meta: data, envelope, layers, ..Document::new(UNITS) })
 }
 
-/// The field asked for, else `text`, else the longest string: only the project's config knows.
-fn text(data: &mut Meta, place: &str, intake: &mut Intake) -> Result<String, Error> {
-    let longest = data.iter().filter_map(|(key, value)| Some((value.as_str()?.len(), key))).max();
+/// The field asked for, else the one that the spans point at, in this task or in others.
+fn text_field(
+    data: &Meta,
+    task: &Meta,
+    habits: &mut Habits,
+    place: &str,
+    intake: &mut Intake,
+) -> Result<String, Error> {
+    let mut texts = data.iter().filter(|(_, value)| value.is_string());
+    let sole = texts.next().filter(|_| texts.next().is_none()).map(|(key, _)| key.as_str());
+    let spans = spans(task);
+    let pointed = sole.or_else(|| pointed_at(data, &spans));
+    let usual = habits.text_field.as_deref().filter(|field| data.contains_key(*field));
+    let address = || data.iter().find(|(_, value)| is_address(value)).map(|(key, _)| key.as_str());
     let key = match intake.options.text_columns.first() {
         Some(asked) if !data.contains_key(asked) => {
             let (file, columns) = (intake.file().to_owned(), data.keys().cloned().collect());
             return Err(Error::NoSuchColumn { file, name: asked.clone(), columns });
         }
-        Some(asked) => asked.clone(),
-        None if data.contains_key("text") => "text".to_owned(),
-        None => longest.map(|(_, key)| key.clone()).unwrap_or_default(),
+        Some(asked) => Some(asked.as_str()),
+        // Spans that fit no field were made on a text that was fetched.
+        None => pointed
+            .or(usual)
+            .or_else(|| address().filter(|_| !spans.is_empty()))
+            .or_else(|| likeliest(data)),
     };
+    let key = key.unwrap_or_default().to_owned();
+    if data.get(&key).is_some_and(is_address) {
+        let cause = format!(
+            "this Label Studio task holds no text, only the address of one in {key:?}; put the texts in the tasks, and export them again"
+        );
+        return Err(intake.invalid(place, cause));
+    } else if !spans.is_empty() {
+        habits.text_field.get_or_insert_with(|| key.clone());
+    }
     match intake.summary.text_columns.first() {
         None => intake.summary.text_columns.push(key.clone()),
         Some(first) if *first != key && !key.is_empty() => intake.problem(
@@ -133,16 +188,26 @@ fn text(data: &mut Meta, place: &str, intake: &mut Intake) -> Result<String, Err
         ),
         Some(_) => {}
     }
-    Ok(take_text(data, &key).unwrap_or_default())
+    Ok(key)
 }
 
-fn author(annotation: &Value, predicted: bool) -> Option<String> {
-    if predicted {
-        let version = name(&annotation["model_version"]).filter(|version| version != "undefined");
-        return Some(version.unwrap_or_else(|| "model".to_owned()));
+fn author(annotation: &Value, list: &str, habits: &Habits) -> Option<String> {
+    let (by, shown) = (&annotation["completed_by"], &annotation["created_username"]);
+    match list {
+        "predictions" => {
+            let version = name(&annotation["model_version"]).filter(|v| v != "undefined");
+            Some(version.unwrap_or_else(|| "model".to_owned()))
+        }
+        // A draft has its author's email, and their number at the end of "Ana ana@example.org, 3".
+        "drafts" => {
+            let last = shown.as_str().and_then(|shown| shown.rsplit_once(", "));
+            let number = last.map(|(_, number)| number.trim_end_matches(')').to_owned());
+            let user = &annotation["user"];
+            let email = || [&user["email"], user].into_iter().find_map(name);
+            number.filter(|_| !habits.has_emails).or_else(email)
+        }
+        _ => [&by["email"], &by["id"], by, shown].into_iter().find_map(name),
     }
-    let by = &annotation["completed_by"];
-    [&by["email"], &by["id"], by, &annotation["created_username"]].into_iter().find_map(name)
 }
 
 /// Takes the round that this annotation was exported from, if it was.
@@ -150,10 +215,10 @@ fn claim(
     rounds: &mut [Option<Round>],
     annotation: &Value,
     author: &str,
-    predicted: bool,
+    kind: AnnotationKind,
 ) -> Option<Round> {
-    let results = items(annotation.get("result"));
-    let fits = |round: &Round| (round.kind == AnnotationKind::Prediction) == predicted;
+    let (results, predicted) = (items(annotation.get("result")), AnnotationKind::Prediction);
+    let fits = |round: &Round| (round.kind == predicted) == (kind == predicted);
     let index = if results.is_empty() {
         rounds
             .iter()
@@ -164,39 +229,38 @@ fn claim(
     rounds.get_mut(index)?.take_if(|round| fits(round))
 }
 
-fn marks(results: &[Value], place: &str, intake: &mut Intake) -> Marks {
+fn marks(
+    results: &[Value],
+    is_elsewhere: &dyn Fn(&Value) -> bool,
+    place: &str,
+    intake: &mut Intake,
+) -> Marks {
     let mut marks = Marks::default();
     for (index, result) in results.iter().enumerate() {
         let value = &result["value"];
-        let key = name(&result["id"]).unwrap_or_else(|| index.to_string());
+        let values = |layer: &Value, labels: &[Value]| Values {
+            layer: name(layer).unwrap_or_default(),
+            values: labels.iter().filter_map(|label| Some((String::new(), name(label)?))).collect(),
+        };
         if result["type"] == "relation" {
             let end = |key: &str| name(&result[key]).unwrap_or_default();
             let (mut source, mut target) = (end("from_id"), end("to_id"));
-            let (types, at) =
-                (items(result.get("labels")), format!("{place}, from {source} to {target}"));
             if result["direction"] == "left" {
                 std::mem::swap(&mut source, &mut target);
             } else if result["direction"] == "bi" {
-                intake.problem("a link runs both ways, and was kept as it was drawn", &at);
+                intake.problem("a link runs both ways, and was kept as it was drawn", place);
             }
-            if types.len() > 1 {
-                intake.problem("a link has several types; the first was kept", &at);
-            }
-            marks.relations.push(Relation { source, target, kind: types.first().and_then(name) });
+            let values = values(&Value::Null, items(result.get("labels")));
+            marks.relations.push(Relation { values, ..Relation::new(source, target, None) });
+        } else if is_elsewhere(&result["to_name"]) {
+            intake.problem("a result is on another field than the text, and was left out", place);
         } else if let Some(labels) = value["labels"].as_array() {
-            if labels.len() > 1 {
-                intake.problem(
-                    "a span has several labels; one was kept",
-                    &format!("{place}, span {key}"),
-                );
-            }
-            let mark = Mark::new(
-                key,
-                offset(&value["start"]),
-                offset(&value["end"]),
-                labels.first().and_then(name),
-            );
-            marks.spans.push(Mark { quote: value["text"].as_str().map(str::to_owned), ..mark });
+            let key = name(&result["id"]).unwrap_or_else(|| index.to_string());
+            marks.spans.push(Mark {
+                quote: value["text"].as_str().map(str::to_owned),
+                values: values(&result["from_name"], labels),
+                ..Mark::new(key, offset(&value["start"]), offset(&value["end"]), None)
+            });
         } else {
             let at = format!("{place}, {}", result["type"].as_str().unwrap_or("a result"));
             intake.problem(
