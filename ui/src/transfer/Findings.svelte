@@ -11,7 +11,9 @@
   <details>
     <summary>{sentence(prefix + reason).slice(0, -1)} ({number(count)})</summary>
     <ul class="quiet">
-      {#each places.slice(0, PLACES_SHOWN) as place, index (index)}<li dir="auto">{place}</li>{/each}
+      {#each places.slice(0, PLACES_SHOWN) as place, index (index)}<li dir="auto">
+          {place}
+        </li>{/each}
       {#if count > PLACES_SHOWN}<li>and {number(count - PLACES_SHOWN)} more</li>{/if}
     </ul>
   </details>
