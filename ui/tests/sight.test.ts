@@ -136,6 +136,22 @@ test('a target that is out of view is shown first, and Enter links to it', async
   ]);
 });
 
+test.for(['Enter', 's'])(
+  '%s shows a proposed target that was never on screen, before linking',
+  async (key) => {
+    const backend = new FakeBackend();
+    backend.suggest(['claim', 'other', 'other', 'major_claim'], { 0: [3] });
+    await openWindow(backend, 2);
+    await slowly('2', 'ArrowUp', ALL_LINKS, key);
+    expect([backend.edits.length, textOf('.aimed .number')]).toEqual([1, '4']);
+    await slowly('Escape', key);
+    expect(backend.edits[1]).toMatchObject({
+      to: { target: CLAUSES[3] },
+      shown: shown('support', 3),
+    });
+  },
+);
+
 test('a click takes a suggestion on a line that the edge cuts through', async () => {
   const backend = suggesting();
   await openWindow(backend, 2.5);

@@ -69,6 +69,17 @@ function sawSource(desk: DeskState, moment: Moment): boolean {
   return desk.saw(moment) || sightOfFocus(desk, moment)?.isLinking === false;
 }
 
+/** A proposal names its target by number, which means nothing until that clause has been read. */
+function hadMet(desk: DeskState, moment: Moment, target: number): boolean {
+  return desk.sight(moment)?.met.has(spanKey(desk.span(target))) ?? false;
+}
+
+/** Drawing a link shows its target, but would change the meaning of any keys that wait. */
+function showTarget(desk: DeskState, moment: Moment, aim: Aim): void {
+  if (desk.workspace.queue.waiting > 0) desk.ignoreKey();
+  else startLink(desk, moment, aim);
+}
+
 /** The likeliest aim, if the key could know it: it was on screen, or only the rules have a say. */
 function knownAim(desk: DeskState, moment: Moment): Aim | undefined {
   const drawn = desk.link ?? aimOf(desk, desk.seen(moment).link);
@@ -152,6 +163,7 @@ export async function linkAs(desk: DeskState, moment: Moment, type: string) {
   if (target === undefined) {
     return likeliestAim(desk, desk.offer()) ? desk.ignoreKey() : startLink(desk, moment, { type });
   }
+  if (!hadMet(desk, moment, target)) return showTarget(desk, moment, { target, type });
   await setLink(desk, moment, { target, type }, 'chosen', desk.seen(moment).link);
   if (!hadLink) advance(desk);
 }
@@ -170,10 +182,7 @@ export async function linkTo(desk: DeskState, moment: Moment, place: number, oth
   const other = usual === first ? (second ?? first) : first;
   const aim = { target, type: otherType ? other : usual };
   if (!sawSource(desk, moment)) return desk.ignoreKey();
-  if (!desk.saw(moment, target)) {
-    // Drawing the link shows the target, but would change the meaning of any keys that wait.
-    return desk.workspace.queue.waiting > 0 ? desk.ignoreKey() : startLink(desk, moment, aim);
-  }
+  if (!desk.saw(moment, target)) return showTarget(desk, moment, aim);
   const hadLink = desk.link !== undefined;
   await setLink(desk, moment, aim, 'chosen', shown);
   if (!hadLink) advance(desk);
@@ -182,20 +191,23 @@ export async function linkTo(desk: DeskState, moment: Moment, place: number, oth
 export async function takeLink(desk: DeskState, moment: Moment, link: Shown) {
   const aim = aimOf(desk, link);
   if (!aim) return;
+  if (!hadMet(desk, moment, aim.target)) return showTarget(desk, moment, aim);
   await setLink(desk, moment, aim, 'accepted', link);
   advance(desk);
 }
 
 /** Takes, as one decision, the proposed links that were in view when the key went down. */
 export async function takeAllLinks(desk: DeskState, moment: Moment) {
-  const edits = desk.round.clauses.flatMap((source, index): Edit[] => {
+  const edits = [...desk.round.clauses.keys()].flatMap((index) => {
     const shown = desk.seen(moment, index).link;
+    const aim = aimOf(desk, shown);
     const isLinked = desk.round.links.some((link) => link.source === index);
-    if (!shown?.target || isLinked || desk.indexOf(shown.target) < 0) return [];
-    const to = { target: shown.target, type: shown.value };
-    return [{ edit: 'link', source, to, via: 'bulk', shown }];
+    if (!aim || isLinked || !hadMet(desk, moment, aim.target)) return [];
+    return linkEdit(desk, aim, 'bulk', shown, index);
   });
-  if (edits.length === 0) return desk.workspace.status.say('No link in view is proposed.');
+  if (edits.length === 0) {
+    return desk.workspace.status.say('No link in view is proposed to a clause that you have seen.');
+  }
   await desk.commit(edits, moment);
   advance(desk);
   desk.workspace.status.say(`Took ${counted(edits.length, 'link')}.`);

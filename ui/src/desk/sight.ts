@@ -11,6 +11,8 @@ export interface Sight {
   round: number;
   /** The clauses that were in view, each with as much of its offer as was drawn. */
   offers: Offers;
+  /** The `spanKey` of each clause that has been in view so far, or was labelled in an earlier visit. */
+  met: ReadonlySet<string>;
   /** The focused clause's `spanKey`. */
   focus: string;
   /** Whether its link was being drawn, with the shortlist beside the targets. */
@@ -44,6 +46,7 @@ export function measure(desk: DeskState, scroller: HTMLElement): Sight {
     review: desk.view.review,
     round: desk.shownRound.number,
     offers,
+    met: new Set([...(desk.onScreen?.met ?? desk.labelledBefore), ...offers.keys()]),
     focus: spanKey(desk.clause),
     isLinking: mode.kind === 'link',
     aim: aim ? { target: desk.span(aim.target), type: aim.type } : null,

@@ -58,6 +58,8 @@ export class DeskState {
   /** The committed state of the round that can be edited. */
   readonly round: RoundView;
 
+  /** The `spanKey` of each clause that had a label, in any round, when the review was opened. */
+  readonly labelledBefore: string[];
   #lastDecisionMs: number;
   #generation = 0;
   #fetching = false;
@@ -69,6 +71,9 @@ export class DeskState {
     this.view = $state.raw(view);
     this.round = $derived(lastRound(this.view));
     this.text = new ReviewText(view.text);
+    this.labelledBefore = view.rounds.flatMap(({ clauses, labels }) =>
+      clauses.filter((_, index) => labels[index] !== null).map(spanKey),
+    );
     this.#lastDecisionMs = workspace.clock.touch();
     const { clauses, labels } = lastRound(view);
     this.moveTo(point === undefined ? labels.indexOf(null) : clauseAt(clauses, point));
