@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { CLAUSES, FakeBackend, openWindow, press, settle, textOf } from './fake';
+import { CLAUSES, failure, FakeBackend, openWindow, press, settle, textOf } from './fake';
 
 test('paints a label as pending, and says saved only after the reply', async () => {
   const backend = new FakeBackend();
@@ -54,6 +54,21 @@ test('after a failure, says so, drops the waiting keys and shows what is committ
   await settle();
   expect(backend.edits).toMatchObject([{ label: 'background', clause: CLAUSES[0] }]);
   expect(document.querySelector('[role=alert]')).toBeNull();
+});
+
+test('closes a review that has been taken out of the project', async () => {
+  const backend = new FakeBackend();
+  const workspace = await openWindow(backend);
+  backend.replies.open_review = () => {
+    throw failure('bad_input', 'the project has no such review');
+  };
+  workspace.regainFocus();
+  await settle();
+  expect([workspace.screen, textOf('.remark'), textOf('[role=alert]')]).toEqual([
+    'list',
+    'That review is no longer in the project.',
+    '',
+  ]);
 });
 
 test('keeps a note in its field when it could not be saved', async () => {

@@ -1,6 +1,8 @@
 // Typed text outlives its screen, its project and the window.
 
 import { expect, test } from 'vitest';
+import type { Inspection } from '../src/api/types';
+import type { Matter } from '../src/lead/gold/docket';
 import {
   change,
   CLAUSES,
@@ -90,6 +92,29 @@ test('unsaved guidelines and scheme come back, until they are discarded', async 
   ]);
   guidelines?.reset();
   scheme?.reset();
+  await settle();
+  expect(backend.typed).toEqual({});
+});
+
+test('an explanation, and the reason for a ruling yet to be made, come back in their places', async () => {
+  const backend = new FakeBackend();
+  async function openAt(review: string) {
+    const { lead } = await restart(backend);
+    if (!lead) throw new Error('there is no lead');
+    const sitting = (lead.gold.seated = lead.gold.disputes);
+    const matter = (sitting.matter = { review, clause: 1 } as Matter);
+    lead.inspection = { review } as Inspection;
+    await settle();
+    return { lead, sitting, matter, texts: [lead.explanation.value, sitting.reason.text] };
+  }
+  const first = await openAt('r1');
+  [first.lead.explanation.value, first.sitting.reason.text] = ['It sums up.', 'A fact.'];
+  await settle();
+  expect((await openAt('r2')).texts).toEqual(['', '']);
+  const { lead, sitting, matter, texts } = await openAt('r1');
+  expect(texts).toEqual(['It sums up.', 'A fact.']);
+  lead.explanation.reset('It sums up.');
+  sitting.history = [{ matter, ruled: true, reason: 'A fact.' }];
   await settle();
   expect(backend.typed).toEqual({});
 });

@@ -1,5 +1,5 @@
 import { createContext } from 'svelte';
-import type { Backend } from '../api/backend';
+import { failureOf, type Backend } from '../api/backend';
 import { Job } from '../api/job.svelte';
 import { LatestSender } from '../api/sender';
 import type { Bookmark, Desk, ModelStatus, Notice, ProjectView, Recent, Whose } from '../api/types';
@@ -253,7 +253,7 @@ export class Workspace {
     const versions = this.project?.guidelines.length ?? 0;
     try {
       await this.refreshProject();
-      await (this.desk ? this.desk.reload() : this.list.load());
+      await (this.desk ? this.#reload(this.desk) : this.list.load());
     } catch (thrown) {
       this.status.fail(thrown);
     }
@@ -272,6 +272,18 @@ export class Workspace {
     this.download
       .run((job) => this.backend.call('download_encoder', { job }))
       .catch((thrown: unknown) => this.status.fail(thrown));
+  }
+
+  /** The lead may have erased the review, or undone its import. */
+  async #reload(desk: DeskState): Promise<void> {
+    try {
+      await desk.reload();
+    } catch (thrown) {
+      if (failureOf(thrown).code !== 'bad_input') throw thrown;
+      this.show('list');
+      await this.list.load();
+      this.status.say('That review is no longer in the project.');
+    }
   }
 
   #now(): Moment {
@@ -327,7 +339,7 @@ export class Workspace {
     this.status.fail(thrown, dropped);
     if (this.screen === 'loading') this.screen = this.project?.annotator ? 'list' : 'start';
     // If this fails too, the desk still holds the last state that was committed.
-    await this.desk?.reload().catch(() => undefined);
+    if (this.desk) await this.#reload(this.desk).catch(() => undefined);
     this.status.fail(thrown, this.queue.waiting);
   }
 }
