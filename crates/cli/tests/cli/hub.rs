@@ -232,6 +232,8 @@ fn no_password_is_printed_or_saved() {
 #[test]
 fn a_killed_client_loses_and_doubles_nothing() {
     const REVIEWS: usize = 1800;
+    // With the project's founding, its key, its scheme and the end of the import.
+    const EVENTS: usize = REVIEWS + 4;
     let (server, shell) = (Server::new(), Shell::new());
     let sync = |name: &str| format!("sync {name}.clausa --hub {}", server.lead_url());
     shell.ok(&sync("p"));
@@ -265,7 +267,7 @@ fn a_killed_client_loses_and_doubles_nothing() {
     server.admin("UPDATE gate SET shut = false");
     shell.ok(&sync("p"));
     let tally = format!("SELECT count(*), count(DISTINCT event ->> 'id') FROM {events}");
-    assert_eq!(server.admin(&tally), format!("{0}|{0}", REVIEWS + 2));
+    assert_eq!(server.admin(&tally), format!("{EVENTS}|{EVENTS}"));
 
     // This one dies while it writes what it has received.
     let journal = shell.0.path().join("copy.clausa-journal");
@@ -280,6 +282,6 @@ fn a_killed_client_loses_and_doubles_nothing() {
     });
     shell.ok(&sync("copy"));
     assert_eq!(shell.export("copy.clausa"), shell.export("p.clausa"));
-    assert_eq!(server.admin(&tally), format!("{0}|{0}", REVIEWS + 2));
+    assert_eq!(server.admin(&tally), format!("{EVENTS}|{EVENTS}"));
     shell.ok("doctor copy.clausa");
 }
