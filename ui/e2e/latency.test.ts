@@ -1,5 +1,5 @@
-// A benchmark, and not part of the tests: docs/performance.md has its command. It prints times,
-// and asserts only that the work was done.
+// A benchmark, and not part of the tests: docs/experiments/performance.md has its command. It prints
+// times, and asserts only that the work was done.
 
 import { execFile, spawn } from 'node:child_process';
 import { randomInt } from 'node:crypto';
