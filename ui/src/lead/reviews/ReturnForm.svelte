@@ -16,8 +16,8 @@
   }
 
   const { lead, reviews, finishers, close }: Props = $props();
-  const { backend, status, hub } = useWorkspace();
-  let comment = $state('');
+  const { backend, status, hub, typed } = useWorkspace();
+  const comment = typed.field('return comment');
   let stage = $state('');
   // Those left out are what is kept, since the finishers are read again as work arrives.
   let spared = $state.raw<string[]>([]);
@@ -26,8 +26,9 @@
   async function send() {
     // No names means everyone, which also reaches those who skipped.
     const annotators = chosen.length === finishers.length ? [] : chosen;
-    const args = { reviews, annotators, comment: comment.trim(), stage: stage.trim() || null };
+    const args = { reviews, annotators, comment: comment.text.trim(), stage: stage.trim() || null };
     const rounds = await lead.save(backend.call('return_reviews', args));
+    comment.forget();
     status.say(`Asked for ${counted(rounds, 'new round')}. Annotators get them ${hub.delivery}.`);
     close();
   }
@@ -40,7 +41,13 @@
   }}
 >
   <Field name="What should they look at again?" hint="Their earlier rounds stay as they are.">
-    <input type="text" name="comment" dir="auto" bind:value={comment} {@attach takeFocus} />
+    <input
+      type="text"
+      name="comment"
+      dir="auto"
+      bind:value={() => comment.text, (text) => (comment.text = text)}
+      {@attach takeFocus}
+    />
   </Field>
   <StageField stages={lead.team.value?.stages ?? []} blank="As before" bind:name={stage} />
   <div class="cluster">
