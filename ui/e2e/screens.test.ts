@@ -138,7 +138,7 @@ test.for(looks)('every screen, $name', async ({ name, theme, size }) => {
   await check('inspection', '[data-inspection]', markup('Ben'));
   await window.press('Escape', 'Control+9');
   await window.click('[data-command=adjudicate]');
-  await check('adjudication', '.bench', LABEL);
+  await check('adjudication', '.adjudication', LABEL);
 
   expect(await window.browser.getTitle()).toBe('Clausa');
 });

@@ -201,7 +201,7 @@ test('the lead adjudicates with a key a dispute, writes the report, and exports 
   await window.click('[data-command=settle]');
   await shows('[data-settled]').toContain('4 reviews');
   await window.click('[data-command=adjudicate]');
-  await shows('.bench footer b').toMatch(/disputes left/);
+  await shows('.adjudication footer b').toMatch(/disputes left/);
   await window.shoot('lead-adjudication');
   const ruled = [];
   for (let place; (place = await window.text('[aria-label=Answers] header'));) {

@@ -2,11 +2,11 @@ import '@fontsource-variable/source-serif-4/wght.css';
 import { mount } from 'svelte';
 import { tauri } from './api/backend';
 import App from './App.svelte';
-import { Workspace } from './shell/workspace.svelte';
+import { launch, wire } from './shell/wiring';
 import './styles/tokens.css';
 import './styles/base.css';
 import './styles/layouts.css';
 
-const workspace = new Workspace(tauri);
-mount(App, { target: document.body, props: { workspace } });
-workspace.launch();
+const wired = wire(tauri);
+mount(App, { target: document.body, props: { wired } });
+launch(wired);

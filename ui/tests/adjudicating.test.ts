@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import hotel from '../../assets/schemes/hotel.json';
 import type { Case, Commands, Dispute, Disputes } from '../src/api/types';
-import { clashOf, relabel } from '../src/lead/gold/answers';
-import { PAGE } from '../src/lead/gold/disputes.svelte';
-import type { Answer } from '../src/lead/gold/docket';
+import { clashOf, relabel } from '../src/lead/adjudication/answers';
+import { PAGE } from '../src/lead/adjudication/disputes.svelte';
+import type { Answer } from '../src/lead/adjudication/decisions';
 import { change, CLAUSES, click, FakeBackend, openWindow, press, team, textOf } from './fake';
 
 const to = (target: number) => ({ target, type: 'support' });
@@ -12,7 +12,7 @@ const GOLD = {
   links: [1, 2].map((source) => ({ source, ...to(source - 1) })),
 };
 
-/** A bench with one dispute in each of `count` reviews, the most doubtful first. */
+/** A project with one dispute in each of `count` reviews, the most doubtful first. */
 async function open(count = 2, fields: Partial<Dispute> = {}) {
   const backend = new FakeBackend();
   const { text } = backend.desk();
@@ -75,7 +75,10 @@ test('a digit rules on label and link, by the method that settled gold, and Z un
     method: 'dawid_skene',
     ruling: { clause: 2, label: 'claim', link: [0, 'support'] },
   });
-  expect([place(), textOf('.bench footer b')]).toEqual(['Clause 3 of review r2', '1 dispute left']);
+  expect([place(), textOf('.adjudication footer b')]).toEqual([
+    'Clause 3 of review r2',
+    '1 dispute left',
+  ]);
   await keys('z');
   expect([place(), rulings.size]).toEqual(['Clause 3 of review r1', 0]);
 });
@@ -108,7 +111,7 @@ test('a ruling that is not saved comes back, with its reason', async () => {
   await expect.poll(place).toBe('Clause 3 of review r2');
   write.fail('the disk is full');
   await done();
-  expect([place(), workspace.lead?.gold.sitting?.reason.text, textOf('.danger p')]).toEqual([
+  expect([place(), workspace.lead?.gold.adjudication?.reason.text, textOf('.danger p')]).toEqual([
     'Clause 3 of review r1',
     'It can be checked',
     expect.stringContaining('disk is full'),
@@ -124,7 +127,7 @@ test('an answer that nobody gave can be put together', async () => {
 test('what was skipped comes round at the end', async () => {
   const { rulings, keys } = await open();
   await keys('Enter', 's', 'Enter');
-  expect([[...rulings.keys()], textOf('.bench h2')]).toEqual([['r2'], 'That was the last']);
+  expect([[...rulings.keys()], textOf('.adjudication h2')]).toEqual([['r2'], 'That was the last']);
   await keys('Enter');
   expect(place()).toBe('Clause 3 of review r1');
 });
@@ -134,13 +137,13 @@ test('anonymous adjudication counts the votes, and names nobody', async () => {
   await click('#anonymous');
   await keys('Enter');
   expect(textOf('[data-option=premise] .backing bdi')).toBe('2 votes');
-  expect(textOf('.bench')).not.toMatch(/Ben|Cleo/);
+  expect(textOf('.adjudication')).not.toMatch(/Ben|Cleo/);
 });
 
 test('disputes past the first page are read when they are wanted', async () => {
   const { workspace } = await open(PAGE + 1);
   const last = `r${PAGE + 1}`;
-  expect((await workspace.lead?.gold.docket.first(({ review }) => review === last))?.id).toBe(last);
+  expect((await workspace.lead?.gold.queue.first(({ review }) => review === last))?.id).toBe(last);
 });
 
 test('a doubted ruling is put back as it was by an undo, and not left to the votes', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ActiveClock, IDLE_MS } from '../src/desk/clock';
+import { ActiveClock, IDLE_MS } from '../src/services/clock';
 
 test('caps a break, and counts nothing while the window is left', () => {
   let now = 0;

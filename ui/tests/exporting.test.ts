@@ -10,12 +10,13 @@ async function open(command = 'export') {
     reviews: selection?.status === 'skipped' ? 0 : 2,
     annotations: 2,
     messages: format === 'conll' ? ['CoNLL has no place for notes.'] : [],
+    notes: [],
     paths: [],
   });
   backend.replies.export = ({ path, options }) => {
     if (path === '/taken' && !options.overwrite) throw failure('exists', '/taken is already there');
     written.push(options);
-    return { reviews: 2, annotations: 2, messages: [], paths: [path] };
+    return { reviews: 2, annotations: 2, notes: [], messages: [], paths: [path] };
   };
   const workspace = await openWindow(backend);
   workspace.run('list');

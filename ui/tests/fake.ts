@@ -19,9 +19,10 @@ import type {
   Span,
   Team,
 } from '../src/api/types';
+import { Notices } from '../src/api/notices';
 import App from '../src/App.svelte';
-import { indexOfSpan } from '../src/desk/text';
-import { Workspace } from '../src/shell/workspace.svelte';
+import { indexOfSpan } from '../src/review/text';
+import { launch, regainFocus, wire } from '../src/shell/wiring';
 
 const SENTENCES = ['A fine stay. ', 'The bed was soft. ', 'I slept till ten. ', 'We came in May.'];
 
@@ -83,7 +84,8 @@ export class FakeBackend implements Backend {
   readonly decisions: Commands['edit']['args'][] = [];
   readonly bookmarks: Commands['bookmark']['args'][] = [];
   typed: Commands['typed']['reply'] = null;
-  hear: (notice: Notice) => void = () => undefined;
+  readonly notices = new Notices();
+  hear = (notice: Notice) => this.notices.publish(notice);
   readonly #holds = new Map<string, Promise<void>>();
 
   get edits(): Edit[] {
@@ -135,11 +137,7 @@ export class FakeBackend implements Backend {
   pick = () => Promise.resolve(this.picked);
   watchDrags = (hear: (drag: Drag) => void) => Promise.resolve((this.drag = hear));
   pickPackets = () => Promise.resolve([]);
-
-  listen(hear: (notice: Notice) => void) {
-    this.hear = hear;
-    return Promise.resolve();
-  }
+  listen = () => Promise.resolve();
 
   readonly project: ProjectView = {
     name: 'test',
@@ -273,20 +271,42 @@ function layOut(room: number): void {
 export let closeWindow = () => Promise.resolve();
 
 /** Mounts the whole window on the first review. */
-export async function openWindow(backend: FakeBackend, room = CLAUSES.length): Promise<Workspace> {
+export async function openWindow(backend: FakeBackend, room = CLAUSES.length) {
   layOut(room);
   globalThis.ResizeObserver = class {
     observe = () => undefined;
     unobserve = () => undefined;
     disconnect = () => undefined;
   };
-  const workspace = new Workspace(backend);
-  const app = mount(App, { target: document.body, props: { workspace } });
+  const wired = wire(backend);
+  const app = mount(App, { target: document.body, props: { wired } });
   closeWindow = () => ((closeWindow = () => Promise.resolve()), unmount(app));
   onTestFinished(() => closeWindow());
-  workspace.launch();
+  launch(wired);
   await settle();
-  return workspace;
+  const { actions, commands, navigation, project, reviews, session, status, list } = wired;
+  return {
+    ...{ status, list, queue: actions.queue },
+    act: (work: () => unknown) => actions.act(work),
+    run: (id: string) => commands.run(id),
+    command: (id: string) => commands.find(id),
+    regainFocus: () => regainFocus(wired),
+    get screen() {
+      return navigation.screen.name;
+    },
+    get scope() {
+      return commands.scope;
+    },
+    get project() {
+      return project.view;
+    },
+    get desk() {
+      return reviews.desk;
+    },
+    get lead() {
+      return session.lead;
+    },
+  };
 }
 
 /** Sends the keys in one go, with no turn of the event loop between them. */

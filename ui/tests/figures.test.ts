@@ -3,7 +3,7 @@ import hotel from '../../assets/schemes/hotel.json';
 import type { Figure } from '../src/api/types';
 import { tileOf } from '../src/charts/marks';
 import * as scales from '../src/charts/scales';
-import { alphaInWords, effectOf, findings, kappaInWords } from '../src/lead/figures/verdicts';
+import { alphaInWords, effectOf, findings, kappaInWords } from '../src/lead/figures/interpretation';
 
 function figure(value: number, interval: Figure['interval'] = null): Figure {
   return { value, interval, undefined: null };

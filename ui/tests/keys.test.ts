@@ -4,7 +4,8 @@ import guide from '../../docs/annotating.md?raw';
 import leadsGuide from '../../docs/leading.md?raw';
 import type { Scheme } from '../src/api/types';
 import { captionOf, chordOf } from '../src/keys/chord';
-import { commandTable } from '../src/keys/table';
+import { wire } from '../src/shell/wiring';
+import { FakeBackend } from './fake';
 
 test.each<[string, KeyboardEventInit, string | null]>([
   ['the top row', { key: '3', code: 'Digit3' }, '3'],
@@ -45,7 +46,12 @@ test.each<[string, KeyboardEventInit, string | null]>([
 });
 
 describe.each([false, true])('the table, where is_packet is %s', (is_packet) => {
-  const tableOf = (scheme: Scheme) => commandTable({ scheme, is_packet });
+  const tableOf = (scheme: Scheme) => {
+    const backend = new FakeBackend();
+    const { project, commands } = wire(backend);
+    project.view = { ...backend.project, scheme, is_packet };
+    return commands.all;
+  };
 
   test('gives no key two meanings, even with every label key taken', () => {
     const [label] = hotel.labels;

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import type { InspectedRound, ReviewSummary, Team } from '../src/api/types';
 import { adviceFor } from '../src/lead/overview/advice';
-import { columnsOf } from '../src/lead/reviews/columns';
-import { ANY_REVIEW, sift, type Sieve } from '../src/lead/reviews/sifting';
+import { columnsOf } from '../src/review/columns';
+import { ANY_REVIEW, filterReviews, type ReviewFilter } from '../src/lead/state/filter';
 import { team } from './fake';
 
 function summary(id: string, fields: Partial<ReviewSummary>): ReviewSummary {
@@ -27,7 +27,7 @@ const ROWS = [
   summary('d', { agreement: 0.5, conflicts: 1, stages: ['Pilot'], has_gold: true }),
 ];
 
-test.for<[Partial<Sieve>, string]>([
+test.for<[Partial<ReviewFilter>, string]>([
   [{}, 'cdba'],
   [{ order: 'best' }, 'bdca'],
   [{ order: 'import' }, 'abcd'],
@@ -38,8 +38,10 @@ test.for<[Partial<Sieve>, string]>([
   [{ excluded: 'only' }, 'c'],
   [{ search: ' noisy' }, 'c'],
   [{ conflicts: true }, 'd'],
-])('the list with %o is %s', ([sieve, ids]) => {
-  expect(sift(ROWS, { ...ANY_REVIEW, ...sieve }).map(({ id }) => id)).toEqual(Array.from(ids));
+])('the list with %o is %s', ([filter, ids]) => {
+  expect(filterReviews(ROWS, { ...ANY_REVIEW, ...filter }).map(({ id }) => id)).toEqual(
+    Array.from(ids),
+  );
 });
 
 const member = (finished: number, excluded = false) => ({

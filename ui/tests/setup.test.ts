@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import hotel from '../../assets/schemes/hotel.json';
 import type { Scheme } from '../src/api/types';
-import { mayLink } from '../src/desk/scheme';
-import { Draft } from '../src/lead/setup/draft.svelte';
+import { mayLink } from '../src/review/scheme';
+import { Draft } from '../src/lead/state/draft.svelte';
 import * as editing from '../src/lead/setup/editing';
 
 function draft() {

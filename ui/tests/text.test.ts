@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { likeliestCut, ReviewText } from '../src/desk/text';
+import { likeliestCut, ReviewText } from '../src/review/text';
 import { blankRound, FakeBackend, openWindow, press, settle } from './fake';
 
 function wordsOf(text: string) {

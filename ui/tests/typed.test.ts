@@ -2,7 +2,7 @@
 
 import { expect, test } from 'vitest';
 import type { Inspection } from '../src/api/types';
-import type { Matter } from '../src/lead/gold/docket';
+import type { PendingDecision } from '../src/lead/adjudication/decisions';
 import {
   change,
   CLAUSES,
@@ -101,8 +101,8 @@ test('an explanation, and the reason for a ruling yet to be made, come back in t
   async function openAt(review: string) {
     const { lead } = await restart(backend);
     if (!lead) throw new Error('there is no lead');
-    const sitting = (lead.gold.seated = lead.gold.disputes);
-    const matter = (sitting.matter = { review, clause: 1 } as Matter);
+    const sitting = (lead.gold.opened = lead.gold.disputes);
+    const matter = (sitting.matter = { review, clause: 1 } as PendingDecision);
     lead.inspection = { review } as Inspection;
     await settle();
     return { lead, sitting, matter, texts: [lead.explanation.value, sitting.reason.text] };

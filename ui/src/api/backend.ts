@@ -2,11 +2,13 @@ import { invoke } from '@tauri-apps/api/core';
 import { listen } from '@tauri-apps/api/event';
 import { patchedReplies } from './edits';
 import { tauriFrame, type Frame } from './frame';
+import { Notices } from './notices';
 import type { Commands, Failure, Notice, Pick } from './types';
 
 /** All that the window asks of the app. */
 export interface Backend {
   readonly frame: Frame;
+  readonly notices: Notices;
   call<C extends keyof Commands>(
     command: C,
     args: Commands[C]['args'],
@@ -15,7 +17,8 @@ export interface Backend {
   pick(pick: Pick): Promise<string | null>;
   /** The same, for any number of packets. */
   pickPackets(): Promise<string[]>;
-  listen(hear: (notice: Notice) => void): Promise<unknown>;
+  /** Starts the delivery of notices. */
+  listen(): Promise<unknown>;
   /** Tells of files that are dragged over the window. */
   watchDrags(hear: (drag: Drag) => void): Promise<unknown>;
 }
@@ -29,13 +32,14 @@ const edit = patchedReplies((request, held) => invoke('call_for_changes', { requ
 
 export const tauri: Backend = {
   frame: tauriFrame,
+  notices: new Notices(),
   call(command, args) {
     const request = { command, args };
     return command === 'edit' ? edit(request) : invoke('call', { request });
   },
   pick: (pick) => invoke('pick', { pick }),
   pickPackets: () => invoke('pick_packets'),
-  listen: (hear) => listen<Notice>('notice', (event) => hear(event.payload)),
+  listen: () => listen<Notice>('notice', ({ payload }) => tauri.notices.publish(payload)),
   watchDrags: (hear) =>
     Promise.all(
       (['enter', 'leave', 'drop'] as const).map((phase) =>

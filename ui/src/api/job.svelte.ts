@@ -13,6 +13,9 @@ export class Job {
 
   constructor(backend: Backend) {
     this.#backend = backend;
+    backend.notices.on('progress', ({ job, progress }) => {
+      if (job === this.id) this.progress = progress;
+    });
   }
 
   /** Null where the job was cancelled. */
@@ -31,10 +34,6 @@ export class Job {
         this.cancelling = false;
       }
     }
-  }
-
-  hear(job: string, progress: Progress): void {
-    if (job === this.id) this.progress = progress;
   }
 
   async cancel(): Promise<void> {

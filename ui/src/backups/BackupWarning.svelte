@@ -1,14 +1,15 @@
 <!-- The status line's mark, while backups are failing. -->
 <script lang="ts">
-  import { sentence } from '../shell/wording';
-  import { useWorkspace } from '../shell/workspace.svelte';
+  import type { Failure } from '../api/types';
+  import { sentence } from '../parts/wording';
+  import { useCommands } from '../services/context';
 
-  const workspace = useWorkspace();
-  const { problem } = $derived(workspace.backups);
+  const { problem }: { problem: Failure | null } = $props();
+  const commands = useCommands();
 </script>
 
 {#if problem}
-  <button title={sentence(problem.message)} onclick={() => workspace.run('backups')}>
+  <button title={sentence(problem.message)} onclick={() => commands.run('backups')}>
     Not backed up
   </button>
 {/if}

@@ -1,13 +1,15 @@
 <script lang="ts">
   import type { Backup, Occasion } from '../api/types';
   import Await from '../parts/Await.svelte';
-  import CommandButton from '../shell/CommandButton.svelte';
-  import { counted, number, sentence } from '../shell/wording';
-  import { useWorkspace } from '../shell/workspace.svelte';
+  import { counted, number, sentence } from '../parts/wording';
+  import CommandButton from '../services/CommandButton.svelte';
+  import { useActions, useStatus } from '../services/context';
   import { byProject, projectName } from './grouping';
+  import type { BackupsState } from './state.svelte';
 
-  const workspace = useWorkspace();
-  const { backups, status } = workspace;
+  const { backups }: { backups: BackupsState } = $props();
+  const status = useStatus();
+  const actions = useActions();
 
   const OCCASIONS: Record<Occasion, string> = {
     routine: 'Automatic',
@@ -24,12 +26,8 @@
       <h1>Backups</h1>
       <span class="spacer"></span>
       <span class="quiet" role="status">{backups.working}</span>
-      {#if workspace.project}
-        <button
-          class="button"
-          id="back-up"
-          onclick={() => workspace.submit(() => backups.backUp())}
-        >
+      {#if backups.path}
+        <button class="button" id="back-up" onclick={() => actions.submit(() => backups.backUp())}>
           Back up now
         </button>
       {/if}
@@ -45,7 +43,7 @@
     {/if}
     <Await fetched={backups.list}>
       {#snippet children(all: Backup[])}
-        {#each byProject(all, workspace.project?.path) as [path, own], index (path)}
+        {#each byProject(all, backups.path) as [path, own], index (path)}
           <details open={index === 0}>
             <summary>
               <b><bdi>{projectName(path)}</bdi></b>
@@ -77,7 +75,7 @@
                         class="button"
                         aria-label="Restore the backup of {made}"
                         data-restore={backup.occasion}
-                        onclick={() => workspace.submit(() => backups.restore(backup))}
+                        onclick={() => actions.submit(() => backups.restore(backup))}
                       >
                         Restore…
                       </button>

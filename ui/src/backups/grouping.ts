@@ -1,5 +1,5 @@
 import type { Backup } from '../api/types';
-import { fileName } from '../shell/wording';
+import { fileName } from '../parts/wording';
 
 export function projectName(path: string): string {
   return fileName(path).replace(/\.clausa$/, '');

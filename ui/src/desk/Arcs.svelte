@@ -4,9 +4,8 @@
 -->
 <script lang="ts">
   import type { Scheme } from '../api/types';
+  import { stanceOf, type DrawnLink } from '../review/scheme';
   import { lanesOf } from './lanes';
-  import type { DrawnLink } from './rows';
-  import { stanceOf } from './scheme';
 
   interface Props {
     links: DrawnLink[];

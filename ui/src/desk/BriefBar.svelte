@@ -1,6 +1,6 @@
 <!-- What the lead has asked and said about the review as a whole. -->
 <script lang="ts">
-  import CommandButton from '../shell/CommandButton.svelte';
+  import CommandButton from '../services/CommandButton.svelte';
   import LeadAnswer from './LeadAnswer.svelte';
   import type { DeskState } from './state.svelte';
 

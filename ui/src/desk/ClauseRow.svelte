@@ -1,20 +1,21 @@
 <script lang="ts">
-  import LookReason from '../looks/LookReason.svelte';
-  import Key from '../shell/Key.svelte';
-  import { confidence } from '../shell/wording';
+  import type { InputSnapshot } from '../keys/command';
+  import Key from '../parts/Key.svelte';
+  import { confidence } from '../parts/wording';
+  import LabelChip from '../review/LabelChip.svelte';
+  import LinkChip from '../review/LinkChip.svelte';
+  import { labelOf, linkTypeName } from '../review/scheme';
+  import { spanKey } from '../review/text';
+  import { useActions, useCommands } from '../services/context';
+  import { clickClause, clickLabel, clickLink, clickRunnerUp } from './clicks';
   import Cutter from './Cutter.svelte';
-  import LabelChip from './LabelChip.svelte';
   import LeadAnswer from './LeadAnswer.svelte';
-  import LinkChip from './LinkChip.svelte';
   import { isAllowedTarget } from './linking';
-  import type { Moment } from './offers';
-  import { clickClause, clickLabel, clickLink, clickRunnerUp } from './pointing';
+  import LookReason from './LookReason.svelte';
+  import { pointAt } from './painted';
   import type { Row } from './rows';
-  import { labelOf, linkTypeName } from './scheme';
-  import { pointAt } from './sight';
   import type { DeskState } from './state.svelte';
   import SuggestedLabel from './SuggestedLabel.svelte';
-  import { spanKey } from './text';
 
   interface Props {
     desk: DeskState;
@@ -31,6 +32,8 @@
   }
 
   const { desk, index, row, near, twoRounds, text, gap, targetNumber }: Props = $props();
+  const actions = useActions();
+  const commands = useCommands();
   const { mode, scheme } = $derived(desk);
   const current = $derived(near && desk.focus === index);
   const aimed = $derived(mode.kind === 'link' && mode.target === index);
@@ -45,21 +48,19 @@
   const DISPUTED = 'The suggestion differs from the last round';
   const gapIsInline = $derived(/^[^\S\n]*$/.test(gap));
 
-  function on(click: (desk: DeskState, index: number, moment: Moment) => unknown) {
+  function on(click: (desk: DeskState, index: number, snapshot: InputSnapshot) => unknown) {
     return (event: MouseEvent) => {
       event.stopPropagation();
       const [clicked, at] = [desk, index];
       pointAt(desk, index);
-      clicked.workspace.act(
-        (moment) => clicked.workspace.desk === clicked && click(clicked, at, moment),
-      );
+      actions.act((snapshot) => clicked.reviews.desk === clicked && click(clicked, at, snapshot));
     };
   }
 
   function linkHere(event: MouseEvent) {
     event.stopPropagation();
     pointAt(desk, index);
-    desk.workspace.run(`${event.shiftKey ? 'link-other-to' : 'link-to'}:${targetNumber ?? 0}`);
+    commands.run(`${event.shiftKey ? 'link-other-to' : 'link-to'}:${targetNumber ?? 0}`);
   }
 </script>
 

@@ -1,18 +1,20 @@
 <!-- Under the review: what to do next, and the keys that act now. Each is also a button. -->
 <script lang="ts">
-  import CommandButton from '../shell/CommandButton.svelte';
-  import { takeFocus } from '../shell/focus';
-  import Key from '../shell/Key.svelte';
-  import { counted } from '../shell/wording';
+  import { takeFocus } from '../parts/focus';
+  import Key from '../parts/Key.svelte';
+  import { counted } from '../parts/wording';
+  import { inUse } from '../review/scheme';
+  import CommandButton from '../services/CommandButton.svelte';
+  import { useCommands } from '../services/context';
   import { likeliestAim } from './linking';
   import { isConfident } from './offers';
-  import { inUse } from './scheme';
   import type { DeskState } from './state.svelte';
 
   const { desk }: { desk: DeskState } = $props();
-  const { workspace, mode, round, scheme } = $derived(desk);
+  const { mode, round, scheme } = $derived(desk);
+  const commands = useCommands();
   const hinted = $derived(
-    workspace.commands.filter(({ hint, scopes }) => hint && scopes[0] === mode.kind),
+    commands.all.filter(({ hint, scopes }) => hint && scopes[0] === mode.kind),
   );
   const overriding = $derived(desk.checking && round.breaches.length > 0);
 
@@ -46,7 +48,7 @@
           title={label.definition}
           data-command="label:{label.id}"
           style:--color={label.color}
-          onclick={() => workspace.run(`label:${label.id}`)}
+          onclick={() => commands.run(`label:${label.id}`)}
         >
           {#if label.key}<Key chord={label.key} />{/if}
           {label.name}

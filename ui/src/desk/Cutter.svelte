@@ -1,13 +1,15 @@
 <!-- A clause's words, each a place to split it. They keep their layout. -->
 <script lang="ts">
+  import type { Word } from '../review/text';
+  import { useActions } from '../services/context';
   import { commitSplit } from './cutting';
   import type { DeskState } from './state.svelte';
-  import type { Word } from './text';
 
   const { desk, words, cut }: { desk: DeskState; words: Word[]; cut: number } = $props();
+  const actions = useActions();
 
   function splitAt(index: number) {
-    if (index > 0) desk.workspace.act((moment) => commitSplit(desk, moment, index));
+    if (index > 0) actions.act((snapshot) => commitSplit(desk, snapshot, index));
   }
 </script>
 

@@ -1,16 +1,18 @@
 <script lang="ts">
   import type { Label } from '../api/types';
-  import Key from '../shell/Key.svelte';
-  import GuidelinesText from './GuidelinesText.svelte';
-  import LabelChip from './LabelChip.svelte';
-  import { inUse, labelOf } from './scheme';
+  import Key from '../parts/Key.svelte';
+  import GuidelinesText from '../review/GuidelinesText.svelte';
+  import LabelChip from '../review/LabelChip.svelte';
+  import { inUse, labelOf } from '../review/scheme';
   import type { DeskState } from './state.svelte';
 
   const { desk }: { desk: DeskState } = $props();
   const { scheme } = $derived(desk);
 
   const version = $derived(
-    desk.workspace.project?.guidelines.find(({ number }) => number === desk.view.brief.guidelines),
+    desk.services.project.view?.guidelines.find(
+      ({ number }) => number === desk.view.brief.guidelines,
+    ),
   );
 
   function rules({ at_most, targets, needs_link }: Label): string {

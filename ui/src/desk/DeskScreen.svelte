@@ -1,6 +1,6 @@
 <script lang="ts">
-  import CommandButton from '../shell/CommandButton.svelte';
-  import Placeholder from '../shell/Placeholder.svelte';
+  import Placeholder from '../parts/Placeholder.svelte';
+  import CommandButton from '../services/CommandButton.svelte';
   import BriefBar from './BriefBar.svelte';
   import PracticeAnswer from './PracticeAnswer.svelte';
   import RoundBar from './RoundBar.svelte';

@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { Practice } from '../api/types';
-  import { takeFocus } from '../shell/focus';
-  import { counted } from '../shell/wording';
+  import { takeFocus } from '../parts/focus';
+  import { counted } from '../parts/wording';
+  import SideBySide from '../review/SideBySide.svelte';
   import { marked } from './practice';
-  import SideBySide from './SideBySide.svelte';
   import type { DeskState } from './state.svelte';
 
   const { desk, gold }: { desk: DeskState; gold: Practice } = $props();

@@ -1,12 +1,14 @@
 <!-- Which round this is, how far it has come, and what concerns the review as a whole. -->
 <script lang="ts">
-  import CommandButton from '../shell/CommandButton.svelte';
-  import StatusMark from '../shell/StatusMark.svelte';
+  import StatusMark from '../parts/StatusMark.svelte';
+  import CommandButton from '../services/CommandButton.svelte';
+  import { useActions } from '../services/context';
   import { compare } from './comparing';
-  import { unsavedNote } from './noting';
+  import { unsavedNote } from './notes';
   import type { DeskState } from './state.svelte';
 
   const { desk }: { desk: DeskState } = $props();
+  const actions = useActions();
   const { mode, shownRound: round } = $derived(desk);
   const { suggestions, brief } = $derived(desk.view);
   const note = $derived(round.notes.find(({ clause }) => clause === null));
@@ -21,7 +23,7 @@
       <button
         class="round"
         aria-pressed={number === current}
-        onclick={() => desk.workspace.act(() => choose(number))}
+        onclick={() => actions.act(() => choose(number))}
       >
         {number}
       </button>

@@ -1,16 +1,19 @@
 <!-- The review, a clause to a line, with labels in the left margin and links in the right. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { confidence } from '../shell/wording';
+  import { confidence } from '../parts/wording';
+  import { labelName, linkTypeName, type DrawnLink } from '../review/scheme';
+  import { spanKey } from '../review/text';
+  import { useCommands, useNavigation } from '../services/context';
   import Arcs from './Arcs.svelte';
   import ClauseRow from './ClauseRow.svelte';
-  import { addsHeight, BLANK, rowsOf, targetNumbers, type DrawnLink } from './rows';
-  import { labelName, linkTypeName } from './scheme';
-  import { measure } from './sight';
+  import { measure } from './painted';
+  import { addsHeight, BLANK, rowsOf, targetNumbers } from './rows';
   import type { DeskState } from './state.svelte';
-  import { spanKey } from './text';
 
   const { desk }: { desk: DeskState } = $props();
+  const navigation = useNavigation();
+  const commands = useCommands();
   const { mode, beside, scheme, shownRound } = $derived(desk);
   const twoRounds = $derived(beside !== null);
   const rows = $derived(rowsOf(desk));
@@ -44,7 +47,7 @@
   /** It is made anew by whatever may have pushed the current line out of view. */
   const current = $derived({
     index: mode.kind === 'link' ? mode.target : desk.focus,
-    panel: desk.workspace.panel,
+    panel: navigation.panel,
     height,
   });
 
@@ -58,8 +61,7 @@
   // Takes the focus back from a button that was tabbed to, or a field that has closed.
   const place = $derived({ mode, focus: desk.focus });
   $effect(() => {
-    if (place.mode.kind !== 'write' && !desk.workspace.palette)
-      scroller.focus({ preventScroll: true });
+    if (place.mode.kind !== 'write' && !commands.palette) scroller.focus({ preventScroll: true });
   });
 
   // A frame's callback runs just before it is painted, so a later key saw what is measured there.
@@ -67,22 +69,22 @@
   $effect(() => {
     const { desk } = picture;
     // The palette covers the sheet. Its commands act on what was there when it opened.
-    if (desk.workspace.palette) return;
+    if (commands.palette) return;
     const frame = requestAnimationFrame(() => (desk.onScreen = measure(desk, scroller)));
     return () => cancelAnimationFrame(frame);
   });
 
-  // A key can change every suggestion, so the margins are drawn only near what is in sight.
+  // A key can change every suggestion, so the margins are drawn only near what is in view.
   // They never set a line's height, and the text is always all there.
   const [SPARE, LEAST_HEIGHT] = [10, 32];
-  const firstInSight = $derived(
+  const firstInView = $derived(
     Math.max(
       0,
       anchors.findIndex((anchor) => anchor >= scrolled),
     ),
   );
-  const top = $derived(firstInSight - SPARE);
-  const bottom = $derived(firstInSight + height / LEAST_HEIGHT + SPARE);
+  const top = $derived(firstInView - SPARE);
+  const bottom = $derived(firstInView + height / LEAST_HEIGHT + SPARE);
   // A signal for each line, so that a key gives no work to the lines that stay far off.
   const drawn = $state<boolean[]>([]);
   $effect.pre(() => {
@@ -91,7 +93,7 @@
     );
     untrack(() => Object.assign(drawn, wanted));
   });
-  const linksInSight = $derived(
+  const linksInView = $derived(
     rows
       .flatMap((row) => row.link ?? [])
       .filter(
@@ -99,7 +101,7 @@
       ),
   );
 
-  const linkContents = $derived(JSON.stringify(linksInSight));
+  const linkContents = $derived(JSON.stringify(linksInView));
   const links = $derived(JSON.parse(linkContents) as DrawnLink[]);
 
   const announcement = $derived.by(() => {
@@ -176,7 +178,7 @@
     overflow: hidden auto;
     outline: 0;
     container-type: inline-size;
-    /* Keeps the next clauses in sight. */
+    /* Keeps the next clauses in view. */
     scroll-padding: 4rem 0 7rem;
   }
 

@@ -1,10 +1,10 @@
 <!-- A suggested label, and where it is unsure, its runner-up with the key that gives it. -->
 <script lang="ts">
   import type { Scheme, Shown, Sureness } from '../api/types';
-  import Key from '../shell/Key.svelte';
-  import { confidence } from '../shell/wording';
-  import LabelChip from './LabelChip.svelte';
-  import { labelName, labelOf } from './scheme';
+  import Key from '../parts/Key.svelte';
+  import { confidence } from '../parts/wording';
+  import LabelChip from '../review/LabelChip.svelte';
+  import { labelName, labelOf } from '../review/scheme';
 
   interface Props {
     scheme: Scheme;

@@ -1,6 +1,6 @@
 // Where the focus goes after a decision: through the labels, then the links, then the breaches.
 
-import { labelOf, mayLink } from './scheme';
+import { labelOf, mayLink } from '../review/scheme';
 import type { DeskState } from './state.svelte';
 
 /** The first clause that passes the test, looking from `start` and around the end. */

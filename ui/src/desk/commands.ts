@@ -1,22 +1,24 @@
 import type { Scheme } from '../api/types';
-import type { Command } from '../keys/command';
+import type { Command, CommandOn } from '../keys/command';
+import { inList } from '../list/commands';
+import { inUse } from '../review/scheme';
 import { nextUndecided } from './advance';
 import { nextChange, startComparing, stepRound, stopComparing } from './comparing';
 import { commitSplit, merge, moveCut, startSplit } from './cutting';
 import { keep, keepRest } from './keeping';
 import { clearLabel, label, takeConfident, takeSuggestion } from './labelling';
 import * as linking from './linking';
-import { commitDraft, startNote, toggleFlag } from './noting';
+import { commitDraft, startNote, toggleFlag } from './notes';
 import { isConfident } from './offers';
 import { showAnswer } from './practice';
+import type { Reviews } from './reviews';
 import { finish, finishAnyway, leaveAnswer, skip, startRound, stepReview } from './rounds';
-import { inUse } from './scheme';
 import type { DeskState } from './state.svelte';
 
-type Entry = Omit<Command<DeskState>, 'scopes' | 'group'> & Partial<Pick<Command, 'scopes'>>;
+type Entry = Omit<CommandOn<DeskState>, 'scopes' | 'group'> & Partial<Pick<Command, 'scopes'>>;
 
 /** The commands of the annotation screen. */
-export function deskCommands(scheme: Scheme): Command[] {
+export function deskCommands(scheme: Scheme): CommandOn<DeskState>[] {
   const types = inUse(scheme.link_types)
     .slice(0, 2)
     .map((type, index) => ({
@@ -28,21 +30,21 @@ export function deskCommands(scheme: Scheme): Command[] {
     title: `Label as ${name}`,
     keys: key ? [key] : [],
     fixed: true,
-    run: (desk, moment) => label(desk, moment, id),
+    run: (desk, snapshot) => label(desk, snapshot, id),
   }));
   const linkAs = types.map(({ id, name, key }): Entry => ({
     id: `link-as:${id}`,
     title: `Link as ${name} to the likeliest target, or retype the link`,
     keys: [key],
     hint: name,
-    run: (desk, moment) => linking.linkAs(desk, moment, id),
+    run: (desk, snapshot) => linking.linkAs(desk, snapshot, id),
   }));
   const commitAs = types.map(({ id, name, key }): Entry => ({
     id: `commit-as:${id}`,
     title: `Make the link as ${name}`,
     keys: [key],
     hint: name,
-    run: (desk, moment) => linking.commitLink(desk, moment, { type: id }),
+    run: (desk, snapshot) => linking.commitLink(desk, snapshot, { type: id }),
   }));
 
   return [
@@ -66,14 +68,14 @@ export function deskCommands(scheme: Scheme): Command[] {
 }
 
 function group(group: string | undefined, mode: DeskState['mode']['kind'], entries: Entry[]) {
-  return entries.map(({ available, run, scopes = [mode], ...entry }): Command => ({
-    ...entry,
-    group,
-    scopes,
-    available: ({ desk }) => desk !== null && (available?.(desk) ?? true),
-    run: ({ desk }, moment) => desk && run(desk, moment),
-  }));
+  return entries.map((entry) => ({ group, scopes: [mode], ...entry }));
 }
+
+// prettier-ignore
+export const openingCommands: CommandOn<Reviews>[] = [
+  { ...inList, id: 'open-review', title: 'Open the review', keys: ['enter'], run: (reviews) => reviews.openSelected() },
+  { ...inList, id: 'resume', title: 'Open the first review to do', keys: ['space'], run: (reviews) => reviews.openFirstToDo() },
+];
 
 function linkTo(otherType: boolean): Entry[] {
   const [id, keys, as] = otherType
@@ -85,7 +87,7 @@ function linkTo(otherType: boolean): Entry[] {
     family: `Link to the target with that number${as}`,
     keys: [`${keys}+${digit}`],
     available: (desk) => place < linking.numberedTargets(desk).length,
-    run: (desk, moment) => linking.linkTo(desk, moment, place, otherType),
+    run: (desk, snapshot) => linking.linkTo(desk, snapshot, place, otherType),
   }));
 }
 
@@ -141,11 +143,11 @@ const LINKING: Entry[] = [
 // prettier-ignore
 const CLAUSES: Entry[] = [
   { id: 'split', title: 'Split the clause', keys: ['x'], hint: 'Split', run: startSplit, available: mayCut },
-  { id: 'merge', title: 'Merge with the next clause', keys: ['m'], hint: 'Merge', run: (desk, moment) => merge(desk, moment, 'next'),
+  { id: 'merge', title: 'Merge with the next clause', keys: ['m'], hint: 'Merge', run: (desk, snapshot) => merge(desk, snapshot, 'next'),
     available: (desk) => mayCut(desk) && desk.focus < desk.round.clauses.length - 1 },
-  { id: 'merge-previous', title: 'Merge with the previous clause', keys: ['shift+m'], run: (desk, moment) => merge(desk, moment, 'previous'),
+  { id: 'merge-previous', title: 'Merge with the previous clause', keys: ['shift+m'], run: (desk, snapshot) => merge(desk, snapshot, 'previous'),
     available: (desk) => mayCut(desk) && desk.focus > 0 },
-  { id: 'flag', title: 'Flag or unflag the clause', keys: ['g'], hint: 'Flag', run: (desk, moment) => toggleFlag(desk, moment, 'clause') },
+  { id: 'flag', title: 'Flag or unflag the clause', keys: ['g'], hint: 'Flag', run: (desk, snapshot) => toggleFlag(desk, snapshot, 'clause') },
   { id: 'note', title: 'Write a note on the clause', keys: ['n'], hint: 'Note', run: (desk) => startNote(desk, 'clause') },
 ];
 
@@ -162,7 +164,7 @@ const REVIEWS: Entry[] = [
   { id: 'override', title: 'Finish despite a broken rule, with a reason', keys: ['shift+f'], run: finishAnyway,
     available: (desk) => desk.round.breaches.length > 0 && !isFinished(desk) },
   { id: 'skip', title: 'Skip the review', keys: ['j'], hint: 'Skip', run: skip },
-  { id: 'flag-review', title: 'Flag or unflag the review', keys: ['shift+g'], run: (desk, moment) => toggleFlag(desk, moment, 'review') },
+  { id: 'flag-review', title: 'Flag or unflag the review', keys: ['shift+g'], run: (desk, snapshot) => toggleFlag(desk, snapshot, 'review') },
   { id: 'note-review', title: 'Write a note on the review', keys: ['shift+n'], run: (desk) => startNote(desk, 'review') },
   { id: 'new-round', title: 'Start a new round', keys: ['r'], run: startRound, available: isFinished },
   { id: 'compare', title: 'Compare two rounds', keys: ['c'], run: startComparing, available: (desk) => desk.view.rounds.length > 1 },

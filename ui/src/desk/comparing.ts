@@ -1,14 +1,14 @@
+import { clauseAt } from '../review/text';
 import { firstFrom } from './advance';
 import { rowsOf } from './rows';
 import type { DeskState } from './state.svelte';
-import { clauseAt } from './text';
 
 /** Shows round `shown`, with round `beside` carried onto its clauses. */
 export async function compare(desk: DeskState, shown: number, beside: number) {
   const round = desk.view.rounds.find(({ number }) => number === shown);
   if (!round) return;
   const args = { review: desk.view.review, round: beside, onto: shown };
-  const aligned = await desk.workspace.backend.call('align', args);
+  const aligned = await desk.services.backend.call('align', args);
   const point = desk.clause.start;
   desk.mode = { kind: 'compare', round, beside: aligned };
   desk.moveTo(clauseAt(round.clauses, point));
@@ -17,7 +17,7 @@ export async function compare(desk: DeskState, shown: number, beside: number) {
 export async function startComparing(desk: DeskState) {
   const earlier = desk.view.rounds.at(-2);
   if (earlier) await compare(desk, desk.round.number, earlier.number);
-  else desk.workspace.status.say('This review has only one round.');
+  else desk.status.show('This review has only one round.');
 }
 
 export function stopComparing(desk: DeskState): void {
@@ -38,6 +38,6 @@ export async function stepRound(desk: DeskState, side: 'shown' | 'beside', step:
 export function nextChange(desk: DeskState): void {
   const changed = rowsOf(desk).map((row) => row.labelChanged || row.linkChanged);
   const index = firstFrom(desk, desk.focus + 1, (clause) => changed[clause] === true);
-  if (index === undefined) desk.workspace.status.say('These rounds agree.');
+  if (index === undefined) desk.status.show('These rounds agree.');
   else desk.moveTo(index);
 }

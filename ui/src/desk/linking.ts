@@ -1,10 +1,11 @@
 import type { Edit, Shown, Via } from '../api/types';
-import { counted } from '../shell/wording';
+import type { InputSnapshot } from '../keys/command';
+import { counted } from '../parts/wording';
+import { inUse, mayLink } from '../review/scheme';
+import { spanKey } from '../review/text';
 import { advance } from './advance';
-import { NO_OFFER, type Moment, type Offer } from './offers';
-import { inUse, mayLink } from './scheme';
+import { NO_OFFER, type Offer } from './offers';
 import type { DeskState } from './state.svelte';
-import { spanKey } from './text';
 
 export const TARGET_KEYS = Array.from('1234567890');
 
@@ -59,47 +60,51 @@ function targets(desk: DeskState, any = false): number[] {
 }
 
 /** What was on screen when the key went down, if the same clause had the focus then. */
-function sightOfFocus(desk: DeskState, moment: Moment) {
-  const sight = desk.sight(moment);
-  return sight?.focus === spanKey(desk.clause) ? sight : null;
+function paintedWithFocus(desk: DeskState, snapshot: InputSnapshot) {
+  const painted = desk.painted(snapshot);
+  return painted?.focus === spanKey(desk.clause) ? painted : null;
 }
 
 /** Scrolling from the focused clause to its target may have taken the clause itself out of view. */
-function sawSource(desk: DeskState, moment: Moment): boolean {
-  return desk.saw(moment) || sightOfFocus(desk, moment)?.isLinking === false;
+function sawSource(desk: DeskState, snapshot: InputSnapshot): boolean {
+  return desk.saw(snapshot) || paintedWithFocus(desk, snapshot)?.isLinking === false;
 }
 
 /** A proposal names its target by number, which means nothing until that clause has been read. */
-function hadMet(desk: DeskState, moment: Moment, target: number): boolean {
-  return desk.sight(moment)?.met.has(spanKey(desk.span(target))) ?? false;
+function hadMet(desk: DeskState, snapshot: InputSnapshot, target: number): boolean {
+  return desk.painted(snapshot)?.met.has(spanKey(desk.span(target))) ?? false;
 }
 
 /** Drawing a link shows its target, but would change the meaning of any keys that wait. */
-function showTarget(desk: DeskState, moment: Moment, aim: Aim): void {
-  if (desk.workspace.queue.waiting > 0) desk.ignoreKey();
-  else startLink(desk, moment, aim);
+function showTarget(desk: DeskState, snapshot: InputSnapshot, aim: Aim): void {
+  if (desk.services.actions.queue.waiting > 0) desk.ignoreKey();
+  else startLink(desk, snapshot, aim);
 }
 
 /** The likeliest aim, if the key could know it: it was on screen, or only the rules have a say. */
-function knownAim(desk: DeskState, moment: Moment): Aim | undefined {
-  const drawn = desk.link ?? aimOf(desk, desk.seen(moment).link);
+function knownAim(desk: DeskState, snapshot: InputSnapshot): Aim | undefined {
+  const drawn = desk.link ?? aimOf(desk, desk.seen(snapshot).link);
   if (drawn) return drawn;
-  const named = sightOfFocus(desk, moment)?.aim;
+  const named = paintedWithFocus(desk, snapshot)?.aim;
   const target = desk.indexOf(named?.target);
   if (named && target >= 0 && isAllowedTarget(desk, target)) return { target, type: named.type };
   const byRule = desk.view.suggestions.clauses.length === 0 && likeliestAim(desk, NO_OFFER);
-  return byRule && desk.saw(moment, byRule.target) ? byRule : undefined;
+  return byRule && desk.saw(snapshot, byRule.target) ? byRule : undefined;
 }
 
-export function startLink(desk: DeskState, moment: Moment, choice: Partial<Aim> = {}): void {
-  const known = knownAim(desk, moment);
+export function startLink(
+  desk: DeskState,
+  snapshot: InputSnapshot,
+  choice: Partial<Aim> = {},
+): void {
+  const known = knownAim(desk, snapshot);
   const aim = known ?? likeliestAim(desk, desk.offer());
   const choices = targets(desk);
   const nearest = choices.findLast((index) => index < desk.focus) ?? choices[0];
   const { target = nearest, type = inUse(desk.scheme.link_types)[0]?.id } = { ...aim, ...choice };
-  if (type === undefined) return desk.workspace.status.say('This scheme has no link types.');
-  if (target === undefined) return desk.workspace.status.say('There is no clause to link to.');
-  const seen = sawSource(desk, moment) ? desk.seen(moment) : null;
+  if (type === undefined) return desk.status.show('This scheme has no link types.');
+  if (target === undefined) return desk.status.show('There is no clause to link to.');
+  const seen = sawSource(desk, snapshot) ? desk.seen(snapshot) : null;
   const { shortlist } = desk.offer();
   desk.mode = { kind: 'link', target, type, shortlist, seen, isForeseen: aim === known };
 }
@@ -135,104 +140,121 @@ function cycle<T>(items: T[], isCurrent: (item: T) => boolean, step: 1 | -1): T 
 }
 
 /** Commits the link that is being drawn, with whatever `choice` changes. */
-export async function commitLink(desk: DeskState, moment: Moment, choice: Partial<Aim> = {}) {
+export async function commitLink(
+  desk: DeskState,
+  snapshot: InputSnapshot,
+  choice: Partial<Aim> = {},
+) {
   const { mode } = desk;
   if (mode.kind !== 'link' || choice.target === desk.focus) return;
   const aim = { target: choice.target ?? mode.target, type: choice.type ?? mode.type };
-  const sight = sightOfFocus(desk, moment);
-  const wasDrawn = sight?.isLinking && desk.indexOf(sight.aim?.target) === aim.target;
+  const painted = paintedWithFocus(desk, snapshot);
+  const wasDrawn = painted?.isLinking && desk.indexOf(painted.aim?.target) === aim.target;
   const isKnown = mode.isForeseen || wasDrawn || choice.target !== undefined;
-  const sawEnds = (mode.seen !== null || desk.saw(moment)) && desk.saw(moment, aim.target);
+  const sawEnds = (mode.seen !== null || desk.saw(snapshot)) && desk.saw(snapshot, aim.target);
   if (!isKnown || !sawEnds) return desk.ignoreKey();
 
   const [likeliest = null] = mode.shortlist;
   const listed = aimOf(desk, likeliest);
-  const sawListed = sight?.isLinking && listed && desk.saw(moment, listed.target);
+  const sawListed = painted?.isLinking && listed && desk.saw(snapshot, listed.target);
   const shown = mode.seen?.link ?? (sawListed ? likeliest : null);
   const taken = choice.type === undefined && isSame(aim, aimOf(desk, shown));
   desk.mode = { kind: 'label' };
-  await setLink(desk, moment, aim, taken ? 'accepted' : 'chosen', shown);
+  await setLink(desk, snapshot, aim, taken ? 'accepted' : 'chosen', shown);
   advance(desk);
 }
 
 /** Retypes the focused clause's link, or gives it the likeliest target with this type. */
-export async function linkAs(desk: DeskState, moment: Moment, type: string) {
+export async function linkAs(desk: DeskState, snapshot: InputSnapshot, type: string) {
   const hadLink = desk.link !== undefined;
-  if (!desk.saw(moment)) return desk.ignoreKey();
-  const target = knownAim(desk, moment)?.target;
+  if (!desk.saw(snapshot)) return desk.ignoreKey();
+  const target = knownAim(desk, snapshot)?.target;
   if (target === undefined) {
-    return likeliestAim(desk, desk.offer()) ? desk.ignoreKey() : startLink(desk, moment, { type });
+    return likeliestAim(desk, desk.offer())
+      ? desk.ignoreKey()
+      : startLink(desk, snapshot, { type });
   }
-  if (!hadMet(desk, moment, target)) return showTarget(desk, moment, { target, type });
-  await setLink(desk, moment, { target, type }, 'chosen', desk.seen(moment).link);
+  if (!hadMet(desk, snapshot, target)) return showTarget(desk, snapshot, { target, type });
+  await setLink(desk, snapshot, { target, type }, 'chosen', desk.seen(snapshot).link);
   if (!hadLink) advance(desk);
 }
 
 /** Links to a numbered target, with the type that is proposed or else the first, or with the other. */
-export async function linkTo(desk: DeskState, moment: Moment, place: number, otherType: boolean) {
-  const { status } = desk.workspace;
+export async function linkTo(
+  desk: DeskState,
+  snapshot: InputSnapshot,
+  place: number,
+  otherType: boolean,
+) {
+  const { status } = desk;
   const [first, second] = inUse(desk.scheme.link_types).map(({ id }) => id);
   const target = numberedTargets(desk)[place];
-  if (first === undefined) return status.say('This scheme has no link types.');
-  if (desk.round.labels[desk.focus] === null) return status.say('Label the clause first.');
-  if (target === undefined) return status.say(`This clause has no target ${place + 1}.`);
+  if (first === undefined) return status.show('This scheme has no link types.');
+  if (desk.round.labels[desk.focus] === null) return status.show('Label the clause first.');
+  if (target === undefined) return status.show(`This clause has no target ${place + 1}.`);
 
-  const shown = desk.seen(moment).link;
+  const shown = desk.seen(snapshot).link;
   const usual = shown?.value ?? first;
   const other = usual === first ? (second ?? first) : first;
   const aim = { target, type: otherType ? other : usual };
-  if (!sawSource(desk, moment)) return desk.ignoreKey();
-  if (!desk.saw(moment, target)) return showTarget(desk, moment, aim);
+  if (!sawSource(desk, snapshot)) return desk.ignoreKey();
+  if (!desk.saw(snapshot, target)) return showTarget(desk, snapshot, aim);
   const hadLink = desk.link !== undefined;
-  await setLink(desk, moment, aim, 'chosen', shown);
+  await setLink(desk, snapshot, aim, 'chosen', shown);
   if (!hadLink) advance(desk);
 }
 
-export async function takeLink(desk: DeskState, moment: Moment, link: Shown) {
+export async function takeLink(desk: DeskState, snapshot: InputSnapshot, link: Shown) {
   const aim = aimOf(desk, link);
   if (!aim) return;
-  if (!hadMet(desk, moment, aim.target)) return showTarget(desk, moment, aim);
-  await setLink(desk, moment, aim, 'accepted', link);
+  if (!hadMet(desk, snapshot, aim.target)) return showTarget(desk, snapshot, aim);
+  await setLink(desk, snapshot, aim, 'accepted', link);
   advance(desk);
 }
 
 /** Takes, as one decision, the proposed links that were in view when the key went down. */
-export async function takeAllLinks(desk: DeskState, moment: Moment) {
+export async function takeAllLinks(desk: DeskState, snapshot: InputSnapshot) {
   const edits = [...desk.round.clauses.keys()].flatMap((index) => {
-    const shown = desk.seen(moment, index).link;
+    const shown = desk.seen(snapshot, index).link;
     const aim = aimOf(desk, shown);
     const isLinked = desk.round.links.some((link) => link.source === index);
-    if (!aim || isLinked || !hadMet(desk, moment, aim.target)) return [];
+    if (!aim || isLinked || !hadMet(desk, snapshot, aim.target)) return [];
     return linkEdit(desk, aim, 'bulk', shown, index);
   });
   if (edits.length === 0) {
-    return desk.workspace.status.say('No link in view is proposed to a clause that you have seen.');
+    return desk.status.show('No link in view is proposed to a clause that you have seen.');
   }
-  await desk.commit(edits, moment);
+  await desk.commit(edits, snapshot);
   advance(desk);
-  desk.workspace.status.say(`Took ${counted(edits.length, 'link')}.`);
+  desk.status.show(`Took ${counted(edits.length, 'link')}.`);
 }
 
 /** Removes the link, or turns down the proposed one and moves on. Neither is proposed again. */
-export async function unlink(desk: DeskState, moment: Moment) {
+export async function unlink(desk: DeskState, snapshot: InputSnapshot) {
   const { mode } = desk;
-  const seen = desk.saw(moment) ? desk.seen(moment) : null;
+  const seen = desk.saw(snapshot) ? desk.seen(snapshot) : null;
   const offer = (mode.kind === 'link' ? mode.seen : null) ?? seen;
   if (!offer) return desk.ignoreKey();
   const hadLink = desk.link !== undefined;
   desk.mode = { kind: 'label' };
   if (hadLink || offer.link || desk.isLinkOpen()) {
-    await desk.commit([linkEdit(desk, null, 'chosen', offer.link)], moment);
+    await desk.commit([linkEdit(desk, null, 'chosen', offer.link)], snapshot);
   }
   if (!hadLink) advance(desk);
 }
 
-async function setLink(desk: DeskState, moment: Moment, aim: Aim, via: Via, shown: Shown | null) {
+async function setLink(
+  desk: DeskState,
+  snapshot: InputSnapshot,
+  aim: Aim,
+  via: Via,
+  shown: Shown | null,
+) {
   const hasProblem = [...desk.round.conflicts, ...desk.round.breaches].some(
     ({ clause }) => clause === desk.focus,
   );
   if (isSame(aim, desk.link) && !hasProblem) return;
-  await desk.commit([linkEdit(desk, aim, via, shown)], moment);
+  await desk.commit([linkEdit(desk, aim, via, shown)], snapshot);
 }
 
 function isSame(aim: Aim, other: Aim | undefined): boolean {

@@ -1,7 +1,5 @@
 import type { RoundView, Shown, Suggestions, Sureness } from '../api/types';
-import type { Matter } from '../lead/gold/docket';
-import type { Sight } from './sight';
-import { spanKey } from './text';
+import { spanKey } from '../review/text';
 
 /** What the screen proposes for one clause. */
 export interface Offer {
@@ -25,15 +23,6 @@ export const NO_OFFER: Offer = { ...NO_LABEL, link: null, shortlist: [] };
 
 export function isConfident(offer: Offer): offer is Offer & { label: Shown } {
   return offer.label !== null && offer.sureness === 'confident';
-}
-
-/** How things stood when a key went down, which may be well before its turn in the queue. */
-export interface Moment {
-  /** Null with no review on screen. */
-  sight: Sight | null;
-  /** The clause that the lead was adjudicating. */
-  matter: Matter | null;
-  activeMs: number;
 }
 
 /** The focused clause, and what it has been showing. */

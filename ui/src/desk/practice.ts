@@ -1,10 +1,10 @@
 import type { Practice, RoundView } from '../api/types';
+import { bestOverlap } from '../review/text';
 import type { DeskState } from './state.svelte';
-import { bestOverlap } from './text';
 
 export function showAnswer(desk: DeskState): void {
   if (desk.view.brief.practice_answer) desk.mode = { kind: 'answer' };
-  else desk.workspace.status.say('Only a finished practice review has an answer to show.');
+  else desk.status.show('Only a finished practice review has an answer to show.');
 }
 
 /** The annotator's round on gold's clauses, which may be cut differently, and how it did. */

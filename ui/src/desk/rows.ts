@@ -1,16 +1,10 @@
 import type { Answer, Link, Note, SecondLook, Shown, Sureness } from '../api/types';
+import { mayLink, type DrawnLink } from '../review/scheme';
+import { bestOverlap, spanKey } from '../review/text';
 import { numberedTargets } from './linking';
-import { unsavedNote } from './noting';
+import { unsavedNote } from './notes';
 import { NO_OFFER } from './offers';
-import { mayLink } from './scheme';
 import type { DeskState } from './state.svelte';
-import { bestOverlap, spanKey } from './text';
-
-/** A link as it is drawn. `aiming` is the one that the annotator is still choosing. */
-export interface DrawnLink extends Link {
-  state: 'saved' | 'pending' | 'proposed' | 'aiming';
-  confidence?: number;
-}
 
 /** All that is drawn for one clause, apart from its text. */
 export interface Row {
@@ -53,7 +47,7 @@ export const BLANK: Row = {
   problems: [],
 };
 
-/** Whether it has something under its text, which must be drawn even far out of sight. */
+/** Whether it has something under its text, which must be drawn even far out of view. */
 export function addsHeight({ note, unsavedNote, look, problems, answers }: Row): boolean {
   return (
     note !== null || look !== null || unsavedNote.length + problems.length + answers.length > 0

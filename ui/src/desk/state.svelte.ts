@@ -10,12 +10,19 @@ import type {
   Span,
   Suggestions,
 } from '../api/types';
-import type { TypedField } from '../shell/typed.svelte';
-import type { Workspace } from '../shell/workspace.svelte';
-import { NO_OFFER, NO_OFFERS, offersFor, type Moment, type Offer } from './offers';
-import { mayLink } from './scheme';
-import type { Sight } from './sight';
-import { clauseAt, indexOfSpan, ReviewText, spanKey, type Word } from './text';
+import type { InputSnapshot, Scope } from '../keys/command';
+import type { ListState } from '../list/state.svelte';
+import type { Models } from '../models/state.svelte';
+import { mayLink } from '../review/scheme';
+import { clauseAt, indexOfSpan, ReviewText, spanKey, type Word } from '../review/text';
+import type { Uses } from '../services/context';
+import type { Screen } from '../services/navigation.svelte';
+import type { Status } from '../services/status.svelte';
+import type { TypedField } from '../services/typed.svelte';
+import { saveNote } from './notes';
+import { NO_OFFER, NO_OFFERS, offersFor, type Offer } from './offers';
+import { isPaintedReview, type PaintedReview } from './painted';
+import type { Reviews } from './reviews';
 
 /** A link that is being drawn. */
 interface Linking {
@@ -37,23 +44,29 @@ export type Mode =
   | { kind: 'compare'; round: RoundView; beside: Aligned }
   | { kind: 'answer' };
 
+export type DeskServices = Uses<
+  'backend' | 'status' | 'navigation' | 'actions' | 'project' | 'typed'
+> & { list: ListState; models: Models };
+
 /** One open review: what is committed, what is on its way, and where the annotator is. */
-export class DeskState {
-  readonly workspace: Workspace;
+export class DeskState implements Screen {
+  readonly name = 'desk';
+  readonly status: Status;
   readonly text: ReviewText;
   view: Desk;
-  scheme: Scheme;
   focus = $state(0);
   mode = $state.raw<Mode>({ kind: 'label' });
   offers = $state.raw(NO_OFFERS);
   /** Null until the review has been painted. */
-  onScreen = $state.raw<Sight | null>(null);
+  onScreen = $state.raw<PaintedReview | null>(null);
   /** Edits that are sent, and not yet committed. */
   pending = $state.raw<Edit[]>([]);
   /** Set by a finish that met breaches. Until then a draft's breaches are only unfinished work. */
   checking = $state(false);
   /** What is doubted in this review, where it was opened from the second-look list. */
   looks = $state.raw<SecondLook[]>([]);
+  /** Opens the next entry of that list. */
+  nextLook?: () => Promise<void>;
 
   /** The committed state of the round that can be edited. */
   readonly round: RoundView;
@@ -65,20 +78,36 @@ export class DeskState {
   #fetching = false;
   #newerSuggestions = false;
 
-  constructor(workspace: Workspace, scheme: Scheme, view: Desk, point?: number) {
-    this.workspace = workspace;
-    this.scheme = $state.raw(scheme);
+  constructor(
+    readonly services: DeskServices,
+    readonly reviews: Reviews,
+    view: Desk,
+    point?: number,
+  ) {
+    this.status = services.status;
     this.view = $state.raw(view);
     this.round = $derived(lastRound(this.view));
     this.text = new ReviewText(view.text);
     this.labelledBefore = view.rounds.flatMap(({ clauses, labels }) =>
       clauses.filter((_, index) => labels[index] !== null).map(spanKey),
     );
-    this.#lastDecisionMs = workspace.clock.touch();
+    this.#lastDecisionMs = services.actions.clock.touch();
     const { clauses, labels } = lastRound(view);
     this.moveTo(point === undefined ? labels.indexOf(null) : clauseAt(clauses, point));
     // Their notice may have overtaken the review itself.
     if (view.suggestions.pending) void this.fetchSuggestions();
+  }
+
+  get scope(): Scope {
+    return this.mode.kind;
+  }
+
+  get field(): TypedField | null {
+    return this.mode.kind === 'write' ? this.mode.field : null;
+  }
+
+  get scheme(): Scheme {
+    return this.services.project.scheme;
   }
 
   /** The round on screen, which is an older one only while comparing. */
@@ -131,18 +160,19 @@ export class DeskState {
   }
 
   /** What was on screen when the key went down, if that was this round. */
-  sight({ sight }: Moment): Sight | null {
-    return sight?.review === this.view.review && sight.round === this.round.number ? sight : null;
+  painted({ onScreen }: InputSnapshot): PaintedReview | null {
+    if (!isPaintedReview(onScreen) || onScreen.review !== this.view.review) return null;
+    return onScreen.round === this.round.number ? onScreen : null;
   }
 
   /** Whether a clause was in view when the key went down. */
-  saw(moment: Moment, index = this.focus): boolean {
-    return this.sight(moment)?.offers.has(spanKey(this.span(index))) ?? false;
+  saw(snapshot: InputSnapshot, index = this.focus): boolean {
+    return this.painted(snapshot)?.offers.has(spanKey(this.span(index))) ?? false;
   }
 
   /** What a clause was showing when the key went down. */
-  seen(moment: Moment, index = this.focus): Offer {
-    const offer = this.sight(moment)?.offers.get(spanKey(this.span(index))) ?? NO_OFFER;
+  seen(snapshot: InputSnapshot, index = this.focus): Offer {
+    const offer = this.painted(snapshot)?.offers.get(spanKey(this.span(index))) ?? NO_OFFER;
     // A key ahead of this one may have turned the link down.
     return this.round.refused[index] ? { ...offer, link: null } : offer;
   }
@@ -150,27 +180,27 @@ export class DeskState {
   /** For a key that could not see what it would act on. A new mode scrolls the focus into view. */
   ignoreKey(): void {
     this.mode = { kind: 'label' };
-    this.workspace.status.say('Ignored a key, since what it acts on was not on screen.');
+    this.status.show('Ignored a key, since what it acts on was not on screen.');
   }
 
   moveTo(index: number): void {
     const { clauses } = this.shownRound;
     this.focus = Math.max(0, Math.min(index, clauses.length - 1));
-    this.#layOffers();
+    this.#updateOffers();
     const clause = clauses[this.focus];
-    if (clause) this.workspace.bookmarker.send({ review: this.view.review, clause });
+    if (clause) this.reviews.bookmarker.send({ review: this.view.review, clause });
   }
 
   /**
    * Commits one decision. The focus stays on its text, and the caller moves it on. A move in
    * `moveOn` is drawn together with the decision, which in a long review saves a frame.
    */
-  async commit(edits: Edit[], moment: Moment, moveOn?: () => void): Promise<void> {
-    const active_ms = Math.max(0, moment.activeMs - this.#lastDecisionMs);
+  async commit(edits: Edit[], snapshot: InputSnapshot, moveOn?: () => void): Promise<void> {
+    const active_ms = Math.max(0, snapshot.activeMs - this.#lastDecisionMs);
     this.pending = edits;
     try {
       const args = { review: this.view.review, round: this.round.number, edits, active_ms };
-      const view = await this.workspace.status.save(this.workspace.backend.call('edit', args));
+      const view = await this.status.save(this.services.backend.call('edit', args));
       this.#lastDecisionMs += active_ms;
       this.adopt(view);
       moveOn?.();
@@ -190,13 +220,14 @@ export class DeskState {
     if (after.clauses.length !== before.clauses.length) this.mode = { kind: 'label' };
     this.focus = clauseAt(this.shownRound.clauses, point);
     // A link that was proposed for another label is not worth holding.
-    if (after.number !== before.number || after.labels[this.focus] !== labelBefore) this.thaw();
-    else this.#layOffers();
+    if (after.number !== before.number || after.labels[this.focus] !== labelBefore)
+      this.refreshOffers();
+    else this.#updateOffers();
   }
 
   /** Shows a blank round after the last. Nothing is stored until its first decision. */
   async showNextRound(): Promise<void> {
-    this.adopt(await this.workspace.backend.call('next_round', { review: this.view.review }));
+    this.adopt(await this.services.backend.call('next_round', { review: this.view.review }));
   }
 
   /** Takes what is stored. A round that now holds nothing stays, or keys would change the one before. */
@@ -208,12 +239,33 @@ export class DeskState {
 
   async reload(): Promise<void> {
     await this.follow(
-      await this.workspace.backend.call('open_review', { review: this.view.review }),
+      await this.services.backend.call('open_review', { review: this.view.review }),
     );
   }
 
+  /** The lead may have erased the review, or undone its import. */
+  async refresh(): Promise<void> {
+    try {
+      await this.reload();
+    } catch (thrown) {
+      if (failureOf(thrown).code !== 'bad_input') throw thrown;
+      this.services.navigation.show(this.services.list);
+      await this.services.list.load();
+      this.status.show('That review is no longer in the project.');
+    }
+  }
+
+  /** If this fails too, the screen still holds the last state that was committed. */
+  recover(): Promise<void> {
+    return this.refresh().catch(() => undefined);
+  }
+
+  leave(): Promise<void> {
+    return saveNote(this, this.services.actions.snapshot());
+  }
+
   /** Lets the focused clause follow the latest suggestions too. Only the annotator's act may. */
-  thaw(): void {
+  refreshOffers(): void {
     this.offers = offersFor(this.round, this.#suggestions());
   }
 
@@ -227,24 +279,24 @@ export class DeskState {
         this.#newerSuggestions = false;
         const generation = this.#generation;
         const { review } = this.view;
-        const suggestions = await this.workspace.backend.call('suggestions', { review });
+        const suggestions = await this.services.backend.call('suggestions', { review });
         // An edit on its way would bring suggestions of unknown age over these.
-        if (this.pending.length > 0) await this.workspace.queue.settled();
+        if (this.pending.length > 0) await this.services.actions.queue.settled();
         if (generation === this.#generation) {
           this.view = { ...this.view, suggestions };
-          this.#layOffers();
+          this.#updateOffers();
         } else {
           this.#newerSuggestions = true;
         }
       }
     } catch (thrown) {
-      if (this.workspace.desk === this) this.workspace.status.say(failureOf(thrown).message);
+      if (this.reviews.desk === this) this.status.show(failureOf(thrown).message);
     } finally {
       this.#fetching = false;
     }
   }
 
-  #layOffers(): void {
+  #updateOffers(): void {
     const clause = this.round.clauses[this.focus];
     const held = clause && { key: spanKey(clause), offer: this.offer() };
     this.offers = offersFor(this.round, this.#suggestions(), held);

@@ -1,15 +1,15 @@
 <!-- Connects the open project, and shows how that goes. -->
 <script lang="ts">
-  import { counted } from '../shell/wording';
-  import { useWorkspace } from '../shell/workspace.svelte';
+  import { counted } from '../parts/wording';
   import AddressFields from './AddressFields.svelte';
   import { Attempt } from './attempt.svelte';
   import Problem from './Problem.svelte';
+  import { useHub } from './state.svelte';
   import SyncState from './SyncState.svelte';
   import { shortAddress } from './wording';
 
   const { isLead }: { isLead: boolean } = $props();
-  const { hub } = useWorkspace();
+  const hub = useHub();
   const { status } = $derived(hub);
   const attempt = new Attempt();
 

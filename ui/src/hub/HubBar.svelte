@@ -1,8 +1,8 @@
 <!-- In place of a packet's advice on handing work in, which a hub does by itself. -->
 <script lang="ts">
   import type { HubStatus, ProjectView } from '../api/types';
-  import CommandButton from '../shell/CommandButton.svelte';
-  import { sentence } from '../shell/wording';
+  import { sentence } from '../parts/wording';
+  import CommandButton from '../services/CommandButton.svelte';
 
   const { project, status }: { project: ProjectView; status: HubStatus } = $props();
   const { counts } = $derived(project);

@@ -1,11 +1,11 @@
 <script lang="ts">
   import Columns from '../parts/Columns.svelte';
   import Section from '../parts/Section.svelte';
-  import { useWorkspace } from '../shell/workspace.svelte';
   import Connection from './Connection.svelte';
   import Members from './Members.svelte';
+  import { useHub } from './state.svelte';
 
-  const { hub } = useWorkspace();
+  const hub = useHub();
   const isReachable = $derived(hub.status !== null && hub.status.problem === null);
 </script>
 

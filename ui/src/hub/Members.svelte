@@ -3,13 +3,14 @@
   import { Fetched } from '../api/fetched.svelte';
   import type { Invitation } from '../api/types';
   import AddName from '../parts/AddName.svelte';
-  import { sentence } from '../shell/wording';
-  import { useWorkspace } from '../shell/workspace.svelte';
+  import { sentence } from '../parts/wording';
+  import { useBackend, useStatus } from '../services/context';
   import { Attempt } from './attempt.svelte';
   import InvitationCard from './InvitationCard.svelte';
   import Problem from './Problem.svelte';
 
-  const { backend, status } = useWorkspace();
+  const backend = useBackend();
+  const status = useStatus();
   const members = new Fetched(() => backend.call('hub_members', {}));
   void members.load();
 
@@ -34,7 +35,7 @@
       await backend.call('revoke', { annotator });
       if (invitation?.annotator === annotator) invitation = null;
       await members.load();
-      status.say(`Revoked the access of ${annotator}. Their work is kept.`);
+      status.show(`Revoked the access of ${annotator}. Their work is kept.`);
     });
   }
 </script>

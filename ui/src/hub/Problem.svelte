@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Failure } from '../api/types';
-  import { sentence } from '../shell/wording';
+  import { sentence } from '../parts/wording';
 
   const { failure }: { failure: Failure | null } = $props();
 </script>

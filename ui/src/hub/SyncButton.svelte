@@ -1,17 +1,18 @@
 <!-- The hub's place in the status line. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { sentence } from '../shell/wording';
-  import { useWorkspace } from '../shell/workspace.svelte';
+  import { sentence } from '../parts/wording';
+  import { useCommands } from '../services/context';
+  import { useHub } from './state.svelte';
   import SyncState from './SyncState.svelte';
   import { shortAddress } from './wording';
 
-  const workspace = useWorkspace();
-  const { hub } = workspace;
+  const commands = useCommands();
+  const hub = useHub();
   const { status } = $derived(hub);
 
   $effect(() => {
-    if (hub.isBehind && workspace.scope !== 'job') untrack(() => hub.catchUp());
+    if (hub.isBehind && commands.scope !== 'job') untrack(() => hub.catchUp());
   });
 
   const attend = () => hub.attend();
@@ -23,7 +24,7 @@
   <button
     data-hub={status.state}
     title={status.problem ? sentence(status.problem.message) : shortAddress(status)}
-    onclick={() => workspace.run('hub')}
+    onclick={() => commands.run('hub')}
   >
     <SyncState {status} />
   </button>

@@ -1,7 +1,7 @@
-import { tick } from 'svelte';
+import { createContext } from 'svelte';
 import type { HubStatus, Notice } from '../api/types';
-import { counted } from '../shell/wording';
-import type { Workspace } from '../shell/workspace.svelte';
+import { counted } from '../parts/wording';
+import type { Uses } from '../services/context';
 
 type Arrival = Extract<Notice, { notice: 'arrived' }>;
 
@@ -17,16 +17,18 @@ export class HubLink {
   /** Whether the list or the open review is behind. */
   isBehind = $state(false);
 
-  readonly #workspace: Workspace;
   #heard = 0;
   #blink: ReturnType<typeof setTimeout> | undefined;
   #heldBack: HubStatus | null = null;
   #attended = 0;
-  #arrivals = 0;
-  #isFollowing = false;
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
+  constructor(
+    private readonly services: Uses<
+      'backend' | 'status' | 'navigation' | 'actions' | 'commands' | 'project'
+    >,
+  ) {
+    services.backend.notices.on('hub', ({ status }) => this.#update(status));
+    services.backend.notices.on('arrived', (arrival) => this.#arrive(arrival));
   }
 
   /** Completes "Annotators get it …". */
@@ -36,7 +38,7 @@ export class HubLink {
 
   async load(): Promise<void> {
     const heard = this.#heard;
-    const status = await this.#workspace.backend.call('hub_status', {});
+    const status = await this.services.backend.call('hub_status', {});
     // A notice that overtook the reply is the newer.
     if (heard === this.#heard || !status) this.#show(status);
   }
@@ -46,20 +48,20 @@ export class HubLink {
     if (!this.status || Math.abs(Date.now() - this.#attended) < ATTEND_MS) return;
     this.#attended = Date.now();
     // Its answer is no news: every change comes as a notice.
-    this.#workspace.backend.call('hub_status', {}).catch(() => (this.#attended = 0));
+    this.services.backend.call('hub_status', {}).catch(() => (this.#attended = 0));
   }
 
   async connect(url: string, password: string): Promise<void> {
-    await this.#workspace.backend.call('connect_hub', { url, password });
+    await this.services.backend.call('connect_hub', { url, password });
     await this.load();
   }
 
   async disconnect(): Promise<void> {
-    await this.#workspace.backend.call('disconnect_hub', {});
+    await this.services.backend.call('disconnect_hub', {});
     this.#show(null);
   }
 
-  hear(status: HubStatus): void {
+  #update(status: HubStatus): void {
     this.#heard++;
     const mayBlink = status.state === 'online' && this.status?.state === 'online';
     if (!mayBlink || status.waiting === 0) return this.#show(status);
@@ -67,25 +69,27 @@ export class HubLink {
     this.#heldBack = status;
   }
 
-  arrive({ reviews, setup, new_reviews }: Arrival): void {
-    const { project, screen, desk, status } = this.#workspace;
-    if (screen === 'lead') return void this.#followOnLeadsDesk();
-    const isOpen = desk !== null && reviews.includes(desk.view.review);
-    if (project?.is_packet || screen === 'list' || isOpen || setup) this.isBehind = true;
-    if (project?.is_packet && new_reviews > 0) {
-      status.say(`Your lead sent ${counted(new_reviews, 'new review')}.`);
+  #arrive({ reviews, setup, new_reviews }: Arrival): void {
+    const { project, navigation, status } = this.services;
+    const { name, view } = navigation.screen;
+    // The lead's desk follows arrivals by itself.
+    if (name === 'lead') return;
+    const isOpen = view !== undefined && reviews.includes(view.review);
+    if (project.view?.is_packet || name === 'list' || isOpen || setup) this.isBehind = true;
+    if (project.view?.is_packet && new_reviews > 0) {
+      status.show(`Your lead sent ${counted(new_reviews, 'new review')}.`);
     }
   }
 
   /** Waits its turn among the keys, and for a moment when no link, cut or note is under way. */
   catchUp(): void {
-    const workspace = this.#workspace;
-    const isAtRest = () => ['list', 'search', 'label'].includes(workspace.scope);
+    const { actions, commands, project } = this.services;
+    const isAtRest = () => ['list', 'search', 'label'].includes(commands.scope);
     if (!this.isBehind || !isAtRest()) return;
-    workspace.queue.push(async () => {
+    actions.queue.push(async () => {
       if (!this.isBehind || !isAtRest()) return;
       this.isBehind = false;
-      await workspace.readAgain();
+      await project.readAgain();
     });
   }
 
@@ -94,20 +98,6 @@ export class HubLink {
     this.#heldBack = null;
     this.status = status;
   }
-
-  /** One reading at a time, or a busy team would outrun the figures and none would ever show. */
-  async #followOnLeadsDesk(): Promise<void> {
-    this.#arrivals++;
-    if (this.#isFollowing) return;
-    this.#isFollowing = true;
-    for (let seen = 0; seen !== this.#arrivals;) {
-      seen = this.#arrivals;
-      const { lead } = this.#workspace;
-      // A dispute must not change under the lead's hand.
-      if (lead && lead.tab !== 'gold') lead.revision++;
-      await tick();
-      await lead?.team.load();
-    }
-    this.#isFollowing = false;
-  }
 }
+
+export const [useHub, provideHub] = createContext<HubLink>();

@@ -1,5 +1,5 @@
 import type { HubStatus } from '../api/types';
-import { counted } from '../shell/wording';
+import { counted } from '../parts/wording';
 
 /** Without the certificate that an invitation may carry, which would fill the screen. */
 export function shortAddress({ address }: HubStatus): string {

@@ -1,5 +1,3 @@
-import type { Moment } from '../desk/offers';
-import type { Workspace } from '../shell/workspace.svelte';
 import type { Chord } from './chord';
 
 /** Which keys are live: a screen, a mode of the annotation screen, or a text field. */
@@ -9,7 +7,7 @@ export type Scope =
   | 'list'
   | 'search'
   | 'looks'
-  | 'transfer'
+  | 'form'
   | 'job'
   | 'label'
   | 'link'
@@ -28,8 +26,15 @@ export type Scope =
 /** Any tab of the lead's desk. The gold tab has scopes of its own. */
 export const LEAD_TABS: Scope[] = ['lead', 'gold', 'rule', 'compose'];
 
+/** How things stood when a key went down, which may be well before its turn in the queue. */
+export interface InputSnapshot {
+  /** What the screen had painted, in a form that only that screen reads. */
+  onScreen: object | null;
+  activeMs: number;
+}
+
 /** One row of the table that feeds the key handler, the buttons, the key list and the palette. */
-export interface Command<Subject = Workspace> {
+export interface Command {
   id: string;
   title: string;
   /** Its heading in the key list. Without one it is left out of that list and of the palette. */
@@ -46,6 +51,27 @@ export interface Command<Subject = Workspace> {
   /** Whether holding the key repeats it. A decision never repeats. */
   repeats?: boolean;
   /** Only dims its button. `run` checks for itself, since its key may have waited in the queue. */
+  available?: () => boolean;
+  run: (snapshot: InputSnapshot) => unknown;
+}
+
+/** A command as a feature declares it, with the state that it acts on as a parameter. */
+export interface CommandOn<Subject> extends Omit<Command, 'available' | 'run'> {
   available?: (subject: Subject) => boolean;
-  run: (subject: Subject, moment: Moment) => unknown;
+  run: (subject: Subject, snapshot: InputSnapshot) => unknown;
+}
+
+/** The subject is looked up each time, and a command does nothing while there is none. */
+export function actingOn<Subject>(find: () => Subject | null, commands: CommandOn<Subject>[]) {
+  return commands.map(({ available = () => true, run, ...command }): Command => ({
+    ...command,
+    available() {
+      const subject = find();
+      return subject !== null && available(subject);
+    },
+    run(snapshot) {
+      const subject = find();
+      return subject && run(subject, snapshot);
+    },
+  }));
 }

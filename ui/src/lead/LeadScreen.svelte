@@ -2,13 +2,13 @@
   import type { ProjectView } from '../api/types';
   import HubTab from '../hub/HubTab.svelte';
   import { captionOf } from '../keys/chord';
-  import { routeKey } from '../keys/router';
-  import { number } from '../shell/wording';
-  import { useWorkspace } from '../shell/workspace.svelte';
   import Await from '../parts/Await.svelte';
+  import { number } from '../parts/wording';
+  import { useActions, useCommands, useNavigation } from '../services/context';
+  import { routeKey } from '../services/router';
   import AgreementTab from './figures/AgreementTab.svelte';
   import PeopleTab from './figures/PeopleTab.svelte';
-  import Bench from './gold/Bench.svelte';
+  import AdjudicationView from './gold/AdjudicationView.svelte';
   import GoldTab from './gold/GoldTab.svelte';
   import InboxTab from './inbox/InboxTab.svelte';
   import OverviewTab from './overview/OverviewTab.svelte';
@@ -17,18 +17,22 @@
   import ReviewsTab from './reviews/ReviewsTab.svelte';
   import SetUpTab from './setup/SetUpTab.svelte';
   import SharingTab from './sharing/SharingTab.svelte';
-  import type { LeadState } from './state.svelte';
-  import { TABS } from './tabs';
+  import { provideLead, type LeadState } from './state/lead.svelte';
+  import { TABS } from './state/tabs';
 
   const { project, lead }: { project: ProjectView; lead: LeadState } = $props();
-  const workspace = useWorkspace();
+  // svelte-ignore state_referenced_locally (another project gets another screen)
+  provideLead(lead);
+  const navigation = useNavigation();
+  const actions = useActions();
+  const commands = useCommands();
   const flags = $derived(lead.team.value?.open_flags ?? 0);
 
   let opener: Element | null = null;
 
   function inspect(review: string, clause?: number) {
     opener = document.activeElement;
-    workspace.act(() => lead.inspect(review, clause));
+    actions.act(() => lead.inspect(review, clause));
   }
 
   $effect(() => {
@@ -37,11 +41,11 @@
 
   /** A covered tab stays mounted, to keep its place, and must not hear the keys. */
   function shield(event: KeyboardEvent) {
-    if (!lead.inspection && workspace.scope !== 'palette') return;
+    if (!lead.inspection && commands.scope !== 'palette') return;
     // That panel listens for the new key itself.
-    if (workspace.panel === 'rebind') return;
+    if (navigation.panel === 'rebind') return;
     event.stopImmediatePropagation();
-    routeKey(workspace, event);
+    routeKey(actions, commands, event);
   }
 </script>
 
@@ -53,7 +57,7 @@
       aria-current={lead.tab === tab ? 'page' : undefined}
       title={captionOf(`mod+${(index + 1) % 10}`)}
       data-command="tab:{tab}"
-      onclick={() => workspace.run(`tab:${tab}`)}
+      onclick={() => commands.run(`tab:${tab}`)}
     >
       {name}
       {#if tab === 'inbox' && flags > 0}
@@ -99,7 +103,11 @@
   </div>
   {#if lead.gold.correction}
     <div class="tab cover">
-      <Bench sitting={lead.gold.correction} noun="correction" scheme={project.scheme} />
+      <AdjudicationView
+        adjudication={lead.gold.correction}
+        noun="correction"
+        scheme={project.scheme}
+      />
     </div>
   {:else if lead.inspection}
     <Inspector {lead} inspection={lead.inspection} scheme={project.scheme} />{/if}

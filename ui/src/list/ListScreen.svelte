@@ -1,19 +1,23 @@
 <script lang="ts">
   import type { ProjectView } from '../api/types';
   import HubBar from '../hub/HubBar.svelte';
+  import { useHub } from '../hub/state.svelte';
   import EncoderOffer from '../models/EncoderOffer.svelte';
-  import PacketBar from '../packet/PacketBar.svelte';
-  import CommandButton from '../shell/CommandButton.svelte';
-  import Key from '../shell/Key.svelte';
-  import Placeholder from '../shell/Placeholder.svelte';
-  import { counted, number } from '../shell/wording';
-  import { useWorkspace } from '../shell/workspace.svelte';
+  import Key from '../parts/Key.svelte';
+  import Placeholder from '../parts/Placeholder.svelte';
+  import { counted, number } from '../parts/wording';
+  import CommandButton from '../services/CommandButton.svelte';
+  import { useActions, useStatus } from '../services/context';
   import { countOf, FILTERS, filtersToShow, keyOf } from './filters';
+  import PacketBar from './PacketBar.svelte';
   import ReviewRows from './ReviewRows.svelte';
+  import { useList } from './state.svelte';
 
   const { project }: { project: ProjectView } = $props();
-  const workspace = useWorkspace();
-  const { list } = workspace;
+  const status = useStatus();
+  const actions = useActions();
+  const hub = useHub();
+  const list = useList();
   let field = $state<HTMLInputElement>();
 
   $effect(() => (list.searching ? field?.focus() : field?.blur()));
@@ -24,13 +28,13 @@
     if (list.loads > 0 || hasFailed || (!list.isStale && list.total !== null)) return;
     list.load().catch((thrown: unknown) => {
       hasFailed = true;
-      workspace.status.fail(thrown);
+      status.fail(thrown);
     });
   });
 </script>
 
-{#if project.is_packet && workspace.hub.status}
-  <HubBar {project} status={workspace.hub.status} />
+{#if project.is_packet && hub.status}
+  <HubBar {project} status={hub.status} />
 {:else if project.is_packet}
   <PacketBar {project} />
 {/if}
@@ -38,7 +42,7 @@
 {#if project.counts.all === 0 && project.is_packet}
   <Placeholder title="Your share is empty">
     <p class="quiet">
-      New reviews come {workspace.hub.status ? 'through the hub' : 'with a newer packet'} from your lead.
+      New reviews come {hub.status ? 'through the hub' : 'with a newer packet'} from your lead.
     </p>
   </Placeholder>
 {:else if project.counts.all === 0}
@@ -58,7 +62,7 @@
           aria-pressed={list.filter === filter}
           title="Key {keyOf(filter)}"
           data-filter={filter}
-          onclick={() => workspace.act(() => list.setFilter(filter))}
+          onclick={() => actions.act(() => list.setFilter(filter))}
         >
           {name} <span>{number(countOf(filter, project.counts))}</span>
         </button>
@@ -89,7 +93,7 @@
       <p class="quiet">
         Each word must start a word of the review. Double quotes hold a phrase together.
       </p>
-      <button class="button" onclick={() => workspace.act(() => list.clearSearch())}>
+      <button class="button" onclick={() => actions.act(() => list.clearSearch())}>
         Clear the search
       </button>
     </Placeholder>

@@ -1,12 +1,16 @@
 <script lang="ts">
+  import StatusMark from '../parts/StatusMark.svelte';
   import { Viewport } from '../parts/viewport.svelte';
-  import StatusMark from '../shell/StatusMark.svelte';
-  import { number } from '../shell/wording';
-  import { useWorkspace } from '../shell/workspace.svelte';
+  import { number } from '../parts/wording';
+  import { useActions, useCommands, useNavigation, useStatus } from '../services/context';
+  import { useList } from './state.svelte';
 
   const { total }: { total: number } = $props();
-  const workspace = useWorkspace();
-  const { list } = workspace;
+  const status = useStatus();
+  const navigation = useNavigation();
+  const actions = useActions();
+  const commands = useCommands();
+  const list = useList();
   const ROW = 40;
   const viewport = new Viewport(ROW);
 
@@ -16,19 +20,19 @@
   const indexes = $derived(Array.from({ length: Math.max(0, end - first) }, (_, n) => first + n));
 
   $effect(() => {
-    list.need(first, end - 1).catch((thrown: unknown) => workspace.status.fail(thrown));
+    list.need(first, end - 1).catch((thrown: unknown) => status.fail(thrown));
   });
 
   $effect(() => {
     viewport.reveal(scroller, list.selected);
-    if (workspace.field === null) scroller.focus({ preventScroll: true });
+    if (commands.field === null) scroller.focus({ preventScroll: true });
   });
 
   function open(index: number) {
-    workspace.act((moment) => {
-      if (workspace.screen !== 'list') return;
+    actions.act((snapshot) => {
+      if (navigation.screen.name !== 'list') return;
       list.select(index);
-      return workspace.command('open-review')?.run(workspace, moment);
+      return commands.find('open-review')?.run(snapshot);
     });
   }
 </script>

@@ -1,11 +1,15 @@
+import { createContext } from 'svelte';
 import { SvelteMap } from 'svelte/reactivity';
-import type { Backend } from '../api/backend';
 import type { Filter, ReviewQuery, ReviewRow } from '../api/types';
+import type { Scope } from '../keys/command';
+import type { Uses } from '../services/context';
+import type { Screen } from '../services/navigation.svelte';
 
 const PAGE = 100;
 
 /** The reviews that match the filter and the search, fetched a page at a time. */
-export class ListState {
+export class ListState implements Screen {
+  readonly name = 'list';
   filter = $state<Filter>('all');
   readonly search = $state({ text: '' });
   /** Whether keys go to the search field. */
@@ -18,14 +22,19 @@ export class ListState {
   /** The query that the rows answer, which lags while a search is typed. */
   loaded = $state.raw<ReviewQuery>({ filter: 'all', search: '' });
 
-  readonly #backend: Backend;
   readonly #pages = new SvelteMap<number, ReviewRow[]>();
   // eslint-disable-next-line svelte/prefer-svelte-reactivity -- nothing is drawn from it
   readonly #requests = new Map<number, Promise<void>>();
   #generation = 0;
 
-  constructor(backend: Backend) {
-    this.#backend = backend;
+  constructor(private readonly services: Uses<'backend' | 'navigation' | 'project'>) {}
+
+  get scope(): Scope {
+    return this.searching ? 'search' : 'list';
+  }
+
+  get field() {
+    return this.searching ? this.search : null;
   }
 
   get query(): ReviewQuery {
@@ -45,6 +54,19 @@ export class ListState {
     this.search.text = '';
     this.selected = 0;
     this.total = null;
+  }
+
+  async show(): Promise<void> {
+    const { navigation, project } = this.services;
+    const left = navigation.screen;
+    await left.leave?.();
+    await Promise.all([project.refresh(), this.load(left.view)]);
+    this.searching = false;
+    navigation.show(this);
+  }
+
+  refresh(): Promise<void> {
+    return this.load();
   }
 
   /** Fetches the list anew, selecting `review` if it is near. The old rows stay until then. */
@@ -116,6 +138,8 @@ export class ListState {
   }
 
   #fetch(query: ReviewQuery, page: number) {
-    return this.#backend.call('list_reviews', { query, offset: page * PAGE, limit: PAGE });
+    return this.services.backend.call('list_reviews', { query, offset: page * PAGE, limit: PAGE });
   }
 }
+
+export const [useList, provideList] = createContext<ListState>();

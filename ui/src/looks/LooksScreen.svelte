@@ -1,18 +1,20 @@
 <script lang="ts">
   import { onDestroy } from 'svelte';
   import type { ProjectView, SecondLook } from '../api/types';
-  import LabelChip from '../desk/LabelChip.svelte';
+  import LookReason from '../desk/LookReason.svelte';
   import Await from '../parts/Await.svelte';
-  import CommandButton from '../shell/CommandButton.svelte';
-  import Placeholder from '../shell/Placeholder.svelte';
-  import ProgressBar from '../shell/ProgressBar.svelte';
-  import { counted, number } from '../shell/wording';
-  import { useWorkspace } from '../shell/workspace.svelte';
-  import LookReason from './LookReason.svelte';
+  import Placeholder from '../parts/Placeholder.svelte';
+  import ProgressBar from '../parts/ProgressBar.svelte';
+  import { counted, number } from '../parts/wording';
+  import LabelChip from '../review/LabelChip.svelte';
+  import CommandButton from '../services/CommandButton.svelte';
+  import { useActions, useCommands, useNavigation } from '../services/context';
+  import type { SecondLooks } from './state.svelte';
 
-  const { project }: { project: ProjectView } = $props();
-  const workspace = useWorkspace();
-  const { looks } = workspace;
+  const { project, looks }: { project: ProjectView; looks: SecondLooks } = $props();
+  const navigation = useNavigation();
+  const actions = useActions();
+  const commands = useCommands();
   const { entries, selected, job } = $derived(looks);
   let list = $state<HTMLElement>();
 
@@ -20,12 +22,12 @@
 
   $effect(() => {
     list?.children[selected]?.scrollIntoView({ block: 'nearest' });
-    if (workspace.field === null) list?.focus({ preventScroll: true });
+    if (commands.field === null) list?.focus({ preventScroll: true });
   });
 
   function open(index: number) {
-    workspace.act(() => {
-      if (workspace.screen !== 'looks') return;
+    actions.act(() => {
+      if (navigation.screen.name !== 'looks') return;
       looks.select(index);
       return looks.open();
     });

@@ -1,8 +1,9 @@
 import { Fetched } from '../api/fetched.svelte';
 import { Job } from '../api/job.svelte';
 import type { SecondLook } from '../api/types';
-import { clauseAt } from '../desk/text';
-import type { Workspace } from '../shell/workspace.svelte';
+import type { Reviews } from '../desk/reviews';
+import { clauseAt } from '../review/text';
+import type { Uses } from '../services/context';
 
 /** Those further down come into the list as it is worked through. */
 const LISTED = 200;
@@ -13,11 +14,9 @@ export class SecondLooks {
   /** Null where the search was cancelled. */
   readonly found: Fetched<SecondLook[] | null>;
   selected = $state(0);
-  readonly #workspace: Workspace;
 
-  constructor(workspace: Workspace) {
-    const { backend } = workspace;
-    this.#workspace = workspace;
+  constructor(private readonly services: Uses<'backend' | 'navigation'> & { reviews: Reviews }) {
+    const { backend } = services;
     this.job = new Job(backend);
     this.found = new Fetched(() => this.job.run((job) => backend.call('second_looks', { job })));
   }
@@ -28,7 +27,7 @@ export class SecondLooks {
 
   /** The search runs beside the queue. */
   show(): void {
-    this.#workspace.show('looks');
+    this.services.navigation.show('looks');
     this.found.value = undefined;
     this.selected = 0;
     void this.found.load();
@@ -42,20 +41,21 @@ export class SecondLooks {
   async open(): Promise<void> {
     const entry = this.entries[this.selected];
     if (!entry) return;
-    const desk = await this.#workspace.openReview(entry.review);
+    const desk = await this.services.reviews.open(entry.review);
     desk.looks = this.entries.filter(({ review }) => review === entry.review);
+    desk.nextLook = () => this.#goOn(entry.review);
     if (desk.round.status === 'finished') await desk.showNextRound();
-    desk.thaw();
+    desk.refreshOffers();
     desk.moveTo(clauseAt(desk.round.clauses, entry.clause.start));
   }
 
   /** Strikes a review off the list, and opens the entry that followed it. */
-  async goOn(review: string): Promise<void> {
+  async #goOn(review: string): Promise<void> {
     const isLeft = (entry: SecondLook) => entry.review !== review;
     const next = this.entries.slice(0, this.selected).filter(isLeft).length;
     this.found.value = this.found.value?.filter(isLeft);
     this.select(next);
     if (next < this.entries.length) await this.open();
-    else this.#workspace.show('looks');
+    else this.services.navigation.show('looks');
   }
 }

@@ -1,15 +1,16 @@
 <!-- The first run's question: which encoder to download. Labelling goes on without an answer. -->
 <script lang="ts">
-  import { number } from '../shell/wording';
-  import { useWorkspace } from '../shell/workspace.svelte';
-  import { needsEncoder } from './standing';
+  import { number } from '../parts/wording';
+  import { useActions } from '../services/context';
+  import { useModels } from './state.svelte';
+  import { needsEncoder } from './status';
 
-  const workspace = useWorkspace();
-  const { modelSettings, download } = workspace;
-  const choices = $derived(modelSettings.choices.value);
+  const actions = useActions();
+  const models = useModels();
+  const choices = $derived(models.choices.value);
 </script>
 
-{#if choices && needsEncoder(workspace.models) && !download.running}
+{#if choices && needsEncoder(models.status) && !models.download.running}
   <section class="file-bar" aria-label="Download an encoder">
     <div>
       <p><b>Better suggestions take one download.</b></p>
@@ -19,7 +20,7 @@
       <button
         class="offer"
         data-encoder={name}
-        onclick={() => workspace.act(() => modelSettings.fetchEncoder(name))}
+        onclick={() => actions.act(() => models.fetchEncoder(name))}
       >
         <b>{title} · {number(download_megabytes)} MB</b>
         <small class="quiet">{summary}</small>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { CurvePoint } from '../api/types';
   import { decimal } from '../charts/scales';
-  import { counted, number } from '../shell/wording';
+  import { counted, number } from '../parts/wording';
 
   const { curve }: { curve: CurvePoint[] } = $props();
   const [HEIGHT, TOP, BOTTOM, LEFT, RIGHT] = [190, 10, 38, 36, 16];

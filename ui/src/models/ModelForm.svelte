@@ -1,17 +1,19 @@
 <script lang="ts">
   import type { Device, ModelChoices, Order } from '../api/types';
   import Section from '../parts/Section.svelte';
-  import CommandButton from '../shell/CommandButton.svelte';
-  import { number, sentence } from '../shell/wording';
-  import { useWorkspace } from '../shell/workspace.svelte';
+  import { number, sentence } from '../parts/wording';
+  import CommandButton from '../services/CommandButton.svelte';
+  import { useActions, useBackend } from '../services/context';
   import Options from './Options.svelte';
-  import { needsEncoder } from './standing';
+  import { useModels } from './state.svelte';
+  import { needsEncoder } from './status';
   import WindowSizes from './WindowSizes.svelte';
 
   const { choices }: { choices: ModelChoices } = $props();
-  const workspace = useWorkspace();
-  const { backend, modelSettings, download } = workspace;
-  const { models } = $derived(workspace);
+  const backend = useBackend();
+  const actions = useActions();
+  const models = useModels();
+  const { download, status } = $derived(models);
 
   const DEVICES: Record<Device, string> = {
     auto: 'Automatic',
@@ -39,14 +41,14 @@
   });
 
   const state = $derived.by(() => {
-    const encoder = models?.encoder;
+    const encoder = status?.encoder;
     if (download.running) return 'Downloading. You can go on labelling.';
     if (encoder?.state === 'ready') return `${encoder.name} is running on ${encoder.device}.`;
     if (encoder?.state === 'missing') return `${encoder.name} is not on this computer yet.`;
     return encoder?.state === 'failed' ? sentence(encoder.message) : 'Loading…';
   });
 
-  const change = (call: () => Promise<null>) => workspace.act(() => modelSettings.change(call()));
+  const change = (call: () => Promise<null>) => actions.act(() => models.change(call()));
 </script>
 
 <Section title="Encoder">
@@ -65,12 +67,12 @@
     choose={(device: Device) => change(() => backend.call('set_device', { device }))}
   />
   <div class="cluster">
-    <p class="quiet" role="status" data-encoder-state={models?.encoder.state}>{state}</p>
-    {#if needsEncoder(models) && !download.running}
+    <p class="quiet" role="status" data-encoder-state={status?.encoder.state}>{state}</p>
+    {#if needsEncoder(status) && !download.running}
       <CommandButton id="download" caption="Download" look="primary" />
     {/if}
   </div>
-  {#if models?.problem}<p class="callout">{sentence(models.problem)}</p>{/if}
+  {#if status?.problem}<p class="callout">{sentence(status.problem)}</p>{/if}
 </Section>
 <Section title="Which review comes next">
   <Options

@@ -1,12 +1,12 @@
 <script lang="ts">
   import type { ModelReport, Scheme } from '../api/types';
-  import { labelName, labelOf } from '../desk/scheme';
   import type { Tile } from '../charts/marks';
   import { decimal, percent, SHARES } from '../charts/scales';
   import Tiles from '../charts/Tiles.svelte';
   import Track from '../charts/Track.svelte';
   import Section from '../parts/Section.svelte';
-  import { counted, number } from '../shell/wording';
+  import { counted, number } from '../parts/wording';
+  import { labelName, labelOf } from '../review/scheme';
   import LearningCurve from './LearningCurve.svelte';
 
   const { report, scheme }: { report: ModelReport; scheme: Scheme } = $props();

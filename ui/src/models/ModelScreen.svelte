@@ -3,15 +3,15 @@
   import type { ProjectView } from '../api/types';
   import Await from '../parts/Await.svelte';
   import Page from '../parts/Page.svelte';
-  import ProgressBar from '../shell/ProgressBar.svelte';
-  import { useWorkspace } from '../shell/workspace.svelte';
+  import ProgressBar from '../parts/ProgressBar.svelte';
   import ModelForm from './ModelForm.svelte';
   import ModelScores from './ModelScores.svelte';
-  import { standingOf } from './standing';
+  import { useModels } from './state.svelte';
+  import { describeModels } from './status';
 
   const { project }: { project: ProjectView } = $props();
-  const workspace = useWorkspace();
-  const { job, report, choices } = workspace.modelSettings;
+  const models = useModels();
+  const { job, report, choices } = models;
 
   onDestroy(() => void job.cancel());
 </script>
@@ -19,7 +19,7 @@
 <Page name="The model">
   <header>
     <h1>The model</h1>
-    {#if workspace.models}<p data-standing>{standingOf(workspace.models).full}</p>{/if}
+    {#if models.status}<p data-standing>{describeModels(models.status).full}</p>{/if}
   </header>
   <div class="columns">
     <div class="scores">

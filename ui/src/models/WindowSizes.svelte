@@ -1,12 +1,16 @@
 <script lang="ts">
   import type { ModelChoices } from '../api/types';
   import Field from '../parts/Field.svelte';
-  import { useWorkspace } from '../shell/workspace.svelte';
+  import { useActions, useBackend, useProject, useStatus } from '../services/context';
+  import { useModels } from './state.svelte';
 
   const { choices }: { choices: ModelChoices } = $props();
-  const workspace = useWorkspace();
-  const { backend, modelSettings, status } = workspace;
-  const isLead = $derived(workspace.lead !== null);
+  const backend = useBackend();
+  const status = useStatus();
+  const actions = useActions();
+  const project = useProject();
+  const models = useModels();
+  const isLead = $derived(!project.view?.is_packet);
   // Apart, so that a change of another setting leaves what is being typed.
   const { type_l: savedL, type_c: savedC } = $derived(choices);
   let typeL = $derived(savedL);
@@ -16,9 +20,9 @@
   function save(event: SubmitEvent) {
     event.preventDefault();
     const sizes = { type_l: typeL, type_c: typeC };
-    workspace.act(async () => {
-      await modelSettings.change(status.save(backend.call('set_windows', sizes)));
-      status.say('Saved the windows. The model learns again with them.');
+    actions.act(async () => {
+      await models.change(status.save(backend.call('set_windows', sizes)));
+      status.show('Saved the windows. The model learns again with them.');
     });
   }
 </script>

@@ -1,29 +1,39 @@
+import { createContext } from 'svelte';
 import { Fetched } from '../api/fetched.svelte';
 import { Job } from '../api/job.svelte';
-import type { ModelChoices, ModelReport } from '../api/types';
-import { fileName } from '../shell/wording';
-import type { Workspace } from '../shell/workspace.svelte';
+import type { ModelChoices, ModelReport, ModelStatus, ReviewQuery } from '../api/types';
+import { fileName } from '../parts/wording';
+import type { Uses } from '../services/context';
 
-/** What can be chosen about the models, and how they do. */
-export class ModelSettings {
+/** The models' status, their settings, and their scores. */
+export class Models {
+  status = $state.raw<ModelStatus | null>(null);
   readonly choices: Fetched<ModelChoices>;
+  readonly download: Job;
   readonly job: Job;
   /** Null where the scoring was cancelled. */
   readonly report: Fetched<ModelReport | null>;
-  readonly #workspace: Workspace;
 
-  constructor(workspace: Workspace) {
-    const { backend } = workspace;
-    this.#workspace = workspace;
+  constructor(private readonly services: Uses<'backend' | 'status' | 'navigation' | 'project'>) {
+    const { backend } = services;
+    backend.notices.on('models', ({ status }) => (this.status = status));
+    this.download = new Job(backend);
     this.job = new Job(backend);
     this.choices = new Fetched(() => backend.call('model_choices', {}));
     this.report = new Fetched(() => this.job.run((job) => backend.call('model_report', { job })));
   }
 
+  async load(): Promise<void> {
+    this.status = await this.services.backend.call('models', {});
+    await this.choices.load();
+  }
+
   /** The report runs beside the queue, since it trains models. */
   async show(): Promise<void> {
+    const { navigation } = this.services;
+    if (navigation.screen.name === 'models') return;
     await this.choices.load();
-    this.#workspace.show('models');
+    navigation.show('models');
     this.report.value = undefined;
     void this.report.load();
   }
@@ -38,33 +48,43 @@ export class ModelSettings {
   }
 
   async fetchEncoder(name: string): Promise<void> {
-    await this.change(this.#workspace.backend.call('set_encoder', { name }));
-    this.#workspace.downloadEncoder();
+    await this.change(this.services.backend.call('set_encoder', { name }));
+    this.downloadEncoder();
+  }
+
+  /** Runs beside the queue, so that labelling goes on. */
+  downloadEncoder(): void {
+    const { backend, status } = this.services;
+    if (this.download.running) return;
+    this.download
+      .run((job) => backend.call('download_encoder', { job }))
+      .catch((thrown: unknown) => status.fail(thrown));
   }
 
   async toggleOrder(): Promise<void> {
-    const { backend, status } = this.#workspace;
+    const { backend, status } = this.services;
     const order = this.choices.value?.order === 'informative' ? 'listed' : 'informative';
     await this.change(backend.call('set_order', { order }));
-    status.say(
+    status.show(
       order === 'listed' ? 'Reviews come as listed.' : 'The most informative reviews come first.',
     );
   }
 
   /** The review that the models want next. Null where the list's own order holds. */
-  async mostInformative(from: string | null): Promise<string | null> {
-    const { backend, list } = this.#workspace;
-    const isWholeList = list.query.filter === 'all' && list.query.search === '';
+  async mostInformative(query: ReviewQuery, from: string | null): Promise<string | null> {
+    const isWholeList = query.filter === 'all' && query.search === '';
     if (this.choices.value?.order !== 'informative' || !isWholeList) return null;
-    return backend.call('most_informative', { from });
+    return this.services.backend.call('most_informative', { from });
   }
 
   async export(): Promise<void> {
-    const { backend, project, status } = this.#workspace;
-    const file_name = `${project?.name ?? 'Clausa'}-model.clausa`;
+    const { backend, project, status } = this.services;
+    const file_name = `${project.view?.name ?? 'Clausa'}-model.clausa`;
     const path = await backend.pick({ pick: 'export', file_name });
     if (path === null) return;
     await backend.call('export_model', { path });
-    status.say(`Wrote the model to ${fileName(path)}.`);
+    status.show(`Wrote the model to ${fileName(path)}.`);
   }
 }
+
+export const [useModels, provideModels] = createContext<Models>();

@@ -1,13 +1,13 @@
 <script lang="ts">
   import { Fetched } from '../api/fetched.svelte';
   import type { ProjectView } from '../api/types';
-  import Await from '../parts/Await.svelte';
   import Record from '../lead/figures/Record.svelte';
+  import Await from '../parts/Await.svelte';
   import Section from '../parts/Section.svelte';
-  import { useWorkspace } from '../shell/workspace.svelte';
+  import { useBackend } from '../services/context';
 
   const { project }: { project: ProjectView } = $props();
-  const { backend } = useWorkspace();
+  const backend = useBackend();
   const record = new Fetched(() => backend.call('my_record', {}));
   void record.load();
 </script>

@@ -2,8 +2,8 @@
 <script lang="ts" generics="T">
   import type { Snippet } from 'svelte';
   import type { Fetched } from '../api/fetched.svelte';
-  import Placeholder from '../shell/Placeholder.svelte';
-  import { sentence } from '../shell/wording';
+  import Placeholder from './Placeholder.svelte';
+  import { sentence } from './wording';
 
   const { fetched, children }: { fetched: Fetched<T>; children: Snippet<[T]> } = $props();
 </script>

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { useWorkspace } from './workspace.svelte';
+  import { useStatus } from '../services/context';
 
-  const { status } = useWorkspace();
+  const status = useStatus();
 </script>
 
 {#if status.failure !== null}

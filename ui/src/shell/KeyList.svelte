@@ -2,30 +2,35 @@
   import { canRebind, rebind, type Bindings } from '../keys/bindings';
   import { chordOf } from '../keys/chord';
   import type { Command } from '../keys/command';
-  import { byGroup } from '../keys/table';
-  import Key from './Key.svelte';
-  import { useWorkspace } from './workspace.svelte';
+  import Key from '../parts/Key.svelte';
+  import { useActions, useCommands, useNavigation, usePreferences } from '../services/context';
 
-  const workspace = useWorkspace();
-  const { preferences } = workspace;
-  const changing = $derived(workspace.panel === 'rebind');
+  const preferences = usePreferences();
+  const navigation = useNavigation();
+  const actions = useActions();
+  const commands = useCommands();
+  const changing = $derived(navigation.panel === 'rebind');
   /** The command that the next key is for. */
   let awaited = $state.raw<Command | null>(null);
   let outcome = $state.raw<{ id: string; remark: string } | null>(null);
 
   const groups = $derived.by(() => {
-    const listed = workspace.commands.filter(changing ? canRebind : ({ keys }) => keys.length > 0);
-    const all = byGroup(listed);
-    const isLive = ([, commands]: (typeof all)[number]) =>
-      commands.some(({ scopes }) => scopes.includes(workspace.scope));
+    const listed = commands.all.filter(changing ? canRebind : ({ keys }) => keys.length > 0);
+    const headings = new Set(listed.flatMap(({ group }) => group ?? []));
+    const all = [...headings].map((heading) => ({
+      heading,
+      rows: listed.filter(({ group }) => group === heading),
+    }));
+    const isLive = ({ rows }: { rows: Command[] }) =>
+      rows.some(({ scopes }) => scopes.includes(commands.scope));
     return [...all.filter(isLive), ...all.filter((group) => !isLive(group))];
   });
 
-  const leadsFamily = ({ family }: Command, index: number, commands: Command[]) =>
-    family === undefined || commands[index - 1]?.family !== family;
+  const leadsFamily = ({ family }: Command, index: number, rows: Command[]) =>
+    family === undefined || rows[index - 1]?.family !== family;
 
   function keep(keys: Bindings) {
-    workspace.act(() => preferences.change({ keys }));
+    actions.act(() => preferences.change({ keys }));
   }
 
   /** Hears the key before anything else does, so that it does not also act. */
@@ -36,7 +41,7 @@
     event.stopImmediatePropagation();
     if (chord === null) return;
     if (chord !== 'escape') {
-      const { bindings, remark } = rebind(workspace.commands, preferences.keys, awaited, chord);
+      const { bindings, remark } = rebind(commands.all, preferences.keys, awaited, chord);
       outcome = { id: awaited.id, remark };
       if (!bindings) return;
       keep(bindings);
@@ -52,7 +57,7 @@
     <p class="quiet">
       Choose a command, then press its new key. Labels take their keys from the scheme.
     </p>
-    <button class="button primary" onclick={() => (workspace.panel = 'keys')}>Done</button>
+    <button class="button primary" onclick={() => (navigation.panel = 'keys')}>Done</button>
     <button
       class="button"
       id="reset-keys"
@@ -62,15 +67,15 @@
       Restore all the defaults
     </button>
   {:else}
-    <button class="button" id="change-keys" onclick={() => (workspace.panel = 'rebind')}>
+    <button class="button" id="change-keys" onclick={() => (navigation.panel = 'rebind')}>
       Change keys…
     </button>
   {/if}
 </div>
-{#each groups as [group, commands] (group)}
-  <h3>{group}</h3>
+{#each groups as { heading, rows } (heading)}
+  <h3>{heading}</h3>
   <dl>
-    {#each commands.filter(leadsFamily) as command (command.id)}
+    {#each rows.filter(leadsFamily) as command (command.id)}
       {const { id, title, family, keys } = $derived(command)}
       <div>
         <dt>{family ?? title}</dt>

@@ -1,12 +1,12 @@
 <script lang="ts">
-  import { runFromPalette } from './commands';
-  import { takeFocus } from './focus';
-  import Key from './Key.svelte';
-  import type { PaletteState } from './palette.svelte';
-  import { useWorkspace } from './workspace.svelte';
+  import { takeFocus } from '../parts/focus';
+  import Key from '../parts/Key.svelte';
+  import { useActions, useCommands } from '../services/context';
+  import type { PaletteState } from '../services/palette.svelte';
 
   const { palette }: { palette: PaletteState } = $props();
-  const workspace = useWorkspace();
+  const actions = useActions();
+  const commands = useCommands();
   const matches = $derived(palette.matches);
 
   $effect(() => {
@@ -18,7 +18,7 @@
   class="scrim"
   tabindex="-1"
   aria-label="Close the palette"
-  onclick={() => workspace.run('palette-close')}
+  onclick={() => commands.run('palette-close')}
 ></button>
 <div class="palette" role="dialog" aria-label="Commands">
   <input
@@ -39,7 +39,7 @@
         role="option"
         tabindex="-1"
         aria-selected={index === palette.selected}
-        onclick={() => workspace.act((moment) => runFromPalette(workspace, moment, command))}
+        onclick={() => actions.act((snapshot) => commands.runFromPalette(snapshot, command))}
       >
         <span class="clipped">{command.title}</span>
         {#if command.keys[0]}<Key chord={command.keys[0]} />{/if}

@@ -2,12 +2,14 @@
 <script lang="ts">
   import Definitions from '../desk/Definitions.svelte';
   import Details from '../desk/Details.svelte';
+  import type { DeskState } from '../desk/state.svelte';
+  import { useNavigation } from '../services/context';
+  import type { Panel } from '../services/navigation.svelte';
   import WhyPanel from '../why/WhyPanel.svelte';
   import KeyList from './KeyList.svelte';
-  import { useWorkspace, type Panel } from './workspace.svelte';
 
-  const { panel }: { panel: Panel } = $props();
-  const workspace = useWorkspace();
+  const { panel, desk }: { panel: Panel; desk: DeskState | null } = $props();
+  const navigation = useNavigation();
   const TITLES = {
     definitions: 'Definitions',
     details: 'About this review',
@@ -20,18 +22,18 @@
 <aside aria-label={TITLES[panel]}>
   <header>
     <h2>{TITLES[panel]}</h2>
-    <button class="button plain" onclick={() => (workspace.panel = null)}>Close</button>
+    <button class="button plain" onclick={() => (navigation.panel = null)}>Close</button>
   </header>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (what scrolls must be reachable by key) -->
   <div tabindex="0" role="group" aria-label={TITLES[panel]} data-scrolls>
     {#if panel === 'keys' || panel === 'rebind'}
       <KeyList />
-    {:else if workspace.desk && panel === 'definitions'}
-      <Definitions desk={workspace.desk} />
-    {:else if workspace.desk && panel === 'why'}
-      <WhyPanel desk={workspace.desk} />
-    {:else if workspace.desk}
-      <Details view={workspace.desk.view} />
+    {:else if desk && panel === 'definitions'}
+      <Definitions {desk} />
+    {:else if desk && panel === 'why'}
+      <WhyPanel {desk} />
+    {:else if desk}
+      <Details view={desk.view} />
     {/if}
   </div>
 </aside>

@@ -1,19 +1,23 @@
 <script lang="ts">
   import type { ProjectView } from '../api/types';
   import BackupWarning from '../backups/BackupWarning.svelte';
+  import type { BackupsState } from '../backups/state.svelte';
   import SyncButton from '../hub/SyncButton.svelte';
-  import ModelsStatus from './ModelsStatus.svelte';
-  import { counted } from './wording';
-  import { useWorkspace } from './workspace.svelte';
+  import ModelsStatus from '../models/ModelsStatus.svelte';
+  import { useModels } from '../models/state.svelte';
+  import { counted } from '../parts/wording';
+  import { useActions, useCommands, useStatus } from '../services/context';
 
-  const { project }: { project: ProjectView } = $props();
-  const workspace = useWorkspace();
-  const { status, queue } = workspace;
+  const { project, backups }: { project: ProjectView; backups: BackupsState } = $props();
+  const status = useStatus();
+  const commands = useCommands();
+  const models = useModels();
+  const { queue } = useActions();
 
   // "Saved" would be untrue of the keys that are still waiting, and of a note being written.
   const saving = $derived.by(() => {
     if (status.saving !== 'saved') return status.saving;
-    return queue.waiting > 0 ? 'saving' : workspace.scope === 'write' ? 'idle' : 'saved';
+    return queue.waiting > 0 ? 'saving' : commands.scope === 'write' ? 'idle' : 'saved';
   });
   const aboutMe = $derived(project.is_packet ? 'record' : 'annotator');
   const WORDS = { idle: '', saving: 'Saving…', saved: '✓ Saved', failed: 'Not saved' };
@@ -24,21 +28,21 @@
   <span class="remark clipped" role="status">
     {queue.waiting > 3 ? `${counted(queue.waiting, 'key')} waiting` : status.remark}
   </span>
-  <BackupWarning />
+  <BackupWarning problem={backups.problem} />
   <SyncButton />
-  {#if workspace.models}<ModelsStatus models={workspace.models} />{/if}
+  {#if models.status}<ModelsStatus status={models.status} />{/if}
   <button
     title="Turn suggestions off or on"
-    disabled={!workspace.canRun('suggestions')}
-    onclick={() => workspace.run('suggestions')}
+    disabled={!commands.canRun('suggestions')}
+    onclick={() => commands.run('suggestions')}
   >
     Suggestions {project.suggestions_on ? 'on' : 'off'}
   </button>
   <button
     class="name clipped"
-    title={workspace.command(aboutMe)?.title}
-    disabled={!workspace.canRun(aboutMe)}
-    onclick={() => workspace.run(aboutMe)}
+    title={commands.find(aboutMe)?.title}
+    disabled={!commands.canRun(aboutMe)}
+    onclick={() => commands.run(aboutMe)}
   >
     <bdi>{project.annotator}</bdi>
   </button>

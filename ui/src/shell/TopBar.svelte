@@ -1,12 +1,16 @@
 <script lang="ts">
   import type { ProjectView } from '../api/types';
-  import CommandButton from './CommandButton.svelte';
-  import { number } from './wording';
-  import { useWorkspace } from './workspace.svelte';
+  import { useList } from '../list/state.svelte';
+  import { number } from '../parts/wording';
+  import CommandButton from '../services/CommandButton.svelte';
+  import { useActions, useCommands, useNavigation } from '../services/context';
 
   const { project }: { project: ProjectView } = $props();
-  const workspace = useWorkspace();
-  const { desk, screen } = $derived(workspace);
+  const navigation = useNavigation();
+  const actions = useActions();
+  const commands = useCommands();
+  const list = useList();
+  const { name: screen, view } = $derived(navigation.screen);
 </script>
 
 <header>
@@ -14,17 +18,17 @@
   {#if screen !== 'list'}
     <button
       class="button plain"
-      disabled={workspace.scope === 'job'}
-      onclick={() => workspace.act(() => workspace.showList())}
+      disabled={commands.scope === 'job'}
+      onclick={() => actions.act(() => list.show())}
     >
       All reviews
     </button>
   {/if}
-  {#if desk}
+  {#if view}
     <nav aria-label="Reviews">
       <CommandButton id="previous-review" caption="" />
-      <h1 data-review={desk.view.number}>
-        Review {number(desk.view.number)}
+      <h1 data-review={view.number}>
+        Review {number(view.number)}
         <span class="quiet">of {number(project.counts.all)}</span>
       </h1>
       <CommandButton id="next-review" caption="" />
@@ -33,7 +37,7 @@
     <h1>Lead’s desk</h1>
   {/if}
   <span class="spacer"></span>
-  {#if desk}
+  {#if view}
     <CommandButton id="undo" caption="Undo" />
     <CommandButton id="redo" caption="Redo" />
     <CommandButton id="definitions" caption="Definitions" />

@@ -1,17 +1,22 @@
 <script lang="ts">
   import type { ProjectView } from '../api/types';
-  import Placeholder from '../shell/Placeholder.svelte';
-  import { useWorkspace } from '../shell/workspace.svelte';
+  import Placeholder from '../parts/Placeholder.svelte';
+  import { useActions, useBackend, useCommands, useNavigation } from '../services/context';
+  import { useSession } from './session.svelte';
 
   const { project }: { project: ProjectView } = $props();
-  const workspace = useWorkspace();
-  let name = $derived(project.annotator ?? workspace.lastAnnotator ?? '');
+  const backend = useBackend();
+  const navigation = useNavigation();
+  const actions = useActions();
+  const commands = useCommands();
+  const session = useSession();
+  let name = $derived(project.annotator ?? session.lastAnnotator ?? '');
 
   function goOnAs(name: string) {
-    workspace.act(async () => {
-      if (workspace.screen !== 'name') return;
-      await workspace.open(workspace.backend.call('set_annotator', { name }));
-      workspace.lastAnnotator = name;
+    actions.act(async () => {
+      if (navigation.screen.name !== 'name') return;
+      await session.open(() => backend.call('set_annotator', { name }));
+      session.lastAnnotator = name;
     });
   }
 
@@ -43,7 +48,7 @@
       {@attach selectAll}
     />
     <button class="button primary" disabled={name.trim() === ''}>Continue</button>
-    <button class="button" type="button" onclick={() => workspace.run('back')}>Cancel</button>
+    <button class="button" type="button" onclick={() => commands.run('back')}>Cancel</button>
   </form>
   {#if project.people.length > 0}
     <p class="quiet" id="people">Or go on with the work of</p>

@@ -1,13 +1,23 @@
 <script lang="ts">
   import icon from '../../../assets/icons/clausa.svg';
-  import JoinForm from '../hub/JoinForm.svelte';
-  import { takeFocus } from '../shell/focus';
-  import { fileName } from '../shell/wording';
-  import { useWorkspace } from '../shell/workspace.svelte';
+  import { takeFocus } from '../parts/focus';
+  import { fileName } from '../parts/wording';
+  import {
+    useActions,
+    useBackend,
+    useCommands,
+    usePreferences,
+    useProject,
+  } from '../services/context';
+  import JoinForm from './JoinForm.svelte';
+  import { useSession } from './session.svelte';
   import { openSample } from './tour';
 
-  const workspace = useWorkspace();
-  const { backend } = workspace;
+  const backend = useBackend();
+  const actions = useActions();
+  const commands = useCommands();
+  const session = useSession();
+  const forSample = { backend, session, project: useProject(), preferences: usePreferences() };
 
   const SCHEMES = [
     {
@@ -29,11 +39,11 @@
   async function create() {
     const scheme = choice === 'file' ? schemeFile : choice;
     const path = scheme && (await backend.pick({ pick: 'new_project' }));
-    if (path) await workspace.open(backend.call('create_project', { path, scheme }));
+    if (path) await session.open(() => backend.call('create_project', { path, scheme }));
   }
 </script>
 
-<div class="start" aria-busy={workspace.opening}>
+<div class="start" aria-busy={session.opening}>
   <header>
     <img src={icon} alt="" width="64" height="64" />
     <div>
@@ -58,13 +68,13 @@
         class="button primary"
         id="create"
         disabled={needsFile}
-        onclick={() => workspace.submit(create)}
+        onclick={() => actions.submit(create)}
         {@attach takeFocus}
       >
         New project…
       </button>
       {#if choice === 'file'}
-        <button class="button" onclick={() => workspace.submit(chooseScheme)}>
+        <button class="button" onclick={() => actions.submit(chooseScheme)}>
           Choose the scheme…
         </button>
       {/if}
@@ -74,13 +84,13 @@
   <section class="stack">
     <h2>Go on with one</h2>
     <ul>
-      {#each workspace.recent.slice(0, 4) as { path, name, exists } (path)}
+      {#each session.recent.slice(0, 4) as { path, name, exists } (path)}
         <li>
           <button
             disabled={!exists}
             title={path}
             onclick={() =>
-              workspace.submit(() => workspace.open(backend.call('open_project', { path })))}
+              actions.submit(() => session.open(() => backend.call('open_project', { path })))}
           >
             <span class="clipped">{name}{exists ? '' : ' (moved or deleted)'}</span>
             <small class="clipped quiet">{path}</small>
@@ -94,15 +104,15 @@
       {/each}
     </ul>
     <div class="cluster">
-      <button class="button" onclick={() => workspace.run('open')}>Open a project…</button>
+      <button class="button" onclick={() => commands.run('open')}>Open a project…</button>
       <button
         class="button"
         id="sample"
-        onclick={() => workspace.submit(() => openSample(workspace))}
+        onclick={() => actions.submit(() => openSample(forSample))}
       >
         Try the sample
       </button>
-      <button class="button plain" id="backups" onclick={() => workspace.run('backups')}>
+      <button class="button plain" id="backups" onclick={() => commands.run('backups')}>
         Backups
       </button>
     </div>
@@ -110,7 +120,7 @@
 
   <JoinForm />
 
-  <p class="quiet" role="status">{workspace.opening ? 'Opening…' : ''}</p>
+  <p class="quiet" role="status">{session.opening ? 'Opening…' : ''}</p>
 </div>
 
 <style>

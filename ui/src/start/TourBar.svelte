@@ -1,10 +1,11 @@
 <script lang="ts">
-  import CommandButton from '../shell/CommandButton.svelte';
-  import { useWorkspace } from '../shell/workspace.svelte';
+  import CommandButton from '../services/CommandButton.svelte';
+  import { useNavigation, useProject } from '../services/context';
   import { stepOf, STEPS } from './tour';
 
-  const workspace = useWorkspace();
-  const step = $derived(stepOf(workspace));
+  const project = useProject();
+  const navigation = useNavigation();
+  const step = $derived(stepOf(project, navigation.screen));
   const names = Object.keys(STEPS);
 </script>
 
@@ -15,7 +16,7 @@
     {#each STEPS[step].tries as [id, caption] (id)}
       <CommandButton {id} {caption} look="raised" />
     {/each}
-    <button class="button plain" onclick={() => (workspace.touring = null)}>End the tour</button>
+    <button class="button plain" onclick={() => project.endTour()}>End the tour</button>
   </section>
 {/if}
 

@@ -2,7 +2,11 @@
 
 import { nextInPass } from '../desk/advance';
 import { isConfident } from '../desk/offers';
-import type { Workspace } from '../shell/workspace.svelte';
+import { DeskState } from '../desk/state.svelte';
+import type { Uses } from '../services/context';
+import type { Screen } from '../services/navigation.svelte';
+import type { OpenProject } from '../services/project.svelte';
+import type { Session } from './session.svelte';
 
 interface Step {
   text: string;
@@ -40,21 +44,28 @@ export const STEPS = {
   },
 } satisfies Record<string, Step>;
 
-export function stepOf({ screen, desk, project, touring }: Workspace): keyof typeof STEPS | null {
-  if (project?.path !== touring) return null;
-  if (!desk) return screen === 'list' ? 'open' : null;
-  const { labels } = desk.round;
+export function stepOf(project: OpenProject, screen: Screen): keyof typeof STEPS | null {
+  if (project.view?.path !== project.touring) return null;
+  if (!(screen instanceof DeskState)) return screen.name === 'list' ? 'open' : null;
+  const { labels } = screen.round;
   if (labels.every((label) => label === null)) return 'label';
-  if (!labels.includes(null)) return nextInPass(desk, 0) === undefined ? 'finish' : 'link';
-  return [...desk.offers.values()].some(isConfident) ? 'confident' : 'rest';
+  if (!labels.includes(null)) return nextInPass(screen, 0) === undefined ? 'finish' : 'link';
+  return [...screen.offers.values()].some(isConfident) ? 'confident' : 'rest';
 }
 
-/** The tour comes unasked only the first time. */
-export async function openSample(workspace: Workspace, tour = !workspace.preferences.toured) {
-  await workspace.bookmarker.settled();
-  await workspace.open(workspace.backend.call('open_sample', {}));
+/** Unless it is asked for, the tour starts only the first time. */
+export async function openSample(
+  {
+    backend,
+    project,
+    preferences,
+    session,
+  }: Uses<'backend' | 'project' | 'preferences'> & { session: Session },
+  tour = !preferences.toured,
+) {
+  await session.open(() => backend.call('open_sample', {}));
   if (!tour) return;
-  workspace.touring = workspace.project?.path ?? null;
+  project.touring = project.view?.path ?? null;
   // Where this can't be written, the tour is only offered again.
-  await workspace.preferences.change({ toured: true }).catch(() => undefined);
+  await preferences.change({ toured: true }).catch(() => undefined);
 }

@@ -1,7 +1,7 @@
 <!-- Whose work the file holds, with a field for each person's name. -->
 <script lang="ts">
   import type { Author, Preview } from '../api/types';
-  import { counted } from '../shell/wording';
+  import { counted } from '../parts/wording';
   import type { ImportState } from './import.svelte';
 
   const { form, preview }: { form: ImportState; preview: Preview } = $props();

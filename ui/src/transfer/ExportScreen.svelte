@@ -1,23 +1,25 @@
 <script lang="ts">
   import type { ProjectView } from '../api/types';
-  import { takeFocus } from '../shell/focus';
-  import { counted, number, sentence } from '../shell/wording';
-  import { useWorkspace } from '../shell/workspace.svelte';
-  import { ExportState } from './export.svelte';
+  import { takeFocus } from '../parts/focus';
+  import { counted, number, sentence } from '../parts/wording';
+  import { useActions, useCommands } from '../services/context';
+  import JobProgress from '../services/JobProgress.svelte';
+  import { useSession } from '../start/session.svelte';
+  import type { ExportState } from './export.svelte';
   import { formatName, WRITABLE } from './formats';
-  import JobProgress from './JobProgress.svelte';
   import Outcome from './Outcome.svelte';
   import SelectionFields from './SelectionFields.svelte';
 
-  const { project }: { project: ProjectView } = $props();
-  const workspace = useWorkspace();
-  const form = new ExportState(workspace);
-  const { preview } = form;
+  const { project, form }: { project: ProjectView; form: ExportState } = $props();
+  const actions = useActions();
+  const commands = useCommands();
+  const session = useSession();
+  const { preview } = $derived(form);
 
   $effect(() => void preview.load());
 
   function choose() {
-    if (!form.isEmpty) workspace.submit(() => form.choose(project.name));
+    if (!form.isEmpty) actions.submit(() => form.choose(project.name));
   }
 
   /** Choosing a format leaves the export one Enter away. */
@@ -28,13 +30,18 @@
   }
 </script>
 
-{#if workspace.transfer.running}
-  <JobProgress job={workspace.transfer} title="Exporting" />
+{#if actions.job.running}
+  <JobProgress job={actions.job} title="Exporting" />
 {:else if form.done}
   {const { reviews, annotations, notes, messages, paths } = $derived(form.done)}
   <Outcome
     title="Exported {counted(reviews, 'review')}"
-    lines={[`With ${counted(annotations, 'annotation')}, to`, paths.join('\n'), ...notes, ...messages]}
+    lines={[
+      `With ${counted(annotations, 'annotation')}, to`,
+      paths.join('\n'),
+      ...notes,
+      ...messages,
+    ]}
   >
     <button class="button" onclick={() => (form.done = null)}>Export again…</button>
   </Outcome>
@@ -43,7 +50,7 @@
     <div class="choices">
       <h1>Export the corpus</h1>
       <SelectionFields {form} {project} />
-      {#if workspace.lead}
+      {#if session.lead}
         <p class="aside quiet">
           For a copy of the project file without some reviews, select them under Reviews, on the
           lead’s desk.
@@ -116,7 +123,7 @@
         {#if form.obstacle !== null}
           <button class="button" id="overwrite" onclick={() => form.replace()}>Overwrite</button>
         {/if}
-        <button class="button" onclick={() => workspace.run('list')}>Cancel</button>
+        <button class="button" onclick={() => commands.run('list')}>Cancel</button>
         <span class="quiet">Exporting changes nothing in the project.</span>
       </div>
     </footer>

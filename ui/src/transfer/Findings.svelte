@@ -1,7 +1,7 @@
 <!-- What an import would leave out or change: a line for each kind, which opens to its places. -->
 <script lang="ts">
   import type { Finding, Preview } from '../api/types';
-  import { number, sentence } from '../shell/wording';
+  import { number, sentence } from '../parts/wording';
 
   const { preview }: { preview: Preview } = $props();
   const PLACES_SHOWN = 20;

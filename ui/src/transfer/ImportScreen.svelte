@@ -1,16 +1,17 @@
 <script lang="ts">
   import { onDestroy } from 'svelte';
   import type { ImportSummary, ProjectView } from '../api/types';
-  import UndoButton from '../lead/UndoButton.svelte';
-  import { takeFocus } from '../shell/focus';
-  import Key from '../shell/Key.svelte';
-  import Placeholder from '../shell/Placeholder.svelte';
-  import { counted, fileName } from '../shell/wording';
-  import { useWorkspace } from '../shell/workspace.svelte';
+  import UndoButton from '../lead/sharing/UndoButton.svelte';
+  import { takeFocus } from '../parts/focus';
+  import Key from '../parts/Key.svelte';
+  import Placeholder from '../parts/Placeholder.svelte';
+  import { counted, fileName } from '../parts/wording';
+  import { useActions, useCommands } from '../services/context';
+  import JobProgress from '../services/JobProgress.svelte';
+  import { useSession } from '../start/session.svelte';
   import Authors from './Authors.svelte';
   import { formatName } from './formats';
   import type { ImportState } from './import.svelte';
-  import JobProgress from './JobProgress.svelte';
   import NameMapping from './NameMapping.svelte';
   import Outcome from './Outcome.svelte';
   import PreviewPane from './PreviewPane.svelte';
@@ -18,12 +19,14 @@
   import TextColumns from './TextColumns.svelte';
 
   const { project, form }: { project: ProjectView; form: ImportState } = $props();
-  const workspace = useWorkspace();
+  const actions = useActions();
+  const commands = useCommands();
+  const session = useSession();
   const { path, preview, summary, waiting } = $derived(form);
   onDestroy(() => form.take([]));
 
   function choose(pick: 'import_file' | 'import_folder') {
-    workspace.submit(() => form.choose(pick));
+    actions.submit(() => form.choose(pick));
   }
 
   function linesOf({ known, annotations, breached, messages }: ImportSummary): string[] {
@@ -37,12 +40,12 @@
   }
 
   function stepAfter({ annotations }: ImportSummary) {
-    const [file, { lead }] = [waiting[0], workspace];
+    const [file, { lead }] = [waiting[0], session];
     if (file !== undefined) {
       return { caption: `Next: ${fileName(file)}`, run: () => form.take(waiting) };
     }
     if (annotations === 0 || !lead) return undefined;
-    const run = () => workspace.act(() => lead.show('reviews'));
+    const run = () => actions.act(() => lead.show('reviews'));
     return { caption: 'See the imported work', run };
   }
 
@@ -52,10 +55,10 @@
   });
 </script>
 
-{#if workspace.transfer.running}
-  <JobProgress job={workspace.transfer} title="Importing {form.name}" />
+{#if actions.job.running}
+  <JobProgress job={actions.job} title="Importing {form.name}" />
 {:else if summary}
-  {const lead = $derived(workspace.lead)}
+  {const lead = $derived(session.lead)}
   <Outcome
     title="Imported {counted(summary.added, 'review')}"
     lines={linesOf(summary)}
@@ -131,7 +134,7 @@
         </button>
       {/if}
       <button class="button" onclick={() => choose('import_file')}>Choose another file…</button>
-      <button class="button" onclick={() => workspace.run('list')}>Cancel</button>
+      <button class="button" onclick={() => commands.run('list')}>Cancel</button>
       <span class="quiet" data-hint>
         {#if form.unmapped[0]}
           First choose what “<bdi>{form.unmapped[0].name}</bdi>” means.

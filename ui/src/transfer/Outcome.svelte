@@ -1,9 +1,9 @@
 <!-- What an import or an export came to. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { takeFocus } from '../shell/focus';
-  import Placeholder from '../shell/Placeholder.svelte';
-  import { useWorkspace } from '../shell/workspace.svelte';
+  import { takeFocus } from '../parts/focus';
+  import Placeholder from '../parts/Placeholder.svelte';
+  import { useCommands } from '../services/context';
 
   interface Props {
     title: string;
@@ -14,7 +14,7 @@
   }
 
   const { title, lines, next, children }: Props = $props();
-  const workspace = useWorkspace();
+  const commands = useCommands();
 </script>
 
 <Placeholder {title}>
@@ -27,7 +27,7 @@
     {/if}
     <button
       class={['button', { primary: !next }]}
-      onclick={() => workspace.run('list')}
+      onclick={() => commands.run('list')}
       {@attach !next && takeFocus}
     >
       Go to the reviews

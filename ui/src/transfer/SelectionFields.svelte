@@ -1,11 +1,11 @@
 <!-- Which part of the corpus is exported, and how it is split. -->
 <script lang="ts">
   import type { ProjectView, Splits, Whose } from '../api/types';
-  import { useWorkspace } from '../shell/workspace.svelte';
+  import { useSession } from '../start/session.svelte';
   import { USUAL_SPLITS, type ExportState } from './export.svelte';
 
   const { form, project }: { form: ExportState; project: ProjectView } = $props();
-  const { lead } = useWorkspace();
+  const { lead } = useSession();
   const { selection } = $derived(form);
   const { splits } = $derived(selection);
 

@@ -1,8 +1,9 @@
 import { failureOf } from '../api/backend';
 import { Fetched } from '../api/fetched.svelte';
-import type { ExportOptions, ExportSummary, Format, Selection, Splits } from '../api/types';
-import { sentence } from '../shell/wording';
-import type { Workspace } from '../shell/workspace.svelte';
+import type { ExportOptions, ExportSummary, Format, Selection, Splits, Whose } from '../api/types';
+import { sentence } from '../parts/wording';
+import type { Uses } from '../services/context';
+import type { Screen } from '../services/navigation.svelte';
 import { endingOf } from './formats';
 
 const EVERYTHING: Selection = {
@@ -19,7 +20,9 @@ const EVERYTHING: Selection = {
 export const USUAL_SPLITS: Splits = { shares: [80, 10, 10], by: null, seed: 0 };
 
 /** One export, from its choices to its summary. */
-export class ExportState {
+export class ExportState implements Screen {
+  readonly name = 'export';
+  readonly scope = 'form';
   format = $state<Format>('jsonl');
   selection = $state.raw(EVERYTHING);
   /** What the choices would give. */
@@ -34,16 +37,17 @@ export class ExportState {
     selection: this.selection,
     overwrite: false,
   });
-  readonly #workspace: Workspace;
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
-    this.selection = { ...EVERYTHING, whose: workspace.exporting };
+  constructor(
+    private readonly services: Uses<'backend' | 'status' | 'actions'>,
+    whose: Whose,
+  ) {
+    this.selection = { ...EVERYTHING, whose };
     this.preview = new Fetched(async () => {
       const asked = this.options;
       // The card changes nothing in the preview, and its figures are slow to work out.
       const options = { ...asked, selection: { ...this.selection, no_card: true } };
-      return { asked, summary: await workspace.backend.call('preview_export', { options }) };
+      return { asked, summary: await services.backend.call('preview_export', { options }) };
     });
   }
 
@@ -65,7 +69,7 @@ export class ExportState {
   async choose(name: string): Promise<void> {
     const { whose } = this.selection.whose;
     const file_name = name + (whose === 'gold' ? '-gold' : '') + endingOf(this.format);
-    const path = await this.#workspace.backend.pick({ pick: 'export', file_name });
+    const path = await this.services.backend.pick({ pick: 'export', file_name });
     // Outside the queue, which must be free to hear a cancel. The dialog knows nothing of a card,
     // of splits or of a folder's files, so its consent is not taken for theirs.
     if (path !== null) void this.#write(path, false);
@@ -76,12 +80,12 @@ export class ExportState {
   }
 
   async #write(path: string, overwrite: boolean): Promise<void> {
-    const { backend, transfer, status } = this.#workspace;
+    const { backend, actions, status } = this.services;
     const [asked, options] = [this.options, { ...this.options, overwrite }];
     this.problem = this.#blocked = null;
     try {
-      this.done = await transfer.run((job) => backend.call('export', { job, path, options }));
-      if (!this.done) status.say('Cancelled.');
+      this.done = await actions.job.run((job) => backend.call('export', { job, path, options }));
+      if (!this.done) status.show('Cancelled.');
     } catch (thrown) {
       const { code, message } = failureOf(thrown);
       if (code === 'exists') this.#blocked = { path, asked, message: sentence(message) };

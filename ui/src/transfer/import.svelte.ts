@@ -1,7 +1,7 @@
 import { failureOf } from '../api/backend';
 import type { ImportOptions, ImportSummary, Preview, ReadOptions } from '../api/types';
-import { fileName, sentence } from '../shell/wording';
-import type { Workspace } from '../shell/workspace.svelte';
+import { fileName, sentence } from '../parts/wording';
+import type { Uses } from '../services/context';
 import { matchNames, type ForeignName } from './names';
 
 const DETECT_ALL: ReadOptions = {
@@ -37,12 +37,9 @@ export class ImportState {
   problem = $state<string | null>(null);
   summary = $state.raw<ImportSummary | null>(null);
 
-  readonly #workspace: Workspace;
   #previews = 0;
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
-  }
+  constructor(private readonly services: Uses<'backend' | 'status' | 'actions' | 'project'>) {}
 
   get name(): string {
     return this.pasted ? 'Pasted text' : fileName(this.path ?? '');
@@ -71,12 +68,12 @@ export class ImportState {
   }
 
   async choose(pick: 'import_file' | 'import_folder'): Promise<void> {
-    const path = await this.#workspace.backend.pick({ pick });
+    const path = await this.services.backend.pick({ pick });
     if (path !== null) this.take([path]);
   }
 
   async paste(text: string): Promise<void> {
-    this.take([await this.#workspace.backend.call('hold_pasted', { text })]);
+    this.take([await this.services.backend.call('hold_pasted', { text })]);
     this.pasted = true;
   }
 
@@ -118,12 +115,12 @@ export class ImportState {
 
   async run(): Promise<void> {
     const { path, options } = this;
-    const { backend, transfer, status } = this.#workspace;
-    if (path === null || transfer.running) return;
+    const { backend, actions, status } = this.services;
+    if (path === null || actions.job.running) return;
     this.problem = null;
     try {
-      this.summary = await transfer.run((job) => backend.call('import', { job, path, options }));
-      if (!this.summary) status.say('Cancelled. Nothing was imported.');
+      this.summary = await actions.job.run((job) => backend.call('import', { job, path, options }));
+      if (!this.summary) status.show('Cancelled. Nothing was imported.');
     } catch (thrown) {
       const { code, message } = failureOf(thrown);
       const step =
@@ -132,15 +129,17 @@ export class ImportState {
       this.problem = `Nothing was imported. ${sentence(message)}${step}`;
     }
     // The import may have added to the scheme, which the next file's names are matched against.
-    if (this.summary) await this.#workspace.refreshProject();
+    if (this.summary) await this.services.project.refresh();
   }
 
   /** The preview reads only the start of a file, so a name can first turn up in the import. */
   async #listNames(path: string, options: ImportOptions): Promise<void> {
-    const { backend, transfer, status } = this.#workspace;
+    const { backend, actions, status } = this.services;
     try {
-      const all = await transfer.run((job) => backend.call('read_names', { job, path, options }));
-      if (all) this.names = await matchNames(this.#workspace, all);
+      const all = await actions.job.run((job) =>
+        backend.call('read_names', { job, path, options }),
+      );
+      if (all) this.names = await matchNames(this.services, all);
     } catch (thrown) {
       status.fail(thrown);
     }
@@ -154,8 +153,8 @@ export class ImportState {
     let { preview, names } = this;
     let problem: string | null = null;
     try {
-      preview = await this.#workspace.backend.call('preview_import', { path, options });
-      names = await matchNames(this.#workspace, preview);
+      preview = await this.services.backend.call('preview_import', { path, options });
+      names = await matchNames(this.services, preview);
     } catch (thrown) {
       problem = sentence(failureOf(thrown).message);
     }

@@ -1,5 +1,5 @@
 import type { FileNames } from '../api/types';
-import type { Workspace } from '../shell/workspace.svelte';
+import type { Uses } from '../services/context';
 
 /** A file's name for a label or a link type, which is not the id of one in the scheme. */
 export interface ForeignName {
@@ -11,12 +11,12 @@ export interface ForeignName {
 
 /** Those that match nothing come first, since they need a choice. */
 export async function matchNames(
-  { backend, project }: Workspace,
+  { backend, project }: Uses<'backend' | 'project'>,
   used: FileNames,
 ): Promise<ForeignName[]> {
   const foreign: ForeignName[] = [];
   for (const kind of ['labels', 'link_types'] as const) {
-    const ids = project?.scheme[kind].map(({ id }) => id) ?? [];
+    const ids = project.scheme[kind].map(({ id }) => id);
     const names = used[kind].filter((name) => !ids.includes(name));
     const matches = names.length > 0 ? await backend.call('match_names', { names, ids }) : [];
     foreign.push(...names.map((name, index) => ({ kind, name, match: matches[index] ?? null })));

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Scheme, Similar } from '../api/types';
-  import LabelChip from '../desk/LabelChip.svelte';
-  import { number } from '../shell/wording';
+  import { number } from '../parts/wording';
+  import LabelChip from '../review/LabelChip.svelte';
 
   const { scheme, clause }: { scheme: Scheme; clause: Similar } = $props();
 </script>

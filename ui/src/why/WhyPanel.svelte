@@ -2,17 +2,18 @@
 <script lang="ts">
   import { failureOf } from '../api/backend';
   import type { Why } from '../api/types';
-  import LabelChip from '../desk/LabelChip.svelte';
-  import { labelName } from '../desk/scheme';
   import type { DeskState } from '../desk/state.svelte';
-  import { needsEncoder } from '../models/standing';
-  import { sentence } from '../shell/wording';
+  import { needsEncoder } from '../models/status';
+  import { sentence } from '../parts/wording';
+  import LabelChip from '../review/LabelChip.svelte';
+  import { labelName } from '../review/scheme';
   import AlignmentMap from './AlignmentMap.svelte';
   import ReasonBars from './ReasonBars.svelte';
   import SimilarClause from './SimilarClause.svelte';
 
   const { desk }: { desk: DeskState } = $props();
-  const { scheme, view, focus, workspace } = $derived(desk);
+  const { scheme, view, focus } = $derived(desk);
+  const { backend, project, models } = $derived(desk.services);
 
   interface Answer {
     view: typeof view;
@@ -30,7 +31,7 @@
     if (asking || isFresh) return;
     asking = true;
     const asked = { view, focus };
-    void workspace.backend
+    void backend
       .call('why', { review: view.review, clause: focus })
       .then(
         (why) => (answer = { ...asked, why }),
@@ -40,7 +41,7 @@
   });
 
   const silence = $derived.by(() => {
-    if (!workspace.project?.suggestions_on) return 'Suggestions are off.';
+    if (!project.view?.suggestions_on) return 'Suggestions are off.';
     if (view.brief.blind || view.brief.is_practice) return 'This review gets no suggestions.';
     if (view.suggestions.pending) return 'The model is still reading this review.';
     return 'There is no suggestion to explain yet.';
@@ -70,7 +71,7 @@
         <SimilarClause {scheme} {clause} />
       {:else}
         <p class="quiet">
-          {needsEncoder(workspace.models)
+          {needsEncoder(models.status)
             ? 'Finding them takes an encoder.'
             : 'None yet. They come from the other reviews that you finish.'}
         </p>

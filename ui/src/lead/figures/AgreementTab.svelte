@@ -1,21 +1,21 @@
 <script lang="ts">
   import type { Agreement, ProjectView, Scope, Trend } from '../../api/types';
-  import Placeholder from '../../shell/Placeholder.svelte';
-  import { counted } from '../../shell/wording';
+  import { tileOf } from '../../charts/marks';
+  import { decimal, percent } from '../../charts/scales';
+  import Tiles from '../../charts/Tiles.svelte';
   import Await from '../../parts/Await.svelte';
+  import Page from '../../parts/Page.svelte';
+  import Placeholder from '../../parts/Placeholder.svelte';
   import Section from '../../parts/Section.svelte';
+  import { counted } from '../../parts/wording';
   import Breakdown from './Breakdown.svelte';
   import CellClauses from './CellClauses.svelte';
   import Charts from './Charts.svelte';
   import Confusion from './Confusion.svelte';
   import { useDashboard, type Scoped } from './dashboard.svelte';
-  import Page from '../../parts/Page.svelte';
+  import { alphaInWords, differs, kappaInWords } from './interpretation';
   import Pairs from './Pairs.svelte';
-  import { decimal, percent } from '../../charts/scales';
-  import Tiles from '../../charts/Tiles.svelte';
-  import { tileOf } from '../../charts/marks';
   import Trends from './Trends.svelte';
-  import { alphaInWords, differs, kappaInWords } from './verdicts';
   import { AgreementView } from './view.svelte';
 
   interface Props {

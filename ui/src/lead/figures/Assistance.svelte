@@ -1,14 +1,14 @@
 <!-- Work with suggestions against the blind share, for the team or for one annotator. -->
 <script lang="ts">
   import type { Bias, BiasGroup, Figure, Scheme } from '../../api/types';
-  import { counted, number } from '../../shell/wording';
-  import Section from '../../parts/Section.svelte';
-  import Contrasts from './Contrasts.svelte';
   import type { Contrast } from '../../charts/marks';
-  import DotPlot from './DotPlot.svelte';
-  import { labelName } from '../../desk/scheme';
   import * as scales from '../../charts/scales';
-  import { findings } from './verdicts';
+  import Section from '../../parts/Section.svelte';
+  import { counted, number } from '../../parts/wording';
+  import { labelName } from '../../review/scheme';
+  import Contrasts from './Contrasts.svelte';
+  import DotPlot from './DotPlot.svelte';
+  import { findings } from './interpretation';
 
   const { bias, scheme }: { bias: Bias; scheme: Scheme } = $props();
   const { assisted, blind, unassisted, suggestions } = $derived(bias);

@@ -1,12 +1,12 @@
 <!-- Agreement on each label, and apart from the labels, on links and on cuts. -->
 <script lang="ts">
   import type { Agreement, Scheme } from '../../api/types';
-  import { labelName, labelOf } from '../../desk/scheme';
-  import { counted, number } from '../../shell/wording';
-  import Section from '../../parts/Section.svelte';
-  import DotPlot from './DotPlot.svelte';
   import type { PlotRow } from '../../charts/marks';
   import { kappaScale } from '../../charts/scales';
+  import Section from '../../parts/Section.svelte';
+  import { counted, number } from '../../parts/wording';
+  import { labelName, labelOf } from '../../review/scheme';
+  import DotPlot from './DotPlot.svelte';
   import type { AgreementView } from './view.svelte';
 
   interface Props {

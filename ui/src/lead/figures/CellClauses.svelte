@@ -1,11 +1,11 @@
 <!-- The clauses behind a cell of the confusion matrix. -->
 <script lang="ts">
-  import { Fetched } from '../../api/fetched.svelte';
   import type { RatedClause, Scheme, Scope } from '../../api/types';
-  import LabelChip from '../../desk/LabelChip.svelte';
-  import { counted, number, sentence } from '../../shell/wording';
-  import { useWorkspace } from '../../shell/workspace.svelte';
-  import { labelName } from '../../desk/scheme';
+  import { counted, number, sentence } from '../../parts/wording';
+  import LabelChip from '../../review/LabelChip.svelte';
+  import { labelName } from '../../review/scheme';
+  import { useBackend } from '../../services/context';
+  import { useLeadRead } from '../state/lead.svelte';
 
   interface Props {
     row: string;
@@ -18,12 +18,9 @@
   }
 
   const { row, column, pair, scope, scheme, inspect, close }: Props = $props();
-  const workspace = useWorkspace();
-  const fetched = new Fetched(() => workspace.backend.call('cell', { scope, pair, row, column }));
+  const backend = useBackend();
+  const fetched = useLeadRead(() => backend.call('cell', { scope, pair, row, column }));
   const cell = $derived(fetched.value);
-  $effect(() => {
-    if (workspace.lead?.revision !== undefined) void fetched.load();
-  });
 
   function camps({ votes }: RatedClause) {
     return [...new Set([row, column, ...votes.map(({ label }) => label)])].map((label) => ({

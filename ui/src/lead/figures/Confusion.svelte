@@ -1,12 +1,12 @@
 <!-- Which labels are taken for which, by everyone or by one pair. -->
 <script lang="ts">
   import type { Agreement, PairAgreement, Scheme } from '../../api/types';
-  import { labelName } from '../../desk/scheme';
-  import { number } from '../../shell/wording';
-  import Section from '../../parts/Section.svelte';
-  import Heatmap from './Heatmap.svelte';
   import type { HeatCell } from '../../charts/marks';
   import { percent } from '../../charts/scales';
+  import Section from '../../parts/Section.svelte';
+  import { number } from '../../parts/wording';
+  import { labelName } from '../../review/scheme';
+  import Heatmap from './Heatmap.svelte';
   import type { AgreementView } from './view.svelte';
 
   interface Props {

@@ -4,7 +4,7 @@
   import type { Contrast } from '../../charts/marks';
   import { describe, intervalOf, type Scale } from '../../charts/scales';
   import Track from '../../charts/Track.svelte';
-  import { effectInWords, isShown } from './verdicts';
+  import { effectInWords, isShown } from './interpretation';
 
   const { contrasts }: { contrasts: Contrast[] } = $props();
 </script>

@@ -1,11 +1,11 @@
 <!-- Cohen's kappa of each pair of annotators. -->
 <script lang="ts">
   import type { Agreement, PairAgreement } from '../../api/types';
-  import { counted } from '../../shell/wording';
-  import Section from '../../parts/Section.svelte';
-  import Heatmap from './Heatmap.svelte';
   import type { HeatCell } from '../../charts/marks';
   import { decimal, describe } from '../../charts/scales';
+  import Section from '../../parts/Section.svelte';
+  import { counted } from '../../parts/wording';
+  import Heatmap from './Heatmap.svelte';
   import type { AgreementView } from './view.svelte';
 
   interface Props {

@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { Dashboard, ProjectView } from '../../api/types';
-  import Placeholder from '../../shell/Placeholder.svelte';
   import Await from '../../parts/Await.svelte';
+  import Page from '../../parts/Page.svelte';
+  import Placeholder from '../../parts/Placeholder.svelte';
   import Assistance from './Assistance.svelte';
   import Charts from './Charts.svelte';
   import { ALL_WORK, useDashboard } from './dashboard.svelte';
-  import Page from '../../parts/Page.svelte';
   import Record from './Record.svelte';
   import Roster from './Roster.svelte';
 

@@ -1,16 +1,16 @@
 <!-- All that the project records about one annotator. They and the lead see the same. -->
 <script lang="ts">
   import type { AnnotatorStats, Scheme } from '../../api/types';
-  import { labelName, labelOf } from '../../desk/scheme';
-  import { counted, number } from '../../shell/wording';
-  import Assistance from './Assistance.svelte';
-  import Section from '../../parts/Section.svelte';
-  import Charts from './Charts.svelte';
-  import DotPlot from './DotPlot.svelte';
+  import { tileOf } from '../../charts/marks';
   import { decimal, duration, percent, scaleFromZero, seconds } from '../../charts/scales';
   import Tiles from '../../charts/Tiles.svelte';
-  import { tileOf } from '../../charts/marks';
-  import { kappaInWords } from './verdicts';
+  import Section from '../../parts/Section.svelte';
+  import { counted, number } from '../../parts/wording';
+  import { labelName, labelOf } from '../../review/scheme';
+  import Assistance from './Assistance.svelte';
+  import Charts from './Charts.svelte';
+  import DotPlot from './DotPlot.svelte';
+  import { kappaInWords } from './interpretation';
 
   interface Props {
     stats: AnnotatorStats;

@@ -1,8 +1,6 @@
 <!-- The annotators side by side. A column shares one scale. -->
 <script lang="ts">
   import type { AnnotatorStats, Figure, Member } from '../../api/types';
-  import ProgressBar from '../../shell/ProgressBar.svelte';
-  import { number } from '../../shell/wording';
   import {
     describe,
     kappaScale,
@@ -12,6 +10,8 @@
     type Scale,
   } from '../../charts/scales';
   import Track from '../../charts/Track.svelte';
+  import ProgressBar from '../../parts/ProgressBar.svelte';
+  import { number } from '../../parts/wording';
 
   interface Props {
     annotators: AnnotatorStats[];

@@ -1,12 +1,12 @@
 <!-- Whether another round, stage or version of the guidelines raised agreement. -->
 <script lang="ts">
   import type { Scope, Trend, TrendPoint } from '../../api/types';
-  import { counted } from '../../shell/wording';
-  import Section from '../../parts/Section.svelte';
-  import DotPlot from './DotPlot.svelte';
   import type { PlotRow } from '../../charts/marks';
   import { decimal, describe, kappaScale, signed } from '../../charts/scales';
-  import { differs, effectInWords } from './verdicts';
+  import Section from '../../parts/Section.svelte';
+  import { counted } from '../../parts/wording';
+  import DotPlot from './DotPlot.svelte';
+  import { differs, effectInWords } from './interpretation';
 
   interface Props {
     trend: Trend;

@@ -1,23 +1,28 @@
 <!-- The clause in its review, with gold as it stands in the margins. -->
 <script lang="ts">
   import type { Scheme } from '../../api/types';
-  import LabelChip from '../../desk/LabelChip.svelte';
-  import LinkChip from '../../desk/LinkChip.svelte';
-  import { ReviewText } from '../../desk/text';
-  import { useWorkspace } from '../../shell/workspace.svelte';
+  import LabelChip from '../../review/LabelChip.svelte';
+  import LinkChip from '../../review/LinkChip.svelte';
+  import { ReviewText } from '../../review/text';
+  import { useActions } from '../../services/context';
+  import type { Answer, PendingDecision } from '../adjudication/decisions';
+  import { useLead } from '../state/lead.svelte';
   import { compose } from './commands';
-  import type { Answer, Matter } from './docket';
 
-  const { matter, draft, scheme }: { matter: Matter; draft: Answer | null; scheme: Scheme } =
-    $props();
-  const workspace = useWorkspace();
-  const text = $derived(new ReviewText(matter.text));
-  const lead = $derived(text.slice(0, matter.clauses[0]?.start));
-  const answers = $derived(draft ? [draft] : matter.options);
+  const {
+    decision,
+    draft,
+    scheme,
+  }: { decision: PendingDecision; draft: Answer | null; scheme: Scheme } = $props();
+  const actions = useActions();
+  const lead = useLead();
+  const text = $derived(new ReviewText(decision.text));
+  const preamble = $derived(text.slice(0, decision.clauses[0]?.start));
+  const answers = $derived(draft ? [draft] : decision.options);
   let list: HTMLElement;
 
   $effect(() => {
-    list.children[matter.clause]?.scrollIntoView({ block: 'center' });
+    list.children[decision.clause]?.scrollIntoView({ block: 'center' });
   });
   $effect(() => {
     if (draft?.link) list.children[draft.link.target]?.scrollIntoView({ block: 'nearest' });
@@ -25,21 +30,21 @@
 
   function aimAt(target: number) {
     const type = draft?.link?.type ?? scheme.link_types.find(({ retired }) => !retired)?.id;
-    if (!draft || target === matter.clause || type === undefined) return;
+    if (!draft || target === decision.clause || type === undefined) return;
     const aim = compose((draft) => ({ ...draft, link: { target, type } }));
-    workspace.act((moment) => aim(workspace, moment));
+    actions.act((snapshot) => aim(lead, snapshot));
   }
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (what scrolls must be reachable by key) -->
 <section tabindex="0" data-scrolls aria-label="The review">
-  {#if lead.trim()}<div class="row"><p class="prose quiet" dir="auto">{lead}</p></div>{/if}
+  {#if preamble.trim()}<div class="row"><p class="prose quiet" dir="auto">{preamble}</p></div>{/if}
   <ol bind:this={list}>
-    {#each text.lines(matter.clauses) as line, index (index)}
-      {const current = $derived(index === matter.clause)}
-      {const label = $derived(current ? draft?.label : matter.labels[index])}
+    {#each text.lines(decision.clauses) as line, index (index)}
+      {const current = $derived(index === decision.clause)}
+      {const label = $derived(current ? draft?.label : decision.labels[index])}
       {const link = $derived(
-        current ? draft?.link : matter.links.find(({ source }) => source === index),
+        current ? draft?.link : decision.links.find(({ source }) => source === index),
       )}
       {const targeted = $derived(answers.some(({ link }) => link?.target === index))}
       <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_noninteractive_element_interactions (the arrows do the same) -->

@@ -1,11 +1,14 @@
 <script lang="ts">
   import type { ProjectView } from '../../api/types';
-  import CommandButton from '../../shell/CommandButton.svelte';
-  import { useWorkspace } from '../../shell/workspace.svelte';
   import Section from '../../parts/Section.svelte';
+  import CommandButton from '../../services/CommandButton.svelte';
+  import { useBackend, useStatus } from '../../services/context';
+  import { useLead } from '../state/lead.svelte';
 
   const { project }: { project: ProjectView } = $props();
-  const { backend, status, lead } = useWorkspace();
+  const backend = useBackend();
+  const status = useStatus();
+  const lead = useLead();
   let named = $state(false);
   let written = $state<string | null>(null);
 
@@ -26,7 +29,7 @@
 >
   <div class="cluster">
     <CommandButton id="export-gold" caption="Export gold…" look="raised" />
-    <button class="button" id="write-report" onclick={() => lead?.submit(write)}>
+    <button class="button" id="write-report" onclick={() => lead.submit(write)}>
       Write the report…
     </button>
     <label class="cluster">

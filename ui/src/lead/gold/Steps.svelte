@@ -1,19 +1,19 @@
 <!-- The way to gold, in order: settle, adjudicate, check, and report. -->
 <script lang="ts">
   import type { Method, ProjectView, Team } from '../../api/types';
-  import CommandButton from '../../shell/CommandButton.svelte';
-  import { counted, number } from '../../shell/wording';
-  import { useWorkspace } from '../../shell/workspace.svelte';
-  import Charts from '../figures/Charts.svelte';
-  import Page from '../../parts/Page.svelte';
   import Tiles from '../../charts/Tiles.svelte';
+  import Page from '../../parts/Page.svelte';
   import Section from '../../parts/Section.svelte';
+  import { counted, number } from '../../parts/wording';
+  import CommandButton from '../../services/CommandButton.svelte';
+  import { useActions } from '../../services/context';
+  import type { GoldState } from '../adjudication/state.svelte';
+  import Charts from '../figures/Charts.svelte';
   import Report from './Report.svelte';
-  import type { GoldState } from './state.svelte';
 
   const { project, gold, team }: { project: ProjectView; gold: GoldState; team: Team } = $props();
-  const workspace = useWorkspace();
-  const { docket, doubts, settled } = $derived(gold);
+  const actions = useActions();
+  const { queue, doubts, settled } = $derived(gold);
 
   const NAMES: Record<Method, string> = { majority: 'Majority', dawid_skene: 'Dawid-Skene' };
   const METHODS: [Method, string][] = [
@@ -26,15 +26,15 @@
       name: 'Reviews with gold',
       value: number(team.with_gold),
       verdict: `of ${number(team.reviews)}`,
-      about: docket.settledBy ? `Settled by ${NAMES[docket.settledBy]}.` : 'None settled by votes.',
+      about: queue.settledBy ? `Settled by ${NAMES[queue.settledBy]}.` : 'None settled by votes.',
     },
     {
       name: 'Disputes',
-      value: number(docket.left),
-      verdict: docket.counts.ties > 0 ? `${number(docket.counts.ties)} tied` : undefined,
+      value: number(queue.left),
+      verdict: queue.counts.ties > 0 ? `${number(queue.counts.ties)} tied` : undefined,
       about:
-        docket.counts.breaches > 0
-          ? `Gold breaks a rule at ${counted(docket.counts.breaches, 'clause')}, and is unfinished there until you rule.`
+        queue.counts.breaches > 0
+          ? `Gold breaks a rule at ${counted(queue.counts.breaches, 'clause')}, and is unfinished there until you rule.`
           : 'Until you rule, gold has the likeliest answer, and says how it was reached.',
     },
   ]);
@@ -55,7 +55,7 @@
               name="method"
               value={method}
               checked={gold.method === method}
-              onchange={() => workspace.act(() => gold.choose(method))}
+              onchange={() => actions.act(() => gold.choose(method))}
             />
             {NAMES[method]}
             <small>{about}</small>
@@ -66,13 +66,13 @@
         <CommandButton
           id="settle"
           caption="Settle gold"
-          look={docket.settledBy === gold.method ? 'raised' : 'primary'}
+          look={queue.settledBy === gold.method ? 'raised' : 'primary'}
         />
         <p class="quiet" role="status" data-settled>
           {#if settled}
             Gold is new or changed in {counted(settled.changed, 'review')}.
-          {:else if docket.settledBy && docket.settledBy !== gold.method}
-            Gold is still by {NAMES[docket.settledBy]}.
+          {:else if queue.settledBy && queue.settledBy !== gold.method}
+            Gold is still by {NAMES[queue.settledBy]}.
           {/if}
         </p>
       </div>
@@ -84,10 +84,8 @@
       <div class="cluster">
         <CommandButton
           id="adjudicate"
-          caption={docket.left > 0
-            ? `Adjudicate ${counted(docket.left, 'dispute')}`
-            : 'No disputes'}
-          look={docket.settledBy === gold.method && docket.left > 0 ? 'primary' : 'raised'}
+          caption={queue.left > 0 ? `Adjudicate ${counted(queue.left, 'dispute')}` : 'No disputes'}
+          look={queue.settledBy === gold.method && queue.left > 0 ? 'primary' : 'raised'}
         />
         <label class="cluster">
           <input
@@ -104,9 +102,9 @@
       about="A model that never saw a review lists the gold labels in it that it would not give. It can catch a mistake that everyone made."
     >
       <div class="cluster">
-        {#if doubts && doubts.docket.left > 0}
-          <button class="button" onclick={() => workspace.act(() => gold.sit(doubts))}>
-            Go on with {counted(doubts.docket.left, 'doubt')}
+        {#if doubts && doubts.queue.left > 0}
+          <button class="button" onclick={() => actions.act(() => gold.begin(doubts))}>
+            Go on with {counted(doubts.queue.left, 'doubt')}
           </button>
         {/if}
         <CommandButton id="check-gold" caption="Check gold with a model" look="raised" />

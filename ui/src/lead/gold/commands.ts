@@ -1,116 +1,119 @@
 import type { Scheme } from '../../api/types';
-import type { Moment } from '../../desk/offers';
-import { inUse } from '../../desk/scheme';
-import type { Command, Scope } from '../../keys/command';
-import type { Workspace } from '../../shell/workspace.svelte';
-import { nearestLink, relabel, targetsFor } from './answers';
-import type { Answer, Matter } from './docket';
-import type { Sitting } from './sitting.svelte';
+import type { CommandOn, InputSnapshot, Scope } from '../../keys/command';
+import { inUse } from '../../review/scheme';
+import type { Adjudication } from '../adjudication/adjudication.svelte';
+import { nearestLink, relabel, targetsFor } from '../adjudication/answers';
+import type { Answer, PendingDecision } from '../adjudication/decisions';
+import type { LeadState } from '../state/lead.svelte';
 
-/** Runs on the matter that was on screen when the key went down, or not at all. */
-function onMatter(run: (sitting: Sitting, matter: Matter, workspace: Workspace) => unknown) {
-  return (workspace: Workspace, { matter }: Moment) => {
-    const sitting = workspace.lead?.gold.sitting;
-    return sitting?.admits(matter) && run(sitting, matter, workspace);
+/** Runs on the decision that was on screen when the key went down, or not at all. */
+function onDecision(
+  run: (adjudication: Adjudication, decision: PendingDecision, lead: LeadState) => unknown,
+) {
+  return (lead: LeadState, { onScreen }: InputSnapshot) => {
+    const { adjudication } = lead.gold;
+    return adjudication?.accepts(onScreen) && run(adjudication, onScreen, lead);
   };
 }
 
-function decide(answerOf: (matter: Matter, sitting: Sitting) => Answer | null | undefined) {
-  return onMatter((sitting, matter, { project }) => {
-    const answer = answerOf(matter, sitting);
-    return answer && project && sitting.decide(matter, answer, project.scheme);
+function decide(
+  answerOf: (decision: PendingDecision, draft: Answer | null) => Answer | null | undefined,
+) {
+  return onDecision((adjudication, decision, lead) => {
+    const answer = answerOf(decision, adjudication.draft);
+    return answer && adjudication.decide(decision, answer, lead.services.project.scheme);
   });
 }
 
 export const chooseOption = (index: number) => decide(({ options }) => options[index]);
 
-export function compose(change: (draft: Answer, matter: Matter) => Answer) {
-  return onMatter((sitting, matter) => {
-    if (sitting.draft) sitting.draft = change(sitting.draft, matter);
+export function compose(change: (draft: Answer, decision: PendingDecision) => Answer) {
+  return onDecision((adjudication, decision) => {
+    if (adjudication.draft) adjudication.draft = change(adjudication.draft, decision);
   });
 }
 
-const standing = ({ options }: Matter) => options.find(({ standing }) => standing);
+const standing = ({ options }: PendingDecision) => options.find(({ standing }) => standing);
 
-function keep(workspace: Workspace, moment: Moment) {
-  const sitting = workspace.lead?.gold.sitting;
+function keep(lead: LeadState, snapshot: InputSnapshot) {
+  const { adjudication } = lead.gold;
   // At the end of the list, Enter is the way on.
-  if (sitting?.matter !== null) return decide(standing)(workspace, moment);
-  if (moment.matter !== null) return;
-  return sitting.skipped.length > 0 ? sitting.start() : workspace.lead?.gold.rise();
+  if (adjudication?.decision !== null) return decide(standing)(lead, snapshot);
+  if (snapshot.onScreen !== null) return;
+  return adjudication.skipped.length > 0 ? adjudication.start() : lead.stopAdjudicating();
 }
 
-function leave(workspace: Workspace) {
-  if (workspace.status.failure !== null) workspace.status.failure = null;
-  else if (workspace.panel) workspace.panel = null;
-  else return workspace.lead?.gold.rise();
+function leave(lead: LeadState) {
+  const { status, navigation } = lead.services;
+  if (status.failure !== null) status.failure = null;
+  else if (navigation.panel) navigation.panel = null;
+  else return lead.stopAdjudicating();
 }
 
-function giveReason(giving: boolean, { lead }: Workspace, erase = false) {
-  const sitting = lead?.gold.sitting;
-  if (!sitting?.matter) return;
-  sitting.givingReason = giving;
-  if (erase) sitting.reason.text = '';
+function giveReason(giving: boolean, { gold: { adjudication } }: LeadState, erase = false) {
+  if (!adjudication?.decision) return;
+  adjudication.givingReason = giving;
+  if (erase) adjudication.reason.text = '';
 }
 
 /** The commands of the gold tab. */
-export function goldCommands(scheme: Scheme): Command[] {
-  const linkOf = (draft: Answer, matter: Matter) =>
-    draft.link ?? nearestLink(scheme, matter, draft.label);
+export function goldCommands(scheme: Scheme): CommandOn<LeadState>[] {
+  const linkOf = (draft: Answer, decision: PendingDecision) =>
+    draft.link ?? nearestLink(scheme, decision, draft.label);
   const aim = (step: 1 | -1) =>
-    compose((draft, matter) => {
-      const [link, targets] = [linkOf(draft, matter), targetsFor(scheme, matter, draft.label)];
+    compose((draft, decision) => {
+      const [link, targets] = [linkOf(draft, decision), targetsFor(scheme, decision, draft.label)];
       if (!link || !draft.link) return { ...draft, link };
       const beyond = targets.filter((target) => Math.sign(target - link.target) === step);
       const target = beyond.at(step === 1 ? 0 : -1) ?? link.target;
       return { ...draft, link: { ...link, target } };
     });
   const retype = (type: string) =>
-    compose((draft, matter) => {
-      const link = linkOf(draft, matter);
+    compose((draft, decision) => {
+      const link = linkOf(draft, decision);
       return { ...draft, link: link && { ...link, type } };
     });
   const within = (scope: Scope, group?: string) => ({ scopes: [scope], group });
   const [gold, rule] = [within('gold', 'Gold'), within('rule', 'Adjudicating')];
   const [composing, reason] = [within('compose', 'Giving another answer'), within('reason')];
-  const hasMatter = ({ lead }: Workspace) => lead?.gold.sitting?.matter != null;
+  const hasDecision = (lead: LeadState) => lead.gold.adjudication?.decision != null;
 
   // prettier-ignore
   return [
-    { ...gold, id: 'settle', title: 'Settle gold', keys: [], run: ({ lead }) => lead?.gold.settle() },
+    { ...gold, id: 'settle', title: 'Settle gold', keys: [], run: (lead) => lead.gold.settle() },
     { ...gold, id: 'adjudicate', title: 'Adjudicate the disputes', keys: ['enter'],
-      available: ({ lead }) => Boolean(lead?.gold.docket.left), run: ({ lead }) => lead?.gold.sit(lead.gold.disputes) },
+      available: (lead) => Boolean(lead.gold.queue.left), run: (lead) => lead.gold.begin(lead.gold.disputes) },
     { ...gold, id: 'check-gold', title: 'Check gold with a model', keys: [],
-      available: ({ lead }) => Boolean(lead?.team.value?.with_gold), run: ({ lead }) => lead?.gold.check() },
+      available: (lead) => Boolean(lead.team.value?.with_gold), run: (lead) => lead.gold.check() },
 
-    ...Array.from({ length: 9 }, (_, index): Command => (
+    ...Array.from({ length: 9 }, (_, index): CommandOn<LeadState> => (
       { ...rule, family: 'Rule for the answer with that number', id: `option:${index + 1}`, title: `Rule for answer ${index + 1}`,
         keys: [`${index + 1}`], run: chooseOption(index) })),
     { ...rule, id: 'keep-gold', title: 'Rule for the answer that gold has now', keys: ['enter'], run: keep },
-    { ...rule, id: 'compose', title: 'Give another answer', keys: ['o'], available: hasMatter,
-      run: onMatter((sitting, matter) => (sitting.draft = standing(matter) ?? matter.options[0] ?? null)) },
-    { ...rule, id: 'give-reason', title: 'Give a reason for the next ruling', keys: ['r'], scopes: ['rule', 'compose'], available: hasMatter,
-      run: (workspace) => giveReason(true, workspace) },
-    { ...rule, id: 'skip-matter', title: 'Skip the clause', keys: ['s', 'arrowright'], available: hasMatter,
-      run: onMatter((sitting, matter) => sitting.skip(matter)) },
+    { ...rule, id: 'compose', title: 'Give another answer', keys: ['o'], available: hasDecision,
+      run: onDecision((adjudication, decision) => (adjudication.draft = standing(decision) ?? decision.options[0] ?? null)) },
+    { ...rule, id: 'give-reason', title: 'Give a reason for the next ruling', keys: ['r'], scopes: ['rule', 'compose'], available: hasDecision,
+      run: (lead) => giveReason(true, lead) },
+    { ...rule, id: 'skip-matter', title: 'Skip the clause', keys: ['s', 'arrowright'], available: hasDecision,
+      run: onDecision((adjudication, decision) => adjudication.skip(decision)) },
     { ...rule, id: 'undo-ruling', title: 'Undo the last ruling or skip', keys: ['z', 'mod+z'],
-      available: ({ lead }) => Boolean(lead?.gold.sitting?.history.length), run: ({ lead }) => lead?.gold.sitting?.undo() },
-    { ...rule, id: 'inspect-matter', title: 'Show everyone’s rounds of the review', keys: ['i'], available: hasMatter,
-      run: onMatter((_, { review, clause }, { lead }) => lead?.inspect(review, clause)) },
+      available: (lead) => Boolean(lead.gold.adjudication?.history.length), run: (lead) => lead.gold.adjudication?.undo() },
+    { ...rule, id: 'inspect-matter', title: 'Show everyone’s rounds of the review', keys: ['i'], available: hasDecision,
+      run: onDecision((_, { review, clause }, lead) => lead.inspect(review, clause)) },
     { ...rule, id: 'leave-sitting', title: 'Stop adjudicating', keys: ['escape'], run: leave },
 
-    ...inUse(scheme.labels).map(({ id, name, key }): Command => (
+    ...inUse(scheme.labels).map(({ id, name, key }): CommandOn<LeadState> => (
       { ...composing, id: `compose:${id}`, title: `Answer ${name}`, keys: key ? [key] : [], fixed: true,
-        run: compose((draft, matter) => relabel(scheme, matter, draft, id)) })),
-    ...inUse(scheme.link_types).map(({ id, name }, index): Command => (
+        run: compose((draft, decision) => relabel(scheme, decision, draft, id)) })),
+    ...inUse(scheme.link_types).map(({ id, name }, index): CommandOn<LeadState> => (
       { ...composing, id: `compose-link:${id}`, title: `Link as ${name}`, keys: ['s', 'a'].slice(index, index + 1), run: retype(id) })),
     { ...composing, id: 'compose-up', title: 'An earlier target', keys: ['arrowup'], repeats: true, run: aim(-1) },
     { ...composing, id: 'compose-down', title: 'A later target', keys: ['arrowdown'], repeats: true, run: aim(1) },
     { ...composing, id: 'compose-unlink', title: 'No link', keys: ['u'], run: compose((draft) => ({ ...draft, link: null })) },
-    { ...composing, id: 'compose-rule', title: 'Rule for this answer', keys: ['enter'], run: decide((_, { draft }) => draft) },
-    { ...composing, id: 'compose-cancel', title: 'Back to the given answers', keys: ['escape'], run: onMatter((sitting) => (sitting.draft = null)) },
+    { ...composing, id: 'compose-rule', title: 'Rule for this answer', keys: ['enter'], run: decide((_, draft) => draft) },
+    { ...composing, id: 'compose-cancel', title: 'Back to the given answers', keys: ['escape'], run: onDecision((adjudication) => (adjudication.draft = null)) },
 
-    { ...reason, id: 'reason-keep', title: 'Keep the reason', keys: ['enter'], run: (workspace) => giveReason(false, workspace) },
-    { ...reason, id: 'reason-drop', title: 'Drop the reason', keys: ['escape'], run: (workspace) => giveReason(false, workspace, true) },
+    { ...reason, id: 'reason-keep', title: 'Keep the reason', keys: ['enter'], run: (lead) => giveReason(false, lead) },
+    { ...reason, id: 'reason-drop', title: 'Drop the reason', keys: ['escape'], run: (lead) => giveReason(false, lead, true) },
   ];
 }

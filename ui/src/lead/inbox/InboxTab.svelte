@@ -1,13 +1,14 @@
 <script lang="ts">
   import { Fetched } from '../../api/fetched.svelte';
   import type { RaisedFlag } from '../../api/types';
-  import Placeholder from '../../shell/Placeholder.svelte';
-  import type { TypedField } from '../../shell/typed.svelte';
-  import { counted, number } from '../../shell/wording';
-  import { useWorkspace } from '../../shell/workspace.svelte';
+  import { useHub } from '../../hub/state.svelte';
   import Await from '../../parts/Await.svelte';
+  import Placeholder from '../../parts/Placeholder.svelte';
   import Section from '../../parts/Section.svelte';
-  import type { LeadState } from '../state.svelte';
+  import { counted, number } from '../../parts/wording';
+  import { useBackend, useStatus, useTyped } from '../../services/context';
+  import type { TypedField } from '../../services/typed.svelte';
+  import type { LeadState } from '../state/lead.svelte';
 
   interface Props {
     lead: LeadState;
@@ -15,8 +16,11 @@
   }
 
   const { lead, inspect }: Props = $props();
-  const workspace = useWorkspace();
-  const inbox = new Fetched(() => workspace.backend.call('inbox', {}));
+  const backend = useBackend();
+  const status = useStatus();
+  const typed = useTyped();
+  const hub = useHub();
+  const inbox = new Fetched(() => backend.call('inbox', {}));
   $effect(() => {
     if (lead.revision >= 0) void inbox.load();
   });
@@ -27,10 +31,10 @@
 
   async function answer({ review, annotator, clause }: RaisedFlag, field: TypedField) {
     const text = field.text.trim();
-    await lead.save(workspace.backend.call('answer', { review, annotator, clause, text }));
+    await lead.save(backend.call('answer', { review, annotator, clause, text }));
     await inbox.load();
     if (field.text.trim() === text) field.forget();
-    workspace.status.say(`${annotator} gets the answer ${workspace.hub.delivery}.`);
+    status.show(`${annotator} gets the answer ${hub.delivery}.`);
     document.querySelector<HTMLElement>('[data-answered=false] input')?.focus();
   }
 </script>
@@ -48,13 +52,11 @@
       <div class="page">
         <Section
           title={open > 0 ? `${counted(open, 'flag')} to answer` : 'Every flag is answered'}
-          about="An answer reaches the annotator {workspace.hub.delivery}, beside their flag."
+          about="An answer reaches the annotator {hub.delivery}, beside their flag."
         >
           <ul>
             {#each flags.slice(0, shown) as flag (keyOf(flag))}
-              {const field = $derived(
-                workspace.typed.field(`answer ${keyOf(flag)}`, flag.answer ?? ''),
-              )}
+              {const field = $derived(typed.field(`answer ${keyOf(flag)}`, flag.answer ?? ''))}
               <li class="stack" data-answered={flag.answer !== null}>
                 <div class="cluster">
                   <b><bdi>{flag.annotator}</bdi></b>

@@ -1,14 +1,16 @@
 <script lang="ts">
   import type { Team, Workload } from '../../api/types';
-  import { number } from '../../shell/wording';
-  import { useWorkspace } from '../../shell/workspace.svelte';
+  import { useHub } from '../../hub/state.svelte';
   import Columns from '../../parts/Columns.svelte';
   import Section from '../../parts/Section.svelte';
-  import WorkloadBar from '../WorkloadBar.svelte';
+  import { number } from '../../parts/wording';
+  import WorkloadBar from '../../parts/WorkloadBar.svelte';
+  import { useCommands } from '../../services/context';
   import { adviceFor, totalWorkload } from './advice';
 
   const { team }: { team: Team } = $props();
-  const workspace = useWorkspace();
+  const commands = useCommands();
+  const hub = useHub();
   const work = $derived(totalWorkload(team));
   const members = $derived(team.members.filter(({ progress }) => progress.assigned > 0));
   const totals = $derived([
@@ -48,12 +50,12 @@
 
   <Section title="What to do next">
     <ol data-advice>
-      {#each adviceFor(team, workspace.hub.status !== null) as { text, command, caption }, index (command)}
+      {#each adviceFor(team, hub.status !== null) as { text, command, caption }, index (command)}
         <li class="advice">
           <p>{text}</p>
           <button
             class={['button', { primary: index === 0 }]}
-            onclick={() => workspace.run(command)}
+            onclick={() => commands.run(command)}
           >
             {caption}
           </button>
@@ -76,9 +78,7 @@
     </Section>
     <Section
       title="By person"
-      about={members.length > 0
-        ? `As of the last ${workspace.hub.status ? 'sync' : 'merge'}.`
-        : undefined}
+      about={members.length > 0 ? `As of the last ${hub.status ? 'sync' : 'merge'}.` : undefined}
     >
       <ul data-people>
         {#each members as { name, progress, excluded } (name)}

@@ -1,5 +1,5 @@
 import type { Team, Workload } from '../../api/types';
-import { counted } from '../../shell/wording';
+import { counted } from '../../parts/wording';
 
 export interface Advice {
   text: string;

@@ -1,16 +1,14 @@
 <script lang="ts">
   import type { Team } from '../../api/types';
-  import CommandButton from '../../shell/CommandButton.svelte';
-  import { counted, fileName, sentence } from '../../shell/wording';
-  import { useWorkspace } from '../../shell/workspace.svelte';
   import Columns from '../../parts/Columns.svelte';
   import Section from '../../parts/Section.svelte';
-  import type { LeadState } from '../state.svelte';
-  import WorkloadBar from '../WorkloadBar.svelte';
+  import { counted, fileName, sentence } from '../../parts/wording';
+  import WorkloadBar from '../../parts/WorkloadBar.svelte';
+  import CommandButton from '../../services/CommandButton.svelte';
+  import type { LeadState } from '../state/lead.svelte';
   import { writePacket } from './exchange';
 
   const { lead, team }: { lead: LeadState; team: Team } = $props();
-  const workspace = useWorkspace();
   const members = $derived(team.members.filter((m) => !m.excluded && m.progress.assigned > 0));
 </script>
 
@@ -33,7 +31,7 @@
             <button
               class="button plain"
               aria-label="Write {name}’s packet"
-              onclick={() => lead.submit(() => writePacket(workspace, name))}
+              onclick={() => lead.submit(() => writePacket(lead, name))}
             >
               Write…
             </button>

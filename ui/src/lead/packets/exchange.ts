@@ -1,8 +1,8 @@
 // Sending packets out and taking them back, from the file dialog on.
 
 import type { WrittenPacket } from '../../api/types';
-import { counted } from '../../shell/wording';
-import type { Workspace } from '../../shell/workspace.svelte';
+import { counted } from '../../parts/wording';
+import type { LeadState } from '../state/lead.svelte';
 
 export function isProject(path: string): boolean {
   return /\.clausa$/i.test(path);
@@ -13,42 +13,43 @@ export function asProject(path: string): string {
   return isProject(path) ? path : `${path}.clausa`;
 }
 
-export async function writePackets(workspace: Workspace) {
-  const { backend, lead, status } = workspace;
-  await lead?.show('packets');
+export async function writePackets(lead: LeadState) {
+  const { backend, status } = lead.services;
+  await lead.show('packets');
   const folder = await backend.pick({ pick: 'packet_folder' });
   if (folder === null) return;
-  status.say('Writing the packets…');
-  report(workspace, await backend.call('write_packets', { folder }));
+  status.show('Writing the packets…');
+  report(lead, await backend.call('write_packets', { folder }));
 }
 
-export async function writePacket(workspace: Workspace, annotator: string) {
-  const { backend, project } = workspace;
+export async function writePacket(lead: LeadState, annotator: string) {
+  const { backend, project } = lead.services;
   const stem = annotator.replace(/[^\p{L}\p{N}]/gu, '-');
   const chosen = await backend.pick({
     pick: 'export',
-    file_name: `${project?.name}-${stem}.clausa`,
+    file_name: `${project.view?.name}-${stem}.clausa`,
   });
   if (chosen === null) return;
   const path = asProject(chosen);
-  report(workspace, [await backend.call('write_packet', { annotator, path })]);
+  report(lead, [await backend.call('write_packet', { annotator, path })]);
 }
 
-function report({ lead, status }: Workspace, written: WrittenPacket[]) {
-  if (lead) lead.written = [...lead.written, ...written];
+function report(lead: LeadState, written: WrittenPacket[]) {
+  const { status } = lead.services;
+  lead.written = [...lead.written, ...written];
   status.failure = null;
-  status.say(`Wrote ${counted(written.length, 'packet')}.`);
+  status.show(`Wrote ${counted(written.length, 'packet')}.`);
 }
 
 /** Asks for the files, unless they were dropped. */
-export async function mergePackets({ backend, lead, status }: Workspace, dropped?: string[]) {
-  if (!lead) return;
+export async function mergePackets(lead: LeadState, dropped?: string[]) {
+  const { backend, status } = lead.services;
   await lead.show('packets');
   const paths = dropped ?? (await backend.pickPackets());
   if (paths.length === 0) return;
-  status.say(`Merging ${counted(paths.length, 'file')}…`);
+  status.show(`Merging ${counted(paths.length, 'file')}…`);
   const arrivals = await lead.save(backend.call('merge', { paths }));
   lead.arrivals = [...arrivals, ...lead.arrivals];
   const merged = arrivals.filter(({ merged }) => merged).length;
-  status.say(`Merged ${merged} of ${counted(paths.length, 'file')}.`);
+  status.show(`Merged ${merged} of ${counted(paths.length, 'file')}.`);
 }

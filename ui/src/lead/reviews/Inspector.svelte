@@ -1,14 +1,14 @@
 <!-- One review with everyone's rounds, over whichever tab led to it. -->
 <script lang="ts">
   import type { Inspection, Scheme } from '../../api/types';
-  import SideBySide from '../../desk/SideBySide.svelte';
-  import CommandButton from '../../shell/CommandButton.svelte';
-  import { takeFocus } from '../../shell/focus';
-  import { sentence } from '../../shell/wording';
-  import { useWorkspace } from '../../shell/workspace.svelte';
   import Field from '../../parts/Field.svelte';
-  import type { LeadState } from '../state.svelte';
-  import { columnsOf } from './columns';
+  import { takeFocus } from '../../parts/focus';
+  import { sentence } from '../../parts/wording';
+  import { columnsOf } from '../../review/columns';
+  import SideBySide from '../../review/SideBySide.svelte';
+  import CommandButton from '../../services/CommandButton.svelte';
+  import { useBackend } from '../../services/context';
+  import type { LeadState } from '../state/lead.svelte';
   import ReturnForm from './ReturnForm.svelte';
 
   interface Props {
@@ -18,7 +18,7 @@
   }
 
   const { lead, inspection, scheme }: Props = $props();
-  const workspace = useWorkspace();
+  const backend = useBackend();
   const { review, id, text, clauses, excluded } = $derived(inspection);
   const explanation = $derived(lead.explanation);
   const columns = $derived(columnsOf(inspection.rounds));
@@ -57,7 +57,7 @@
   let returning = $state(false);
 
   async function setExcluded(excluded: boolean) {
-    await lead.save(workspace.backend.call('exclude_reviews', { reviews: [review], excluded }));
+    await lead.save(backend.call('exclude_reviews', { reviews: [review], excluded }));
     await lead.inspect(review, lead.inspectedClause);
   }
 </script>

@@ -1,11 +1,12 @@
 <script lang="ts">
-  import { takeFocus } from '../../shell/focus';
-  import { counted } from '../../shell/wording';
-  import { useWorkspace } from '../../shell/workspace.svelte';
+  import { useHub } from '../../hub/state.svelte';
   import Choices from '../../parts/Choices.svelte';
   import Field from '../../parts/Field.svelte';
+  import { takeFocus } from '../../parts/focus';
+  import { counted } from '../../parts/wording';
+  import { useBackend, useStatus, useTyped } from '../../services/context';
   import StageField from '../sharing/StageField.svelte';
-  import type { LeadState } from '../state.svelte';
+  import type { LeadState } from '../state/lead.svelte';
 
   interface Props {
     lead: LeadState;
@@ -16,7 +17,10 @@
   }
 
   const { lead, reviews, finishers, close }: Props = $props();
-  const { backend, status, hub, typed } = useWorkspace();
+  const backend = useBackend();
+  const status = useStatus();
+  const typed = useTyped();
+  const hub = useHub();
   const comment = typed.field('return comment');
   let stage = $state('');
   // Those left out are what is kept, since the finishers are read again as work arrives.
@@ -29,7 +33,7 @@
     const args = { reviews, annotators, comment: comment.text.trim(), stage: stage.trim() || null };
     const rounds = await lead.save(backend.call('return_reviews', args));
     comment.forget();
-    status.say(`Asked for ${counted(rounds, 'new round')}. Annotators get them ${hub.delivery}.`);
+    status.show(`Asked for ${counted(rounds, 'new round')}. Annotators get them ${hub.delivery}.`);
     close();
   }
 </script>

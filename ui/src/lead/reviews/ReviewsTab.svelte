@@ -2,16 +2,16 @@
   import { SvelteSet } from 'svelte/reactivity';
   import { Fetched } from '../../api/fetched.svelte';
   import type { ProjectView, ReviewSummary } from '../../api/types';
-  import CommandButton from '../../shell/CommandButton.svelte';
-  import Key from '../../shell/Key.svelte';
-  import Placeholder from '../../shell/Placeholder.svelte';
-  import { counted, number } from '../../shell/wording';
-  import { useWorkspace } from '../../shell/workspace.svelte';
   import Await from '../../parts/Await.svelte';
-  import type { LeadState } from '../state.svelte';
+  import Key from '../../parts/Key.svelte';
+  import Placeholder from '../../parts/Placeholder.svelte';
+  import { counted, number } from '../../parts/wording';
+  import CommandButton from '../../services/CommandButton.svelte';
+  import { useBackend, useStatus } from '../../services/context';
   import { asProject } from '../packets/exchange';
+  import { ANY_REVIEW, filterReviews } from '../state/filter';
+  import type { LeadState } from '../state/lead.svelte';
   import ReturnForm from './ReturnForm.svelte';
-  import { ANY_REVIEW, sift } from './sifting';
   import SummaryRows from './SummaryRows.svelte';
 
   interface Props {
@@ -21,14 +21,15 @@
   }
 
   const { project, lead, inspect }: Props = $props();
-  const { backend, status } = useWorkspace();
+  const backend = useBackend();
+  const status = useStatus();
   const summaries = new Fetched(() => backend.call('review_summaries', {}));
   $effect(() => {
     if (lead.revision >= 0) void summaries.load();
   });
 
-  const sieve = $derived(lead.sieve);
-  const rows = $derived(sift(summaries.value ?? [], sieve));
+  const filter = $derived(lead.filter);
+  const rows = $derived(filterReviews(summaries.value ?? [], filter));
   const ticked = new SvelteSet<string>();
   // Only what the filters show is acted on.
   const chosen = $derived(rows.filter(({ review }) => ticked.has(review)));
@@ -39,7 +40,7 @@
   async function setExcluded(excluded: boolean) {
     const reviews = chosen.filter((row) => row.excluded !== excluded).map(({ review }) => review);
     await lead.save(backend.call('exclude_reviews', { reviews, excluded }));
-    status.say(`${excluded ? 'Excluded' : 'Restored'} ${counted(reviews.length, 'review')}.`);
+    status.show(`${excluded ? 'Excluded' : 'Restored'} ${counted(reviews.length, 'review')}.`);
   }
 
   async function saveCleanCopy() {
@@ -48,7 +49,7 @@
     if (picked === null) return;
     const path = asProject(picked);
     const count = await backend.call('write_clean_copy', { path, without: keys });
-    status.say(`Saved a copy with no trace of ${counted(count, 'review')}: ${path}`);
+    status.show(`Saved a copy with no trace of ${counted(count, 'review')}: ${path}`);
   }
 </script>
 
@@ -60,23 +61,23 @@
       </Placeholder>
     {:else}
       <div class="tools cluster">
-        <select aria-label="Stage" bind:value={sieve.stage}>
+        <select aria-label="Stage" bind:value={filter.stage}>
           <option value="">Any stage</option>
           {#each lead.team.value?.stages ?? [] as { stage } (stage.id)}
             <option value={stage.name}>{stage.name}</option>
           {/each}
         </select>
-        <select aria-label="Annotator" bind:value={sieve.annotator}>
+        <select aria-label="Annotator" bind:value={filter.annotator}>
           <option value="">Any annotator</option>
           {#each project.people as name (name)}<option value={name}>{name}</option>{/each}
         </select>
-        <select aria-label="Gold" bind:value={sieve.gold}>
+        <select aria-label="Gold" bind:value={filter.gold}>
           <option value="">Gold or not</option>
           <option value="with">With gold</option>
           <option value="without">Without gold</option>
           <option value="checks">Hidden checks</option>
         </select>
-        <select aria-label="Excluded" bind:value={sieve.excluded}>
+        <select aria-label="Excluded" bind:value={filter.excluded}>
           <option value="">Excluded or not</option>
           <option value="not">Not excluded</option>
           <option value="only">Excluded</option>
@@ -85,15 +86,15 @@
           type="text"
           aria-label="Find"
           placeholder="An id or first words"
-          bind:value={sieve.search}
+          bind:value={filter.search}
         />
-        {#if sieve.conflicts || all.some(({ conflicts }) => conflicts > 0)}
+        {#if filter.conflicts || all.some(({ conflicts }) => conflicts > 0)}
           <label class="cluster">
-            <input type="checkbox" bind:checked={sieve.conflicts} /> Conflicts
+            <input type="checkbox" bind:checked={filter.conflicts} /> Conflicts
           </label>
         {/if}
         <span class="spacer"></span>
-        <select aria-label="Order" bind:value={sieve.order}>
+        <select aria-label="Order" bind:value={filter.order}>
           <option value="worst">Worst agreement first</option>
           <option value="best">Best agreement first</option>
           <option value="import">As imported</option>
@@ -101,10 +102,10 @@
       </div>
 
       {#if rows.length > 0}
-        {#key JSON.stringify(sieve)}<SummaryRows {rows} {ticked} {inspect} />{/key}
+        {#key JSON.stringify(filter)}<SummaryRows {rows} {ticked} {inspect} />{/key}
       {:else}
         <Placeholder title="Nothing matches">
-          <button class="button" onclick={() => Object.assign(sieve, ANY_REVIEW)}>
+          <button class="button" onclick={() => Object.assign(filter, ANY_REVIEW)}>
             Clear the filters
           </button>
         </Placeholder>

@@ -1,10 +1,10 @@
-<!-- Draws only the rows in sight, so that a list of any length scrolls alike. -->
+<!-- Draws only the rows in view, so that a list of any length scrolls alike. -->
 <script lang="ts">
   import type { SvelteSet } from 'svelte/reactivity';
   import type { ReviewSummary } from '../../api/types';
   import { chordOf } from '../../keys/chord';
   import { Viewport } from '../../parts/viewport.svelte';
-  import { number } from '../../shell/wording';
+  import { number } from '../../parts/wording';
 
   interface Props {
     rows: ReviewSummary[];
@@ -27,7 +27,7 @@
   let scroller: HTMLElement;
   let current = $state(0);
   const first = $derived(viewport.first);
-  const inSight = $derived(rows.slice(first, viewport.end));
+  const onScreen = $derived(rows.slice(first, viewport.end));
   const allTicked = $derived(rows.every(({ review }) => ticked.has(review)));
 
   function tick(from: number, to: number, on: boolean) {
@@ -97,7 +97,7 @@
   {@attach focusIfFree}
 >
   <div style:height="{rows.length * ROW}px" style:padding-top="{first * ROW}px">
-    {#each inSight as row, offset (row.review)}
+    {#each onScreen as row, offset (row.review)}
       {const index = $derived(first + offset)}
       {const waiting = $derived(row.waiting)}
       <button

@@ -1,7 +1,7 @@
 <!-- What a change of the scheme would break, before it is saved. -->
 <script lang="ts">
   import type { Breakage } from '../../api/types';
-  import { counted } from '../../shell/wording';
+  import { counted } from '../../parts/wording';
 
   interface Props {
     breakage: Breakage;

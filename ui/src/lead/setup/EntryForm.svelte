@@ -1,9 +1,9 @@
 <!-- One label or link type of the scheme's draft. -->
 <script lang="ts">
   import type { Scheme } from '../../api/types';
-  import { inUse } from '../../desk/scheme';
   import Choices from '../../parts/Choices.svelte';
   import Field from '../../parts/Field.svelte';
+  import { inUse } from '../../review/scheme';
   import * as editing from './editing';
 
   interface Props {

@@ -1,15 +1,18 @@
 <script lang="ts">
   import type { ProjectView } from '../../api/types';
-  import GuidelinesText from '../../desk/GuidelinesText.svelte';
-  import { inUse } from '../../desk/scheme';
-  import { useWorkspace } from '../../shell/workspace.svelte';
+  import { useHub } from '../../hub/state.svelte';
   import Columns from '../../parts/Columns.svelte';
   import Section from '../../parts/Section.svelte';
-  import type { LeadState } from '../state.svelte';
+  import GuidelinesText from '../../review/GuidelinesText.svelte';
+  import { inUse } from '../../review/scheme';
+  import { useBackend, useStatus } from '../../services/context';
+  import type { LeadState } from '../state/lead.svelte';
   import SaveBar from './SaveBar.svelte';
 
   const { project, lead }: { project: ProjectView; lead: LeadState } = $props();
-  const workspace = useWorkspace();
+  const backend = useBackend();
+  const status = useStatus();
+  const hub = useHub();
   const { scheme, guidelines: versions } = $derived(project);
   const draft = $derived(lead.guidelines);
   const next = $derived(versions.length + 1);
@@ -21,9 +24,9 @@
   async function save() {
     const { text, examples } = $state.snapshot(draft.value);
     const guidelines = { text, examples: examples.filter(({ text, why }) => (text + why).trim()) };
-    const saved = await lead.save(workspace.backend.call('set_guidelines', { guidelines }));
+    const saved = await lead.save(backend.call('set_guidelines', { guidelines }));
     draft.reset();
-    workspace.status.say(`Saved version ${saved}. Annotators get it ${workspace.hub.delivery}.`);
+    status.show(`Saved version ${saved}. Annotators get it ${hub.delivery}.`);
   }
 </script>
 

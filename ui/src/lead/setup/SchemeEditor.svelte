@@ -1,10 +1,11 @@
 <script lang="ts">
   import type { Breakage, Scheme } from '../../api/types';
-  import Key from '../../shell/Key.svelte';
-  import { counted } from '../../shell/wording';
-  import { useWorkspace } from '../../shell/workspace.svelte';
+  import { useHub } from '../../hub/state.svelte';
   import AddName from '../../parts/AddName.svelte';
-  import type { LeadState } from '../state.svelte';
+  import Key from '../../parts/Key.svelte';
+  import { counted } from '../../parts/wording';
+  import { useBackend, useStatus } from '../../services/context';
+  import type { LeadState } from '../state/lead.svelte';
   import Broken from './Broken.svelte';
   import { addLabel, addLinkType, problemOf, siblingsOf, type Entry } from './editing';
   import EntryForm from './EntryForm.svelte';
@@ -13,7 +14,9 @@
   type Kind = 'labels' | 'link_types';
 
   const { lead }: { lead: LeadState } = $props();
-  const workspace = useWorkspace();
+  const backend = useBackend();
+  const status = useStatus();
+  const hub = useHub();
   const draft = $derived(lead.scheme);
   const scheme = $derived(draft.value);
 
@@ -37,7 +40,7 @@
 
   async function check(): Promise<void> {
     const json = JSON.stringify(scheme);
-    const breakage = await workspace.backend.call('check_scheme', { scheme: edited() });
+    const breakage = await backend.call('check_scheme', { scheme: edited() });
     if (json !== JSON.stringify(scheme)) return check();
     if (breakage.rounds + breakage.gold > 0) checked = { json, breakage };
     else await save(false);
@@ -45,11 +48,11 @@
 
   async function save(returning: boolean) {
     const command = returning ? 'set_scheme_and_return' : 'set_scheme';
-    const rounds = await lead.save(workspace.backend.call(command, { scheme: edited() }));
+    const rounds = await lead.save(backend.call(command, { scheme: edited() }));
     checked = null;
     draft.reset();
     const asked = rounds ? `, and asked for ${counted(rounds, 'new round')}` : '';
-    workspace.status.say(`Saved the scheme${asked}. Annotators get it ${workspace.hub.delivery}.`);
+    status.show(`Saved the scheme${asked}. Annotators get it ${hub.delivery}.`);
   }
 </script>
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ProjectView } from '../../api/types';
   import Await from '../../parts/Await.svelte';
-  import type { LeadState } from '../state.svelte';
+  import type { LeadState } from '../state/lead.svelte';
   import GuidelinesEditor from './GuidelinesEditor.svelte';
   import SchemeEditor from './SchemeEditor.svelte';
   import Stages from './Stages.svelte';

@@ -1,22 +1,23 @@
 <script lang="ts">
   import { onDestroy } from 'svelte';
   import type { Stage, Team } from '../../api/types';
-  import { useWorkspace } from '../../shell/workspace.svelte';
   import AddName from '../../parts/AddName.svelte';
   import Columns from '../../parts/Columns.svelte';
   import Section from '../../parts/Section.svelte';
-  import type { LeadState } from '../state.svelte';
-  import WorkloadBar from '../WorkloadBar.svelte';
+  import WorkloadBar from '../../parts/WorkloadBar.svelte';
+  import { useActions, useBackend } from '../../services/context';
+  import type { LeadState } from '../state/lead.svelte';
 
   const { lead, team }: { lead: LeadState; team: Team } = $props();
-  const workspace = useWorkspace();
+  const backend = useBackend();
+  const actions = useActions();
   const blank: Stage = { id: '', name: '', guidelines: null, cuts_locked: false };
 
   /** A change is laid over the stage as it is at its turn, so that it undoes no earlier one. */
   function set(id: string, change: Partial<Stage>) {
-    workspace.act(async () => {
+    actions.act(async () => {
       const known = lead.team.value?.stages.find(({ stage }) => stage.id === id)?.stage ?? blank;
-      await lead.save(workspace.backend.call('set_stage', { stage: { ...known, ...change } }));
+      await lead.save(backend.call('set_stage', { stage: { ...known, ...change } }));
       await lead.team.load();
     });
   }

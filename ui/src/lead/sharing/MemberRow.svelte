@@ -1,12 +1,12 @@
 <script lang="ts">
   import type { Allotment, Member, Team } from '../../api/types';
-  import { takeFocus } from '../../shell/focus';
-  import { counted } from '../../shell/wording';
-  import { useWorkspace } from '../../shell/workspace.svelte';
   import AddName from '../../parts/AddName.svelte';
   import Choices from '../../parts/Choices.svelte';
-  import type { LeadState } from '../state.svelte';
-  import WorkloadBar from '../WorkloadBar.svelte';
+  import { takeFocus } from '../../parts/focus';
+  import { counted } from '../../parts/wording';
+  import WorkloadBar from '../../parts/WorkloadBar.svelte';
+  import { useBackend, useStatus } from '../../services/context';
+  import type { LeadState } from '../state/lead.svelte';
 
   interface Props {
     lead: LeadState;
@@ -16,7 +16,8 @@
   }
 
   const { lead, team, member, done }: Props = $props();
-  const workspace = useWorkspace();
+  const backend = useBackend();
+  const status = useStatus();
   const { name, excluded, progress } = $derived(member);
   const unfinished = $derived(progress.assigned - progress.finished);
   const colleagues = $derived(
@@ -33,7 +34,7 @@
   }
 
   async function reassign() {
-    done(await lead.save(workspace.backend.call('reassign', { from: name, to })));
+    done(await lead.save(backend.call('reassign', { from: name, to })));
     reassigning = false;
   }
 
@@ -45,16 +46,16 @@
     const [annotator, corrected] = [name, typed?.trim() ?? name];
     lead.submit(async () => {
       if (corrected !== annotator) {
-        await lead.save(workspace.backend.call('rename_annotator', { annotator, name: corrected }));
-        workspace.status.say(`${annotator} is now ${corrected}.`);
+        await lead.save(backend.call('rename_annotator', { annotator, name: corrected }));
+        status.show(`${annotator} is now ${corrected}.`);
       }
       typed = null;
     });
   }
 
   async function setExcluded(excluded: boolean) {
-    await lead.save(workspace.backend.call('exclude_annotator', { annotator: name, excluded }));
-    workspace.status.say(`${name}’s work ${excluded ? 'no longer counts' : 'counts again'}.`);
+    await lead.save(backend.call('exclude_annotator', { annotator: name, excluded }));
+    status.show(`${name}’s work ${excluded ? 'no longer counts' : 'counts again'}.`);
   }
 </script>
 

@@ -1,12 +1,12 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { Allotment, Team } from '../../api/types';
-  import { counted, number } from '../../shell/wording';
-  import { useWorkspace } from '../../shell/workspace.svelte';
   import AddName from '../../parts/AddName.svelte';
   import Choices from '../../parts/Choices.svelte';
   import Field from '../../parts/Field.svelte';
-  import type { LeadState } from '../state.svelte';
+  import { counted, number } from '../../parts/wording';
+  import { useBackend, useStatus } from '../../services/context';
+  import type { LeadState } from '../state/lead.svelte';
   import StageField from './StageField.svelte';
 
   interface Props {
@@ -16,7 +16,8 @@
   }
 
   const { lead, team, done }: Props = $props();
-  const workspace = useWorkspace();
+  const backend = useBackend();
+  const status = useStatus();
 
   const { members, stages, unassigned } = untrack(() => team);
   // The guidelines are tried on a few reviews first.
@@ -53,7 +54,7 @@
       if (name === '') continue;
       added.push(name);
       chosen.push(name);
-      if (!names.includes(name)) workspace.status.say(`${name} is excluded. Restore them first.`);
+      if (!names.includes(name)) status.show(`${name} is excluded. Restore them first.`);
     }
   }
 
@@ -69,7 +70,7 @@
       blind_share: (counts.blind ?? 0) / 100,
       seed: counts.seed ?? 0,
     };
-    lead.submit(async () => done(await lead.save(workspace.backend.call('assign', { plan }))));
+    lead.submit(async () => done(await lead.save(backend.call('assign', { plan }))));
   }
 </script>
 

@@ -1,16 +1,18 @@
 <script lang="ts">
   import type { Allotment, Team } from '../../api/types';
-  import { counted, number } from '../../shell/wording';
-  import { useWorkspace } from '../../shell/workspace.svelte';
+  import { useHub } from '../../hub/state.svelte';
   import Columns from '../../parts/Columns.svelte';
   import Section from '../../parts/Section.svelte';
-  import type { LeadState } from '../state.svelte';
-  import UndoButton from '../UndoButton.svelte';
+  import { counted, number } from '../../parts/wording';
+  import { useCommands } from '../../services/context';
+  import type { LeadState } from '../state/lead.svelte';
   import MemberRow from './MemberRow.svelte';
   import PlanForm from './PlanForm.svelte';
+  import UndoButton from './UndoButton.svelte';
 
   const { lead, team }: { lead: LeadState; team: Team } = $props();
-  const workspace = useWorkspace();
+  const commands = useCommands();
+  const hub = useHub();
   let result = $state.raw<{ verb: string; allotment: Allotment } | null>(null);
 
   const report = (verb: string) => (allotment: Allotment) => (result = { verb, allotment });
@@ -47,9 +49,9 @@
             </ul>
           {/if}
           {#each messages as message, index (index)}<p class="callout">{message}</p>{/each}
-          {#if given.length > 0 && !workspace.hub.status}
+          {#if given.length > 0 && !hub.status}
             <div>
-              <button class="button primary" onclick={() => workspace.run('tab:packets')}>
+              <button class="button primary" onclick={() => commands.run('tab:packets')}>
                 Go on to the packets
               </button>
             </div>

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import Field from '../../parts/Field.svelte';
   import type { Team } from '../../api/types';
+  import Field from '../../parts/Field.svelte';
 
   interface Props {
     stages: Team['stages'];

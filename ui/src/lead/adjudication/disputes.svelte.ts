@@ -1,0 +1,115 @@
+import type {
+  Case,
+  Dispute,
+  DisputedReview,
+  DisputeOption,
+  Disputes,
+  Method,
+} from '../../api/types';
+import { counted } from '../../parts/wording';
+import type { Uses } from '../../services/context';
+import {
+  rulingOf,
+  samePlace,
+  type Answer,
+  type DecisionQueue,
+  type PendingDecision,
+  type Place,
+} from './decisions';
+
+/** Each case brings its whole review, and a corpus can have thousands. */
+export const PAGE = 200;
+
+type Held = Case & DisputedReview;
+
+function heldOf({ cases, reviews }: Disputes): Held[] {
+  return cases.flatMap((found) => {
+    const review = reviews[found.review];
+    return review ? { ...review, ...found } : [];
+  });
+}
+
+function remarkOn({ breach, way, unmarked }: Dispute): string | undefined {
+  if (breach) return `Gold breaks a rule here, and is unfinished until that is mended. ${breach}`;
+  const remarks = [
+    way === 'tie' && 'The votes tie.',
+    unmarked > 0 && `${counted(unmarked, 'annotator')} left this span unmarked.`,
+  ];
+  return remarks.filter(Boolean).join(' ') || undefined;
+}
+
+const placeOf = ({ review, dispute }: Case): Place => ({ review, clause: dispute.clause });
+
+/** The clauses that the votes leave open. Only the most doubtful are held. */
+export class DisputeQueue implements DecisionQueue {
+  left = $state(0);
+  /** Of those left at the last reload. */
+  counts = $state.raw({ ties: 0, breaches: 0 });
+  settledBy = $state<Method | null>(null);
+  #cases: Held[] = [];
+  /** No case that has yet to be read is more doubtful than this. */
+  #floor = 0;
+
+  constructor(
+    private readonly services: Uses<'backend' | 'status'>,
+    private readonly settings: { method: Method; anonymous: boolean },
+  ) {}
+
+  async reload(limit = PAGE): Promise<void> {
+    const { method, anonymous } = this.settings;
+    const read = await this.services.backend.call('disputes', { method, anonymous, limit });
+    [this.#cases, this.left, this.settledBy] = [heldOf(read), read.total, read.settled_by];
+    this.counts = { ties: read.ties, breaches: read.breaches };
+    this.#floor = read.total > read.cases.length ? (read.cases.at(-1)?.dispute.doubt ?? 0) : 0;
+  }
+
+  async first(wanted: (place: Place) => boolean): Promise<PendingDecision | null> {
+    const find = () => this.#cases.find((held) => wanted(placeOf(held)));
+    if (!find() && this.left > this.#cases.length) await this.reload(this.#cases.length + PAGE);
+    const found = find();
+    return found ? this.#decisionOf(found) : null;
+  }
+
+  async rule({ review, clause }: PendingDecision, answer: Answer, reason: string): Promise<void> {
+    const { method } = this.settings;
+    const args = { review, method, ruling: rulingOf(clause, answer), reason };
+    await this.#change(review, () => this.services.backend.call('rule', args));
+  }
+
+  async takeBack({ review, clause }: PendingDecision): Promise<void> {
+    const args = { review, method: this.settings.method, clause };
+    await this.#change(review, () => this.services.backend.call('reopen', args), clause);
+  }
+
+  /** A ruling can settle, open or alter the other disputes of its review. */
+  async #change(review: string, write: () => Promise<null>, reopened = -1): Promise<void> {
+    const { backend, status } = this.services;
+    const { method, anonymous } = this.settings;
+    const read = () => backend.call('cases', { review, method, anonymous });
+    const others = this.#cases.filter((held) => held.review !== review);
+    const holdsAll = this.left === this.#cases.length;
+    const before = holdsAll ? this.#cases.length - others.length : (await read()).total;
+    await status.save(write());
+    const after = heldOf(await read());
+    const kept = after.filter(
+      (fresh) =>
+        fresh.dispute.doubt >= this.#floor ||
+        samePlace(placeOf(fresh), { review, clause: reopened }),
+    );
+    // Among equals the same review comes first, since the lead has just read it.
+    this.#cases = [...kept, ...others].sort((a, b) => b.dispute.doubt - a.dispute.doubt);
+    this.left += after.length - before;
+  }
+
+  #decisionOf({ dispute, ...review }: Held): PendingDecision {
+    const backing = ({ annotators }: DisputeOption) => {
+      if (annotators.length === 0) return 'No annotator gave this very answer';
+      return this.settings.anonymous ? counted(annotators.length, 'vote') : annotators.join(', ');
+    };
+    const options = dispute.options.map((option) => {
+      const { label, link, probability, decoded } = option;
+      return { label, link, probability, standing: decoded, backing: backing(option) };
+    });
+    return { ...review, clause: dispute.clause, options, remark: remarkOn(dispute) };
+  }
+}

@@ -1,0 +1,38 @@
+<!-- Takes back the last import or assignment, which it names. -->
+<script lang="ts">
+  import { Fetched } from '../../api/fetched.svelte';
+  import type { Operation } from '../../api/types';
+  import { useBackend, useStatus } from '../../services/context';
+  import type { LeadState } from '../state/lead.svelte';
+
+  const { lead, done }: { lead: LeadState; done: () => void } = $props();
+  const backend = useBackend();
+  const status = useStatus();
+  const last = new Fetched(() => backend.call('last_operation', {}));
+
+  $effect(() => lead.onRevision(() => void last.load()));
+
+  async function undo({ id, description }: Operation) {
+    await lead.save(backend.call('undo_operation', { id }));
+    status.show(`Undid ${description}.`);
+    done();
+  }
+</script>
+
+{#if last.value}
+  {const operation = $derived(last.value)}
+  <button
+    class="button"
+    id="undo-operation"
+    title={operation.description}
+    onclick={() => lead.submit(() => undo(operation))}
+  >
+    <span class="clipped">Undo {operation.description}</span>
+  </button>
+{/if}
+
+<style>
+  button {
+    max-width: min(100%, 28rem);
+  }
+</style>

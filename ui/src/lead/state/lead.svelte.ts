@@ -1,0 +1,184 @@
+import { createContext, tick } from 'svelte';
+import { Fetched } from '../../api/fetched.svelte';
+import type {
+  Arrival,
+  Guidelines,
+  Inspection,
+  ProjectView,
+  Scheme,
+  Team,
+  WrittenPacket,
+} from '../../api/types';
+import type { Scope } from '../../keys/command';
+import type { Uses } from '../../services/context';
+import type { Screen } from '../../services/navigation.svelte';
+import { goldOf, noteIn } from '../adjudication/decisions';
+import { GoldState } from '../adjudication/state.svelte';
+import { Draft } from './draft.svelte';
+import { ANY_REVIEW } from './filter';
+import type { Tab } from './tabs';
+
+/** The tabs that show the team's counts, which the others may have changed. */
+const COUNTING: Tab[] = ['overview', 'sharing', 'packets'];
+
+export type LeadServices = Uses<'backend' | 'status' | 'navigation' | 'actions' | 'project'>;
+
+/** The lead's desk of one project: what must outlive a change of tab. */
+export class LeadState implements Screen {
+  readonly name = 'lead';
+  readonly team: Fetched<Team>;
+  readonly scheme: Draft<Scheme>;
+  readonly guidelines: Draft<Guidelines>;
+  readonly gold: GoldState;
+  tab = $state<Tab>('overview');
+  part = $state<'scheme' | 'guidelines' | 'stages'>('scheme');
+  readonly filter = $state({ ...ANY_REVIEW });
+  written = $state.raw<WrittenPacket[]>([]);
+  arrivals = $state.raw<Arrival[]>([]);
+  /** Counts the writes, so that a tab knows when to read again. */
+  revision = $state(0);
+
+  /** The review that is open over the tab. */
+  inspection = $state.raw<Inspection | null>(null);
+  inspectedClause = $state<number | undefined>();
+  readonly explanation = new Draft<string>('');
+
+  #unseenArrivals = false;
+  #isFollowing = false;
+
+  constructor(
+    readonly services: LeadServices,
+    project: ProjectView,
+  ) {
+    this.team = new Fetched(() => services.backend.call('team', {}));
+    this.scheme = new Draft(project.scheme);
+    this.guidelines = new Draft(newestGuidelines(project));
+    this.gold = new GoldState(services, this.team);
+  }
+
+  get scope(): Scope {
+    if (this.inspection) return this.gold.correction?.mode ?? 'inspect';
+    return this.tab === 'gold' ? this.gold.scope : 'lead';
+  }
+
+  get field() {
+    return this.scope === 'reason' ? this.gold.adjudication?.reason : null;
+  }
+
+  get onScreen() {
+    return this.gold.adjudication?.onScreen;
+  }
+
+  get hasUnsavedSetUp(): boolean {
+    return this.scheme.changed || this.guidelines.changed;
+  }
+
+  async show(tab = this.tab): Promise<void> {
+    const arriving = this.services.navigation.screen !== this;
+    await this.closeInspection();
+    if (arriving || tab === 'setup') await this.#follow();
+    if (arriving || COUNTING.includes(tab)) void this.team.load();
+    this.tab = tab;
+    if (arriving) this.services.navigation.show(this);
+  }
+
+  /** Waits for a write, and has the desk read the project again. */
+  async save<T>(call: Promise<T>): Promise<T> {
+    const reply = await this.services.status.save(call);
+    await this.#follow();
+    void this.team.load();
+    this.revision++;
+    return reply;
+  }
+
+  /** Starts an effect that runs now, and after each write. */
+  onRevision(run: (revision: number) => void): void {
+    $effect(() => run(this.revision));
+  }
+
+  submit(work: () => unknown): void {
+    this.services.actions.submit(work);
+  }
+
+  async inspect(review: string, clause?: number): Promise<void> {
+    await this.saveExplanation();
+    const inspection = await this.services.backend.call('inspect', { review });
+    const gold = goldOf(inspection);
+    this.explanation.reset(gold ? noteIn(gold, null) : '');
+    this.inspectedClause = clause;
+    this.inspection = inspection;
+    this.#endCorrection();
+  }
+
+  async correct(clause: number): Promise<void> {
+    await this.saveExplanation();
+    this.inspectedClause = clause;
+    if (this.inspection) await this.gold.correct(this.inspection, clause);
+  }
+
+  async saveExplanation(): Promise<void> {
+    const { inspection, explanation } = this;
+    if (!inspection || !explanation.changed) return;
+    const text = explanation.value.trim();
+    await this.save(this.services.backend.call('explain', { review: inspection.review, text }));
+    explanation.reset(text);
+    this.services.status.show('Saved the explanation.');
+  }
+
+  async closeInspection(): Promise<void> {
+    await this.saveExplanation();
+    this.inspection = null;
+    this.#endCorrection();
+  }
+
+  leave(): Promise<void> {
+    return this.closeInspection();
+  }
+
+  /** A correction goes back to its review, and any other adjudication to the gold tab. */
+  stopAdjudicating(): Promise<void> {
+    if (!this.gold.correction || !this.inspection) return this.gold.stop();
+    return this.inspect(this.inspection.review, this.inspectedClause);
+  }
+
+  /** Reads what came from the hub. One read at a time, or with a busy team none would ever show. */
+  async followArrivals(): Promise<void> {
+    this.#unseenArrivals = true;
+    if (this.#isFollowing) return;
+    this.#isFollowing = true;
+    while (this.#unseenArrivals) {
+      this.#unseenArrivals = false;
+      // A dispute must not change while the lead is deciding it.
+      if (this.tab !== 'gold') this.revision++;
+      await tick();
+      await this.team.load();
+    }
+    this.#isFollowing = false;
+  }
+
+  #endCorrection(): void {
+    if (!this.gold.correction) return;
+    this.gold.correction = null;
+    void this.team.load();
+    this.revision++;
+  }
+
+  async #follow(): Promise<void> {
+    const project = await this.services.project.refresh();
+    this.scheme.follow(project.scheme);
+    this.guidelines.follow(newestGuidelines(project));
+  }
+}
+
+function newestGuidelines({ guidelines }: ProjectView): Guidelines {
+  return guidelines.at(-1)?.guidelines ?? { text: '', examples: [] };
+}
+
+export const [useLead, provideLead] = createContext<LeadState>();
+
+/** A read that is repeated after each of the lead's writes, and when its arguments change. */
+export function useLeadRead<T>(read: () => Promise<T>): Fetched<T> {
+  const fetched = new Fetched(read);
+  useLead().onRevision(() => void fetched.load());
+  return fetched;
+}

@@ -1,0 +1,28 @@
+import type { ModelStatus } from '../api/types';
+import { counted } from '../parts/wording';
+
+export function needsEncoder(models: ModelStatus | null): boolean {
+  return models?.encoder.state === 'missing' || models?.encoder.state === 'failed';
+}
+
+/** What the suggestions rest on: in a few words for the status line, and in full. */
+export function describeModels(models: ModelStatus): { short: string; full: string } {
+  const { learned_reviews: learned, has_starter, training } = models;
+  if (models.learning || (learned === null && !has_starter)) {
+    return {
+      short: 'No suggestions yet: the model is still learning',
+      full:
+        'This scheme has no starter model, so one is learning from the reviews that you finish. ' +
+        'It stays silent until it does better than always giving the commonest label.',
+    };
+  }
+  const short = learned === null ? 'Starter model' : `Learned from ${counted(learned, 'review')}`;
+  const source =
+    learned === null
+      ? 'Suggestions come from the starter model, which ships with Clausa.'
+      : `Suggestions come from a model that has learned from ${counted(learned, 'review')} here.`;
+  return {
+    short: training ? `${short}, learning…` : short,
+    full: `${source} It learns from each review that is finished, on this computer.`,
+  };
+}
