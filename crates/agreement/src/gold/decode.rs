@@ -12,7 +12,7 @@ use clausa_corpus::Scheme;
 /// How many splits the search makes in all, once it has an answer.
 const SPLITS: usize = 1000;
 
-/// How many choices it may weigh in all, which only a review of many hundred clauses reaches.
+/// How many choices it may weigh in all, which only a review of thousands of clauses reaches.
 const EFFORT: usize = 4_000_000;
 
 /// The scheme's rules, by the labels' numbers.
