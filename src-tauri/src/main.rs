@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clausa_app::{App, Candle, Error, Home, Pick, Request};
+use clausa_app::{App, Error, Home, Pick, Request};
 use serde_json::Value;
 use tauri::{AppHandle, Emitter, Manager, RunEvent, State, WebviewWindow, WindowEvent};
 
@@ -89,8 +89,7 @@ fn main() -> ExitCode {
     // SAFETY: no thread has been started.
     #[allow(unsafe_code)]
     unsafe {
-        clausa_app::avoid_spinning_threads();
-        clausa_app::keep_freed_memory();
+        clausa_neural::tune_process();
         #[cfg(target_os = "linux")]
         webkit::avoid_emulated_graphics();
     }
@@ -154,9 +153,12 @@ fn open_window(project: Option<PathBuf>) -> tauri::Result<()> {
         .build(tauri::generate_context!())?;
     let handle = shell.handle().clone();
     // A notice fails only when the window has gone, and then nobody is waiting for it.
-    shell.manage(App::new(Home::find(), Arc::new(Candle), project, move |notice| {
-        drop(handle.emit("notice", notice))
-    }));
+    shell.manage(App::new(
+        Home::find(),
+        Arc::new(clausa_neural::Candle { cache: Home::cache_folder() }),
+        project,
+        move |notice| drop(handle.emit("notice", notice)),
+    ));
     shell.run(hear);
     Ok(())
 }

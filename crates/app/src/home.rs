@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use clausa_encoder::full_encoder_name;
 use clausa_hub::{Keychain, NoKeychain, SystemKeychain};
 use clausa_store::{Actor, Backups, PersonId, Project, chosen_home};
+use clausa_suggest::project_encoders;
 use serde::{Deserialize, Serialize};
 
-use crate::models::project_encoders;
-use crate::{Error, full_encoder_name};
+use crate::Error;
 
 const BACKUP_INTERVAL: Duration = Duration::from_secs(600);
 const HUB_IDLE_LIMIT: Duration = Duration::from_secs(300);
@@ -37,7 +38,7 @@ pub(crate) struct Settings {
     pub open: Option<PathBuf>,
     /// The encoder that was chosen for this computer, whatever a project was trained on.
     pub encoder: Option<String>,
-    pub model_device: crate::Device,
+    pub model_device: crate::DeviceChoice,
     pub order: crate::Order,
     /// For each hub that is remembered, the files that were connected to it.
     pub connected: BTreeMap<String, BTreeSet<String>>,
@@ -84,6 +85,14 @@ impl Home {
 
     pub(crate) fn hub_idle_limit(&self) -> Duration {
         self.hub_idle_limit
+    }
+
+    /// For what can be worked out again.
+    pub fn cache_folder() -> PathBuf {
+        match chosen_home() {
+            Some(home) => home.join("cache"),
+            None => dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("clausa"),
+        }
     }
 
     pub fn backups(&self) -> Backups {
@@ -167,17 +176,8 @@ impl Home {
     }
 }
 
-/// For what can be worked out again.
-#[cfg(feature = "candle")]
-pub(crate) fn cache_folder() -> PathBuf {
-    match chosen_home() {
-        Some(home) => home.join("cache"),
-        None => dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("clausa"),
-    }
-}
-
 /// Replaces a file in one step, so that a reader never sees half of it.
-pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let write = || {
         let folder = std::path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default();
         std::fs::create_dir_all(&folder)?;

@@ -148,7 +148,7 @@ fn take_known_text(review: &mut Review, importer: &Importer) -> Result<bool, Err
 }
 
 /// Streams a file's reviews into `take`, and stops at its first error.
-pub(crate) fn read_each(
+pub fn read_each(
     path: &Path,
     options: &ReadOptions,
     mut progress: impl FnMut(f32) -> ControlFlow<()>,

@@ -3,41 +3,26 @@
 //! [`App`] serves the window. The command line calls the functions beside it, which `App` calls too.
 
 mod api;
-#[cfg(feature = "candle")]
-pub mod bench;
-#[cfg(feature = "candle")]
-mod candle;
-mod error;
+mod encoders;
 mod export;
 mod home;
 mod hub;
 mod import;
-mod job;
 mod lead;
-mod models;
-pub mod neural;
-#[cfg(feature = "candle")]
-pub mod pairs;
+mod predict;
 mod project;
-pub mod simulate;
 mod window;
 
 pub use api::*;
-#[cfg(feature = "candle")]
-pub use candle::Candle;
-#[cfg(feature = "candle")]
-pub use clausa_neural::{avoid_spinning_threads, keep_freed_memory};
-pub use error::{Code, Error};
+pub use clausa_corpus::{Code, Error, Job, Progress};
+pub use clausa_encoder::{DeviceChoice, Encoder, EncoderLoader, LIGHT_ENCODER, STANDARD_ENCODER};
+pub use clausa_suggest::{Ablation, RoleReport, TrainReport, export_model, train};
+pub use encoders::fetch_encoder;
 pub use export::{Export, ExportOptions, ExportSummary, Selection, Splits, Whose};
-pub use home::Home;
+pub use home::{Home, write_whole};
 pub use hub::*;
-pub use import::{ImportOptions, ImportSummary, import};
-pub use job::{Job, Progress};
+pub use import::{ImportOptions, ImportSummary, import, read_each};
 pub use lead::*;
-pub use models::{
-    Ablation, Contest, Evaluation, LIGHT_ENCODER, PartReport, Predictor, TrainReport,
-    encoder_offers, evaluate, export_model, full_encoder_name, run_study, study_corpus, train,
-    train_hand_built_starter, train_starter,
-};
+pub use predict::Predictor;
 pub use project::{create_project, read_scheme};
 pub use window::App;

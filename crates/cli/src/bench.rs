@@ -2,15 +2,15 @@
 
 use clap::Args;
 use clausa_app::Error;
-use clausa_app::bench::{Parity, Speed, benchmark};
+use clausa_experiments::bench::{Parity, Speed, benchmark};
 
-use crate::encoder::DeviceChoice;
+use crate::encoder::DeviceArgs;
 use crate::terminal::Terminal;
 
 #[derive(Args)]
 pub struct Bench {
     #[command(flatten)]
-    device: DeviceChoice,
+    device: DeviceArgs,
     /// How many pairs to time each encoder on; 0 only checks [default: 64 on a CPU, 4096 on a GPU]
     #[arg(long, value_name = "N")]
     pairs: Option<usize>,
@@ -20,9 +20,9 @@ pub struct Bench {
 }
 
 pub fn run(args: &Bench, terminal: &Terminal) -> Result<(), Error> {
-    let benchmark = benchmark(args.device.get(), args.pairs, &terminal.job)?;
+    let benchmark = benchmark(args.device.choice, args.pairs, &terminal.job)?;
     let Parity { device, outputs, gradients, outputs_in_half } = benchmark.parity;
-    args.device.check(device, terminal);
+    args.device.warn_unless(device, terminal);
     if args.json {
         return terminal.print_json(&benchmark);
     }

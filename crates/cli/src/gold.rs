@@ -9,7 +9,7 @@ use clausa_app::{Amendment, Case, DisputedReview, Error, Lead};
 use clausa_corpus::{TextIndex, Way};
 use serde::Serialize;
 
-use crate::encoder::EncoderChoice;
+use crate::encoder::EncoderArgs;
 use crate::team::Desk;
 use crate::terminal::{Terminal, counted};
 
@@ -88,7 +88,7 @@ pub struct Doubts {
     #[command(flatten)]
     desk: Desk,
     #[command(flatten)]
-    encoder: EncoderChoice,
+    encoder: EncoderArgs,
     #[arg(long)]
     json: bool,
 }

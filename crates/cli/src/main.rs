@@ -37,8 +37,7 @@ fn main() -> ExitCode {
     // SAFETY: no thread has been started.
     #[allow(unsafe_code)]
     unsafe {
-        clausa_app::avoid_spinning_threads();
-        clausa_app::keep_freed_memory();
+        clausa_neural::tune_process();
     }
     let command = Cli::parse().command;
     // `Error::catching` reports a panic as an error, so the default message would only repeat it.

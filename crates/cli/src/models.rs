@@ -2,19 +2,19 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
-use clausa_app::{Ablation, Error, Home, PartReport, Predictor};
+use clap::Args;
+use clausa_app::{Ablation, Error, Home, Predictor, RoleReport};
 use clausa_store::Project;
 
 use crate::corpus::Reading;
-use crate::encoder::EncoderChoice;
+use crate::encoder::{EncoderArgs, named};
 use crate::terminal::{Terminal, counted, figure};
 
 #[derive(Args)]
 pub struct Train {
     project: PathBuf,
     #[command(flatten)]
-    encoder: EncoderChoice,
+    encoder: EncoderArgs,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -26,7 +26,7 @@ pub struct ModelChoice {
     #[arg(long)]
     project: Option<PathBuf>,
     #[command(flatten)]
-    encoder: EncoderChoice,
+    encoder: EncoderArgs,
     /// Run the encoder in 8-bit integers, which on a CPU is faster and a little less exact
     #[arg(long, conflicts_with = "no_encoder")]
     int8: bool,
@@ -46,22 +46,12 @@ pub struct Evaluate {
     file: PathBuf,
     #[command(flatten)]
     models: ModelChoice,
-    /// Leave a part out, to see what it adds
-    #[arg(long, value_enum, value_name = "PART")]
-    without: Option<Part>,
+    /// Leave a model out, to see what it adds
+    #[arg(long, value_name = "PART", value_parser = named::<Ablation>(&["lspi", "dpgnn", "reader"]))]
+    without: Option<Ablation>,
     /// Print the scores as JSON
     #[arg(long)]
     json: bool,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Part {
-    /// Labels are the reader's own guesses
-    Lspi,
-    /// Links are the ranker's and the reader's
-    Dpgnn,
-    /// Links are the ranker's alone
-    Reader,
 }
 
 #[derive(Args)]
@@ -82,7 +72,7 @@ pub struct TrainStarter {
     #[arg(long)]
     labels_only: bool,
     #[command(flatten)]
-    encoder: EncoderChoice,
+    encoder: EncoderArgs,
 }
 
 impl ModelChoice {
@@ -93,13 +83,13 @@ impl ModelChoice {
     ) -> Result<T, Error> {
         let project = self.project.as_deref().map(Project::open).transpose()?;
         let mut encoder = self.encoder.load(project.as_ref(), terminal)?;
-        if let Some(exact) = encoder.as_ref().filter(|_| self.int8) {
-            encoder = exact.quantised()?.or(encoder);
+        if self.int8 {
+            encoder = encoder.map(|exact| exact.quantised()).transpose()?;
         }
         let predictor = Predictor::new(project.as_ref(), encoder)?;
         terminal.say(format_args!(
             "Using {}.",
-            predictor.model_ids().collect::<Vec<_>>().join(" and ")
+            predictor.models.ids().collect::<Vec<_>>().join(" and ")
         ));
         work(predictor)
     }
@@ -107,7 +97,8 @@ impl ModelChoice {
 
 pub fn train(args: &Train, terminal: &Terminal) -> Result<(), Error> {
     let mut project = Project::open(&args.project)?;
-    let encoder = args.encoder.load_to_train(&project, terminal)?;
+    let usual = Home::find().encoder_to_train(Some(&project))?;
+    let encoder = args.encoder.load_or(usual.as_deref(), terminal)?;
     let report = clausa_app::train(&mut project, encoder, &terminal.job)?;
     if args.json {
         return terminal.print_json(&report);
@@ -124,8 +115,8 @@ pub fn train(args: &Train, terminal: &Terminal) -> Result<(), Error> {
     terminal.print(format_args!("Link types: {}", outcome(report.links.as_ref())))
 }
 
-fn outcome(report: Option<&PartReport>) -> String {
-    let Some(PartReport { model, held_out_score, held_out_loss, contest, kept }) = report else {
+fn outcome(report: Option<&RoleReport>) -> String {
+    let Some(RoleReport { model, held_out_score, held_out_loss, contest, kept }) = report else {
         return "not trained, which needs an encoder and some links.".into();
     };
     let score = figure(*held_out_score);
@@ -155,14 +146,9 @@ pub fn predict(args: Predict, terminal: &Terminal) -> Result<(), Error> {
 }
 
 pub fn evaluate(args: &Evaluate, terminal: &Terminal) -> Result<(), Error> {
-    let scores = args.models.with(terminal, |predictor| {
-        let predictor = match args.without {
-            Some(Part::Lspi) => predictor.without(Ablation::Lspi),
-            Some(Part::Dpgnn) => predictor.without(Ablation::Dpgnn),
-            Some(Part::Reader) => predictor.without(Ablation::Reader),
-            None => Ok(predictor),
-        }?;
-        clausa_app::evaluate(&predictor, &args.file, &terminal.job)
+    let scores = args.models.with(terminal, |mut predictor| {
+        args.without.map_or(Ok(()), |part| predictor.models.leave_out(part))?;
+        clausa_experiments::evaluate::evaluate(&predictor, &args.file, &terminal.job)
     })?;
     scores.warnings.iter().for_each(|warning| terminal.warn(warning));
     if args.json {
@@ -193,10 +179,8 @@ pub fn export(args: &ExportModel, terminal: &Terminal) -> Result<(), Error> {
 
 pub fn train_starter(args: &TrainStarter, terminal: &Terminal) -> Result<(), Error> {
     let (TrainStarter { corpus, out, labels_only, .. }, job) = (args, &terminal.job);
-    match args.encoder.load_exactly(terminal)? {
-        Some(encoder) => clausa_app::train_starter(corpus, out, encoder, *labels_only, job)?,
-        None => clausa_app::train_hand_built_starter(corpus, out, job)?,
-    }
+    let encoder = args.encoder.load_exactly(terminal)?;
+    clausa_experiments::starter_training::train_starter(corpus, out, encoder, *labels_only, job)?;
     terminal.print(format_args!(
         "Wrote the models to {}. Build Clausa again to use them.",
         args.out.display()

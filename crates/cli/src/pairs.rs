@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand};
 use clausa_app::Error;
-use clausa_app::pairs::{Estimate, PairCourse, PairModel, Probe, Settings, Tuning, Variant};
-use serde::de::DeserializeOwned;
+use clausa_experiments::pairs::{
+    Estimate, PairModel, PairTraining, Probe, Settings, Tuning, Variant,
+};
 use serde_json::json;
 
-use crate::encoder::DeviceChoice;
+use crate::encoder::{DeviceArgs, named};
 use crate::terminal::{Terminal, counted};
 
 #[derive(Subcommand)]
@@ -43,7 +43,7 @@ pub struct Train {
     /// The folder for the model, which replaces any that is there
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// A BERT or RoBERTa encoder, by hub name or folder [default: all-MiniLM-L6-v2]
+    /// A BERT or RoBERTa encoder, by Hugging Face name or folder [default: all-MiniLM-L6-v2]
     #[arg(long, value_name = "NAME", env = "CLAUSA_ENCODER")]
     encoder: Option<String>,
     /// Print the model's card as JSON
@@ -52,7 +52,7 @@ pub struct Train {
     #[command(flatten)]
     changes: Changes,
     #[command(flatten)]
-    device: DeviceChoice,
+    device: DeviceArgs,
 }
 
 #[derive(Args)]
@@ -108,7 +108,7 @@ pub struct Use {
     #[arg(long, value_name = "NAME")]
     encoder: Option<String>,
     #[command(flatten)]
-    device: DeviceChoice,
+    device: DeviceArgs,
     /// Run the encoder in half precision, which is faster on a GPU and slower on a CPU
     #[arg(long)]
     half: bool,
@@ -116,26 +116,14 @@ pub struct Use {
 
 impl Use {
     fn open(&self, terminal: &Terminal) -> Result<PairModel, Error> {
-        let mut model = PairModel::open_on(
-            self.device.get(),
-            &self.dir,
-            self.encoder.as_deref(),
-            &terminal.job,
-        )?;
-        self.device.check(model.device(), terminal);
+        let mut model =
+            PairModel::open(self.device.choice, &self.dir, self.encoder.as_deref(), &terminal.job)?;
+        self.device.warn_unless(model.device(), terminal);
         if self.half {
             model.halve()?;
         }
         Ok(model)
     }
-}
-
-fn named<T>(names: &[&'static str]) -> impl TypedValueParser<Value = T> + use<T>
-where
-    T: DeserializeOwned + Clone + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(names.to_vec())
-        .try_map(|name| serde_json::from_value(name.replace('-', "_").into()))
 }
 
 fn tuning(text: &str) -> Result<Tuning, &'static str> {
@@ -181,16 +169,16 @@ pub fn run(command: &Pairs, terminal: &Terminal) -> Result<(), Error> {
 
 fn train(args: &Train, terminal: &Terminal) -> Result<(), Error> {
     let encoder = args.encoder.as_deref().filter(|name| !name.is_empty());
-    let mut course = PairCourse::on(
-        args.device.get(),
+    let mut training = PairTraining::new(
+        args.device.choice,
         &args.train,
         args.dev.as_deref(),
         encoder,
         &terminal.job,
     )?;
-    args.device.check(course.device(), terminal);
-    args.changes.apply(&mut course.settings);
-    let card = course.train(&args.out, &terminal.job, |warning| terminal.warn(warning))?;
+    args.device.warn_unless(training.device(), terminal);
+    args.changes.apply(&mut training.settings);
+    let card = training.train(&args.out, &terminal.job, |warning| terminal.warn(warning))?;
     if args.json {
         return terminal.print_json(&card);
     }

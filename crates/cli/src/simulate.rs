@@ -4,11 +4,13 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
-use clausa_app::simulate::{Flips, Pupil, Rehearsal, Run, Stretch, find_flips, simulate};
 use clausa_app::{Error, Order, read_scheme};
+use clausa_experiments::simulate::{
+    Flips, ModelOrigin, Run, SimulationOptions, Stretch, find_flips, simulate,
+};
 use clausa_store::Project;
 
-use crate::encoder::EncoderChoice;
+use crate::encoder::EncoderArgs;
 use crate::terminal::{Terminal, figure};
 
 #[derive(Args)]
@@ -37,7 +39,7 @@ pub struct Simulate {
     #[arg(long, value_name = "SHARE", conflicts_with_all = ["project", "test", "limit", "quick"])]
     flip: Option<f64>,
     #[command(flatten)]
-    encoder: EncoderChoice,
+    encoder: EncoderArgs,
     /// Print everything as JSON, with each review's keys
     #[arg(long)]
     json: bool,
@@ -59,10 +61,10 @@ pub fn run(args: Simulate, terminal: &Terminal) -> Result<(), Error> {
     }
     let Simulate { corpus, test, shuffles, limit, quick, .. } = args;
     let limit = limit.map(NonZeroUsize::get);
-    let pupil = project.as_ref().map_or(Pupil::New(&scheme), Pupil::Trained);
+    let origin = project.as_ref().map_or(ModelOrigin::New(&scheme), ModelOrigin::Trained);
     let simulation = simulate(
-        &Rehearsal { corpus, test, shuffles, limit, quick },
-        pupil,
+        &SimulationOptions { corpus, test, shuffles, limit, quick },
+        origin,
         encoder,
         &terminal.job,
     )?;

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use clausa_app::{Error, run_study, study_corpus};
-use clausa_study::{PairedTest, Plan, Results, Row, Study};
+use clausa_app::Error;
+use clausa_experiments::study::{PairedTest, Plan, Results, Row, Study, run_study, study_corpus};
 use serde_json::json;
 
-use crate::encoder::EncoderChoice;
+use crate::encoder::EncoderArgs;
 use crate::terminal::{Terminal, figure};
 
 #[derive(Subcommand)]
@@ -31,7 +31,7 @@ pub enum Studies {
         #[command(flatten)]
         run: Run,
         #[command(flatten)]
-        encoder: EncoderChoice,
+        encoder: EncoderArgs,
     },
     /// Print the hand-built features and the folds of `study table`, for another learner
     Features(Folds),
@@ -81,9 +81,12 @@ pub fn run(command: &Studies, terminal: &Terminal) -> Result<(), Error> {
         Studies::Windows(run) => (Study::Windows, run, &[][..], None),
         Studies::History(run) => (Study::History, run, &[][..], None),
         Studies::Discount(run) => (Study::Discount, run, &[][..], None),
-        Studies::Basis { run, encoder } => {
-            (Study::Basis, run, &[][..], encoder.load_or(clausa_app::LIGHT_ENCODER, terminal)?)
-        }
+        Studies::Basis { run, encoder } => (
+            Study::Basis,
+            run,
+            &[][..],
+            encoder.load_or(Some(clausa_app::LIGHT_ENCODER), terminal)?,
+        ),
     };
     let corpus = study_corpus(&run.folds.corpus, encoder, &terminal.job)?;
     let results = run_study(

@@ -1,9 +1,12 @@
-//! Reviews, clauses, schemes, rules and scores. This crate does no I/O.
+//! Reviews, clauses, schemes, rules and scores, and the errors and jobs that all crates share.
+//! This crate does no I/O.
 
 mod argument;
 mod clash;
 mod digest;
+mod error;
 mod fields;
+mod job;
 mod offsets;
 mod reached;
 mod review;
@@ -16,7 +19,9 @@ mod units;
 pub use argument::{Argument, Link};
 pub use clash::OnClash;
 pub use digest::{digest, digest_bytes, text_hash};
+pub use error::{Code, Error};
 pub use fields::{FieldCheck, is_misspelling};
+pub use job::{Job, Progress};
 pub use offsets::{ByteOffset, Span, TextIndex, Utf16Offset, best_overlap};
 pub use reached::{Reached, Way};
 pub use review::{

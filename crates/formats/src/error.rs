@@ -85,3 +85,17 @@ pub(crate) fn excerpt(text: &str) -> String {
         None => text.to_owned(),
     }
 }
+
+impl From<Error> for clausa_corpus::Error {
+    fn from(error: Error) -> Self {
+        use clausa_corpus::Code;
+        let code = match error {
+            Error::Cancelled => return Self::cancelled(),
+            Error::Exists(_) => Code::Exists,
+            Error::AmbiguousText { .. } | Error::UnreadSpans { .. } => Code::TextColumn,
+            Error::Read { .. } | Error::Write { .. } | Error::Source(_) => Code::Storage,
+            _ => Code::BadInput,
+        };
+        Self::new(code, error)
+    }
+}

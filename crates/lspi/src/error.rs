@@ -35,3 +35,13 @@ pub enum Error {
     #[error("the least-squares system has no stable solution; lower the discount")]
     Unstable,
 }
+
+impl From<Error> for clausa_corpus::Error {
+    fn from(error: Error) -> Self {
+        use clausa_corpus::Code;
+        match error {
+            Error::Cancelled => Self::cancelled(),
+            _ => Self::new(Code::Model, error),
+        }
+    }
+}

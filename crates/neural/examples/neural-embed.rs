@@ -7,7 +7,7 @@ use std::io::Write;
 use std::ops::ControlFlow;
 
 use clausa_corpus::{Review, TextIndex};
-use clausa_neural::{DEFAULT_ENCODER, DeviceChoice, Encoder, download_encoder, find_encoder};
+use clausa_neural::{DeviceChoice, Downloader, Encoder, LIGHT_ENCODER};
 
 /// Enough reviews at once that clauses of like length share a batch.
 const REVIEWS_AT_ONCE: usize = 64;
@@ -15,10 +15,10 @@ const REVIEWS_AT_ONCE: usize = 64;
 fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
     let file = arguments.next().ok_or("usage: neural-embed FILE.jsonl [ENCODER]")?;
-    let name = arguments.next().unwrap_or_else(|| DEFAULT_ENCODER.to_owned());
-    let folder = match find_encoder(&name) {
+    let name = arguments.next().unwrap_or_else(|| LIGHT_ENCODER.to_owned());
+    let folder = match Downloader::from_env().find(&name) {
         Some(folder) => folder,
-        None => download_encoder(&name, &mut |_, _| ControlFlow::Continue(()))?,
+        None => Downloader::from_env().download(&name, &mut |_, _| ControlFlow::Continue(()))?,
     };
     let encoder = Encoder::load(&folder, DeviceChoice::Auto)?;
 

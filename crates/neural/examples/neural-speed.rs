@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use clausa_corpus::{Review, TextIndex};
-use clausa_neural::{Component, DeviceChoice, Dpgnn, Encoder, Node, Pair, Settings, find_encoder};
+use clausa_neural::{Component, DeviceChoice, Downloader, Dpgnn, Encoder, Pair, Settings};
 use serde_json::{Value, json};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -32,8 +32,10 @@ fn main() -> Result<()> {
         return Err("usage: neural-speed encode|encode-int8|dpgnn ENCODER CORPUS.jsonl COUNT cpu|cuda MODEL_OUT".into());
     };
     let device = if device == "cuda" { DeviceChoice::Cuda } else { DeviceChoice::Cpu };
-    let encoder =
-        Encoder::load(&find_encoder(encoder).ok_or("the encoder is not downloaded")?, device)?;
+    let encoder = Encoder::load(
+        &Downloader::from_env().find(encoder).ok_or("the encoder is not downloaded")?,
+        device,
+    )?;
     let corpus = std::fs::read_to_string(corpus)?;
     let reviews: Vec<Review> =
         corpus.lines().map(serde_json::from_str).collect::<std::result::Result<_, _>>()?;
@@ -72,7 +74,8 @@ fn dpgnn(encoder: &Encoder, reviews: &[Review], count: usize, out: &str) -> Resu
         };
         let clauses = annotation.argument(&review.clauses).clauses;
         for link in &annotation.links {
-            let ends = [link.source, link.target].map(|clause| parsed(text.slice(clauses[clause])));
+            let ends = [link.source, link.target]
+                .map(|clause| Component::parse(text.slice(clauses[clause])));
             links.push((ends, usize::from(link.kind == "attack")));
         }
     }
@@ -105,11 +108,4 @@ fn dpgnn(encoder: &Encoder, reviews: &[Review], count: usize, out: &str) -> Resu
         .map(|(ends, class)| json!({"ends": ends.each_ref().map(describe), "class": class}))
         .collect();
     Ok(json!({"training": training, "scoring": scoring, "pairs": pairs, "scores": scores}))
-}
-
-fn parsed(text: &str) -> Component {
-    let words = clausa_syntax::parse(text)
-        .into_iter()
-        .map(|word| Node { span: word.span, head: word.head });
-    Component { text: text.to_owned(), words: words.collect() }
 }

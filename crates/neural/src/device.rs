@@ -2,49 +2,38 @@
 
 use candle_core::Device;
 
-use crate::{Error, Result};
+use crate::{DeviceChoice, Error, Result};
 
-/// A GPU needs a build with the `cuda` or `metal` feature.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum DeviceChoice {
-    /// A GPU where one works, else the CPU.
-    #[default]
-    Auto,
-    Cpu,
-    Cuda,
-    Metal,
-}
-
-impl DeviceChoice {
-    /// Whether this build has the code for it.
-    pub fn is_built(self) -> bool {
-        match self {
-            Self::Auto | Self::Cpu => true,
-            Self::Cuda => cfg!(feature = "cuda"),
-            Self::Metal => cfg!(feature = "metal"),
-        }
-    }
-
-    pub(crate) fn open(self) -> Result<Device> {
-        match self {
-            Self::Auto => {
-                Ok(Self::Cuda.open().or_else(|_| Self::Metal.open()).unwrap_or(Device::Cpu))
-            }
-            Self::Cpu => Ok(Device::Cpu),
-            Self::Cuda => gpu("cuda", self.is_built(), Device::new_cuda),
-            Self::Metal => gpu("metal", self.is_built(), Device::new_metal),
-        }
+/// Does `work` on a device, or on the CPU where that one is missing.
+pub fn on_device<T>(device: DeviceChoice, work: impl Fn(DeviceChoice) -> Result<T>) -> Result<T> {
+    match work(device) {
+        Err(Error::Device { .. }) => work(DeviceChoice::Cpu),
+        outcome => outcome,
     }
 }
 
-fn gpu(
-    name: &'static str,
-    built: bool,
-    open: fn(usize) -> candle_core::Result<Device>,
-) -> Result<Device> {
-    if !built {
-        let cause = format!("Clausa was built without its `{name}` feature");
-        return Err(Error::Device { name, cause });
+/// Whether this build has the code for it.
+pub(crate) fn is_built(choice: DeviceChoice) -> bool {
+    match choice {
+        DeviceChoice::Auto | DeviceChoice::Cpu => true,
+        DeviceChoice::Cuda => cfg!(feature = "cuda"),
+        DeviceChoice::Metal => cfg!(feature = "metal"),
     }
-    open(0).map_err(|cause| Error::Device { name, cause: cause.to_string() })
+}
+
+pub(crate) fn open(choice: DeviceChoice) -> Result<Device> {
+    let (name, opened) = match choice {
+        DeviceChoice::Auto => {
+            let gpu = open(DeviceChoice::Cuda).or_else(|_| open(DeviceChoice::Metal));
+            return Ok(gpu.unwrap_or(Device::Cpu));
+        }
+        DeviceChoice::Cpu => return Ok(Device::Cpu),
+        DeviceChoice::Cuda => ("cuda", Device::new_cuda(0)),
+        DeviceChoice::Metal => ("metal", Device::new_metal(0)),
+    };
+    let unbuilt = format!("Clausa was built without its `{name}` feature");
+    opened.map_err(|cause| Error::Device {
+        name,
+        cause: if is_built(choice) { cause.to_string() } else { unbuilt },
+    })
 }

@@ -14,7 +14,6 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-pub use graph::{Component, Node, Pair};
 pub(crate) use graph::{Graph, Masks};
 pub(crate) use model::cross_entropy;
 pub(crate) use network::{Network, Stack, WeightPlan, plan};
@@ -22,7 +21,7 @@ pub use settings::{Probe, Settings, Shape, Tuning, Variant};
 
 use self::training::Course;
 use crate::encoder::Weights;
-use crate::{Encoder, Result};
+use crate::{Encoder, Pair, Result};
 
 /// A trained network: its head, and any weights of the encoder that training changed.
 #[derive(Clone)]

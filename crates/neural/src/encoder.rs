@@ -60,7 +60,7 @@ pub struct Layer {
 impl Encoder {
     /// Reads `config.json`, `tokenizer.json` and `model.safetensors` from `folder`.
     pub fn load(folder: &Path, device: DeviceChoice) -> Result<Self> {
-        let device = device.open()?;
+        let device = crate::device::open(device)?;
         let config = Config::read(&folder.join(CONFIG_FILE))?;
         let pieces = Arc::new(Pieces::read(&folder.join(TOKENIZER_FILE), &config)?);
         let path = folder.join(WEIGHTS_FILE);

@@ -11,7 +11,7 @@ pub enum Error {
     Cancelled,
     #[error(
         "{0:?} is not an encoder's name; give a folder, or a name on the Hugging Face hub such as {example}",
-        example = crate::DEFAULT_ENCODER
+        example = crate::LIGHT_ENCODER
     )]
     BadName(String),
     #[error(
@@ -29,7 +29,7 @@ pub enum Error {
     BrokenEncoder { path: PathBuf, cause: String },
     #[error(
         "this encoder {0}, which Clausa can't run; choose one of the BERT or RoBERTa architecture, such as {example}",
-        example = crate::DEFAULT_ENCODER
+        example = crate::LIGHT_ENCODER
     )]
     UnsupportedEncoder(String),
     #[error("the {name} device is not available: {cause}; choose the CPU, or auto")]
@@ -80,5 +80,14 @@ impl From<Error> for Fault {
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
         fault.0
+    }
+}
+
+impl From<Error> for clausa_corpus::Error {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Cancelled => Self::cancelled(),
+            _ => Self::new(clausa_corpus::Code::Model, error),
+        }
     }
 }

@@ -3,8 +3,8 @@
 
 mod batch;
 mod heads;
-mod impression;
 mod loss;
+mod output;
 mod page;
 mod plan;
 mod storage;
@@ -12,36 +12,13 @@ mod training;
 
 use std::ops::ControlFlow;
 
-use clausa_corpus::Span;
+pub use clausa_encoder::{Passage, ReaderExample, ReaderOutput, Target};
 use serde::{Deserialize, Serialize};
 
-pub use impression::{Impression, Target};
 pub use training::Settings;
 
 use crate::encoder::Weights;
-use crate::{Encoder, Error, Node, Result};
-
-/// A review, cut into clauses.
-#[derive(Clone, Copy, Debug)]
-pub struct Passage<'a> {
-    pub text: &'a str,
-    pub clauses: &'a [Span],
-    /// One dependency tree a clause.
-    pub trees: &'a [Vec<Node>],
-}
-
-/// A review with someone's labels and links. Each list has one entry a clause.
-#[derive(Clone, Debug)]
-pub struct Lesson<'a> {
-    pub passage: Passage<'a>,
-    /// A clause with no label teaches nothing.
-    pub labels: Vec<Option<usize>>,
-    /// The target of the clause's link, and its type.
-    pub links: Vec<Option<(usize, usize)>>,
-    /// The targets that the labels allow, each with the log of another model's belief in it. The
-    /// reader learns what to add to that.
-    pub candidates: Vec<Vec<(usize, f32)>>,
-}
+use crate::{Encoder, Error, Result};
 
 /// What a reader tells apart, and its size.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,23 +45,23 @@ impl Reader {
     pub fn train(
         encoder: &Encoder,
         design: Design,
-        lessons: &[Lesson],
+        examples: &[ReaderExample],
         start: Option<&Reader>,
         settings: &Settings,
         progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
     ) -> Result<Self> {
         start.map_or(Ok(()), |start| start.check(encoder))?;
-        Ok(training::train(encoder, design, lessons, start, settings, progress)?)
+        Ok(training::train(encoder, design, examples, start, settings, progress)?)
     }
 
-    /// What each of the readers makes of a passage. Those of one depth share the trunk's work.
+    /// Each reader's output for a passage. Those of one depth share the trunk's work.
     pub fn read(
         encoder: &Encoder,
         readers: &[&Reader],
         passage: Passage,
-    ) -> Result<Vec<Impression>> {
+    ) -> Result<Vec<ReaderOutput>> {
         readers.iter().try_for_each(|reader| reader.check(encoder))?;
-        Ok(impression::read(encoder, readers, passage)?)
+        Ok(output::read(encoder, readers, passage)?)
     }
 
     /// For each word of the clause `source`, DPGNN's attention to each word of `target`. `None`
@@ -96,7 +73,7 @@ impl Reader {
         (source, target): (usize, usize),
     ) -> Result<Option<Vec<Vec<f32>>>> {
         self.check(encoder)?;
-        Ok(impression::alignment(self, encoder, passage, [source, target])?)
+        Ok(output::alignment(self, encoder, passage, [source, target])?)
     }
 
     pub fn design(&self) -> &Design {

@@ -116,3 +116,29 @@ fn explain(error: &rusqlite::Error) -> String {
         _ => format!("the project file could not be read or written: {error}"),
     }
 }
+
+impl From<Error> for clausa_corpus::Error {
+    fn from(error: Error) -> Self {
+        use clausa_corpus::Code;
+        let code = match error {
+            Error::Interrupted => Code::Cancelled,
+            Error::Missing(_) | Error::NotAProject(_) | Error::IsABackup(_) => Code::NotAProject,
+            Error::NewerVersion { .. } => Code::NewerVersion,
+            Error::Exists(_) => Code::Exists,
+            Error::Rules(_) => Code::Rules,
+            Error::Create { .. }
+            | Error::Read { .. }
+            | Error::Sqlite(_)
+            | Error::Damaged(_)
+            | Error::Altered { .. }
+            | Error::BeyondRepair(_)
+            | Error::NotMerged { .. }
+            | Error::NotMigrated { .. }
+            | Error::NoBackup { .. }
+            | Error::NotThinned { .. }
+            | Error::BadBackup { .. } => Code::Storage,
+            _ => Code::BadInput,
+        };
+        Self::new(code, error)
+    }
+}

@@ -8,8 +8,10 @@ use std::path::PathBuf;
 
 use clausa_agreement::{AnnotatorStats, Method, Ruling, Scope};
 use clausa_corpus::{Scheme, Span};
+use clausa_encoder::DeviceChoice;
 use clausa_formats::Preview;
 use clausa_store::{Backup, Edit, Guidelines, Operation, ReviewPage, ReviewQuery, Stage, Step};
+use clausa_suggest::{ModelReport, SecondLook, Why};
 use serde::Deserialize;
 
 pub use self::assistance::*;
@@ -144,7 +146,7 @@ commands! {
         model_choices() -> ModelChoices;
         /// This and the next two are remembered for this computer.
         set_encoder(name: String) -> ();
-        set_device(device: Device) -> ();
+        set_device(device: DeviceChoice) -> ();
         set_order(order: Order) -> ();
         /// The sizes of LSPI's history windows, for the whole team. Fails in a packet.
         set_windows(type_l: usize, type_c: usize) -> ();

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use clausa_corpus::{Breach, Link, Meta, Note, Scheme, Shown, Span, Status};
+use clausa_corpus::{Breach, Link, Meta, Note, Scheme, Span, Status};
 use clausa_store::{Answer, Bookmark, Conflict, GuidelinesVersion, Practice, ReviewCounts};
+use clausa_suggest::ClauseSuggestion;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Error, HubStatus, Progress, Sureness};
+use crate::{Error, HubStatus, Progress};
 
 #[derive(Debug, Serialize, TS)]
 pub struct Start {
@@ -128,22 +129,6 @@ pub struct Suggestions {
     pub clauses: Vec<ClauseSuggestion>,
     /// A model is still at work on this review, and a `suggestions` notice will follow.
     pub pending: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-pub struct ClauseSuggestion {
-    /// The clause that this is about.
-    pub clause: Span,
-    /// An edit hands this back as its `shown`.
-    pub label: Shown,
-    pub sureness: Sureness,
-    /// The next likeliest label, where there is another.
-    pub runner_up: Option<Shown>,
-    /// Up to three links from this clause, the likeliest first. Each has a `target`, and its
-    /// `value` is the link type.
-    pub links: Vec<Shown>,
-    /// Whether the first of `links` is ready and likelier than no link at all.
-    pub link_proposed: bool,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use clausa_agreement::{Method, Voters};
 use clausa_corpus::{Annotation, AnnotationKind, Review, Status, TextIndex, Way, best_overlap};
+use clausa_encoder::Encoder;
 use clausa_store::{Directive, Poll, Viewer};
+use clausa_suggest::{ModelRegistry, TrainingSet, judge_labels};
 
 use super::{Case, DisputedReview, Disputes, Doubt, Lead, Settled};
-use crate::models::{Curriculum, Library, judge_labels};
-use crate::neural::Encoder;
 use crate::{Error, Job};
 
 impl Lead {
@@ -88,7 +88,7 @@ impl Lead {
         if polls.is_empty() {
             return Err(Error::bad_input("there is no gold to check yet; settle some first"));
         }
-        let (mut curriculum, mut owners) = (Curriculum::empty_for(&self.project)?, Vec::new());
+        let (mut training_set, mut owners) = (TrainingSet::empty_for(&self.project)?, Vec::new());
         for owner in &polls {
             // A label that is tied or breaks a rule is as worth checking as any.
             let gold = owner.1.review.latest_gold().cloned().map(|gold| Annotation {
@@ -96,10 +96,11 @@ impl Lead {
                 reached: None,
                 ..gold
             });
-            curriculum.add(&Review { annotations: Vec::from_iter(gold), ..owner.1.review.clone() });
-            owners.resize(curriculum.len(), owner);
+            training_set
+                .add(&Review { annotations: Vec::from_iter(gold), ..owner.1.review.clone() });
+            owners.resize(training_set.len(), owner);
         }
-        let judged = judge_labels(&curriculum, &Library::new(encoder), job)?;
+        let judged = judge_labels(&training_set, &ModelRegistry::new(encoder), job)?;
         let mut doubts = Vec::new();
         for alike in judged.chunk_by(|first, second| first.entry == second.entry) {
             let (key, Poll { review, rulings, .. }) = owners[alike[0].entry];

@@ -6,18 +6,17 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use clausa_corpus::{Argument, Scheme};
+use clausa_encoder::{
+    DeviceChoice, Encoder, EncoderLoader, LIGHT_ENCODER, STANDARD_ENCODER, full_encoder_name,
+};
 use clausa_store::Project;
+use clausa_suggest::{ModelRegistry, ModelRole, starter_knows};
 use parking_lot::{Condvar, Mutex};
 
 use super::background::{self, Urgency};
 use super::suggester::{self, Queue, Subject};
 use super::{Notify, trainer};
-use crate::models::{Library, Part};
-use crate::neural::{Encoder, Neural};
-use crate::{
-    Device, EncoderStatus, Error, Home, Job, LIGHT_ENCODER, ModelStatus, Notice, Suggestions,
-    full_encoder_name,
-};
+use crate::{EncoderStatus, Error, Home, Job, ModelStatus, Notice, Suggestions};
 
 /// How long nobody must have been labelling before the heavy training runs.
 const IDLE: Duration = Duration::from_secs(20);
@@ -29,7 +28,7 @@ pub(super) struct Assistant(Arc<Shared>);
 pub(super) struct Shared {
     pub state: Mutex<State>,
     pub changed: Condvar,
-    pub neural: Arc<dyn Neural>,
+    pub loader: Arc<dyn EncoderLoader>,
     pub notify: Notify,
     /// Cancelled when the project closes.
     pub job: Job,
@@ -38,13 +37,13 @@ pub(super) struct Shared {
 pub(super) struct State {
     pub is_closed: bool,
     /// `None` while the encoder is loading.
-    pub library: Option<Arc<Library>>,
+    pub registry: Option<Arc<ModelRegistry>>,
     pub status: ModelStatus,
     pub queue: Queue,
     pub choice: Choice,
-    /// The parts that may have something new to learn, and those that are learning.
-    pub news: HashSet<Part>,
-    training: HashSet<Part>,
+    /// The models that may have something new to learn, and those that are learning.
+    pub news: HashSet<ModelRole>,
+    training: HashSet<ModelRole>,
     last_activity: Instant,
 }
 
@@ -53,19 +52,19 @@ pub(super) struct State {
 pub(super) struct Choice {
     /// The first that is on this computer is used. Never empty.
     pub names: Vec<String>,
-    pub device: Device,
+    pub device: DeviceChoice,
     /// Counts the changes, so that a load that was overtaken is known.
     serial: u32,
 }
 
 impl State {
     pub fn hear_news(&mut self) {
-        self.news.extend([Part::Labels, Part::Links]);
+        self.news.extend([ModelRole::Policy, ModelRole::Neural]);
     }
 
     /// Whether heavy training may run. Beside the light one, it would read the same reviews twice.
     fn is_idle(&self) -> bool {
-        self.last_activity.elapsed() >= IDLE && !self.training.contains(&Part::Labels)
+        self.last_activity.elapsed() >= IDLE && !self.training.contains(&ModelRole::Policy)
     }
 }
 
@@ -73,15 +72,15 @@ impl Assistant {
     pub fn start(
         project: &Project,
         home: &Home,
-        neural: Arc<dyn Neural>,
+        loader: Arc<dyn EncoderLoader>,
         notify: Notify,
     ) -> Result<Self, Error> {
         let chosen = std::env::var("CLAUSA_ENCODER").ok().filter(|name| !name.is_empty());
         let names = match chosen.or(home.encoder_to_train(Some(project))?) {
             Some(name) => vec![full_encoder_name(&name).to_owned()],
-            None => vec![neural.default_encoder().to_owned(), LIGHT_ENCODER.to_owned()],
+            None => vec![STANDARD_ENCODER.to_owned(), LIGHT_ENCODER.to_owned()],
         };
-        let has_starter = Library::has_starter(&project.scheme()?);
+        let has_starter = starter_knows(&project.scheme()?);
         let status = ModelStatus {
             encoder: EncoderStatus::Loading,
             learned_reviews: None,
@@ -92,7 +91,7 @@ impl Assistant {
         };
         let state = State {
             is_closed: false,
-            library: None,
+            registry: None,
             status,
             queue: Queue::default(),
             choice: Choice { names, device: home.settings().model_device, serial: 0 },
@@ -101,13 +100,13 @@ impl Assistant {
             last_activity: Instant::now(),
         };
         let (state, changed, job) = (Mutex::new(state), Condvar::new(), Job::quiet());
-        let assistant = Self(Arc::new(Shared { state, changed, neural, notify, job }));
+        let assistant = Self(Arc::new(Shared { state, changed, loader, notify, job }));
         assistant.spawn("suggester", Urgency::Soon, project.path(), suggester::run)?;
         assistant.spawn("trainer", Urgency::Whenever, project.path(), |shared, project| {
-            trainer::run(shared, project, Part::Labels)
+            trainer::run(shared, project, ModelRole::Policy)
         })?;
         assistant.spawn("tuner", Urgency::Whenever, project.path(), |shared, project| {
-            trainer::run(shared, project, Part::Links)
+            trainer::run(shared, project, ModelRole::Neural)
         })?;
         Ok(assistant)
     }
@@ -147,9 +146,9 @@ impl Assistant {
     }
 
     /// A function that waits for the encoder to load. It gives `None` once the project is closed.
-    pub fn library_waiter(&self) -> impl FnOnce() -> Option<Arc<Library>> + use<> {
+    pub fn registry_waiter(&self) -> impl FnOnce() -> Option<Arc<ModelRegistry>> + use<> {
         let shared = self.0.clone();
-        move || shared.wait_for(|state| state.library.clone())
+        move || shared.wait_for(|state| state.registry.clone())
     }
 
     /// Tells the trainer that the finished annotations may have changed.
@@ -164,13 +163,13 @@ impl Assistant {
     }
 
     pub fn encoder(&self) -> Option<Arc<dyn Encoder>> {
-        self.0.state.lock().library.as_ref()?.encoder.clone()
+        self.0.state.lock().registry.as_ref()?.analyser.encoder.clone()
     }
 
     /// The one in use, else the one that is wanted.
     pub fn encoder_name(&self) -> String {
         let state = self.0.state.lock();
-        match (&state.library, &state.status.encoder) {
+        match (&state.registry, &state.status.encoder) {
             (Some(_), EncoderStatus::Ready { name, .. } | EncoderStatus::Failed { name, .. })
                 if state.choice.names.contains(name) =>
             {
@@ -185,7 +184,7 @@ impl Assistant {
         self.0.change(|state| {
             change(&mut state.choice);
             state.choice.serial += 1;
-            state.library = None;
+            state.registry = None;
         });
     }
 
@@ -237,11 +236,11 @@ impl Shared {
     }
 
     /// Sleeps until nobody has been at work for a while. False if the project closes first, or
-    /// another library takes this one's place.
-    pub fn wait_until_idle(&self, library: &Arc<Library>) -> bool {
+    /// another registry takes this one's place.
+    pub fn wait_until_idle(&self, registry: &Arc<ModelRegistry>) -> bool {
         let mut state = self.state.lock();
         while !state.is_closed
-            && state.library.as_ref().is_some_and(|own| Arc::ptr_eq(own, library))
+            && state.registry.as_ref().is_some_and(|own| Arc::ptr_eq(own, registry))
         {
             let idle_at = state.last_activity + IDLE;
             if state.is_idle() {
@@ -255,12 +254,12 @@ impl Shared {
         false
     }
 
-    pub fn set_training(&self, part: Part, is_training: bool) {
+    pub fn set_training(&self, role: ModelRole, is_training: bool) {
         let mut state = self.state.lock();
         if is_training {
-            state.training.insert(part)
+            state.training.insert(role)
         } else {
-            state.training.remove(&part)
+            state.training.remove(&role)
         };
         state.status.training = !state.training.is_empty();
         drop(state);

@@ -20,6 +20,7 @@ use std::sync::Arc;
 
 use clausa_agreement::AnnotatorStats;
 use clausa_corpus::Span;
+use clausa_encoder::EncoderLoader;
 use clausa_store::{Actor, Edit, PersonId, Project, ReviewPage, ReviewQuery, Step};
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 
@@ -28,7 +29,6 @@ use self::courier::Courier;
 use self::hub::Passwords;
 use self::keeper::Keeper;
 use self::session::Session;
-use crate::neural::Neural;
 use crate::project::{project_name, with_extension};
 use crate::{
     Aligned, Arrival, Desk, Doubt, Error, Export, ExportOptions, ExportSummary, Home, Job, Jump,
@@ -43,7 +43,7 @@ type Notify = Arc<dyn Fn(Notice) + Send + Sync>;
 pub struct App {
     home: Home,
     device: String,
-    neural: Arc<dyn Neural>,
+    loader: Arc<dyn EncoderLoader>,
     notify: Notify,
     /// The project to open at the start.
     launch: Mutex<Option<PathBuf>>,
@@ -63,7 +63,7 @@ impl App {
     /// `project` is the file that the program was launched with. `notify` is called from any thread.
     pub fn new(
         home: Home,
-        neural: Arc<dyn Neural>,
+        loader: Arc<dyn EncoderLoader>,
         project: Option<PathBuf>,
         notify: impl Fn(Notice) + Send + Sync + 'static,
     ) -> Self {
@@ -74,7 +74,7 @@ impl App {
             keeper: Mutex::default(),
             home,
             device: settings.device,
-            neural,
+            loader,
             notify: Arc::new(notify),
             launch: Mutex::new(project.or(settings.open)),
             session: Mutex::default(),
@@ -110,7 +110,7 @@ impl App {
         let path = project.path().to_owned();
         let order = self.home.settings().order;
         let assistant =
-            Assistant::start(&project, &self.home, self.neural.clone(), self.notify.clone())?;
+            Assistant::start(&project, &self.home, self.loader.clone(), self.notify.clone())?;
         let session = Session::new(project, self.device.clone(), assistant, order)?;
         let view = session.view()?;
         self.replace_keeper(Some(self.start_keeper(&path)?));
@@ -295,7 +295,7 @@ impl App {
 
     pub fn download_encoder(&self, job: String) -> Result<(), Error> {
         let name = self.session()?.assistant.encoder_name();
-        self.run(job, |job| self.neural.download(&name, job))?;
+        self.run(job, |job| self.loader.download(&name, job))?;
         if let Ok(session) = self.session() {
             session.assistant.choose(|_| {});
         }

@@ -4,14 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clausa_corpus::{Review, text_hash};
+use clausa_encoder::{CATALOG, CatalogEntry, DeviceChoice};
 use clausa_store::{Project, StoredReview, Viewer};
+use clausa_suggest::{
+    Advisor, Asked, ModelRegistry, ModelReport, SecondLook, TrainingSet, Why, export_model,
+    model_report, second_looks, windows_or_usual,
+};
 
 use super::App;
-use crate::models::{Asked, Curriculum, Library, model_report, second_looks, windows_or_usual};
-use crate::{
-    Code, Device, Error, ModelChoices, ModelReport, Order, SecondLook, Why, encoder_offers,
-    export_model,
-};
+use crate::{Code, EncoderOffer, Error, ModelChoices, Order};
 
 /// "Why?" looks for like clauses in this many of the reviews that were last worked on.
 const SEARCHED: usize = 2000;
@@ -27,21 +28,21 @@ impl App {
         else {
             return Ok(None);
         };
-        let (project, library) = (self.own_connection()?, self.library()?);
+        let (project, registry) = (self.own_connection()?, self.registry()?);
         let (scheme, viewer) = (project.scheme()?, Viewer::Annotator(person.clone()));
         let Some(models) =
-            library.models(Some(&project), &scheme, &viewer, Some(text_hash(&desk.text)))?
+            registry.select(Some(&project), &scheme, &viewer, Some(text_hash(&desk.text)))?
         else {
             return Ok(None);
         };
-        let advisor = library.advisor(models, &desk.text, &round.clauses)?;
+        let advisor = Advisor::new(&registry.analyser, models, &desk.text, &round.clauses)?;
         let last_round = desk.last_round.as_ref().map(|last| &last.labels[..]);
         advisor.score(&advisor.advise(&scheme, round.argument(), last_round).unscored)?;
         let recent = project.recently_finished_by(Some(&person), SEARCHED)?;
         let recent = recent.iter().map(|key| project.review(&viewer, key));
         let (own, places) = own_work(&project, recent, Some(&desk.text))?;
         advisor.why(
-            &library,
+            &registry.analyser,
             &scheme,
             Asked { current: round.argument(), last_round, clause },
             (&own, &places),
@@ -50,16 +51,17 @@ impl App {
 
     pub fn second_looks(&self, job: String) -> Result<Vec<SecondLook>, Error> {
         let person = self.session()?.actor()?.person;
-        let library = self.library()?;
+        let registry = self.registry()?;
         let project = self.own_connection()?;
         let (own, places) =
             own_work(&project, project.annotated_reviews(&Viewer::Annotator(person)), None)?;
-        self.run(job, |job| second_looks(&own, &places, &library, job))
+        self.run(job, |job| second_looks(&own, &places, &registry, job))
     }
 
     pub fn model_report(&self, job: String) -> Result<ModelReport, Error> {
-        let (curriculum, library) = (Curriculum::recent(&self.own_connection()?)?, self.library()?);
-        self.run(job, |job| model_report(&curriculum, &library, job))
+        let (training_set, registry) =
+            (TrainingSet::recent(&self.own_connection()?)?, self.registry()?);
+        self.run(job, |job| model_report(&training_set, &registry, job))
     }
 
     pub fn export_model(&self, path: PathBuf) -> Result<(), Error> {
@@ -72,9 +74,9 @@ impl App {
             (self.home.settings(), windows_or_usual(session.project.windows()?));
         Ok(ModelChoices {
             encoder: session.assistant.encoder_name(),
-            encoders: encoder_offers(),
+            encoders: CATALOG.iter().map(offer).collect(),
             device: settings.model_device,
-            devices: self.neural.devices(),
+            devices: self.loader.devices(),
             order: settings.order,
             type_l: windows.type_l,
             type_c: windows.type_c,
@@ -87,7 +89,7 @@ impl App {
         Ok(())
     }
 
-    pub fn set_device(&self, device: Device) -> Result<(), Error> {
+    pub fn set_device(&self, device: DeviceChoice) -> Result<(), Error> {
         self.home.remember(|settings| settings.model_device = device);
         self.session()?.assistant.choose(|choice| choice.device = device);
         Ok(())
@@ -110,9 +112,18 @@ impl App {
     }
 
     /// Waits for the encoder, without holding up key presses.
-    fn library(&self) -> Result<Arc<Library>, Error> {
-        let wait = self.session()?.assistant.library_waiter();
+    fn registry(&self) -> Result<Arc<ModelRegistry>, Error> {
+        let wait = self.session()?.assistant.registry_waiter();
         wait().ok_or_else(|| Error::new(Code::Cancelled, "the project was closed"))
+    }
+}
+
+fn offer(entry: &CatalogEntry) -> EncoderOffer {
+    EncoderOffer {
+        name: entry.name.into(),
+        title: entry.title.into(),
+        summary: entry.summary.into(),
+        download_megabytes: (entry.files.iter().map(|file| file.0).sum::<u64>() / 1_000_000) as u32,
     }
 }
 
@@ -122,8 +133,8 @@ fn own_work(
     project: &Project,
     reviews: impl Iterator<Item = Result<StoredReview, clausa_store::Error>>,
     but: Option<&str>,
-) -> Result<(Curriculum, Vec<(String, usize)>), Error> {
-    let (mut own, mut places) = (Curriculum::empty_for(project)?, Vec::new());
+) -> Result<(TrainingSet, Vec<(String, usize)>), Error> {
+    let (mut own, mut places) = (TrainingSet::empty_for(project)?, Vec::new());
     let numbers = project.numbers()?;
     for stored in reviews {
         let stored = stored?;

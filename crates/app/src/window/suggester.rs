@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use clausa_corpus::{Argument, Span};
 use clausa_store::{PersonId, Project, Viewer};
+use clausa_suggest::{Advisor, Candidate, ModelRegistry, Pool};
 
 use super::assistant::{Choice, Shared, State};
 use super::background;
-use crate::models::{Advisor, Candidate, Library, Pool};
 use crate::{EncoderStatus, Error};
 
 /// Few enough that a change of review waits only a moment for DPGNN to let go.
@@ -48,9 +48,9 @@ struct Entry {
 
 enum Task {
     LoadEncoder(Choice),
-    Read(Arc<Library>, Subject),
+    Read(Arc<ModelRegistry>, Subject),
     Score(Arc<Advisor>, Subject, Vec<(usize, usize)>),
-    Scout(Arc<Library>, Subject),
+    Scout(Arc<ModelRegistry>, Subject),
 }
 
 impl Queue {
@@ -109,24 +109,24 @@ impl Queue {
         }
     }
 
-    fn next_task(&mut self, library: &Arc<Library>) -> Option<Task> {
+    fn next_task(&mut self, registry: &Arc<ModelRegistry>) -> Option<Task> {
         let urgent =
             self.entries.iter_mut().find_map(|Entry { subject, advisor, is_stale, unscored }| {
                 if std::mem::take(is_stale) {
-                    return Some(Task::Read(library.clone(), subject.clone()));
+                    return Some(Task::Read(registry.clone(), subject.clone()));
                 }
                 let advisor = advisor.clone().flatten().filter(|_| !unscored.is_empty())?;
                 let pairs = unscored.drain(..unscored.len().min(PAIRS_AT_ONCE)).collect();
                 Some(Task::Score(advisor, subject.clone(), pairs))
             });
-        urgent.or_else(|| Some(Task::Scout(library.clone(), self.scouting.pop_front()?)))
+        urgent.or_else(|| Some(Task::Scout(registry.clone(), self.scouting.pop_front()?)))
     }
 }
 
 pub(super) fn run(shared: &Arc<Shared>, project: Project) {
-    let next = |state: &mut State| match &state.library {
+    let next = |state: &mut State| match &state.registry {
         None => Some(Task::LoadEncoder(state.choice.clone())),
-        Some(library) => state.queue.next_task(library),
+        Some(registry) => state.queue.next_task(registry),
     };
     let after_a_rest = || {
         background::release_memory();
@@ -140,15 +140,15 @@ pub(super) fn run(shared: &Arc<Shared>, project: Project) {
                 load_encoder(shared, &choice);
                 continue;
             }
-            Task::Read(library, subject) => {
-                let outcome = Error::catching(|| read(shared, &project, &library, &subject));
+            Task::Read(registry, subject) => {
+                let outcome = Error::catching(|| read(shared, &project, &registry, &subject));
                 (subject, outcome)
             }
             Task::Score(advisor, subject, pairs) => {
                 (subject, Error::catching(|| advisor.score(&pairs)))
             }
-            Task::Scout(library, subject) => {
-                let outcome = Error::catching(|| scout(shared, &project, &library, &subject));
+            Task::Scout(registry, subject) => {
+                let outcome = Error::catching(|| scout(shared, &project, &registry, &subject));
                 (subject, outcome)
             }
         };
@@ -169,7 +169,7 @@ fn load_encoder(shared: &Shared, choice: &Choice) {
     let load = |name: &String| {
         Some((
             name.clone(),
-            Error::catching(|| shared.neural.load_on(name, choice.device)).transpose()?,
+            Error::catching(|| shared.loader.load(name, choice.device)).transpose()?,
         ))
     };
     let (encoder, status) = match choice.names.iter().find_map(load) {
@@ -180,12 +180,13 @@ fn load_encoder(shared: &Shared, choice: &Choice) {
         Some((name, Err(error))) => (None, EncoderStatus::Failed { name, message: error.message }),
         None => (None, EncoderStatus::Missing { name: choice.names[0].clone() }),
     };
-    let problem = encoder.as_ref().and_then(|encoder| choice.device.shortfall(encoder.device()));
+    let problem =
+        encoder.as_ref().and_then(|encoder| choice.device.fallback_warning(encoder.device()));
     let is_wanted = shared.change(|state| {
         // Another may have been chosen, or downloaded, meanwhile.
         let is_wanted = state.choice == *choice;
         if is_wanted {
-            state.library = Some(Arc::new(Library::new(encoder)));
+            state.registry = Some(Arc::new(ModelRegistry::new(encoder)));
             state.queue.reread();
             state.hear_news();
         }
@@ -198,20 +199,20 @@ fn load_encoder(shared: &Shared, choice: &Choice) {
 
 fn advisor(
     project: &Project,
-    library: &Library,
+    registry: &ModelRegistry,
     Subject { person, text, clauses, .. }: &Subject,
 ) -> Result<Option<Advisor>, Error> {
-    library.window_advisor(project, &Viewer::Annotator(person.clone()), text, clauses)
+    registry.window_advisor(project, &Viewer::Annotator(person.clone()), text, clauses)
 }
 
 fn read(
     shared: &Shared,
     project: &Project,
-    library: &Library,
+    registry: &ModelRegistry,
     subject: &Subject,
 ) -> Result<(), Error> {
     let (advisor, scheme, clauses) =
-        (advisor(project, library, subject)?, project.scheme()?, &subject.clauses);
+        (advisor(project, registry, subject)?, project.scheme()?, &subject.clauses);
     // The pairs that the review will need if the annotator agrees with every suggestion.
     let blank = Argument { clauses, labels: &vec![None; clauses.len()], links: &[] };
     let unscored = advisor.as_ref().map(|advisor| advisor.advise(&scheme, blank, None).unscored);
@@ -227,10 +228,10 @@ fn read(
 fn scout(
     shared: &Shared,
     project: &Project,
-    library: &Library,
+    registry: &ModelRegistry,
     subject: &Subject,
 ) -> Result<(), Error> {
-    if let Some(advisor) = advisor(project, library, subject)? {
+    if let Some(advisor) = advisor(project, registry, subject)? {
         let candidate = Candidate::new(subject.review.clone(), &advisor, &project.scheme()?);
         shared.change(|state| state.queue.pool.add(candidate));
     }

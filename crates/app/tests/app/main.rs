@@ -25,21 +25,17 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use clausa_app::neural::{Encoder, Neural};
 use clausa_app::{App, Desk, Error, Home, ImportOptions, ImportSummary, Job, Notice};
 use clausa_corpus::{Review, Via};
+use clausa_encoder::{DeviceChoice, Encoder, EncoderLoader};
 use clausa_store::{Edit, ReviewQuery};
 use tempfile::TempDir;
 
 /// A computer that has no encoder. The command line's tests use the real one.
 struct NoEncoder;
 
-impl Neural for NoEncoder {
-    fn default_encoder(&self) -> &str {
-        "absent"
-    }
-
-    fn load(&self, _: &str) -> Result<Option<Arc<dyn Encoder>>, Error> {
+impl EncoderLoader for NoEncoder {
+    fn load(&self, _: &str, _: DeviceChoice) -> Result<Option<Arc<dyn Encoder>>, Error> {
         Ok(None)
     }
 
@@ -66,7 +62,7 @@ struct Window {
 }
 
 impl Window {
-    fn launch(folder: Arc<TempDir>, neural: Arc<dyn Neural>) -> Self {
+    fn launch(folder: Arc<TempDir>, neural: Arc<dyn EncoderLoader>) -> Self {
         let (sender, notices) = channel();
         let app = App::new(Home::at(folder.path()), neural, None, move |notice| {
             drop(sender.send(notice))

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
-use clausa_app::neural::{Encoder, Neural};
 use clausa_app::{EncoderStatus, Error, Job};
+use clausa_encoder::{DeviceChoice, Encoder, EncoderLoader};
 use clausa_store::Edit;
 
 use crate::{Window, invented, label, suggested, unlabelled};
@@ -21,7 +21,7 @@ fn with_no_encoder_the_starter_still_suggests_and_the_window_is_told() {
     assert!(desk.rounds[0].labels.iter().all(Option::is_none), "a suggestion is no label");
     assert_eq!(
         window.app.models().unwrap().encoder,
-        EncoderStatus::Missing { name: "absent".into() }
+        EncoderStatus::Missing { name: clausa_encoder::STANDARD_ENCODER.into() }
     );
 
     window.app.set_suggestions(false).unwrap();
@@ -98,11 +98,8 @@ fn a_scheme_with_no_starter_is_silent_until_it_beats_the_commonest_label() {
 #[test]
 fn a_panic_in_a_model_thread_is_reported_and_labelling_goes_on() {
     struct Broken;
-    impl Neural for Broken {
-        fn default_encoder(&self) -> &str {
-            "broken"
-        }
-        fn load(&self, _: &str) -> Result<Option<Arc<dyn Encoder>>, Error> {
+    impl EncoderLoader for Broken {
+        fn load(&self, _: &str, _: DeviceChoice) -> Result<Option<Arc<dyn Encoder>>, Error> {
             panic!("bad weights")
         }
         fn download(&self, _: &str, _: &Job) -> Result<(), Error> {

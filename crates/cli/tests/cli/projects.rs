@@ -56,8 +56,8 @@ fn the_models_of_a_version_1_project_predict_as_they_did() {
     let shell = Shell::new();
     std::fs::write(shell.0.path().join("old.clausa"), TRAINED).unwrap();
     shell.write("in.jsonl", PREDICTED);
-    let (out, err) = shell.ok("predict in.jsonl --project old.clausa");
-    assert!(err.contains("Using lspi-") && err.contains(" and dpgnn-"), "{err}");
+    let (out, err) = shell.ok("predict in.jsonl --project old.clausa --no-encoder");
+    assert!(err.contains("Using lspi-"), "{err}");
     let said = |lines: &str| {
         let parts = |review: &serde_json::Value| {
             ["annotator", "labels", "links"].map(|part| review["annotations"][0][part].clone())

@@ -2,32 +2,11 @@
 
 use candle_core::{Device, Tensor};
 use clausa_corpus::Span;
+use clausa_encoder::{Node, Pair};
 
 use super::Shape;
 use crate::encoder::{MASKED, Sequence};
 use crate::{Encoder, Result};
-
-/// One end of a link: a clause's text and its dependency tree.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Component {
-    pub text: String,
-    pub words: Vec<Node>,
-}
-
-/// A word in a dependency tree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Node {
-    /// In code points of the component's text.
-    pub span: Span,
-    /// The position of its head among the component's words, or `None` for a root.
-    pub head: Option<usize>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Pair<'a> {
-    pub source: &'a Component,
-    pub target: &'a Component,
-}
 
 #[derive(Clone, Copy, Default)]
 struct Vertex {

@@ -35,7 +35,7 @@ impl Config {
 
 impl Encoder {
     pub(crate) fn random(config: Config, device: DeviceChoice) -> Result<Self> {
-        let (device, pieces) = (device.open()?, Arc::new(pieces(&config)?));
+        let (device, pieces) = (crate::device::open(device)?, Arc::new(pieces(&config)?));
         let mut generator = ChaCha8Rng::seed_from_u64(0);
         let draw = |(name, dims): (String, Vec<usize>)| {
             let centre = f64::from(name.ends_with("LayerNorm.weight"));

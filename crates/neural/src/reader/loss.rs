@@ -4,7 +4,7 @@ use candle_core::{Result, Tensor};
 
 use super::batch::Batch;
 use super::heads::Pass;
-use super::{Design, Lesson};
+use super::{Design, ReaderExample};
 use crate::dpgnn::cross_entropy;
 use crate::dropout::Dropout;
 use crate::encoder::MASKED;
@@ -23,9 +23,9 @@ pub(super) struct Loss {
 }
 
 impl Loss {
-    pub fn new(design: &Design, lessons: &[Lesson]) -> Self {
+    pub fn new(design: &Design, examples: &[ReaderExample]) -> Self {
         let mut counts = vec![10f32; design.link_types.len()];
-        for &(_, kind) in lessons.iter().flat_map(|lesson| &lesson.links).flatten() {
+        for &(_, kind) in examples.iter().flat_map(|example| &example.links).flatten() {
             counts[kind] += 1.0;
         }
         let mean = counts.iter().map(|count| count.powf(1.0 - BALANCE)).sum::<f32>()
@@ -33,20 +33,20 @@ impl Loss {
         Self { types: counts.iter().map(|count| count.powf(-BALANCE) / mean).collect() }
     }
 
-    /// `lessons` has one for each of the batch's pages.
+    /// `examples` has one for each of the batch's pages.
     pub fn of(
         &self,
         pass: &Pass,
         batch: &Batch,
-        lessons: &[&Lesson],
+        examples: &[&ReaderExample],
         dropout: &mut Dropout,
     ) -> Result<Tensor> {
         let answer = |&(at, own): &(usize, usize)| {
-            let (page, lesson) = (batch.pages[at], lessons[at]);
-            let link = lesson.links[page.first + own];
+            let (page, example) = (batch.pages[at], examples[at]);
+            let link = example.links[page.first + own];
             // To a page, a link that leaves it is no link.
             let link = link.and_then(|(target, kind)| Some((page.find(target)?, kind)));
-            lesson.labels[page.first + own].map(|label| (label, link))
+            example.labels[page.first + own].map(|label| (label, link))
         };
         let answers: Vec<_> = batch.clauses.iter().map(answer).collect();
         let each = (answers.iter().flatten().count().max(1) as f32).recip();
@@ -73,8 +73,8 @@ impl Loss {
                 (kind, TYPES * each * self.types[kind]);
             pairs.push((source, target));
             classes.push((kind, DPGNN * each * self.types[kind]));
-            let (page, lesson, prior) = (batch.pages[page], lessons[page], &mut priors[source]);
-            for &(candidate, belief) in &lesson.candidates[page.first + own] {
+            let (page, example, prior) = (batch.pages[page], examples[page], &mut priors[source]);
+            for &(candidate, belief) in &example.candidates[page.first + own] {
                 page.find(candidate).into_iter().for_each(|candidate| prior[candidate] = belief);
             }
             choices[source] = (target, if prior[target] > MASKED { CHOICES * each } else { 0.0 });

@@ -33,7 +33,7 @@ pub(super) struct Page<'a> {
 
 /// Pages of about equal length.
 pub(super) fn pages<'a>(encoder: &Encoder, passage: Passage<'a>) -> Result<Vec<Page<'a>>> {
-    if passage.trees.len() != passage.clauses.len() {
+    if passage.components.len() != passage.clauses.len() {
         return Err(Error::Reader("a passage needs one tree a clause".into()));
     }
     let (text, room) = (TextIndex::new(passage.text), encoder.pieces.room());
@@ -123,7 +123,7 @@ impl Page<'_> {
                 rows.push(row);
             }
         }
-        let trees = pair.map(|clause| &self.passage.trees[self.first + clause][..]);
+        let trees = pair.map(|clause| &self.passage.components[self.first + clause].words[..]);
         (Graph::over(Sequence { tokens, is_cut: false }, trees), rows)
     }
 }

@@ -12,7 +12,7 @@ use super::heads::Pass;
 use super::loss::Loss;
 use super::page::{Page, pages};
 use super::plan::{NORMS, plan};
-use super::{Design, Lesson, Reader};
+use super::{Design, Reader, ReaderExample};
 use crate::dropout::Dropout;
 use crate::encoder::{Transformer, Weights};
 use crate::error::Fallible;
@@ -28,7 +28,7 @@ const NORM_PAGES: usize = 32;
 pub struct Settings {
     pub epochs: usize,
     /// The most tokens that all the epochs may take together. Past it there are fewer epochs, and
-    /// then one on a random part of the lessons.
+    /// then one on a random part of the examples.
     pub most_tokens: usize,
     /// A step learns from whole pages, until they have this many tokens.
     pub step_tokens: usize,
@@ -51,9 +51,9 @@ impl Default for Settings {
     }
 }
 
-/// A page, with its lesson and what the trunk makes of it, in half precision.
-struct Example<'a> {
-    lesson: &'a Lesson<'a>,
+/// A page, with its example and what the trunk makes of it, in half precision.
+struct EncodedPage<'a> {
+    example: &'a ReaderExample<'a>,
     page: Page<'a>,
     trunk: Tensor,
 }
@@ -61,29 +61,29 @@ struct Example<'a> {
 pub(super) fn train(
     encoder: &Encoder,
     design: Design,
-    lessons: &[Lesson],
+    examples: &[ReaderExample],
     start: Option<&Reader>,
     settings: &Settings,
     progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
 ) -> Fallible<Reader> {
     design.check(encoder)?;
-    check(&design, lessons, start).map_err(|cause| Error::Reader(cause.into()))?;
+    check(&design, examples, start).map_err(|cause| Error::Reader(cause.into()))?;
     let mut reader =
         Reader { design, encoder: encoder.fingerprint().to_owned(), weights: Weights::new() };
     let transformer = &encoder.transformer.unpacked(reader.trunk(encoder)..encoder.depth())?;
     let mut generator = ChaCha8Rng::seed_from_u64(settings.seed);
-    let (chosen, epochs) = choose(encoder, lessons, settings, &mut generator)?;
+    let (chosen, epochs) = choose(encoder, examples, settings, &mut generator)?;
     // A step costs about twice what its layers cost going forward.
     let (depth, adapted) = (reader.trunk(encoder), 2 * epochs * reader.design.layers);
     let trunk_share = depth as f32 / (depth + adapted) as f32;
     let mut report = |done: f32| progress(done).continue_value().ok_or(Error::Cancelled);
 
-    let (mut examples, count) = (Vec::new(), chosen.len());
-    for (lesson, page) in chosen {
-        report(trunk_share * examples.len() as f32 / count as f32)?;
+    let (mut encoded, count) = (Vec::new(), chosen.len());
+    for (example, page) in chosen {
+        report(trunk_share * encoded.len() as f32 / count as f32)?;
         let trunk =
             transformer.states_after(&Batch::new(vec![&page], transformer)?.input, depth)?;
-        examples.push(Example { lesson, page, trunk: trunk.to_dtype(DType::F16)? });
+        encoded.push(EncodedPage { example, page, trunk: trunk.to_dtype(DType::F16)? });
     }
     let mut optimiser = Optimiser::default();
     for plan in plan(&reader.design, &transformer.config) {
@@ -101,19 +101,19 @@ pub(super) fn train(
             .into_iter()
             .filter(|(name, _)| name.starts_with("norm."))
             .collect(),
-        None => measure_norms(transformer, &examples[..count.min(NORM_PAGES)], depth)?,
+        None => measure_norms(transformer, &encoded[..count.min(NORM_PAGES)], depth)?,
     });
 
-    let loss = Loss::new(&reader.design, lessons);
+    let loss = Loss::new(&reader.design, examples);
     let mut dropout = Dropout::new(DROPOUT, generator.random());
     for epoch in 0..epochs {
-        examples.shuffle(&mut generator);
+        encoded.shuffle(&mut generator);
         let mut done = 0;
         while done < count {
             let mut tokens = 0;
-            let step = examples[done..].iter().take_while(|example| {
+            let step = encoded[done..].iter().take_while(|item| {
                 let has_room = tokens < settings.step_tokens.max(1);
-                tokens += example.page.sequence.len();
+                tokens += item.page.sequence.len();
                 has_room
             });
             let step: Vec<_> = step.collect();
@@ -123,7 +123,7 @@ pub(super) fn train(
             batches::shrinking(&step, &mut |part| {
                 let (batch, trunk) = gather(transformer, part)?;
                 let pass = Pass::new(&reader, transformer, &batch, &trunk, &mut dropout)?;
-                let taught: Vec<_> = part.iter().map(|example| example.lesson).collect();
+                let taught: Vec<_> = part.iter().map(|item| item.example).collect();
                 let share = part.len() as f64 / step.len() as f64;
                 optimiser.accumulate(&(loss.of(&pass, &batch, &taught, &mut dropout)? * share)?)
             })?;
@@ -140,8 +140,12 @@ pub(super) fn train(
     Ok(reader)
 }
 
-fn check(design: &Design, lessons: &[Lesson], start: Option<&Reader>) -> Result<(), &'static str> {
-    let is_sound = |Lesson { passage, labels, links, candidates }: &Lesson| {
+fn check(
+    design: &Design,
+    examples: &[ReaderExample],
+    start: Option<&Reader>,
+) -> Result<(), &'static str> {
+    let is_sound = |ReaderExample { passage, labels, links, candidates }: &ReaderExample| {
         let count = passage.clauses.len();
         [labels.len(), links.len(), candidates.len()] == [count; 3]
             && candidates.iter().flatten().all(|(_, belief)| belief.is_finite())
@@ -151,9 +155,9 @@ fn check(design: &Design, lessons: &[Lesson], start: Option<&Reader>) -> Result<
                 .flatten()
                 .all(|&(target, kind)| target < count && kind < design.link_types.len())
     };
-    if !lessons.iter().all(is_sound) {
-        Err("a lesson's labels or links don't fit its clauses")
-    } else if lessons.iter().flat_map(|lesson| &lesson.labels).all(Option::is_none) {
+    if !examples.iter().all(is_sound) {
+        Err("an example's labels or links don't fit its clauses")
+    } else if examples.iter().flat_map(|example| &example.labels).all(Option::is_none) {
         Err("there is nothing to learn; label some clauses first")
     } else if start.is_some_and(|start| {
         (start.design.layers, start.design.rank) != (design.layers, design.rank)
@@ -167,18 +171,18 @@ fn check(design: &Design, lessons: &[Lesson], start: Option<&Reader>) -> Result<
 /// The pages to learn, in a random order, and how many times, within the budget of tokens.
 fn choose<'a>(
     encoder: &Encoder,
-    lessons: &'a [Lesson<'a>],
+    examples: &'a [ReaderExample<'a>],
     settings: &Settings,
     generator: &mut ChaCha8Rng,
-) -> crate::Result<(Vec<(&'a Lesson<'a>, Page<'a>)>, usize)> {
-    let mut order: Vec<_> = lessons.iter().collect();
+) -> crate::Result<(Vec<(&'a ReaderExample<'a>, Page<'a>)>, usize)> {
+    let mut order: Vec<_> = examples.iter().collect();
     order.shuffle(generator);
     let (mut chosen, mut tokens) = (Vec::new(), 0);
-    for lesson in order {
-        for page in pages(encoder, lesson.passage)? {
-            if lesson.labels[page.first..][..page.len()].iter().any(Option::is_some) {
+    for example in order {
+        for page in pages(encoder, example.passage)? {
+            if example.labels[page.first..][..page.len()].iter().any(Option::is_some) {
                 tokens += page.sequence.len();
-                chosen.push((lesson, page));
+                chosen.push((example, page));
             }
             if tokens >= settings.most_tokens.max(1) {
                 return Ok((chosen, 1));
@@ -190,22 +194,22 @@ fn choose<'a>(
 
 fn gather<'a>(
     transformer: &Transformer,
-    examples: &[&'a Example],
+    encoded: &[&'a EncodedPage],
 ) -> candle_core::Result<(Batch<'a>, Tensor)> {
-    let trunks: Vec<_> = examples.iter().map(|example| &example.trunk).collect();
-    let batch = Batch::new(examples.iter().map(|example| &example.page).collect(), transformer)?;
+    let trunks: Vec<_> = encoded.iter().map(|item| &item.trunk).collect();
+    let batch = Batch::new(encoded.iter().map(|item| &item.page).collect(), transformer)?;
     Ok((batch, Tensor::cat(&trunks, 0)?.to_dtype(DType::F32)?))
 }
 
 /// A few of an encoder's dimensions are many times the size of the rest, and would drown them.
 fn measure_norms(
     transformer: &Transformer,
-    examples: &[Example],
+    encoded: &[EncodedPage],
     depth: usize,
 ) -> candle_core::Result<Weights> {
     let mut pooled = [Vec::new(), Vec::new()];
-    for example in examples {
-        let (batch, trunk) = gather(transformer, &[example])?;
+    for item in encoded {
+        let (batch, trunk) = gather(transformer, &[item])?;
         let above = depth..transformer.config.layers;
         let layers =
             transformer.run(&batch.input, Some(trunk.clone()), above, &mut Dropout::off())?;

@@ -4,7 +4,7 @@ use std::path::Path;
 use candle_core::{DType, Device, Tensor};
 use candle_nn::VarBuilder;
 use candle_transformers::models::{bert, xlm_roberta};
-use clausa_neural::{DEFAULT_ENCODER, DeviceChoice, Encoder, Error, Trace, download_encoder};
+use clausa_neural::{DeviceChoice, Downloader, Encoder, Error, LIGHT_ENCODER, Trace};
 use serde_json::json;
 
 use crate::tiny::{self, distance};
@@ -34,7 +34,9 @@ fn load_error(change: impl FnOnce(&Path)) -> Error {
 /// Downloads the default encoder, once.
 #[test]
 fn the_default_encoder_matches_candles_bert() {
-    let folder = download_encoder(DEFAULT_ENCODER, &mut |_, _| ControlFlow::Continue(())).unwrap();
+    let folder = Downloader::from_env()
+        .download(LIGHT_ENCODER, &mut |_, _| ControlFlow::Continue(()))
+        .unwrap();
     let encoder = Encoder::load(&folder, DeviceChoice::Cpu).unwrap();
     assert_eq!(encoder.fingerprint(), "53aa51172d142c89");
     let read = |file| std::fs::read(folder.join(file)).unwrap();

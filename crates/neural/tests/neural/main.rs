@@ -1,8 +1,8 @@
 mod checkpoint;
 mod devices;
+mod download;
 mod dpgnn;
 mod encoder;
-mod hub;
 mod parity;
 mod reader;
 mod server;

@@ -2,8 +2,8 @@ use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use clausa_corpus::Span;
-use clausa_neural::reader::{Design, Impression, Lesson, Passage, Reader, Settings};
-use clausa_neural::{Encoder, Error, Node};
+use clausa_neural::reader::{Design, Passage, Reader, ReaderExample, ReaderOutput, Settings};
+use clausa_neural::{Component, Encoder, Error};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -15,7 +15,7 @@ use crate::tiny::{self, THINGS, distance};
 struct Review {
     text: String,
     clauses: Vec<Span>,
-    trees: Vec<Vec<Node>>,
+    components: Vec<Component>,
     labels: Vec<Option<usize>>,
     links: Vec<Option<(usize, usize)>>,
 }
@@ -26,7 +26,7 @@ impl Review {
         for clause in clauses.iter().map(AsRef::as_ref) {
             let start = review.text.chars().count();
             review.clauses.push(Span::new(start, start + clause.chars().count()));
-            review.trees.push(tiny::component(clause).words);
+            review.components.push(tiny::component(clause));
             review.text += &format!("{clause} ");
         }
         review
@@ -51,10 +51,10 @@ impl Review {
     }
 
     fn passage(&self) -> Passage<'_> {
-        Passage { text: &self.text, clauses: &self.clauses, trees: &self.trees }
+        Passage { text: &self.text, clauses: &self.clauses, components: &self.components }
     }
 
-    fn read(&self, reader: &Reader, encoder: &Encoder) -> Impression {
+    fn read(&self, reader: &Reader, encoder: &Encoder) -> ReaderOutput {
         Reader::read(encoder, &[reader], self.passage()).unwrap().remove(0)
     }
 }
@@ -69,13 +69,13 @@ fn train(
     start: Option<&Reader>,
     settings: &Settings,
 ) -> Result<Reader, Error> {
-    Reader::train(&ENCODER, design, &lessons(reviews), start, settings, &mut tiny::go_on)
+    Reader::train(&ENCODER, design, &examples(reviews), start, settings, &mut tiny::go_on)
 }
 
-fn lessons(reviews: &[Review]) -> Vec<Lesson<'_>> {
+fn examples(reviews: &[Review]) -> Vec<ReaderExample<'_>> {
     reviews
         .iter()
-        .map(|review| Lesson {
+        .map(|review| ReaderExample {
             passage: review.passage(),
             labels: review.labels.clone(),
             links: review.links.clone(),
@@ -117,7 +117,7 @@ fn all_three_heads_learn_together() {
             let chosen =
                 read.targets[source].iter().max_by(|a, b| a.score.total_cmp(&b.score)).unwrap();
             let heads = [
-                best(&read.labels[source]),
+                best(&read.chances[source]),
                 chosen.clause,
                 best(&first.types),
                 best(first.dpgnn.as_ref().unwrap()),
@@ -138,7 +138,7 @@ fn it_reads_the_same_once_stored_beside_another_and_on_the_plain_path() {
         (review.read(&TRAINED, &ENCODER), Reader::from_bytes(&bytes, &ENCODER).unwrap());
     let both = Reader::read(&ENCODER, &[&stored, &TRAINED], review.passage()).unwrap();
     assert_eq!(both[1], expected);
-    assert!(distance(&both[0].labels, &expected.labels) < 1e-2);
+    assert!(distance(&both[0].chances, &expected.chances) < 1e-2);
     assert!(
         distance(
             &review.read(&TRAINED, &tiny::encoder("roberta", 0).unfused()).states,
@@ -161,8 +161,8 @@ fn every_clause_of_any_review_is_read_however_many_pages_it_takes() {
     let odd = ["\u{200b}", "🛏️ 床", long.trim(), "[SEP]", "bed was awful"];
     let review = Review::of(&odd.into_iter().cycle().take(130).collect::<Vec<_>>());
     let read = review.read(&TRAINED, &ENCODER);
-    assert_eq!([read.states.len(), read.labels.len(), read.targets.len()], [130; 3]);
-    for (source, (labels, targets)) in read.labels.iter().zip(&read.targets).enumerate() {
+    assert_eq!([read.states.len(), read.chances.len(), read.targets.len()], [130; 3]);
+    for (source, (labels, targets)) in read.chances.iter().zip(&read.targets).enumerate() {
         assert!((labels.iter().sum::<f32>() - 1.0).abs() < 1e-4);
         assert!(
             targets
@@ -171,7 +171,7 @@ fn every_clause_of_any_review_is_read_however_many_pages_it_takes() {
         );
     }
     assert_eq!(TRAINED.alignment(&ENCODER, review.passage(), (0, 129)).unwrap(), None);
-    assert_eq!(Review::default().read(&TRAINED, &ENCODER), Impression::default());
+    assert!(Review::default().read(&TRAINED, &ENCODER).chances.is_empty());
 }
 
 #[test]
@@ -208,7 +208,7 @@ fn continuing_keeps_labels_by_name_and_learns_a_new_one() {
     )
     .unwrap();
     let said = unseen.iter().flat_map(|review| {
-        review.read(&reader, &ENCODER).labels.into_iter().zip(review.labels.clone())
+        review.read(&reader, &ENCODER).chances.into_iter().zip(review.labels.clone())
     });
     let wrong = said.filter(|(chances, label)| Some(best(chances)) != *label).count();
     assert!(wrong <= 3, "{wrong} of 80");
@@ -224,7 +224,7 @@ fn training_is_seeded_bounded_and_can_be_cancelled() {
             if reports == stop_at { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let trained =
-            Reader::train(&ENCODER, design.clone(), &lessons(&all), None, settings, &mut progress);
+            Reader::train(&ENCODER, design.clone(), &examples(&all), None, settings, &mut progress);
         (trained.map(|reader| reader.to_bytes().unwrap()).ok(), reports)
     };
     // Two pages of 14 tokens, and one step.

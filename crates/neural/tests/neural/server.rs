@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use clausa_neural::Hub;
+use clausa_neural::Downloader;
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
@@ -27,7 +27,7 @@ pub enum Fault {
 
 pub struct Server {
     /// Points at this server, and at an empty cache.
-    pub hub: Hub,
+    pub downloader: Downloader,
     /// What it serves, under any name.
     pub files: PathBuf,
     state: Arc<Mutex<(Fault, Vec<String>)>>,
@@ -42,7 +42,8 @@ impl Server {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let endpoint = format!("http://{}", listener.local_addr().unwrap());
         let timeout = Duration::from_secs(30);
-        let hub = Hub { cache: files.join("cache"), endpoint, offline: false, timeout };
+        let downloader =
+            Downloader { cache: files.join("cache"), endpoint, offline: false, timeout };
         let state = Arc::new(Mutex::new((Fault::None, Vec::new())));
         let shared = (state.clone(), files.clone());
         std::thread::spawn(move || {
@@ -51,7 +52,7 @@ impl Server {
                 std::thread::spawn(move || answer(stream, &state, &files));
             }
         });
-        Self { hub, files, state, _folder: folder }
+        Self { downloader, files, state, _folder: folder }
     }
 
     pub fn fail(&self, fault: Fault) {

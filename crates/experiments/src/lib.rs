@@ -1,0 +1,8 @@
+//! Measures the models, and trains the starters. Only the command line uses this crate.
+
+pub mod bench;
+pub mod evaluate;
+pub mod pairs;
+pub mod simulate;
+pub mod starter_training;
+pub mod study;

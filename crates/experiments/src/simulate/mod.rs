@@ -1,0 +1,293 @@
+//! Replays a labelled corpus as an annotator who corrects each wrong suggestion. The models are
+//! chosen, asked and retrained by the code that serves the window, in a project of their own.
+
+mod flips;
+mod results;
+mod sheet;
+mod typist;
+
+use std::collections::{HashSet, VecDeque};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clausa_corpus::score::Classes;
+use clausa_corpus::{Argument, Error, Job, Link, Review, Scheme};
+use clausa_formats::ReadOptions;
+use clausa_store::{Actor, Edit, PersonId, Project, Viewer};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+pub use self::flips::{Flips, find_flips};
+pub use self::results::{Replay, Run, Simulation, Stretch, TestScore};
+use self::typist::Typist;
+use clausa_app::{Order, Predictor, read_each};
+use clausa_encoder::Encoder;
+use clausa_suggest::{
+    Advisor, Candidate, ModelRegistry, ModelRole, Pool, TrainingRun, TrainingSet,
+};
+
+const ANNOTATOR: &str = "simulated";
+
+/// What to simulate.
+#[derive(Clone, Debug)]
+pub struct SimulationOptions {
+    pub corpus: PathBuf,
+    /// Labelled reviews to score the models on as they learn.
+    pub test: Option<PathBuf>,
+    /// How many shuffles of the corpus there are. Each is replayed as shuffled, and in the
+    /// informative order. With 0 it is replayed once, in the file's order.
+    pub shuffles: usize,
+    /// The most reviews in a run.
+    pub limit: Option<usize>,
+    /// Retrains only where the curve has a point, and not after each review.
+    pub quick: bool,
+}
+
+/// Where the models come from.
+#[derive(Clone, Copy)]
+pub enum ModelOrigin<'a> {
+    /// A new project in this scheme, which learns as the reviews are finished.
+    New(&'a Scheme),
+    /// A project's models as they are. Nothing is learned, and the project is not changed.
+    Trained(&'a Project),
+}
+
+pub fn simulate(
+    options: &SimulationOptions,
+    origin: ModelOrigin,
+    encoder: Option<Arc<dyn Encoder>>,
+    job: &Job,
+) -> Result<Simulation, Error> {
+    let scheme = match origin {
+        ModelOrigin::New(scheme) => scheme.clone(),
+        ModelOrigin::Trained(project) => project.scheme()?,
+    };
+    let reviews = answers(&options.corpus, &scheme, job)?;
+    let test =
+        options.test.as_deref().map_or(Ok(Vec::new()), |path| answers(path, &scheme, job))?;
+    let simulator = Simulator {
+        options,
+        origin,
+        scheme: &scheme,
+        registry: ModelRegistry::new(encoder),
+        test,
+        job,
+    };
+    let warnings = simulator.warnings(&reviews)?;
+    let mut runs = Vec::new();
+    if options.shuffles == 0 {
+        runs.push(simulator.run(reviews.iter().collect(), Order::Listed, None)?);
+    }
+    for seed in 0..options.shuffles as u64 {
+        let mut shuffled: Vec<_> = reviews.iter().collect();
+        shuffled.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+        for order in [Order::Listed, Order::Informative] {
+            runs.push(simulator.run(shuffled.clone().into(), order, Some(seed))?);
+        }
+    }
+    Ok(Simulation { runs, warnings })
+}
+
+/// The reviews that have an annotation with every clause labelled, each with that one alone, on
+/// its own cuts.
+fn answers(path: &Path, scheme: &Scheme, job: &Job) -> Result<Vec<Review>, Error> {
+    let (mut reviews, mut ids) = (Vec::new(), HashSet::new());
+    read_each(path, &ReadOptions::default(), job.stage("Reading the file"), |incoming| {
+        let review = incoming.review;
+        let is_whole = |labels: &[Option<String>]| !labels.is_empty() && !labels.contains(&None);
+        let Some(answer) =
+            review.settled_annotations().into_iter().find(|found| is_whole(&found.labels))
+        else {
+            return Ok(());
+        };
+        let labels = answer.labels.iter().flatten().filter(|id| scheme.label(id).is_none());
+        let kinds = answer
+            .links
+            .iter()
+            .map(|link| &link.kind)
+            .filter(|id| scheme.link_type_index(id).is_none());
+        if let Some(id) = labels.chain(kinds).next() {
+            let message = format!(
+                "the scheme {:?} has no {id:?}; give the corpus's own with --scheme",
+                scheme.name
+            );
+            return Err(Error::bad_input(message).at(&incoming.place));
+        }
+        if !ids.insert(review.id.clone()) {
+            return Err(Error::bad_input(format!(
+                "the id {:?} is used twice; give each review its own",
+                review.id
+            ))
+            .at(&incoming.place));
+        }
+        let clauses = answer.argument(&review.clauses).clauses.to_vec();
+        let labels =
+            answer.labels.iter().flatten().map(|id| Some(scheme.current_label(id).to_owned()));
+        let links = answer.links.iter().map(|link| Link {
+            kind: scheme.current_link_type(&link.kind).to_owned(),
+            ..link.clone()
+        });
+        let annotations =
+            vec![clausa_corpus::Annotation::new(ANNOTATOR, labels.collect(), links.collect())];
+        reviews.push(Review { clauses, annotations, ..review });
+        Ok(())
+    })?;
+    if reviews.is_empty() {
+        return Err(Error::bad_input(format!(
+            "{} has no review with every clause labelled",
+            path.display()
+        )));
+    }
+    Ok(reviews)
+}
+
+fn answer(review: &Review) -> Argument<'_> {
+    review.annotations[0].argument(&review.clauses)
+}
+
+struct Simulator<'a> {
+    options: &'a SimulationOptions,
+    origin: ModelOrigin<'a>,
+    scheme: &'a Scheme,
+    registry: ModelRegistry,
+    test: Vec<Review>,
+    job: &'a Job,
+}
+
+impl Simulator<'_> {
+    /// Says where the models have seen the answers.
+    fn warnings(&self, reviews: &[Review]) -> Result<Vec<String>, Error> {
+        let mut seen = 0;
+        if let ModelOrigin::Trained(project) = self.origin {
+            let predictor = Predictor::new(Some(project), self.registry.analyser.encoder.clone())?;
+            for review in reviews.iter().chain(&self.test) {
+                seen += usize::from(predictor.has_learned(&review.text)?);
+            }
+        } else {
+            let texts: HashSet<_> = reviews.iter().map(|review| &review.text).collect();
+            seen = self.test.iter().filter(|review| texts.contains(&review.text)).count();
+        }
+        let warning = format!(
+            "{seen} of the reviews that are scored are also learned, so this is no fair test"
+        );
+        Ok(Vec::from_iter((seen > 0).then_some(warning)))
+    }
+
+    fn run(
+        &self,
+        mut open: VecDeque<&Review>,
+        order: Order,
+        seed: Option<u64>,
+    ) -> Result<Run, Error> {
+        let folder = tempfile::tempdir().map_err(Error::file(&std::env::temp_dir()))?;
+        let actor = Actor { person: PersonId::named(ANNOTATOR), device: "simulation".into() };
+        let mut project =
+            Project::create(&folder.path().join("simulation.clausa"), self.scheme, &actor)?;
+        project.add_person(&actor, ANNOTATOR)?;
+        let count = open.len().min(self.options.limit.unwrap_or(usize::MAX));
+        let (mut run, mut pool) = (
+            Run { order, seed, reviews: Vec::new(), curve: Vec::new(), test: Vec::new() },
+            Pool::default(),
+        );
+        run.test.extend(self.score(&project, 0)?);
+        for done in 1..=count {
+            self.job.count("Replaying", done - 1, count)?;
+            let place = if order == Order::Informative {
+                self.choose(&project, &mut open, &mut pool)?
+            } else {
+                0
+            };
+            let Some(review) = open.remove(place) else { break };
+            let typed = Typist::type_out(
+                self.scheme,
+                answer(review),
+                self.advisor(&project, review)?.as_ref(),
+            )?;
+            let unaided = Typist::type_out(self.scheme, answer(review), None)?;
+            run.reviews.push(Replay::new(review, &typed, &unaided));
+            let is_point = results::is_point(done) || done == count;
+            if let ModelOrigin::New(_) = self.origin {
+                finish(&mut project, &actor, review, typed.edits)?;
+                if (is_point || !self.options.quick) && (done < count || !self.test.is_empty()) {
+                    let training_set = TrainingSet::recent(&project)?;
+                    TrainingRun::new(&mut project, &self.registry, &training_set, &Job::quiet())?
+                        .train(ModelRole::Policy)?;
+                }
+            }
+            if is_point {
+                run.end_stretch();
+                run.test.extend(self.score(&project, done)?);
+            }
+        }
+        Ok(run)
+    }
+
+    /// What the window would have for this review.
+    fn advisor(&self, own: &Project, review: &Review) -> Result<Option<Advisor>, Error> {
+        let project = if let ModelOrigin::Trained(project) = self.origin { project } else { own };
+        let viewer = Viewer::Annotator(PersonId::named(ANNOTATOR));
+        self.registry.window_advisor(project, &viewer, &review.text, &review.clauses)
+    }
+
+    /// Reads a few more reviews into the pool, as the window does, and gives the best one's place.
+    fn choose(
+        &self,
+        project: &Project,
+        open: &mut VecDeque<&Review>,
+        pool: &mut Pool,
+    ) -> Result<usize, Error> {
+        for _ in 0..pool.wanted().min(open.len()) {
+            let review = open[0];
+            open.rotate_left(1);
+            if !pool.has(&review.id)
+                && let Some(advisor) = self.advisor(project, review)?
+            {
+                pool.add(Candidate::new(review.id.clone(), &advisor, self.scheme));
+            }
+        }
+        let place = open.iter().position(|review| Some(&*review.id) == pool.best()).unwrap_or(0);
+        pool.chosen(&open[place].id);
+        Ok(place)
+    }
+
+    /// `None` with no test file, and while the window would be silent.
+    fn score(&self, project: &Project, reviews: usize) -> Result<Option<TestScore>, Error> {
+        let mut labels = Classes::default();
+        for review in &self.test {
+            let Some(advisor) = self.advisor(project, review)? else { continue };
+            for (advice, label) in advisor
+                .first_advice(self.scheme)?
+                .iter()
+                .zip(answer(review).labels.iter().flatten())
+            {
+                labels.add(label, Some(&advice.label.value));
+            }
+        }
+        Ok(labels.accuracy().zip(labels.macro_f1()).map(|(accuracy, macro_f1)| TestScore {
+            reviews,
+            accuracy,
+            macro_f1,
+        }))
+    }
+}
+
+/// Adds a review to the project, and the annotator's finished round of it.
+fn finish(
+    project: &mut Project,
+    actor: &Actor,
+    review: &Review,
+    mut edits: Vec<Edit>,
+) -> Result<(), Error> {
+    project.import(actor, &review.id, |importer| {
+        importer.add(Review { annotations: Vec::new(), ..review.clone() })
+    })?;
+    let key = project
+        .key_of(&review.id)?
+        .ok_or_else(|| Error::internal("an imported review is missing"))?;
+    let is_sound = project.scheme()?.breaches(answer(review)).is_empty();
+    edits
+        .push(Edit::Finish { override_reason: (!is_sound).then(|| "as the corpus has it".into()) });
+    project.edit(actor, &key, 1, edits, 0)?;
+    Ok(())
+}

@@ -1,0 +1,101 @@
+//! What a simulation found.
+
+use clausa_app::Order;
+use clausa_corpus::Review;
+use serde::Serialize;
+
+use super::typist::Typed;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Simulation {
+    pub runs: Vec<Run>,
+    pub warnings: Vec<String>,
+}
+
+/// One pass through the corpus.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Run {
+    pub order: Order,
+    /// Of the shuffle. `None` for the file's own order.
+    pub seed: Option<u64>,
+    pub reviews: Vec<Replay>,
+    /// The reviews in stretches that end at 1, 5, 10, 20, 40 and so on.
+    pub curve: Vec<Stretch>,
+    /// At the start, and at the end of each stretch.
+    pub test: Vec<TestScore>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Replay {
+    pub id: String,
+    /// What was pressed, with suggestions.
+    pub keys: Vec<String>,
+    pub counts: Stretch,
+}
+
+/// Counts, over one review or more.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Stretch {
+    pub reviews: usize,
+    pub clauses: usize,
+    pub keys: usize,
+    /// With no model, and links proposed by the nearest-claim rule.
+    pub keys_unaided: usize,
+    /// Labels that had a suggestion, and those whose suggestion was right.
+    pub shown: usize,
+    pub accepted: usize,
+    pub in_bulk: usize,
+    pub right_in_bulk: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct TestScore {
+    /// How many had been finished.
+    pub reviews: usize,
+    pub accuracy: f64,
+    pub macro_f1: f64,
+}
+
+/// Whether a stretch ends after this many reviews.
+pub(super) fn is_point(reviews: usize) -> bool {
+    reviews == 1 || reviews.is_multiple_of(5) && (reviews / 5).is_power_of_two()
+}
+
+impl Replay {
+    pub(super) fn new(review: &Review, typed: &Typed, unaided: &Typed) -> Self {
+        let counts = Stretch {
+            reviews: 1,
+            clauses: review.clauses.len(),
+            keys: typed.keys.len(),
+            keys_unaided: unaided.keys.len(),
+            shown: typed.shown,
+            accepted: typed.right,
+            in_bulk: typed.in_bulk,
+            right_in_bulk: typed.right_in_bulk,
+        };
+        Self { id: review.id.clone(), keys: typed.keys.clone(), counts }
+    }
+}
+
+impl Run {
+    /// Sums the reviews that are in no stretch yet.
+    pub(super) fn end_stretch(&mut self) {
+        let counted = self.curve.iter().map(|stretch| stretch.reviews).sum();
+        self.curve.push(self.reviews[counted..].iter().map(|replay| replay.counts).sum());
+    }
+}
+
+impl std::iter::Sum for Stretch {
+    fn sum<I: Iterator<Item = Self>>(stretches: I) -> Self {
+        stretches.fold(Self::default(), |sum, next| Self {
+            reviews: sum.reviews + next.reviews,
+            clauses: sum.clauses + next.clauses,
+            keys: sum.keys + next.keys,
+            keys_unaided: sum.keys_unaided + next.keys_unaided,
+            shown: sum.shown + next.shown,
+            accepted: sum.accepted + next.accepted,
+            in_bulk: sum.in_bulk + next.in_bulk,
+            right_in_bulk: sum.right_in_bulk + next.right_in_bulk,
+        })
+    }
+}

@@ -1,0 +1,10 @@
+//! Combines the models' probabilities into suggestions.
+
+pub mod advisor;
+mod labels;
+mod links;
+
+/// More digits would only pad the log.
+pub fn rounded(probability: f32) -> f64 {
+    (f64::from(probability) * 1e4).round() / 1e4
+}

@@ -1,0 +1,8 @@
+//! Trains models on the annotations that people have finished.
+
+pub mod labeller;
+pub mod neural;
+pub mod report;
+pub mod run;
+pub mod set;
+mod validation;
