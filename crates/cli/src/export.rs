@@ -8,7 +8,7 @@ use clausa_corpus::Status;
 use clausa_formats::Format;
 use clausa_store::Project;
 
-use crate::team::{Desk, keys};
+use crate::team::Desk;
 use crate::terminal::{Terminal, counted};
 
 #[derive(Args)]
@@ -148,12 +148,7 @@ pub fn copy(args: Copy, terminal: &Terminal) -> Result<(), Error> {
         return terminal.print(format_args!("Wrote {}.", args.out.display()));
     }
     let mut lead = Lead::open(&args.project, Home::find().command_line())?;
-    let mut without = keys(&lead, &args.without)?;
-    if args.without_excluded {
-        without.extend(
-            lead.review_summaries()?.into_iter().filter(|row| row.excluded).map(|row| row.review),
-        );
-    }
+    let without = lead.keys_to_erase(&args.without, args.without_excluded)?;
     let count = counted(lead.write_clean_copy(args.out.clone(), without)?, "review");
     terminal.print(format_args!(
         "Wrote {}, without {count} and without the trained models.",

@@ -124,6 +124,9 @@ pub struct Merge {
     project: PathBuf,
     #[arg(required = true)]
     files: Vec<PathBuf>,
+    /// Vouch that the files are copies of your own, where a merge says that it can't tell
+    #[arg(long)]
+    own_copy: bool,
 }
 
 #[derive(Args)]
@@ -231,7 +234,7 @@ pub fn merge(args: Merge, terminal: &Terminal) -> Result<(), Error> {
     let (mut failures, mut printed) = (Vec::new(), Ok(()));
     let mut project = Project::open(&args.project)?;
     crate::safety::back_up_before_merge(&project, terminal);
-    for arrival in clausa_app::merge(&mut project, args.files) {
+    for arrival in clausa_app::merge_as(&mut project, args.files, args.own_copy) {
         match arrival.failure {
             Some(failure) => failures.push(failure),
             None => {

@@ -42,6 +42,16 @@ impl Project {
         Ok(count)
     }
 
+    /// The keys of all the reviews that ever had one of these ids, by id. The log still holds the
+    /// text of one whose import was taken back.
+    pub fn keys_in_log(&self, ids: &[String]) -> Result<Vec<(String, String)>, Error> {
+        let sql = "SELECT body ->> 'id' AS given, review FROM events
+                   WHERE kind = 'review_added' AND given IN (SELECT value FROM json_each(?))";
+        let mut statement = self.connection.prepare(sql)?;
+        let rows = statement.query_map([serde_json::to_string(ids)?], |row| row.try_into())?;
+        Ok(rows.collect::<Result<_, _>>()?)
+    }
+
     /// The keys of the reviews that were erased.
     pub fn erased_reviews(&self) -> Result<Vec<String>, Error> {
         let mut statement = self.connection.prepare_cached("SELECT key FROM erased_reviews")?;

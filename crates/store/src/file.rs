@@ -59,9 +59,10 @@ impl Project {
         write_new(path, |draft| {
             let mut project = Self::connect(draft)?;
             project.migrate(&MIGRATIONS)?;
-            fill(&mut project)
+            fill(&mut project)?;
+            Ok::<_, E>(project.ensure_lead_key()?)
         })?;
-        Ok(Self::open(path)?)
+        Ok(Self::open_as_it_is(path)?)
     }
 
     /// Writes a whole copy, which is sound even while other programs write to the project.
@@ -69,8 +70,12 @@ impl Project {
         write_new(out, |draft| {
             let draft = std::path::absolute(draft).map_err(|_| Error::Missing(out.to_owned()))?;
             let name = draft.as_os_str().as_encoded_bytes();
-            self.connection.execute("VACUUM INTO CAST(? AS TEXT)", [name])?;
-            Ok(())
+            // `query_only`, which a stand-in has, forbids writing to another file too.
+            let is_read_only: bool = pragma(&self.connection, "query_only")?;
+            self.connection.pragma_update(None, "query_only", false)?;
+            let copied = self.connection.execute("VACUUM INTO CAST(? AS TEXT)", [name]);
+            self.connection.pragma_update(None, "query_only", is_read_only)?;
+            Ok(copied.map(drop)?)
         })
     }
 

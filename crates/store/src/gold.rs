@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use clausa_agreement::Method;
 use clausa_corpus::{
     Annotation, AnnotationKind, Conflict, Link, Note, Provenance, Reached, Review, Span, Status,
-    Via, best_overlap, covering,
+    TextIndex, Via, best_overlap, covering,
 };
 use serde::{Deserialize, Serialize};
 
@@ -108,7 +108,7 @@ impl Settlement {
             let Annotation { round, annotator, .. } = &gold.annotation;
             (round, !gold.annotation.has(Via::Voted), gold.gold_clock, annotator)
         });
-        let is_ruled = !self.rulings.is_empty();
+        let is_ruled = self.is_ruled();
         let base = match (given, self.voted.take()) {
             (Some(given), _) if is_ruled || self.explanation.standing().is_some() => {
                 Annotation { clauses: Some(given.clauses.clone()), ..given.annotation.clone() }
@@ -120,11 +120,15 @@ impl Settlement {
         let mut gold = if is_ruled { self.widened(base, review) } else { base };
         gold.annotator = GOLD.to_owned();
         let clauses = gold.argument(clauses).clauses.to_vec();
-        let conflicts = self.lay_over(&mut gold, &clauses);
+        let conflicts = self.lay_over(&mut gold, &clauses, &review.text);
         let mut round = Round::imported(&which, gold, &clauses);
         let ruled = self.rulings.into_keys().filter_map(|span| best_overlap(span, &clauses));
         (round.ruled, round.conflicts) = (Some(ruled.collect()), conflicts);
         rounds.entry(which).or_insert(round);
+    }
+
+    pub fn is_ruled(&self) -> bool {
+        self.rulings.values().any(|decisions| decisions.standing().is_some())
     }
 
     /// Rulings are made on the review's own clauses and on spans outside them, and gold may have
@@ -141,7 +145,7 @@ impl Settlement {
         carried_onto(gold, &review.clauses, &clauses)
     }
 
-    fn lay_over(&self, gold: &mut Annotation, clauses: &[Span]) -> Vec<Conflict> {
+    fn lay_over(&self, gold: &mut Annotation, clauses: &[Span], text: &str) -> Vec<Conflict> {
         let mut conflicts = self
             .explanation
             .conflicts(None, |text| format!("Another copy explained this review: {text}"));
@@ -168,7 +172,8 @@ impl Settlement {
             }
             conflicts.extend(decisions.conflicts(Some(source), |rival| {
                 let link = link_of(rival).map_or(String::new(), |link| {
-                    format!(", linked to clause {} as “{}”", link.target + 1, link.kind)
+                    let target = TextIndex::new(text).slice(clauses[link.target]);
+                    format!(", linked to “{target}” as “{}”", link.kind)
                 });
                 let said = format!("Another copy ruled this clause “{}”{link}.", rival.label);
                 format!("{said} {}", rival.reason).trim_end().to_owned()

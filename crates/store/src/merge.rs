@@ -1,6 +1,6 @@
 //! Takes in the events of a packet, another copy or a hub, and says what they brought.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use clausa_corpus::AnnotationKind;
@@ -11,7 +11,7 @@ use ts_rs::TS;
 use crate::event::Body;
 use crate::log::{EVENT_COLUMNS, Log, event_from, events_where, since_1970};
 use crate::replay::ProjectState;
-use crate::sender::sender;
+use crate::sender::{has_always_had_key, sender};
 use crate::slices::IS_FINISHED;
 use crate::{Audience, Error, Event, PersonId, Project, Setup, Viewer, read, replay};
 
@@ -33,15 +33,29 @@ pub struct Merged {
     pub new_guidelines: usize,
     /// Changed reviews with a round that two copies edited apart.
     pub conflicts: usize,
-    /// Changed reviews whose gold came first, and was not altered.
-    pub after_gold: usize,
     /// Events in a packet that were not its annotator's own work.
     pub left_out: usize,
+    /// Events were left out of a file that names no annotator. Two copies of the lead's file that
+    /// parted under format version 1 can't always be told from a packet.
+    pub may_be_copy: bool,
 }
 
 impl Project {
     /// Takes the events of a packet or of another copy, which is left as it is.
     pub fn merge(&mut self, path: &Path) -> Result<Merged, Error> {
+        self.merge_as(path, false)
+    }
+
+    /// The annotator, with their name, if the file is a packet of this project.
+    pub fn owner_of_packet(&self, path: &Path) -> Option<(PersonId, String)> {
+        let ((_, mut theirs, owner), ours) = (open_to_merge(path).ok()?, self.setup().ok()?);
+        let owner = owner.filter(|_| theirs.id.as_ref() == Some(&ours.project))?;
+        let name = ours.person(&owner).map(|person| person.name.clone());
+        name.or(theirs.people.remove(&owner)).map(|name| (owner, name))
+    }
+
+    /// With `is_own_copy`, a file that names no annotator is taken whole.
+    pub fn merge_as(&mut self, path: &Path, is_own_copy: bool) -> Result<Merged, Error> {
         let (other, theirs, claimed) = open_to_merge(path)?;
         self.transact(|log| {
             let ours = Setup::read(&log.transaction)?;
@@ -50,6 +64,7 @@ impl Project {
             }
             // The lead takes from a packet only what its annotator may write.
             let sender = match &ours.packet_owner {
+                None if is_own_copy && claimed.is_none() => None,
                 None => sender(&log.transaction, &other.connection, claimed.as_ref(), path)?,
                 Some(owner) if claimed.as_ref() == Some(owner) => None,
                 Some(_) => return Err(Error::OtherPacket(path.to_owned())),
@@ -57,6 +72,8 @@ impl Project {
             let sql = format!("SELECT {EVENT_COLUMNS} FROM events WHERE {IS_FINISHED}");
             let mut statement = other.connection.prepare(&sql)?;
             let mut merged = log.take_in(sender.as_ref(), statement.query_map([], event_from)?)?;
+            merged.may_be_copy =
+                claimed.is_none() && merged.left_out > 0 && !has_always_had_key(&log.transaction)?;
             merged.annotator = sender.or(claimed).map(|id| {
                 let known = ours.person(&id).map(|person| &person.name);
                 known.or(theirs.people.get(&id)).cloned().unwrap_or(id.0)
@@ -98,7 +115,7 @@ impl Log<'_> {
         sender: Option<&PersonId>,
         events: impl IntoIterator<Item = rusqlite::Result<Event>>,
     ) -> Result<Merged, Error> {
-        let (mut merged, mut changed) = (Merged::default(), BTreeMap::new());
+        let (mut merged, mut changed) = (Merged::default(), BTreeSet::new());
         let highest_clock = highest_clock();
         for event in events {
             let event = event?;
@@ -111,14 +128,11 @@ impl Log<'_> {
                     usize::from(events_where(&self.transaction, "id = ?", [&event.id])?.is_empty());
             } else if self.insert(&event)? {
                 merged.events += 1;
-                if let Some(key) = event.review {
-                    *changed.entry(key).or_default() |=
-                        event.audience == Audience::Lead.to_string();
-                }
+                changed.extend(event.review);
             }
         }
         // The tables are as they were until they are derived.
-        let before = Tally::read(&self.transaction, changed.keys())?;
+        let before = Tally::read(&self.transaction, changed.iter())?;
         self.derive()?;
         merged.erased_reviews = std::mem::take(&mut self.erased_reviews);
         merged.describe(&self.transaction, &before, &changed)?;
@@ -189,22 +203,20 @@ impl Merged {
         self.finished_rounds += later.finished_rounds;
         self.new_flags += later.new_flags;
         self.conflicts += later.conflicts;
-        self.after_gold += later.after_gold;
         self.left_out += later.left_out;
     }
 
-    /// `changed` says of each review whether a new event was the lead's own, as gold is.
     fn describe(
         &mut self,
         connection: &Connection,
         before: &Tally,
-        changed: &BTreeMap<String, bool>,
+        changed: &BTreeSet<String>,
     ) -> Result<(), Error> {
-        let after = Tally::read(connection, changed.keys())?;
+        let after = Tally::read(connection, changed.iter())?;
         self.new_reviews = after.reviews.saturating_sub(before.reviews);
         self.finished_rounds = after.finished.difference(&before.finished).count();
         self.new_flags = after.flagged.difference(&before.flagged).count();
-        for (key, by_lead) in changed {
+        for key in changed {
             let stored = match read::as_written(connection, &Viewer::Lead, key) {
                 Ok((stored, _)) => stored,
                 // Its events wait for it.
@@ -214,7 +226,6 @@ impl Merged {
             self.changed_reviews += 1;
             self.conflicts +=
                 usize::from(stored.rounds.iter().any(|round| !round.conflicts.is_empty()));
-            self.after_gold += usize::from(stored.has_gold() && !by_lead);
         }
         Ok(())
     }

@@ -125,9 +125,19 @@ pub(crate) fn review<'a>(
         events.iter().filter_map(|event| Some((event, event.decode()?))).collect();
     let stands = |event: &Event| !taken_back.contains(operation_of(&event.id));
     let additions = decoded.iter().filter_map(|(event, body)| Some((*event, added(key, body)?)));
+    let was_taken_back = additions.clone().any(|(event, _)| !stands(event));
     let (added_by, review) = additions.min_by_key(|(event, _)| !stands(event))?;
+    // A review that is imported again starts without the exclusion and gold that it had before.
+    let is_outdated = |event: &Event, body: &Body| {
+        was_taken_back
+            && event.clock < added_by.clock
+            && matches!(
+                body,
+                Body::ReviewExcluded { .. } | Body::GoldSettled { .. } | Body::VotesCounted { .. }
+            )
+    };
     let undone = undone(&decoded);
-    decoded.retain(|(event, _)| !undone.contains_key(&event.id));
+    decoded.retain(|(event, body)| !undone.contains_key(&event.id) && !is_outdated(event, body));
     let edited = edited_imports(&decoded, stands);
     decoded.retain(|(event, body)| {
         stands(event) || matches!(body, Body::RoundImported { round, .. } if edited.contains(round))
@@ -207,8 +217,8 @@ pub(crate) fn review<'a>(
             rounds.remove(which);
         }
     }
-    // A packet can bring work on a review after its import was taken back, which keeps the review.
-    if !stands(added_by) && rounds.is_empty() && assignments.is_empty() {
+    // A merge can bring work on a review after its import was taken back, which keeps the review.
+    if !stands(added_by) && rounds.is_empty() && assignments.is_empty() && !gold.is_ruled() {
         return None;
     }
     gold.add_to(&mut rounds, &review);

@@ -45,6 +45,11 @@ fn lead_key(connection: &Connection) -> Result<Option<(String, i64)>, Error> {
     }))
 }
 
+/// If so, every copy of this file shares the key with it.
+pub(crate) fn has_always_had_key(connection: &Connection) -> Result<bool, Error> {
+    Ok(lead_key(connection)?.is_some_and(|(_, clock)| clock == KEY_CLOCK))
+}
+
 /// The annotator whose packet `theirs` is, or `None` for a copy of the lead's file. `claimed` is
 /// the owner that it names.
 pub(crate) fn sender(
@@ -67,13 +72,11 @@ pub(crate) fn sender(
     }
     let person = |audience: &String| Some(PersonId(audience.strip_prefix("person:")?.to_owned()));
     let people: Vec<_> = audiences.iter().filter_map(person).collect();
-    if claimed.is_none() {
-        let has_always_had_key = lead_key(ours)?.is_some_and(|(_, clock)| clock == KEY_CLOCK);
-        if audiences.contains(&Audience::Lead.to_string())
-            || !has_always_had_key && !is_within_a_share(ours, &people, &reviews)?
-        {
-            return Ok(None);
-        }
+    if claimed.is_none()
+        && (audiences.contains(&Audience::Lead.to_string())
+            || !has_always_had_key(ours)? && !is_within_a_share(ours, &people, &reviews)?)
+    {
+        return Ok(None);
     }
     let is_known = |person: &PersonId| {
         let sql = "SELECT 1 FROM events WHERE review IS NULL AND audience = ?";

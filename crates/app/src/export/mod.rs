@@ -82,6 +82,7 @@ impl<'a> Export<'a> {
             &mut reviews.iter().cloned(),
         ));
         messages.extend([conflicts(&reviews), unfinished(&reviews)].into_iter().flatten());
+        messages.extend(clausa_agreement::gold_summary(&reviews));
         let card = (!selection.no_card)
             .then(|| clausa_agreement::dataset_card(&title, &scheme, &reviews, &team));
         let annotations = reviews.iter().map(|review| review.annotations.len()).sum();

@@ -12,14 +12,17 @@ use crate::Error;
 pub(super) struct Pseudonyms<'a> {
     setup: &'a Setup,
     key: String,
+    /// A packet has no key, and an older file that can't be written can't be given one.
+    pub are_stable: bool,
     /// Each code that was given to a person, by their name.
     pub given: BTreeMap<String, String>,
 }
 
 impl<'a> Pseudonyms<'a> {
     pub fn new(project: &Project, setup: &'a Setup) -> Result<Self, Error> {
-        let key = project.lead_key()?.unwrap_or_else(|| uuid::Uuid::new_v4().to_string());
-        Ok(Self { setup, key, given: BTreeMap::new() })
+        let key = project.lead_key()?;
+        let (are_stable, key) = (key.is_some(), key.unwrap_or(uuid::Uuid::new_v4().to_string()));
+        Ok(Self { setup, key, are_stable, given: BTreeMap::new() })
     }
 
     /// Typed text goes too: no search finds every way of writing a name. Returns how much there was.
@@ -34,9 +37,7 @@ impl<'a> Pseudonyms<'a> {
             };
             if !keeps_name {
                 annotation.annotator = self.code("annotator", &name);
-                let code = &annotation.annotator;
-                review.meta.values_mut().for_each(|value| replace(value, &name, code));
-                self.given.insert(name, code.clone());
+                self.given.insert(name, annotation.annotator.clone());
             }
             texts += annotation.notes.iter().filter(|note| !note.text.is_empty()).count();
             annotation.notes.retain(|note| note.flagged);
@@ -59,6 +60,24 @@ impl<'a> Pseudonyms<'a> {
             (a.kind, (a.kind != AnnotationKind::Gold).then(|| a.annotator.clone()))
         });
         texts
+    }
+
+    /// Other tools note annotators' names in a review's metadata. Returns whether it replaced any.
+    /// A number is far likelier to be a rating than a name.
+    pub fn replace_names(&self, value: &mut Value) -> bool {
+        let in_any = |found, value: &mut Value| self.replace_names(value) || found;
+        match value {
+            Value::String(text)
+                if text.trim().parse::<f64>().is_err()
+                    && self.setup.person_named(text).is_some() =>
+            {
+                *text = self.code("annotator", text);
+                true
+            }
+            Value::Array(items) => items.iter_mut().fold(false, in_any),
+            Value::Object(fields) => fields.values_mut().fold(false, in_any),
+            _ => false,
+        }
     }
 
     /// Replaces a title, such as a stage's, that has someone's name in it.
@@ -84,15 +103,5 @@ impl<'a> Pseudonyms<'a> {
             let tells = |word: &&String| name.len() == 1 || word.chars().count() > 2;
             name.iter().filter(tells).any(|word| title.contains(word))
         })
-    }
-}
-
-/// Other tools note an annotator's name in a review's metadata.
-fn replace(value: &mut Value, name: &str, code: &str) {
-    match value {
-        Value::String(text) if text == name => *text = code.to_owned(),
-        Value::Array(items) => items.iter_mut().for_each(|item| replace(item, name, code)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| replace(field, name, code)),
-        _ => {}
     }
 }

@@ -1,5 +1,7 @@
 //! Chooses what goes into an export.
 
+use std::collections::{BTreeSet, HashSet};
+
 use clausa_corpus::{Annotation, AnnotationKind, Review, Status};
 use clausa_store::{Project, Setup, StoredReview, Viewer};
 use serde::Deserialize;
@@ -67,10 +69,19 @@ impl Selection {
         let (total, mut excluded_reviews, mut excluded_rounds) = (project.counts(None)?.all, 0, 0);
         let mut selected = Selected { title: project_name(project.path()), ..Selected::default() };
         let mut splitter = self.splits.as_ref().map(Splitter::new).transpose()?;
-        let mut repeats = 0;
+        let (mut repeats, mut open_gold, mut ids) = (0, 0, HashSet::new());
         for (index, stored) in project.reviews(&Viewer::Lead).enumerate() {
             job.count("Reading", index.min(total), total)?;
-            let stored = stored?;
+            let mut stored = stored?;
+            // Two copies, or an import that was undone, can give one id to two texts.
+            if !ids.insert(stored.id.clone()) {
+                let id = format!("{}-{:.6}", stored.id, stored.key);
+                selected.messages.push(format!(
+                    "Two reviews have the id {:?}, so the later is written as {id:?}.",
+                    stored.id
+                ));
+                stored.id = id;
+            }
             let is_in_stage = self.has_stage(&setup, &stored);
             let side = splitter.as_mut().map(|splitter| splitter.place(&stored));
             if !self.include_excluded {
@@ -84,6 +95,7 @@ impl Selection {
                 continue;
             };
             let mut review = Review { annotations: self.choose(&team, name), ..team.clone() };
+            open_gold += usize::from(self.whose == Whose::Gold && team.has_open_gold());
             let agrees = |least| clausa_agreement::review_agreement(&team) >= Some(least);
             if !is_in_stage
                 || is_filtered && review.annotations.is_empty()
@@ -102,14 +114,20 @@ impl Selection {
             selected.reviews.push(review);
             selected.team.push(team);
         }
+        let open_gold = (open_gold > 0).then(|| format!(
+            "Left out {open_gold} of the reviews, since their gold breaks a rule; rule on them under `clausa disputes`."
+        ));
         if selected.reviews.is_empty() && (is_filtered || self.min_agreement.is_some()) {
-            let hint = if self.whose == Whose::Gold {
-                "settle gold first, or loosen the filters"
-            } else {
-                "loosen the filters"
-            };
-            return Err(Error::bad_input(format!("no review matches this selection; {hint}")));
+            return Err(Error::bad_input(match (open_gold, &self.whose) {
+                (Some(cause), _) => format!("no review matches this selection. {cause}"),
+                (_, Whose::Gold) => {
+                    "no review matches this selection; settle gold first, or loosen the filters"
+                        .into()
+                }
+                _ => "no review matches this selection; loosen the filters".into(),
+            }));
         }
+        selected.messages.extend(open_gold);
         if excluded_reviews + excluded_rounds > 0 {
             selected.messages.push(format!(
                 "Left out as excluded: {excluded_reviews} of the reviews, and {excluded_rounds} of the rounds on other reviews."
@@ -159,12 +177,24 @@ impl Selection {
 impl Selected {
     fn disguise(&mut self, mut pseudonyms: Pseudonyms<'_>) {
         pseudonyms.hide("corpus", &mut self.title);
-        for (review, team) in self.reviews.iter_mut().zip(&mut self.team) {
-            // The team's copy has every annotator, and so finds every name in the metadata.
-            team.meta = std::mem::take(&mut review.meta);
-            pseudonyms.disguise(team);
-            review.meta.clone_from(&team.meta);
+        let mut fields = BTreeSet::new();
+        for review in self.reviews.iter_mut().chain(&mut self.team) {
+            // An annotator who is called "test" must not empty that split.
+            for (field, value) in
+                review.meta.iter_mut().filter(|(field, _)| !field.ends_with("split"))
+            {
+                fields.extend(pseudonyms.replace_names(value).then(|| field.clone()));
+            }
         }
+        if !fields.is_empty() {
+            let fields = Vec::from_iter(fields).join(", ");
+            self.messages
+                .push(format!("Replaced annotators' names in these fields too: {fields}."));
+        }
+        if !pseudonyms.are_stable {
+            self.messages.push("The next export will have other codes. For codes that stay the same, export from a writable copy of the lead's file.".into());
+        }
+        self.team.iter_mut().for_each(|review| _ = pseudonyms.disguise(review));
         let texts: usize = self.reviews.iter_mut().map(|review| pseudonyms.disguise(review)).sum();
         if texts > 0 {
             self.messages

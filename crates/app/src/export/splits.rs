@@ -27,14 +27,7 @@ pub struct Splits {
 pub(super) struct Splitter<'a> {
     splits: &'a Splits,
     groups: HashMap<String, usize>,
-    texts: HashMap<u64, Placed>,
-}
-
-#[derive(Clone, Copy)]
-struct Placed {
-    side: usize,
-    /// The review came with it.
-    is_given: bool,
+    texts: HashMap<u64, usize>,
 }
 
 impl<'a> Splitter<'a> {
@@ -58,8 +51,7 @@ impl<'a> Splitter<'a> {
         };
         let drawn = given.unwrap_or_else(|| self.draw(&group));
         let side = given.unwrap_or(*self.groups.entry(group).or_insert(drawn));
-        let first = self.texts.entry(text).or_insert(Placed { side, is_given: given.is_some() });
-        Ok((first.side == side || first.is_given && given.is_some()).then_some(side))
+        Ok((*self.texts.entry(text).or_insert(side) == side).then_some(side))
     }
 
     fn draw(&self, group: &str) -> usize {

@@ -19,7 +19,7 @@ use clausa_store::{
 };
 
 pub use self::overview::agreement;
-pub use self::packets::merge;
+pub use self::packets::{merge, merge_as};
 pub use self::rulings::Amendment;
 pub use self::views::*;
 use crate::{Error, Job};
@@ -97,6 +97,18 @@ impl Lead {
         self.direct([Directive::ExcludePerson { person, excluded }])
     }
 
+    /// The keys of the reviews with these ids, undone imports included, and with `excluded` of
+    /// every excluded review too.
+    pub fn keys_to_erase(&self, ids: &[String], excluded: bool) -> Result<Vec<String>, Error> {
+        let (found, mut keys): (Vec<_>, Vec<_>) =
+            self.project.keys_in_log(ids)?.into_iter().unzip();
+        ids.iter().filter(|id| !found.contains(id)).try_for_each(|id| self.key_of(id).map(drop))?;
+        if excluded {
+            keys.extend(self.stored()?.into_iter().filter(|own| own.excluded).map(|own| own.key));
+        }
+        Ok(keys)
+    }
+
     pub fn write_clean_copy(
         &mut self,
         path: PathBuf,
@@ -153,10 +165,19 @@ impl FromIterator<StoredReview> for Counted {
     }
 }
 
-/// A name as the project spells it, if it knows it in any case.
+/// A name as the project spells it, if it knows it in any case. A name that someone had before a
+/// correction is refused, since it may now mean another person.
 pub(crate) fn spelled_name(setup: &Setup, name: &str) -> Result<String, Error> {
     let name = checked_name(name)?;
-    Ok(setup.person_named(name).map_or(name, |person| &person.name).to_owned())
+    match setup.person_named(name) {
+        None => Ok(name.to_owned()),
+        Some(person) if person.name.to_lowercase() == name.to_lowercase() => {
+            Ok(person.name.clone())
+        }
+        Some(Person { name: now, .. }) => Err(Error::bad_input(format!(
+            "{name} is now called {now}; use that name, or a fuller one for someone else"
+        ))),
+    }
 }
 
 fn checked_name(name: &str) -> Result<&str, Error> {

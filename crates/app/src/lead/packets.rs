@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use clausa_store::{Merged, Project};
+use clausa_store::{Merged, PersonId, Project};
 
-use super::{Arrival, Lead, WrittenPacket};
+use super::{Arrival, Lead, WrittenPacket, spelled_name};
 use crate::Error;
 
 impl Lead {
@@ -15,6 +15,7 @@ impl Lead {
         path: PathBuf,
     ) -> Result<WrittenPacket, Error> {
         let setup = self.project.setup()?;
+        let annotator = spelled_name(&setup, &annotator)?;
         let person = setup.id_of(&annotator);
         // A packet that is out must still learn that its share was taken back.
         if !self.project.has_share(&person)? && !path.exists() {
@@ -22,26 +23,46 @@ impl Lead {
                 "{annotator:?} has no share of the reviews; assign them some first (`clausa assign`)"
             )));
         }
-        let reviews = self.project.write_packet(&path, &person)?.counts(Some(&person))?.all;
-        let annotator = setup.person(&person).map_or(annotator, |person| person.name.clone());
+        self.write_share(&person, annotator, path)
+    }
+
+    fn write_share(
+        &self,
+        person: &PersonId,
+        annotator: String,
+        path: PathBuf,
+    ) -> Result<WrittenPacket, Error> {
+        let reviews = self.project.write_packet(&path, person)?.counts(Some(person))?.all;
         Ok(WrittenPacket { annotator, path, reviews })
     }
 
     pub fn write_packets(&mut self, folder: PathBuf) -> Result<Vec<WrittenPacket>, Error> {
         let project = crate::project::project_name(self.project.path());
-        let (mut written, mut taken) = (Vec::new(), BTreeSet::new());
+        let (mut written, mut taken, mut updated) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
+        // A packet that is there must hear of erasures and withdrawals, whatever its file is called.
+        let entries = std::fs::read_dir(&folder).into_iter().flatten().flatten();
+        for path in BTreeSet::from_iter(entries.map(|entry| entry.path())) {
+            if let Some((person, name)) = self.project.owner_of_packet(&path) {
+                written.push(self.write_share(&person, name, path)?);
+                updated.insert(person);
+            }
+        }
         for person in self.project.setup()?.people {
-            if person.excluded || !self.project.has_share(&person.id)? {
+            if person.excluded
+                || updated.contains(&person.id)
+                || !self.project.has_share(&person.id)?
+            {
                 continue;
             }
             // A name is the user's text, and must not become a path.
             let mut stem = person.name.replace(|c: char| !c.is_alphanumeric(), "-");
-            if !taken.insert(stem.to_lowercase()) {
+            let path = |stem: &str| folder.join(format!("{project}-{stem}.clausa"));
+            if !taken.insert(stem.to_lowercase())
+                || written.iter().any(|own| own.path == path(&stem))
+            {
                 stem = format!("{stem}-{}", &person.id.0[..6]);
             }
-            written.push(
-                self.write_packet(person.name, folder.join(format!("{project}-{stem}.clausa")))?,
-            );
+            written.push(self.write_share(&person.id, person.name, path(&stem))?);
         }
         if written.is_empty() {
             return Err(Error::bad_input("nobody has a share of the reviews; assign some first"));
@@ -54,7 +75,13 @@ impl Lead {
 ///
 /// A lead's file takes packets and other copies of itself, and a packet takes a newer packet.
 pub fn merge(project: &mut Project, paths: Vec<PathBuf>) -> Vec<Arrival> {
-    let arrive = |path: PathBuf| match project.merge(&path).map_err(Error::from) {
+    merge_as(project, paths, false)
+}
+
+/// With `are_own_copies`, the lead vouches that the files are copies of theirs, and not packets.
+pub fn merge_as(project: &mut Project, paths: Vec<PathBuf>, are_own_copies: bool) -> Vec<Arrival> {
+    let arrive = |path: PathBuf| match project.merge_as(&path, are_own_copies).map_err(Error::from)
+    {
         Ok(merged) => {
             Arrival { path, summary: describe(&merged), merged: Some(merged), failure: None }
         }
@@ -76,11 +103,6 @@ fn describe(merged: &Merged) -> String {
         (merged.new_guidelines, "new version of the guidelines", "new versions of the guidelines"),
         (merged.conflicts, "review with edits that conflict", "reviews with edits that conflict"),
         (
-            merged.after_gold,
-            "review whose gold came first and is unchanged",
-            "reviews whose gold came first and is unchanged",
-        ),
-        (
             merged.left_out,
             "event left out as not the annotator's own work",
             "events left out as not the annotator's own work",
@@ -92,5 +114,7 @@ fn describe(merged: &Merged) -> String {
         .collect();
     let from =
         merged.annotator.as_ref().map_or("Another copy".into(), |name| format!("{name}'s packet"));
-    format!("{from}: {}.", if parts.is_empty() { "nothing new".into() } else { parts.join(", ") })
+    let what = if parts.is_empty() { "nothing new".into() } else { parts.join(", ") };
+    let hint = " The file does not say that it is a packet, but shares no more with this one than a packet would. If it is a copy of yours, merge it with `clausa merge --own-copy`.";
+    format!("{from}: {what}.{}", if merged.may_be_copy { hint } else { "" })
 }

@@ -16,7 +16,7 @@ fn apart(office: &mut Office, here: impl FnOnce(&mut Lead), there: impl FnOnce(&
     here(&mut office.lead);
     there(&mut Lead::open(&twin, actor("deputy")).unwrap());
     let mut twin = Project::open(&twin).unwrap();
-    assert_eq!(office.merge(&twin).merged.unwrap().after_gold, 0);
+    assert_eq!(office.merge(&twin).failure, None);
     assert!(merge(&mut twin, vec![office.path("p.clausa")])[0].failure.is_none());
     assert_eq!(everything(&twin), everything(&office.project()));
     assert_eq!(twin.scheme().unwrap(), office.project().scheme().unwrap());

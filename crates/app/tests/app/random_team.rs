@@ -228,7 +228,10 @@ impl Team {
         let scheme = project.scheme().unwrap();
         for review in everything(&project).into_iter().map(Review::from) {
             if let Some(gold) = review.gold() {
-                assert_eq!(scheme.breaches(gold.argument(&review.clauses)), [], "{review:?}");
+                // A clause that nobody marked stays unlabelled.
+                let mut breaches = scheme.breaches(gold.argument(&review.clauses));
+                breaches.retain(|breach| breach.kind != clausa_corpus::BreachKind::Unlabelled);
+                assert_eq!(breaches, [], "{review:?}");
             }
         }
     }

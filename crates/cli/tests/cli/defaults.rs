@@ -231,3 +231,101 @@ fn ctrl_c_stops_a_command_that_shows_no_progress() {
     }
     assert_eq!(annotators(&shell, "twin.clausa"), [""; 0]);
 }
+
+#[test]
+fn pseudonyms_replace_names_in_metadata_and_nothing_else() {
+    let shell = shared_out();
+    shell.ok("rename p.clausa b Bea");
+    put(&shell, "p.clausa", "test", json!({}));
+    put(&shell, "p.clausa", "5", json!({}));
+    let meta = json!({"by": ["b", "Bea"], "rating": "5", "split": "test"});
+    shell.write("m.jsonl", &json!({"id": "m", "text": "Fine.", "meta": meta}).to_string());
+    shell.ok("import p.clausa m.jsonl");
+    let said = shell.ok("export p.clausa o.jsonl --split 1,0,0 --pseudonyms").1;
+    assert!(said.contains("in these fields too: by."), "{said}");
+    let meta = serde_json::from_slice::<Value>(&shell.read("o.test.jsonl")).unwrap()["meta"].take();
+    assert_eq!((&meta["rating"], &meta["by"][0]), (&json!("5"), &meta["by"][1]));
+    assert!(meta["by"][0].as_str().unwrap().starts_with("annotator-"));
+    shell.fails("packet p.clausa b.clausa --annotator b", "b is now called Bea");
+}
+
+#[test]
+fn an_undone_import_keeps_anothers_rulings_and_leaves_nothing_to_the_next_import() {
+    let shell = Shell::new();
+    put(&shell, "p.clausa", "a", json!({}));
+    for line in [
+        "copy p.clausa c.clausa",
+        "rule c.clausa r1 0 major_claim",
+        "gold p.clausa",
+        "exclude p.clausa r1",
+        "undo p.clausa",
+    ] {
+        shell.ok(line);
+    }
+    shell.ok("copy p.clausa clean.clausa --without r1");
+    assert!(!String::from_utf8_lossy(&shell.read("clean.clausa")).contains("bed was soft"));
+
+    shell.ok("merge c.clausa p.clausa");
+    shell.ok("exclude c.clausa r1 --restore");
+    assert_eq!(shell.export("c.clausa")[0]["annotations"][0]["labels"][0], "major_claim");
+
+    put(&shell, "p.clausa", "b", json!({}));
+    assert_eq!(annotators(&shell, "p.clausa"), ["b"]);
+}
+
+#[test]
+fn two_texts_never_share_an_id_in_an_export() {
+    let shell = shared_out();
+    put(&shell, "a.clausa", "a", json!({}));
+    shell.write("new.jsonl", r#"{"id": "r1", "text": "Corrected."}"#);
+    for line in
+        ["undo p.clausa", "undo p.clausa", "import p.clausa new.jsonl", "merge p.clausa a.clausa"]
+    {
+        shell.ok(line);
+    }
+    let reviews = shell.export("p.clausa");
+    assert!(reviews.len() == 2 && reviews[0]["id"] != reviews[1]["id"]);
+}
+
+#[test]
+fn packets_in_the_folder_hear_of_an_erasure_whatever_their_names() {
+    let shell = shared_out();
+    shell.ok("packet p.clausa out --all");
+    shell.ok("copy p.clausa clean.clausa --without r1");
+    shell.ok("packet clean.clausa out --all");
+    for packet in ["out/p-a.clausa", "out/p-b.clausa"] {
+        assert!(!String::from_utf8_lossy(&shell.read(packet)).contains("bed was soft"));
+    }
+}
+
+#[test]
+fn a_conflict_quotes_the_other_target() {
+    let shell = shared_out();
+    shell.ok("copy p.clausa c.clausa");
+    for (file, label) in [("p", "claim"), ("c", "premise")] {
+        shell.ok(&format!("rule {file}.clausa r1 0 major_claim"));
+        shell.ok(&format!("rule {file}.clausa r1 1 {label} --target 0"));
+    }
+    shell.ok("merge p.clausa c.clausa");
+    let said = shell.ok("conflicts p.clausa").0;
+    assert!(said.contains("clause 1,") && said.contains("linked to “Great stay.”"), "{said}");
+}
+
+#[test]
+fn the_lead_can_vouch_for_a_copy_that_looks_like_a_packet() {
+    let shell = Shell::new();
+    // As a project of format version 1 is.
+    let drop_key = "INSERT INTO unfinished_import (after, last) VALUES (0, 999);
+        DELETE FROM events WHERE audience = 'lead'; DELETE FROM unfinished_import";
+    put(&shell, "p.clausa", "a", json!({}));
+    shell.write("r.jsonl", r#"{"id": "r2", "text": "Fine."}"#);
+    shell.ok("import p.clausa r.jsonl");
+    shell.ok("assign p.clausa --annotators a --per-review 1");
+    shell.ok("return p.clausa r1");
+    sql(&shell, "p.clausa", drop_key);
+    std::fs::copy(shell.0.path().join("p.clausa"), shell.0.path().join("c.clausa")).unwrap();
+    shell.ok("rule c.clausa r1 0 major_claim");
+    assert!(shell.ok("merge p.clausa c.clausa").0.contains("--own-copy"));
+    shell.ok("merge p.clausa c.clausa --own-copy");
+    assert_eq!(annotators(&shell, "p.clausa").len(), 2);
+}

@@ -339,7 +339,11 @@ fn annotations_in_other_formats_never_pass_for_plain_reviews() {
         ),
         ("a.xml", "<?xml version=\"1.0\"?><xmi:XMI/>", "export it as UIMA CAS JSON"),
         ("a.txt", "Soft\tB-Claim\nbed\tI-Claim\n.\tO\n", "it is CoNLL"),
-        ("a.json", r#"[["The bed was soft.", {"entities": [[0, 4, "claim"]]}]]"#, "holds labelled spans"),
+        (
+            "a.json",
+            r#"[["The bed was soft.", {"entities": [[0, 4, "claim"]]}]]"#,
+            "holds labelled spans",
+        ),
         (
             "a.jsonl",
             r#"{"text": "Soft bed.", "ents": [{"start": 0, "end": 4, "label": "a"}]}"#,

@@ -194,7 +194,7 @@ impl Round {
     ) {
         self.conflicts.retain(|conflict| !settles.contains(&conflict.event));
         for edit in edits {
-            let overwritten = self.unseen_value(edit);
+            let overwritten = self.unseen_value(edit, text);
             let message = match self.apply(edit, active_ms, text) {
                 Ok(()) => overwritten,
                 Err(misfit) => {
@@ -225,7 +225,7 @@ impl Round {
     }
 
     /// Names a value that the edit overwrites although its author never saw it.
-    fn unseen_value(&self, edit: &Edit) -> Option<String> {
+    fn unseen_value(&self, edit: &Edit, text: &TextIndex<'_>) -> Option<String> {
         match edit {
             Edit::Label { clause, label, replaces, .. } => self
                 .label_at(*clause)
@@ -233,12 +233,9 @@ impl Round {
                 .map(|now| format!("Another copy labelled this clause “{now}”.")),
             Edit::Link { source, to, replaces, .. } => {
                 let now = self.link_at(*source)?;
-                let number = self.find(now.target).ok()? + 1;
+                let target = text.slice(now.target);
                 (Some(&now) != replaces.as_ref() && Some(&now) != to.as_ref()).then(|| {
-                    format!(
-                        "Another copy linked this clause to clause {number}, as “{}”.",
-                        now.kind
-                    )
+                    format!("Another copy linked this clause to “{target}”, as “{}”.", now.kind)
                 })
             }
             Edit::Note { clause, text, replaces } => self
