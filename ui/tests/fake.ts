@@ -8,7 +8,7 @@ import type { Frame } from '../src/api/frame';
 import type {
   Code,
   Commands,
-  Desk,
+  AnnotationView,
   Edit,
   ModelChoices,
   ModelStatus,
@@ -59,7 +59,7 @@ export class FakeFrame implements Frame {
 
 export class FakeBackend implements Backend {
   readonly frame = new FakeFrame();
-  readonly desks = [1, 2].map((number): Desk => ({
+  readonly desks = [1, 2].map((number): AnnotationView => ({
     review: `r${number}`,
     id: `r${number}`,
     number,
@@ -92,7 +92,7 @@ export class FakeBackend implements Backend {
     return this.decisions.flatMap(({ edits }) => edits);
   }
 
-  desk(review = 'r1'): Desk {
+  desk(review = 'r1'): AnnotationView {
     const desk = this.desks.find((desk) => desk.review === review);
     if (!desk) throw new Error(`no review ${review}`);
     return desk;
@@ -210,12 +210,12 @@ export class FakeBackend implements Backend {
   };
 }
 
-function withNextRound(desk: Desk): Desk {
+function withNextRound(desk: AnnotationView): AnnotationView {
   const rounds = [...desk.rounds, blankRound(desk.rounds.length + 1)];
   return { ...desk, rounds, last_round: desk.rounds.at(-1) ?? null };
 }
 
-function apply(desk: Desk, edit: Edit): void {
+function apply(desk: AnnotationView, edit: Edit): void {
   const round = desk.rounds.at(-1) ?? blankRound(1);
   round.status = edit.edit === 'finish' ? 'finished' : 'draft';
   if (edit.edit === 'label') {

@@ -3,6 +3,7 @@
 //! [`App`] serves the window. The command line calls the functions beside it, which `App` calls too.
 
 mod api;
+mod backups;
 mod encoders;
 mod export;
 mod home;
@@ -11,18 +12,36 @@ mod import;
 mod lead;
 mod predict;
 mod project;
+mod views;
 mod window;
+mod workers;
 
-pub use api::*;
-pub use clausa_corpus::{Code, Error, Job, Progress};
-pub use clausa_encoder::{DeviceChoice, Encoder, EncoderLoader, LIGHT_ENCODER, STANDARD_ENCODER};
-pub use clausa_suggest::{Ablation, RoleReport, TrainReport, export_model, train};
+pub use api::{Request, typescript};
 pub use encoders::fetch_encoder;
 pub use export::{Export, ExportOptions, ExportSummary, Selection, Splits, Whose};
 pub use home::{Home, write_whole};
-pub use hub::*;
+pub use hub::{
+    Access, Connected, HubMember, HubProject, HubState, HubStatus, Invitation, SyncReport, Wanted,
+};
 pub use import::{ImportOptions, ImportSummary, import, read_each};
-pub use lead::*;
+pub use lead::{
+    Allotment, Amendment, Arrival, Breakage, Case, Cell, Dashboard, DisputedReview, Disputes,
+    Doubt, InspectedRound, Inspection, Lead, Member, OpenConflict, Plan, RaisedFlag, RatedClause,
+    ReviewSummary, Settled, StageProgress, Team, Workload, WrittenPacket, agreement, merge,
+    merge_as,
+};
 pub use predict::Predictor;
-pub use project::{create_project, read_scheme};
+pub use project::{create_project, read_scheme, read_scheme_noting};
+pub use views::{
+    Aligned, AnnotationView, Brief, EncoderOffer, EncoderStatus, FileNames, Jump, ModelChoices,
+    ModelStatus, Notice, Pick, ProjectView, Recent, RoundView, Start, Suggestions,
+};
 pub use window::App;
+
+// What the API takes and gives from the crates below it.
+pub use clausa_agreement::{Dispute, Figure, MOST_PAIRED, Method, Ruling, Scope};
+pub use clausa_corpus::{Code, Error, Job, Progress, Scheme, Status, TextIndex, Way};
+pub use clausa_encoder::{DeviceChoice, Encoder, LIGHT_ENCODER, STANDARD_ENCODER};
+pub use clausa_formats::{Author, Divide, Format, Preview, ReadOptions};
+pub use clausa_store::{Backup, Diagnosis, Guidelines, Occasion, Project, doctor, interrupt};
+pub use clausa_suggest::{Ablation, Order, RoleReport, TrainReport, export_model, train};

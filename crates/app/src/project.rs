@@ -14,19 +14,21 @@ pub fn create_project(path: &Path, scheme: &str, actor: &Actor) -> Result<Projec
     Ok(Project::create(path, &read_scheme(scheme)?, actor)?)
 }
 
-/// `hotel`, `essay` or the path of a scheme in JSON.
 pub fn read_scheme(scheme: &str) -> Result<Scheme, Error> {
-    Ok(match Scheme::built_in(scheme) {
-        Some(built_in) => built_in,
-        None => {
-            let json = std::fs::read_to_string(scheme).map_err(|cause| {
-                Error::bad_input(format!(
-                    "can't read the scheme {scheme:?} ({cause}); give hotel, essay or a JSON file"
-                ))
-            })?;
-            Scheme::from_json(&json).map_err(|cause| Error::bad_input(cause).at(scheme))?
-        }
-    })
+    Ok(read_scheme_noting(scheme)?.0)
+}
+
+/// The scheme, with a note on anything in its file that Clausa does not use.
+pub fn read_scheme_noting(scheme: &str) -> Result<(Scheme, Option<String>), Error> {
+    if let Some(built_in) = Scheme::built_in(scheme) {
+        return Ok((built_in, None));
+    }
+    let json = std::fs::read_to_string(scheme).map_err(|cause| {
+        Error::bad_input(format!(
+            "can't read the scheme {scheme:?} ({cause}); give hotel, essay or a JSON file"
+        ))
+    })?;
+    Scheme::from_file(&json).map_err(|cause| Error::bad_input(cause).at(scheme))
 }
 
 /// Makes the sample project if it is missing, and fills it if it is empty.

@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use crate::{completions, corpus, export, figures, gold, hub, models, safety, setup, team};
+use crate::{backups, corpus, export, figures, gold, hub, models, setup, team};
 
 /// Builds argument corpora from hotel reviews.
 #[derive(Parser)]
@@ -23,7 +23,7 @@ pub enum Command {
     Import(corpus::Import),
     /// Take back the last import or assignment, unless someone's work rests on it
     #[command(after_help = "Example:\n  clausa undo hotels.clausa")]
-    Undo(team::Desk),
+    Undo(team::LeadArgs),
     /// Write the corpus: every review, annotator and round
     #[command(after_help = "Example:\n  clausa export hotels.clausa corpus.jsonl")]
     Export(export::Export),
@@ -60,16 +60,16 @@ pub enum Command {
     Study(crate::study::Studies),
     /// Check a project file, changing nothing; exits 0 when it is sound
     #[command(after_help = "Example:\n  clausa doctor hotels.clausa")]
-    Doctor(safety::Doctor),
+    Doctor(backups::Doctor),
     /// Make a sound project from a damaged one, which is left as it is
     #[command(after_help = "Example:\n  clausa repair hotels.clausa repaired.clausa")]
-    Repair(safety::Repair),
+    Repair(backups::Repair),
     /// List the backups on this computer, or make one
     #[command(after_help = "Examples:\n  clausa backups\n  clausa backups hotels.clausa --now")]
-    Backups(safety::List),
+    Backups(backups::List),
     /// Make a new project file from a backup
     #[command(after_help = "Example:\n  clausa restore hotels.clausa restored.clausa")]
-    Restore(safety::Restore),
+    Restore(backups::Restore),
     /// Print the scheme, or change it
     #[command(
         after_help = "Example:\n  clausa scheme hotels.clausa > scheme.json\n  clausa scheme hotels.clausa --set scheme.json"
@@ -169,5 +169,5 @@ pub enum Command {
     TrainStarter(models::TrainStarter),
     /// Print a shell's completions for this command
     #[command(after_help = "Example:\n  source <(clausa completions bash)")]
-    Completions(completions::Completions),
+    Completions { shell: clap_complete::Shell },
 }

@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clausa_app::{Code, Error, Home, ImportOptions};
-use clausa_corpus::Scheme;
-use clausa_formats::{Author, Divide, Format, Preview, ReadOptions};
-use clausa_store::Project;
+use clausa_app::{
+    Author, Code, Divide, Error, Format, Home, ImportOptions, Preview, Project, ReadOptions,
+};
 
 use crate::terminal::{Terminal, counted};
 
@@ -23,7 +22,7 @@ pub struct Import {
     project: PathBuf,
     path: PathBuf,
     #[command(flatten)]
-    reading: Reading,
+    read: ReadArgs,
     /// Add unknown labels and link types to the scheme
     #[arg(long)]
     extend_scheme: bool,
@@ -40,7 +39,7 @@ pub struct Import {
 
 /// How to read a file. What is not given is detected.
 #[derive(Args)]
-pub struct Reading {
+pub struct ReadArgs {
     /// The file's format
     #[arg(long, value_name = "F")]
     format: Option<Format>,
@@ -79,9 +78,9 @@ pub struct Reading {
     max_words: Option<usize>,
 }
 
-impl From<Reading> for ReadOptions {
-    fn from(reading: Reading) -> Self {
-        let Reading {
+impl From<ReadArgs> for ReadOptions {
+    fn from(read: ReadArgs) -> Self {
+        let ReadArgs {
             format,
             text_column,
             id_column,
@@ -94,7 +93,7 @@ impl From<Reading> for ReadOptions {
             seed,
             min_words,
             max_words,
-        } = reading;
+        } = read;
         Self {
             format,
             text_columns: text_column,
@@ -116,12 +115,7 @@ impl From<Reading> for ReadOptions {
 pub fn init(args: &Init, terminal: &Terminal) -> Result<(), Error> {
     let project =
         clausa_app::create_project(&args.project, &args.scheme, &Home::find().command_line())?;
-    if Scheme::built_in(&args.scheme).is_none()
-        && let Ok(json) = std::fs::read_to_string(&args.scheme)
-        && let Ok((_, Some(passed_over))) = Scheme::from_file(&json)
-    {
-        terminal.warn(passed_over);
-    }
+    clausa_app::read_scheme_noting(&args.scheme)?.1.inspect(|unused| terminal.warn(unused));
     terminal.print(format_args!(
         "Made {} with the scheme {:?}.",
         args.project.display(),
@@ -136,7 +130,7 @@ pub fn import(args: Import, terminal: &Terminal) -> Result<(), Error> {
     let options = ImportOptions {
         read: ReadOptions {
             annotators: args.annotator.iter().map(renaming).collect(),
-            ..args.reading.into()
+            ..args.read.into()
         },
         extend_scheme: args.extend_scheme,
         names: args.map.into_iter().collect(),
@@ -158,8 +152,8 @@ pub fn import(args: Import, terminal: &Terminal) -> Result<(), Error> {
         }
         error
     })?;
-    crate::safety::back_up_packet(&project, terminal)?;
-    summary.messages.iter().for_each(|message| terminal.say(message));
+    Home::find().back_up_if_packet(&project).unwrap_or_else(|failure| terminal.warn(failure));
+    summary.messages.iter().for_each(|message| terminal.note(message));
     if summary.breached > 0 {
         let count = counted(summary.breached, "annotation");
         terminal.warn(format_args!(
@@ -202,8 +196,11 @@ fn show_preview(preview: &Preview, terminal: &Terminal) -> Result<(), Error> {
         terminal
             .print(format_args!("{number}. {:?}", text.chars().take(200).collect::<String>()))?;
     }
-    preview.skipped.iter().for_each(|finding| terminal.say(format_args!("Skipped, {finding:.3}")));
-    preview.problems.iter().for_each(|finding| terminal.say(format_args!("Problem: {finding:.3}")));
+    preview.skipped.iter().for_each(|finding| terminal.note(format_args!("Skipped, {finding:.3}")));
+    preview
+        .problems
+        .iter()
+        .for_each(|finding| terminal.note(format_args!("Problem: {finding:.3}")));
     preview.warnings.iter().for_each(|warning| terminal.warn(warning));
     Ok(())
 }

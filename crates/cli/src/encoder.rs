@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clausa_app::{DeviceChoice, Encoder, Error, Home, STANDARD_ENCODER, fetch_encoder};
+use clausa_app::{DeviceChoice, Encoder, Error, Home, Project, STANDARD_ENCODER, fetch_encoder};
 use clausa_neural::Candle;
-use clausa_store::Project;
 use serde::de::DeserializeOwned;
 
 use crate::terminal::Terminal;

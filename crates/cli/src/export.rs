@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clausa_app::{Code, Error, ExportOptions, Home, Lead, Selection, Splits, Whose};
-use clausa_corpus::Status;
-use clausa_formats::Format;
-use clausa_store::Project;
+use clausa_app::{
+    Code, Error, ExportOptions, Format, Home, Lead, Project, Selection, Splits, Status, Whose,
+};
 
-use crate::team::Desk;
+use crate::team::LeadArgs;
 use crate::terminal::{Terminal, counted};
 
 #[derive(Args)]
@@ -19,7 +18,7 @@ pub struct Export {
     #[arg(long, value_name = "F")]
     format: Option<Format>,
     /// Replace OUT if it exists
-    #[arg(long, visible_alias = "force")]
+    #[arg(long)]
     overwrite: bool,
     /// Only gold
     #[arg(long, conflicts_with = "annotator")]
@@ -62,7 +61,7 @@ pub struct Export {
 #[derive(Args)]
 pub struct Report {
     #[command(flatten)]
-    desk: Desk,
+    lead: LeadArgs,
     out: PathBuf,
     /// Show annotators' names, not letters
     #[arg(long)]
@@ -119,7 +118,7 @@ pub fn export(args: Export, terminal: &Terminal) -> Result<(), Error> {
     );
     let export = clausa_app::Export::gather(&project, &options, &terminal.job)?;
     let summary = export.summary();
-    summary.notes.iter().for_each(|note| terminal.say(note));
+    summary.notes.iter().for_each(|note| terminal.note(note));
     summary.messages.iter().for_each(|message| terminal.warn(message));
     let what = format!(
         "{} and {} as {format}",
@@ -135,7 +134,7 @@ pub fn export(args: Export, terminal: &Terminal) -> Result<(), Error> {
 }
 
 pub fn report(args: Report, terminal: &Terminal) -> Result<(), Error> {
-    args.desk
+    args.lead
         .open()?
         .write_report(args.out.clone(), args.named, args.overwrite)
         .map_err(name_the_flag)?;

@@ -3,11 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clausa_agreement::{Figure, MOST_PAIRED, Scope};
-use clausa_app::{Error, Workload};
-use clausa_store::Project;
+use clausa_app::{Error, Figure, MOST_PAIRED, Project, Scope, Workload};
 
-use crate::team::Desk;
+use crate::team::LeadArgs;
 use crate::terminal::{Terminal, counted};
 
 #[derive(Args)]
@@ -29,7 +27,7 @@ pub struct Agreement {
 #[derive(Args)]
 pub struct Team {
     #[command(flatten)]
-    desk: Desk,
+    lead: LeadArgs,
     /// Print the whole dashboard as JSON
     #[arg(long)]
     json: bool,
@@ -42,7 +40,7 @@ pub fn agreement(args: Agreement, terminal: &Terminal) -> Result<(), Error> {
         let cell = clausa_app::Lead::open(&args.project, clausa_app::Home::find().command_line())?
             .cell(scope, None, row, column)?;
         if cell.total > cell.clauses.len() {
-            terminal.say(format_args!("Showing {} of {}.", cell.clauses.len(), cell.total));
+            terminal.note(format_args!("Showing {} of {}.", cell.clauses.len(), cell.total));
         }
         return cell.clauses.iter().try_for_each(|clause| terminal.print_json(clause));
     }
@@ -78,7 +76,7 @@ pub fn agreement(args: Agreement, terminal: &Terminal) -> Result<(), Error> {
         row("Alpha after later rounds", &last.krippendorff_alpha)?;
     }
     if agreement.annotators.len() > MOST_PAIRED {
-        terminal.say(format_args!("Pairs are not given for more than {MOST_PAIRED} annotators."));
+        terminal.note(format_args!("Pairs are not given for more than {MOST_PAIRED} annotators."));
     }
     agreement.pairs.iter().try_for_each(|pair| {
         row(&format!("Cohen's kappa, {}", pair.annotators.join(" and ")), &pair.cohen_kappa)
@@ -103,7 +101,7 @@ pub fn agreement(args: Agreement, terminal: &Terminal) -> Result<(), Error> {
 }
 
 pub fn team(args: &Team, terminal: &Terminal) -> Result<(), Error> {
-    let dashboard = args.desk.open()?.dashboard(Scope::default())?;
+    let dashboard = args.lead.open()?.dashboard(Scope::default())?;
     if args.json {
         return terminal.print_json(&dashboard);
     }

@@ -4,19 +4,19 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use clap::{ArgGroup, Args};
-use clausa_agreement::{Dispute, Method, Ruling};
-use clausa_app::{Amendment, Case, DisputedReview, Error, Lead};
-use clausa_corpus::{TextIndex, Way};
+use clausa_app::{
+    Amendment, Case, Dispute, DisputedReview, Error, Lead, Method, Ruling, TextIndex, Way,
+};
 use serde::Serialize;
 
 use crate::encoder::EncoderArgs;
-use crate::team::Desk;
+use crate::team::LeadArgs;
 use crate::terminal::{Terminal, counted};
 
 #[derive(Args)]
 pub struct Gold {
     #[command(flatten)]
-    desk: Desk,
+    lead: LeadArgs,
     /// majority or dawid-skene. `gold` takes majority by default, and the others what `gold` took
     #[arg(long)]
     method: Option<Method>,
@@ -24,7 +24,7 @@ pub struct Gold {
 
 impl Gold {
     fn open(&self) -> Result<(Lead, Method), Error> {
-        let lead = self.desk.open()?;
+        let lead = self.lead.open()?;
         let method = match self.method {
             Some(method) => method,
             None => lead.settled_by()?.unwrap_or_default(),
@@ -77,7 +77,7 @@ pub struct Rule {
 #[derive(Args)]
 pub struct Explain {
     #[command(flatten)]
-    desk: Desk,
+    lead: LeadArgs,
     /// The review's id
     review: String,
     text: String,
@@ -86,7 +86,7 @@ pub struct Explain {
 #[derive(Args)]
 pub struct Doubts {
     #[command(flatten)]
-    desk: Desk,
+    lead: LeadArgs,
     #[command(flatten)]
     encoder: EncoderArgs,
     #[arg(long)]
@@ -94,7 +94,7 @@ pub struct Doubts {
 }
 
 pub fn gold(args: &Gold, terminal: &Terminal) -> Result<(), Error> {
-    let mut lead = args.desk.open()?.watched_by(&terminal.job);
+    let mut lead = args.lead.open()?.watched_by(&terminal.job);
     let settled = lead.settle(args.method.unwrap_or_default())?;
     terminal.print(format_args!(
         "Gold now covers {}, {} of them new or changed. `clausa disputes` lists the {} left to rule on.",
@@ -115,7 +115,7 @@ pub fn disputes(args: &Disputes, terminal: &Terminal) -> Result<(), Error> {
     if args.json {
         return terminal.print(fmt::from_fn(|out| write_json(&disputes, out)));
     }
-    terminal.say(format_args!(
+    terminal.note(format_args!(
         "Showing {} of {}: {} tied, and {} breaking a rule. A star marks what gold has unless you rule.",
         disputes.cases.len(),
         counted(disputes.total, "dispute"),
@@ -200,13 +200,13 @@ pub fn rule(args: Rule, terminal: &Terminal) -> Result<(), Error> {
 }
 
 pub fn explain(args: Explain, terminal: &Terminal) -> Result<(), Error> {
-    let mut lead = args.desk.open()?;
+    let mut lead = args.lead.open()?;
     lead.explain(lead.key_of(&args.review)?, args.text)?;
     terminal.print("Saved the explanation.")
 }
 
 pub fn doubts(args: &Doubts, terminal: &Terminal) -> Result<(), Error> {
-    let mut lead = args.desk.open()?;
+    let mut lead = args.lead.open()?;
     let doubts = lead.doubts(args.encoder.load(Some(lead.project()), terminal)?, &terminal.job)?;
     if args.json {
         return terminal.print_json(&doubts);

@@ -29,8 +29,8 @@ impl Link {
 
     /// For the lead's commands, to which a missing file is a mistake.
     fn open_existing(&self, terminal: &Terminal) -> Result<Connected, Error> {
-        if !self.project.exists() && !self.project.to_string_lossy().contains("://") {
-            return Err(clausa_store::Error::Missing(self.project.clone()).into());
+        if !self.project.to_string_lossy().contains("://") {
+            clausa_app::Project::open(&self.project)?;
         }
         self.open(&Wanted::default(), terminal)
     }
@@ -93,7 +93,7 @@ pub fn invite(args: &Member, terminal: &Terminal) -> Result<(), Error> {
     let invitation = connected.invite(&Home::find().command_line(), &args.annotator, true)?;
     terminal.print(&invitation.url)?;
     warn_of(&connected.sync(&terminal.job)?, terminal);
-    terminal.say(format_args!(
+    terminal.note(format_args!(
         "Send this to {} alone: it holds their password, and is not shown again.",
         invitation.annotator
     ));

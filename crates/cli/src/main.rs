@@ -1,8 +1,8 @@
 //! The `clausa` command. Results go to standard output, and all else to standard error.
 
 mod args;
+mod backups;
 mod bench;
-mod completions;
 mod corpus;
 mod encoder;
 mod export;
@@ -11,7 +11,6 @@ mod gold;
 mod hub;
 mod models;
 mod pairs;
-mod safety;
 mod setup;
 mod simulate;
 mod study;
@@ -20,7 +19,7 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use clausa_app::{Code, Error};
 
 use crate::args::{Cli, Command};
@@ -48,7 +47,7 @@ fn main() -> ExitCode {
         Err(error) if terminal.is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             let how = if error.code == Code::TextColumn { ", with --text-column NAME" } else { "" };
-            terminal.say(format_args!("error: {error}{how}"));
+            terminal.note(format_args!("error: {error}{how}"));
             if error.code == Code::Cancelled {
                 ExitCode::from(INTERRUPTED)
             } else {
@@ -64,10 +63,10 @@ fn run(command: Command, terminal: &Terminal) -> Result<(), Error> {
         Command::Import(args) => corpus::import(args, terminal),
         Command::Undo(args) => team::undo(&args, terminal),
         Command::Export(args) => export::export(args, terminal),
-        Command::Doctor(args) => safety::doctor(&args, terminal),
-        Command::Repair(args) => safety::repair(&args, terminal),
-        Command::Backups(args) => safety::list(&args, terminal),
-        Command::Restore(args) => safety::restore(&args, terminal),
+        Command::Doctor(args) => backups::doctor(&args, terminal),
+        Command::Repair(args) => backups::repair(&args, terminal),
+        Command::Backups(args) => backups::list(&args, terminal),
+        Command::Restore(args) => backups::restore(&args, terminal),
         Command::Train(args) => models::train(&args, terminal),
         Command::Predict(args) => models::predict(args, terminal),
         Command::Evaluate(args) => models::evaluate(&args, terminal),
@@ -103,6 +102,11 @@ fn run(command: Command, terminal: &Terminal) -> Result<(), Error> {
         Command::Report(args) => export::report(args, terminal),
         Command::Copy(args) => export::copy(args, terminal),
         Command::TrainStarter(args) => models::train_starter(&args, terminal),
-        Command::Completions(args) => completions::print(&args, terminal),
+        Command::Completions { shell } => {
+            // Given standard output itself, the generator would panic at a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "clausa", &mut script);
+            terminal.print(String::from_utf8_lossy(&script).trim_end())
+        }
     }
 }

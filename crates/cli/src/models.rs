@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clausa_app::{Ablation, Error, Home, Predictor, RoleReport};
-use clausa_store::Project;
+use clausa_app::{Ablation, Error, Home, Predictor, Project, RoleReport};
 
-use crate::corpus::Reading;
+use crate::corpus::ReadArgs;
 use crate::encoder::{EncoderArgs, named};
 use crate::terminal::{Terminal, counted, figure};
 
@@ -38,7 +37,7 @@ pub struct Predict {
     #[command(flatten)]
     models: ModelChoice,
     #[command(flatten)]
-    reading: Reading,
+    read: ReadArgs,
 }
 
 #[derive(Args)]
@@ -87,7 +86,7 @@ impl ModelChoice {
             encoder = encoder.map(|exact| exact.quantised()).transpose()?;
         }
         let predictor = Predictor::new(project.as_ref(), encoder)?;
-        terminal.say(format_args!(
+        terminal.note(format_args!(
             "Using {}.",
             predictor.models.ids().collect::<Vec<_>>().join(" and ")
         ));
@@ -136,7 +135,7 @@ fn outcome(report: Option<&RoleReport>) -> String {
 }
 
 pub fn predict(args: Predict, terminal: &Terminal) -> Result<(), Error> {
-    let options = args.reading.into();
+    let options = args.read.into();
     let warnings = args.models.with(terminal, |predictor| {
         predictor
             .predict(&args.file, &options, &terminal.job, |review| terminal.print_json(&review))

@@ -3,11 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use clausa_app::{Breakage, Error, Home, Lead};
-use clausa_corpus::Scheme;
-use clausa_store::Project;
+use clausa_app::{Breakage, Error, Home, Lead, Project, Scheme};
 
-use crate::team::Desk;
+use crate::team::LeadArgs;
 use crate::terminal::{Terminal, counted};
 
 #[derive(Args)]
@@ -43,7 +41,7 @@ pub struct Guidelines {
 #[derive(Args)]
 pub struct Stage {
     #[command(flatten)]
-    desk: Desk,
+    lead: LeadArgs,
     /// A new name makes the stage
     name: String,
     /// Hold the stage to this version of the guidelines; 0 follows the newest
@@ -108,7 +106,7 @@ pub fn guidelines(args: &Guidelines, terminal: &Terminal) -> Result<(), Error> {
         serde_json::from_str(&text)
             .map_err(|cause| Error::bad_input(format!("{}: {cause}", file.display())))?
     } else {
-        clausa_store::Guidelines { text, examples: Vec::new() }
+        clausa_app::Guidelines { text, examples: Vec::new() }
     };
     let number =
         Lead::open(&args.project, Home::find().command_line())?.set_guidelines(guidelines)?;
@@ -116,29 +114,9 @@ pub fn guidelines(args: &Guidelines, terminal: &Terminal) -> Result<(), Error> {
 }
 
 pub fn stage(args: Stage, terminal: &Terminal) -> Result<(), Error> {
-    let mut lead = args.desk.open()?;
-    let setup = lead.project().setup()?;
-    let known = setup.stages.into_iter().find(|stage| stage.name == args.name);
-    let mut stage = known.unwrap_or(clausa_store::Stage {
-        id: String::new(),
-        name: args.name,
-        guidelines: None,
-        cuts_locked: false,
-    });
-    if let Some(number) = args.guidelines {
-        stage.guidelines = setup
-            .guidelines
-            .into_iter()
-            .find(|version| version.number == number)
-            .map(|version| version.id);
-        if number != 0 && stage.guidelines.is_none() {
-            return Err(Error::bad_input(format!("the guidelines have no version {number}")));
-        }
-    }
-    stage.cuts_locked = args.lock_cuts.unwrap_or(stage.cuts_locked);
-    stage.name = args.rename.unwrap_or(stage.name);
-    let message = format!("Saved the stage {:?}.", stage.name);
-    lead.set_stage(stage)?;
+    let Stage { lead, name, guidelines, lock_cuts, rename } = args;
+    let message = format!("Saved the stage {:?}.", rename.as_ref().unwrap_or(&name));
+    lead.open()?.amend_stage(name, guidelines, lock_cuts, rename)?;
     terminal.print(message)
 }
 

@@ -4,11 +4,10 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
-use clausa_app::{Error, Order, read_scheme};
+use clausa_app::{Error, Order, Project, read_scheme};
 use clausa_experiments::simulate::{
     Flips, ModelOrigin, Run, SimulationOptions, Stretch, find_flips, simulate,
 };
-use clausa_store::Project;
 
 use crate::encoder::EncoderArgs;
 use crate::terminal::{Terminal, figure};

@@ -3,18 +3,17 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clausa_app::{Allotment, Error, Home, Lead, OpenConflict, Plan};
-use clausa_store::Project;
+use clausa_app::{Allotment, Error, Home, Lead, OpenConflict, Plan, Project};
 
 use crate::terminal::{Terminal, counted};
 
 /// The lead's file, which each of the lead's commands names first.
 #[derive(Args)]
-pub struct Desk {
+pub struct LeadArgs {
     project: PathBuf,
 }
 
-impl Desk {
+impl LeadArgs {
     pub fn open(&self) -> Result<Lead, Error> {
         Lead::open(&self.project, Home::find().command_line())
     }
@@ -27,7 +26,7 @@ pub fn keys(lead: &Lead, ids: &[String]) -> Result<Vec<String>, Error> {
 #[derive(Args)]
 pub struct Assign {
     #[command(flatten)]
-    desk: Desk,
+    lead: LeadArgs,
     #[arg(long, value_name = "A,B", value_delimiter = ',', required = true)]
     annotators: Vec<String>,
     /// Top each review up to this many annotators, counting what the team has finished
@@ -55,7 +54,7 @@ pub struct Assign {
 #[derive(Args)]
 pub struct Reassign {
     #[command(flatten)]
-    desk: Desk,
+    lead: LeadArgs,
     #[arg(long, value_name = "NAME")]
     from: String,
     #[arg(long, value_name = "A,B", value_delimiter = ',', required = true)]
@@ -65,7 +64,7 @@ pub struct Reassign {
 #[derive(Args)]
 pub struct Rename {
     #[command(flatten)]
-    desk: Desk,
+    lead: LeadArgs,
     annotator: String,
     /// The right name
     name: String,
@@ -74,7 +73,7 @@ pub struct Rename {
 #[derive(Args)]
 pub struct Return {
     #[command(flatten)]
-    desk: Desk,
+    lead: LeadArgs,
     /// The reviews' ids
     #[arg(required_unless_present = "below")]
     reviews: Vec<String>,
@@ -94,7 +93,7 @@ pub struct Return {
 #[derive(Args)]
 pub struct Exclude {
     #[command(flatten)]
-    desk: Desk,
+    lead: LeadArgs,
     /// The reviews' ids
     #[arg(required_unless_present = "annotator", conflicts_with = "annotator")]
     reviews: Vec<String>,
@@ -109,7 +108,7 @@ pub struct Exclude {
 #[derive(Args)]
 pub struct Packet {
     #[command(flatten)]
-    desk: Desk,
+    lead: LeadArgs,
     /// The packet; with --all, a folder
     out: PathBuf,
     #[arg(long, value_name = "NAME", required_unless_present = "all")]
@@ -132,7 +131,7 @@ pub struct Merge {
 #[derive(Args)]
 pub struct Inbox {
     #[command(flatten)]
-    desk: Desk,
+    lead: LeadArgs,
     #[arg(long)]
     json: bool,
 }
@@ -140,7 +139,7 @@ pub struct Inbox {
 #[derive(Args)]
 pub struct Answer {
     #[command(flatten)]
-    desk: Desk,
+    lead: LeadArgs,
     /// The review's id
     review: String,
     text: String,
@@ -152,22 +151,22 @@ pub struct Answer {
 }
 
 pub fn assign(args: Assign, terminal: &Terminal) -> Result<(), Error> {
-    let Assign { desk, annotators, per_review, stage, limit, checks, practice, blind_share, seed } =
+    let Assign { lead, annotators, per_review, stage, limit, checks, practice, blind_share, seed } =
         args;
     let plan = Plan { annotators, per_review, stage, limit, checks, practice, blind_share, seed };
-    show_allotment(&desk.open()?.assign(plan)?, terminal)
+    show_allotment(&lead.open()?.assign(plan)?, terminal)
 }
 
 pub fn reassign(args: Reassign, terminal: &Terminal) -> Result<(), Error> {
-    show_allotment(&args.desk.open()?.reassign(args.from, args.to)?, terminal)
+    show_allotment(&args.lead.open()?.reassign(args.from, args.to)?, terminal)
 }
 
-pub fn undo(desk: &Desk, terminal: &Terminal) -> Result<(), Error> {
-    terminal.print(format_args!("Undid {}.", desk.open()?.undo_operation(None)?.description))
+pub fn undo(lead: &LeadArgs, terminal: &Terminal) -> Result<(), Error> {
+    terminal.print(format_args!("Undid {}.", lead.open()?.undo_operation(None)?.description))
 }
 
 pub fn rename(args: Rename, terminal: &Terminal) -> Result<(), Error> {
-    args.desk.open()?.rename_annotator(args.annotator.clone(), args.name.clone())?;
+    args.lead.open()?.rename_annotator(args.annotator.clone(), args.name.clone())?;
     terminal.print(format_args!("{} is now {}.", args.annotator, args.name.trim()))
 }
 
@@ -185,15 +184,9 @@ fn show_allotment(allotment: &Allotment, terminal: &Terminal) -> Result<(), Erro
 }
 
 pub fn send_back(args: Return, terminal: &Terminal) -> Result<(), Error> {
-    let mut lead = args.desk.open()?;
+    let mut lead = args.lead.open()?;
     let mut reviews = keys(&lead, &args.reviews)?;
-    if let Some(below) = args.below {
-        let rows = lead.review_summaries()?.into_iter().filter(|row| !row.excluded);
-        reviews.extend(
-            rows.filter(|row| row.agreement.is_some_and(|share| share < below))
-                .map(|row| row.review),
-        );
-    }
+    reviews.extend(args.below.map_or(Ok(Vec::new()), |share| lead.agreeing_below(share))?);
     let rounds = lead.return_reviews(reviews, args.annotators, args.comment, args.stage)?;
     terminal.print(format_args!(
         "Asked for {}. Send new packets to pass this on.",
@@ -202,7 +195,7 @@ pub fn send_back(args: Return, terminal: &Terminal) -> Result<(), Error> {
 }
 
 pub fn exclude(args: Exclude, terminal: &Terminal) -> Result<(), Error> {
-    let mut lead = args.desk.open()?;
+    let mut lead = args.lead.open()?;
     let what = match args.annotator {
         Some(name) => lead
             .exclude_annotator(name.clone(), !args.restore)
@@ -215,7 +208,7 @@ pub fn exclude(args: Exclude, terminal: &Terminal) -> Result<(), Error> {
 }
 
 pub fn packet(args: Packet, terminal: &Terminal) -> Result<(), Error> {
-    let mut lead = args.desk.open()?;
+    let mut lead = args.lead.open()?;
     let packets = match args.annotator {
         Some(name) => vec![lead.write_packet(name, args.out)?],
         None => lead.write_packets(args.out)?,
@@ -233,7 +226,7 @@ pub fn packet(args: Packet, terminal: &Terminal) -> Result<(), Error> {
 pub fn merge(args: Merge, terminal: &Terminal) -> Result<(), Error> {
     let (mut failures, mut printed) = (Vec::new(), Ok(()));
     let mut project = Project::open(&args.project)?;
-    crate::safety::back_up_before_merge(&project, terminal);
+    Home::find().back_up_before_merge(&project).inspect(|failure| terminal.warn(failure));
     for arrival in clausa_app::merge_as(&mut project, args.files, args.own_copy) {
         match arrival.failure {
             Some(failure) => failures.push(failure),
@@ -244,17 +237,17 @@ pub fn merge(args: Merge, terminal: &Terminal) -> Result<(), Error> {
         }
     }
     let last = failures.pop();
-    failures.iter().for_each(|failure| terminal.say(format_args!("error: {failure}")));
+    failures.iter().for_each(|failure| terminal.note(format_args!("error: {failure}")));
     last.map_or(printed, Err)
 }
 
 pub fn inbox(args: &Inbox, terminal: &Terminal) -> Result<(), Error> {
-    let flags = args.desk.open()?.inbox()?;
+    let flags = args.lead.open()?.inbox()?;
     if args.json {
         return terminal.print_json(&flags);
     }
     if flags.is_empty() {
-        terminal.say("Nobody has flagged anything.");
+        terminal.note("Nobody has flagged anything.");
     }
     for flag in flags {
         let place = flag.clause.map_or(String::new(), |clause| format!(", clause {clause}"));
@@ -268,11 +261,11 @@ pub fn inbox(args: &Inbox, terminal: &Terminal) -> Result<(), Error> {
 }
 
 pub fn conflicts(args: &Inbox, terminal: &Terminal) -> Result<(), Error> {
-    let open = args.desk.open()?.conflicts()?;
+    let open = args.lead.open()?.conflicts()?;
     if args.json {
         return terminal.print_json(&open);
     }
-    terminal.say(if open.is_empty() {
+    terminal.note(if open.is_empty() {
         "No conflict is open."
     } else {
         "The later decision stands. To settle one, return the review, or rule on its gold again."
@@ -285,7 +278,7 @@ pub fn conflicts(args: &Inbox, terminal: &Terminal) -> Result<(), Error> {
 }
 
 pub fn answer(args: Answer, terminal: &Terminal) -> Result<(), Error> {
-    let mut lead = args.desk.open()?;
+    let mut lead = args.lead.open()?;
     lead.answer(lead.key_of(&args.review)?, args.annotator, args.clause, args.text)?;
     terminal.print("Answered. It reaches the annotator with their next packet or sync.")
 }

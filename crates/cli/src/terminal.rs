@@ -29,7 +29,7 @@ impl Terminal {
         // Without the handler, Ctrl+C still stops the program, and SQLite rolls back.
         ctrlc::set_handler(move || {
             cancelled.cancel();
-            clausa_store::interrupt();
+            clausa_app::interrupt();
             if first_asked.get_or_insert_with(Instant::now).elapsed() > ECHO {
                 std::process::exit(crate::INTERRUPTED.into());
             }
@@ -55,12 +55,12 @@ impl Terminal {
     }
 
     /// A message. There is nowhere to report that it could not be written.
-    pub fn say(&self, message: impl Display) {
+    pub fn note(&self, message: impl Display) {
         self.bar.suspend(|| writeln!(io::stderr(), "{message}")).ok();
     }
 
     pub fn warn(&self, message: impl Display) {
-        self.say(format_args!("warning: {message}"));
+        self.note(format_args!("warning: {message}"));
     }
 
     /// Whether the error is only that standard output was closed early, as by `head`. That is no

@@ -14,6 +14,7 @@ mod revision;
 mod rules;
 mod scheme;
 pub mod score;
+mod settled;
 mod units;
 
 pub use argument::{Argument, Link};

@@ -99,3 +99,21 @@ impl Error {
         matches!(self, Self::Database { code, .. } if code == wanted)
     }
 }
+
+impl From<Error> for clausa_corpus::Error {
+    fn from(error: Error) -> Self {
+        use clausa_corpus::Code;
+        let code = match error {
+            Error::Store(error) => return error.into(),
+            Error::Cancelled => Code::Cancelled,
+            Error::Offline { .. } => Code::Offline,
+            Error::Password { .. } => Code::Password,
+            Error::NewerSchema { .. } => Code::NewerVersion,
+            Error::WhichProject(_) => {
+                return Self::bad_input(format!("{error}; choose one with `--name`"));
+            }
+            _ => Code::BadInput,
+        };
+        Self::new(code, error)
+    }
+}

@@ -24,8 +24,7 @@ fn main() -> Result<()> {
     // SAFETY: no thread has been started.
     #[allow(unsafe_code)]
     unsafe {
-        clausa_neural::avoid_spinning_threads();
-        clausa_neural::keep_freed_memory();
+        clausa_neural::tune_process();
     }
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let [task, encoder, corpus, count, device, out] = &arguments[..] else {

@@ -27,7 +27,7 @@ pub use export::export_model;
 pub use model::card::{ModelCard, ModelRole, project_encoders};
 pub use model::set::{Ablation, ModelSet};
 pub use model::{model_id, starter_knows};
-pub use pool::{Candidate, Pool};
+pub use pool::{Candidate, Order, Pool};
 pub use registry::ModelRegistry;
 pub use training::labeller::{LabellerTraining, windows_or_usual};
 pub use training::neural::train_reader;

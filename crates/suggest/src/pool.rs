@@ -1,6 +1,8 @@
 //! Chooses the next review by what the models would learn from it.
 
 use clausa_corpus::{Argument, Scheme};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::decode::advisor::Advisor;
 use crate::likeness::cosine;
@@ -19,6 +21,16 @@ const RANDOM_TURN: usize = 6;
 const MOST_HELD_OUT: usize = 4;
 /// A candidate is compared with this many of the reviews last chosen.
 const REMEMBERED: usize = 50;
+
+/// Which review follows the one that is finished.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Order {
+    #[default]
+    Listed,
+    /// The models' least sure and least familiar first, with a random share kept apart.
+    Informative,
+}
 
 #[derive(Default)]
 pub struct Pool {

@@ -1,5 +1,5 @@
 import { immutableJSONPatch, type JSONPatchDocument } from 'immutable-json-patch';
-import type { Desk } from './types';
+import type { AnnotationView } from './types';
 
 /** What `src-tauri/src/changes.rs` makes of a reply. */
 export interface Changes {
@@ -10,12 +10,12 @@ export interface Changes {
 /** Puts the replies to edits together again. `send` names the one that its patch may rest on. */
 export function patchedReplies<Request>(
   send: (request: Request, held: number | null) => Promise<Changes>,
-): (request: Request) => Promise<Desk> {
-  let last: { serial: number; desk: Desk } | null = null;
+): (request: Request) => Promise<AnnotationView> {
+  let last: { serial: number; desk: AnnotationView } | null = null;
   return async (request) => {
     const held = last;
     const { serial, patch } = await send(request, held?.serial ?? null);
-    last = { serial, desk: immutableJSONPatch<Desk>(held?.desk ?? {}, patch) };
+    last = { serial, desk: immutableJSONPatch<AnnotationView>(held?.desk ?? {}, patch) };
     return last.desk;
   };
 }

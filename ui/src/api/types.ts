@@ -390,7 +390,7 @@ agreement: Agreement, trend: Trend, annotators: Array<AnnotatorStats>, bias: Bia
 /**
  * One review with the annotator's own rounds: all that the annotation screen shows.
  */
-export type Desk = { 
+export type AnnotationView = { 
 /**
  * What commands call the review.
  */
@@ -718,7 +718,7 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 /**
  * Where an undo or a redo took effect.
  */
-export type Jump = { desk: Desk, clause: number | null, 
+export type Jump = { desk: AnnotationView, clause: number | null, 
 /**
  * Such as "label" or "split".
  */
@@ -1599,11 +1599,11 @@ export interface Commands {
   list_reviews: { args: { query: ReviewQuery; offset: number; limit: number }; reply: ReviewPage };
   /** The key of the review after or before `from` among those that match; with `from` null, of the first or last. Null where there is none. */
   step_review: { args: { from: string | null; step: Step; query: ReviewQuery }; reply: string | null };
-  open_review: { args: { review: string }; reply: Desk };
+  open_review: { args: { review: string }; reply: AnnotationView };
   /** Shows a blank round after the last, which its first decision begins. It writes nothing, and lasts until the next `open_review`, `undo` or `redo`. */
-  next_round: { args: { review: string }; reply: Desk };
+  next_round: { args: { review: string }; reply: AnnotationView };
   /** Commits one decision, which is one step of undo. `round` is the last round's number, or the next's, which it then begins. `active_ms` is the active time since the last decision. */
-  edit: { args: { review: string; round: number; edits: Array<Edit>; active_ms: number }; reply: Desk };
+  edit: { args: { review: string; round: number; edits: Array<Edit>; active_ms: number }; reply: AnnotationView };
   /** Takes back the annotator's last decision, in whichever review. Null where there is none. */
   undo: { args: Record<string, never>; reply: Jump | null };
   redo: { args: Record<string, never>; reply: Jump | null };

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { Desk } from '../api/types';
+  import type { AnnotationView } from '../api/types';
 
-  const { view }: { view: Desk } = $props();
+  const { view }: { view: AnnotationView } = $props();
 </script>
 
 <dl>

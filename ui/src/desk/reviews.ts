@@ -1,5 +1,5 @@
 import { LatestSender } from '../api/sender';
-import type { Bookmark, Desk, Filter } from '../api/types';
+import type { Bookmark, AnnotationView, Filter } from '../api/types';
 import { DeskState, type DeskServices } from './state.svelte';
 
 /** Opens reviews for annotation, and records where the annotator is. */
@@ -25,7 +25,7 @@ export class Reviews {
     return this.show(await this.services.backend.call('open_review', { review }), point);
   }
 
-  show(view: Desk, point?: number): DeskState {
+  show(view: AnnotationView, point?: number): DeskState {
     const desk = new DeskState(this.services, this, view, point);
     this.services.navigation.show(desk);
     this.services.list.searching = false;

@@ -1,7 +1,7 @@
 import { failureOf } from '../api/backend';
 import type {
   Aligned,
-  Desk,
+  AnnotationView,
   Edit,
   RoundView,
   Scheme,
@@ -53,7 +53,7 @@ export class DeskState implements Screen {
   readonly name = 'desk';
   readonly status: Status;
   readonly text: ReviewText;
-  view: Desk;
+  view: AnnotationView;
   focus = $state(0);
   mode = $state.raw<Mode>({ kind: 'label' });
   offers = $state.raw(NO_OFFERS);
@@ -81,7 +81,7 @@ export class DeskState implements Screen {
   constructor(
     readonly services: DeskServices,
     readonly reviews: Reviews,
-    view: Desk,
+    view: AnnotationView,
     point?: number,
   ) {
     this.status = services.status;
@@ -210,7 +210,7 @@ export class DeskState implements Screen {
   }
 
   /** Takes a newer state of the same review. */
-  adopt(view: Desk): void {
+  adopt(view: AnnotationView): void {
     const point = this.shownRound.clauses[this.focus]?.start ?? 0;
     const [before, after] = [this.round, lastRound(view)];
     const labelBefore = before.labels[this.focus];
@@ -231,7 +231,7 @@ export class DeskState implements Screen {
   }
 
   /** Takes what is stored. A round that now holds nothing stays, or keys would change the one before. */
-  async follow(view: Desk): Promise<void> {
+  async follow(view: AnnotationView): Promise<void> {
     const { number, status } = lastRound(view);
     if (number < this.round.number && status === 'finished') await this.showNextRound();
     else this.adopt(view);
@@ -314,7 +314,7 @@ export class DeskState implements Screen {
   }
 }
 
-function lastRound(view: Desk): RoundView {
+function lastRound(view: AnnotationView): RoundView {
   const round = view.rounds.at(-1);
   if (!round) throw new Error(`Review ${view.id} came without a round.`);
   return round;

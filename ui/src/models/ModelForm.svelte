@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { DeviceChoice, ModelChoices, Order } from '../api/types';
+  import type { Device, ModelChoices, Order } from '../api/types';
   import Section from '../parts/Section.svelte';
   import { number, sentence } from '../parts/wording';
   import CommandButton from '../services/CommandButton.svelte';
@@ -15,7 +15,7 @@
   const models = useModels();
   const { download, status } = $derived(models);
 
-  const DEVICES: Record<DeviceChoice, string> = {
+  const DEVICES: Record<Device, string> = {
     auto: 'Automatic',
     cpu: 'Processor',
     cuda: 'NVIDIA GPU',
@@ -64,7 +64,7 @@
     name="Device"
     options={choices.devices.map((value) => ({ value, title: DEVICES[value] }))}
     chosen={choices.device}
-    choose={(device: DeviceChoice) => change(() => backend.call('set_device', { device }))}
+    choose={(device: Device) => change(() => backend.call('set_device', { device }))}
   />
   <div class="cluster">
     <p class="quiet" role="status" data-encoder-state={status?.encoder.state}>{state}</p>

@@ -1,8 +1,6 @@
 //! Every command of the window, declared once. `ui/src/api/types.ts` is generated from here.
 
-mod assistance;
 mod typescript;
-mod views;
 
 use std::path::PathBuf;
 
@@ -14,13 +12,12 @@ use clausa_store::{Backup, Edit, Guidelines, Operation, ReviewPage, ReviewQuery,
 use clausa_suggest::{ModelReport, SecondLook, Why};
 use serde::Deserialize;
 
-pub use self::assistance::*;
 pub use self::typescript::typescript;
-pub use self::views::*;
 use crate::{
-    Allotment, App, Arrival, Breakage, Cell, Dashboard, Disputes, Doubt, Error, ExportOptions,
-    ExportSummary, HubMember, HubProject, HubStatus, ImportOptions, ImportSummary, Inspection,
-    Invitation, Plan, RaisedFlag, ReviewSummary, Settled, Team, WrittenPacket,
+    Aligned, Allotment, AnnotationView, App, Arrival, Breakage, Cell, Dashboard, Disputes, Doubt,
+    Error, ExportOptions, ExportSummary, FileNames, HubMember, HubProject, HubStatus,
+    ImportOptions, ImportSummary, Inspection, Invitation, Jump, ModelChoices, ModelStatus, Order,
+    Plan, ProjectView, RaisedFlag, ReviewSummary, Settled, Start, Suggestions, Team, WrittenPacket,
 };
 
 macro_rules! commands {
@@ -91,13 +88,13 @@ commands! {
         /// The key of the review after or before `from` among those that match; with `from` null,
         /// of the first or last. Null where there is none.
         step_review(from: Option<String>, step: Step, query: ReviewQuery) -> Option<String>;
-        open_review(review: String) -> Desk;
+        open_review(review: String) -> AnnotationView;
         /// Shows a blank round after the last, which its first decision begins. It writes nothing,
         /// and lasts until the next `open_review`, `undo` or `redo`.
-        next_round(review: String) -> Desk;
+        next_round(review: String) -> AnnotationView;
         /// Commits one decision, which is one step of undo. `round` is the last round's number, or
         /// the next's, which it then begins. `active_ms` is the active time since the last decision.
-        edit(review: String, round: u32, edits: Vec<Edit>, active_ms: u32) -> Desk;
+        edit(review: String, round: u32, edits: Vec<Edit>, active_ms: u32) -> AnnotationView;
         /// Takes back the annotator's last decision, in whichever review. Null where there is none.
         undo() -> Option<Jump>;
         redo() -> Option<Jump>;

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::{Notice, Pick, declare_commands};
+use super::declare_commands;
+use crate::{Notice, Pick};
 
 /// The contents of `ui/src/api/types.ts`.
 pub fn typescript() -> String {

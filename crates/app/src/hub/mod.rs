@@ -12,9 +12,9 @@ pub use clausa_hub::Wanted;
 use clausa_hub::{Address, Backlog, Hub, Keychain, Member, Progress, Synced};
 use clausa_store::{Actor, Person, Project, Setup};
 
-pub use self::views::*;
+pub use self::views::{Access, HubMember, HubProject, HubState, HubStatus, Invitation, SyncReport};
 use crate::lead::{known_person, spelled_name};
-use crate::{Code, Error, Home, Job};
+use crate::{Error, Home, Job};
 
 /// Long enough for a server to restart.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -176,23 +176,5 @@ fn watcher(job: &Job) -> impl Fn(Progress) -> ControlFlow<()> {
             Progress::Waiting => job.report("Waiting for the hub", None),
         };
         reported.map_or(ControlFlow::Break(()), ControlFlow::Continue)
-    }
-}
-
-impl From<clausa_hub::Error> for Error {
-    fn from(error: clausa_hub::Error) -> Self {
-        use clausa_hub::Error as Hub;
-        let code = match error {
-            Hub::Store(error) => return error.into(),
-            Hub::Cancelled => Code::Cancelled,
-            Hub::Offline { .. } => Code::Offline,
-            Hub::Password { .. } => Code::Password,
-            Hub::NewerSchema { .. } => Code::NewerVersion,
-            Hub::WhichProject(_) => {
-                return Self::bad_input(format!("{error}; choose one with `--name`"));
-            }
-            _ => Code::BadInput,
-        };
-        Self::new(code, error)
     }
 }

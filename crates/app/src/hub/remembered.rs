@@ -7,27 +7,17 @@ use std::path::Path;
 
 use clausa_corpus::digest;
 use clausa_hub::Address;
-use clausa_store::{Backups, Project};
+use clausa_store::Project;
 
 use crate::home::write_whole;
 use crate::{Error, Home};
 
 impl Home {
-    /// Makes a project from a backup. It is connected to the hub that its original was.
-    pub fn restore(&self, backup: &Path, out: &Path) -> Result<(), Error> {
-        let restored = Backups::restore(backup, out)?;
-        let mut known = self.backups().all().unwrap_or_default().into_iter();
-        match known.find(|known| known.file.file_name() == backup.file_name()) {
-            Some(known) => self.pass_hub_on(Path::new(&known.project), &restored),
-            None => self.count_as_connected(&restored),
-        }
-    }
-
     /// Connects a file that was restored or repaired, unless only other copies were connected.
-    pub fn pass_hub_on(&self, original: &Path, heir: &Project) -> Result<(), Error> {
-        match self.settings().connected.get(&hub_name(heir)?) {
+    pub(crate) fn pass_hub_on(&self, original: &Path, new: &Project) -> Result<(), Error> {
+        match self.settings().connected.get(&hub_name(new)?) {
             Some(files) if !files.contains(&place(original)) => Ok(()),
-            _ => self.count_as_connected(heir),
+            _ => self.count_as_connected(new),
         }
     }
 
@@ -64,7 +54,7 @@ impl Home {
         files.is_some_and(|files| files.contains(&place(project.path())))
     }
 
-    fn count_as_connected(&self, project: &Project) -> Result<(), Error> {
+    pub(crate) fn count_as_connected(&self, project: &Project) -> Result<(), Error> {
         let name = hub_name(project)?;
         if self.hubs_folder().join(&name).exists() && !self.is_connected(&name, project) {
             self.remember(|settings| {

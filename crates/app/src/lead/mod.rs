@@ -21,7 +21,11 @@ use clausa_store::{
 pub use self::overview::agreement;
 pub use self::packets::{merge, merge_as};
 pub use self::rulings::Amendment;
-pub use self::views::*;
+pub use self::views::{
+    Allotment, Arrival, Breakage, Case, Cell, Dashboard, DisputedReview, Disputes, Doubt,
+    InspectedRound, Inspection, Member, OpenConflict, Plan, RaisedFlag, RatedClause, ReviewSummary,
+    Settled, StageProgress, Team, Workload, WrittenPacket,
+};
 use crate::{Error, Job};
 
 const LONGEST_NAME: usize = 80;
@@ -115,6 +119,38 @@ impl Lead {
         without: Vec<String>,
     ) -> Result<usize, Error> {
         Ok(self.project.write_clean_copy(&self.actor, &path, &without.into_iter().collect())?)
+    }
+
+    /// Changes what is given of the stage with this name, which is made if it is new. Version 0 of
+    /// the guidelines means the newest, whichever that is.
+    pub fn amend_stage(
+        &mut self,
+        name: String,
+        guidelines: Option<u32>,
+        lock_cuts: Option<bool>,
+        rename: Option<String>,
+    ) -> Result<(), Error> {
+        let setup = self.project.setup()?;
+        let known = setup.stages.into_iter().find(|stage| stage.name == name);
+        let new = Stage { id: String::new(), name, guidelines: None, cuts_locked: false };
+        let mut stage = known.unwrap_or(new);
+        if let Some(number) = guidelines {
+            let version = setup.guidelines.into_iter().find(|version| version.number == number);
+            if number != 0 && version.is_none() {
+                return Err(Error::bad_input(format!("the guidelines have no version {number}")));
+            }
+            stage.guidelines = version.map(|version| version.id);
+        }
+        stage.cuts_locked = lock_cuts.unwrap_or(stage.cuts_locked);
+        stage.name = rename.unwrap_or(stage.name);
+        self.set_stage(stage).map(drop)
+    }
+
+    /// The keys of the reviews in which less than this share of pairs of ratings agree.
+    pub fn agreeing_below(&mut self, share: f64) -> Result<Vec<String>, Error> {
+        let is_low =
+            |row: &ReviewSummary| !row.excluded && row.agreement.is_some_and(|own| own < share);
+        Ok(self.review_summaries()?.into_iter().filter(is_low).map(|row| row.review).collect())
     }
 
     pub fn rename_annotator(&mut self, annotator: String, name: String) -> Result<(), Error> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clausa_store::{Backup, Occasion, Project};
+use clausa_store::{Backup, Project};
 
 use super::App;
 use super::keeper::Keeper;
@@ -18,7 +18,7 @@ impl App {
     }
 
     pub fn back_up(&self) -> Result<(), Error> {
-        self.home.backups().take(&self.own_connection()?, Occasion::Request)?;
+        self.home.back_up(&self.own_connection()?)?;
         (self.notify)(Notice::Backup { problem: None });
         Ok(())
     }
@@ -38,12 +38,6 @@ impl App {
     pub(super) fn replace_keeper(&self, next: Option<Keeper>) {
         let last = std::mem::replace(&mut *self.keeper.lock(), next);
         last.into_iter().for_each(Keeper::finish);
-    }
-
-    /// A merge is whole or nothing, so a backup that fails is reported and does not stop it.
-    pub(super) fn back_up_before_merge(&self, project: &Project) {
-        let problem = self.home.backups().take(project, Occasion::Merge).err().map(Error::from);
-        (self.notify)(Notice::Backup { problem });
     }
 
     /// A file that takes no more labels may be gone, with its last ones in no backup yet. And a

@@ -4,7 +4,7 @@ use clausa_corpus::{Annotation, Argument, Scheme};
 use clausa_ranker::nearest_target;
 use clausa_store::{Round, Setup, StoredReview};
 
-use crate::{Aligned, Brief, Desk, RoundView, Suggestions};
+use crate::{Aligned, AnnotationView, Brief, RoundView, Suggestions};
 
 /// The desk, with no suggestions yet.
 pub(super) fn lay_out(
@@ -12,7 +12,7 @@ pub(super) fn lay_out(
     stored: StoredReview,
     rounds: Vec<RoundView>,
     number: usize,
-) -> Desk {
+) -> AnnotationView {
     let scheme = &setup.scheme;
     let (current, earlier) = rounds.split_last().expect("there is always a round");
     // A round that was skipped, or left untouched, has nothing to stand beside this one.
@@ -21,7 +21,7 @@ pub(super) fn lay_out(
         let neighbour = source.checked_sub(1).or((current.clauses.len() > 1).then_some(1));
         nearest_target(scheme, current.argument(), source).or(neighbour)
     };
-    Desk {
+    AnnotationView {
         brief: brief(setup, &stored),
         review: stored.key,
         id: stored.id,

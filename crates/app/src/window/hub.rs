@@ -114,7 +114,7 @@ impl App {
             let forgets_password = self.passwords.will_forget(&address);
             let hub = Hub::new(address, self.passwords.clone());
             let (project, idle_limit) = (self.own_connection()?, self.home.hub_idle_limit());
-            let learn = self.session()?.assistant.learner();
+            let learn = self.session()?.workers.learner();
             Courier::start(hub, project, forgets_password, idle_limit, self.notify.clone(), learn)
         };
         let courier = address.map(start).transpose()?;

@@ -1,7 +1,5 @@
 //! The window's side of the app: one open project, one annotator, and the models at work for them.
 
-mod assistant;
-mod background;
 mod backups;
 mod courier;
 mod desk;
@@ -11,8 +9,6 @@ mod keeper;
 mod models;
 mod order;
 mod session;
-mod suggester;
-mod trainer;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -24,20 +20,20 @@ use clausa_encoder::EncoderLoader;
 use clausa_store::{Actor, Edit, PersonId, Project, ReviewPage, ReviewQuery, Step};
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 
-use self::assistant::Assistant;
 use self::courier::Courier;
 use self::hub::Passwords;
 use self::keeper::Keeper;
 use self::session::Session;
 use crate::project::{project_name, with_extension};
+use crate::views::Notify;
+use crate::workers::ModelWorkers;
 use crate::{
-    Aligned, Arrival, Desk, Doubt, Error, Export, ExportOptions, ExportSummary, Home, Job, Jump,
-    Lead, ModelStatus, Notice, ProjectView, Recent, Start, Suggestions, create_project, merge,
+    Aligned, AnnotationView, Arrival, Doubt, Error, Export, ExportOptions, ExportSummary, Home,
+    Job, Jump, Lead, ModelStatus, Notice, ProjectView, Recent, Start, Suggestions, create_project,
+    merge,
 };
 
 const RECENT_KEPT: usize = 10;
-
-type Notify = Arc<dyn Fn(Notice) + Send + Sync>;
 
 /// Serves one window. [`crate::Request`] documents each command.
 pub struct App {
@@ -109,9 +105,9 @@ impl App {
         let project = Project::open_with(&path, &self.home.backups(), &[])?;
         let path = project.path().to_owned();
         let order = self.home.settings().order;
-        let assistant =
-            Assistant::start(&project, &self.home, self.loader.clone(), self.notify.clone())?;
-        let session = Session::new(project, self.device.clone(), assistant, order)?;
+        let workers =
+            ModelWorkers::start(&project, &self.home, self.loader.clone(), self.notify.clone())?;
+        let session = Session::new(project, self.device.clone(), workers, order)?;
         let view = session.view()?;
         self.replace_keeper(Some(self.start_keeper(&path)?));
         *self.courier.lock() = None;
@@ -186,11 +182,11 @@ impl App {
         Ok(session.project.step(&session.actor()?.person, &query, from.as_deref(), step)?)
     }
 
-    pub fn open_review(&self, review: String) -> Result<Desk, Error> {
+    pub fn open_review(&self, review: String) -> Result<AnnotationView, Error> {
         self.session()?.open_review(&review)
     }
 
-    pub fn next_round(&self, review: String) -> Result<Desk, Error> {
+    pub fn next_round(&self, review: String) -> Result<AnnotationView, Error> {
         self.session()?.next_round(&review)
     }
 
@@ -200,7 +196,7 @@ impl App {
         round: u32,
         edits: Vec<Edit>,
         active_ms: u32,
-    ) -> Result<Desk, Error> {
+    ) -> Result<AnnotationView, Error> {
         let desk = self.session()?.edit(&review, round, edits, active_ms);
         self.back_up_after_edit(desk.as_ref().err());
         desk
@@ -261,7 +257,7 @@ impl App {
 
     pub fn merge(&self, paths: Vec<PathBuf>) -> Result<Vec<Arrival>, Error> {
         let mut project = self.own_connection()?;
-        self.back_up_before_merge(&project);
+        (self.notify)(Notice::Backup { problem: self.home.back_up_before_merge(&project) });
         let arrivals = merge(&mut project, paths);
         self.learn();
         Ok(arrivals)
@@ -272,7 +268,7 @@ impl App {
     }
 
     pub fn doubts(&self, job: String) -> Result<Vec<Doubt>, Error> {
-        let encoder = self.session()?.assistant.encoder();
+        let encoder = self.session()?.workers.encoder();
         self.run(job, |job| self.new_lead()?.doubts(encoder, job))
     }
 
@@ -294,10 +290,10 @@ impl App {
     }
 
     pub fn download_encoder(&self, job: String) -> Result<(), Error> {
-        let name = self.session()?.assistant.encoder_name();
+        let name = self.session()?.workers.encoder_name();
         self.run(job, |job| self.loader.download(&name, job))?;
         if let Ok(session) = self.session() {
-            session.assistant.choose(|_| {});
+            session.workers.choose(|_| {});
         }
         Ok(())
     }
@@ -308,7 +304,7 @@ impl App {
     }
 
     pub fn models(&self) -> Result<ModelStatus, Error> {
-        Ok(self.session()?.assistant.status())
+        Ok(self.session()?.workers.status())
     }
 
     fn session(&self) -> Result<MappedMutexGuard<'_, Session>, Error> {
@@ -327,7 +323,7 @@ impl App {
 
     fn learn(&self) {
         if let Ok(session) = self.session() {
-            session.assistant.learn();
+            session.workers.learn();
         }
     }
 

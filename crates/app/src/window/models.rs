@@ -73,7 +73,7 @@ impl App {
         let (settings, windows) =
             (self.home.settings(), windows_or_usual(session.project.windows()?));
         Ok(ModelChoices {
-            encoder: session.assistant.encoder_name(),
+            encoder: session.workers.encoder_name(),
             encoders: CATALOG.iter().map(offer).collect(),
             device: settings.model_device,
             devices: self.loader.devices(),
@@ -85,13 +85,13 @@ impl App {
 
     pub fn set_encoder(&self, name: String) -> Result<(), Error> {
         self.home.remember(|settings| settings.encoder = Some(name.clone()));
-        self.session()?.assistant.choose(|choice| choice.names = vec![name]);
+        self.session()?.workers.choose(|choice| choice.names = vec![name]);
         Ok(())
     }
 
     pub fn set_device(&self, device: DeviceChoice) -> Result<(), Error> {
         self.home.remember(|settings| settings.model_device = device);
-        self.session()?.assistant.choose(|choice| choice.device = device);
+        self.session()?.workers.choose(|choice| choice.device = device);
         Ok(())
     }
 
@@ -113,7 +113,7 @@ impl App {
 
     /// Waits for the encoder, without holding up key presses.
     fn registry(&self) -> Result<Arc<ModelRegistry>, Error> {
-        let wait = self.session()?.assistant.registry_waiter();
+        let wait = self.session()?.workers.registry_waiter();
         wait().ok_or_else(|| Error::new(Code::Cancelled, "the project was closed"))
     }
 }

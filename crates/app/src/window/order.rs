@@ -18,15 +18,14 @@ impl Session {
         {
             return Ok(Some(practice));
         }
-        while let Some(best) =
-            self.assistant.with_queue(|queue| queue.pool.best().map(str::to_owned))
+        while let Some(best) = self.workers.with_queue(|queue| queue.pool.best().map(str::to_owned))
         {
             // It may have been done, or taken away, since it was read.
             let is_open = self.stored(&best).is_ok_and(|stored| stored.is_open());
             if is_open && Some(&*best) != from {
                 return Ok(Some(best));
             }
-            self.assistant.with_queue(|queue| queue.pool.remove(&best));
+            self.workers.with_queue(|queue| queue.pool.remove(&best));
         }
         let next = self
             .next(Filter::Open, from)?
@@ -40,12 +39,12 @@ impl Session {
             return Ok(());
         }
         let (wanted, waiting) =
-            self.assistant.with_queue(|queue| (queue.pool.wanted(), queue.scouting.len()));
+            self.workers.with_queue(|queue| (queue.pool.wanted(), queue.scouting.len()));
         for _ in waiting..wanted {
             self.scouted = self.next(Filter::Open, self.scouted.as_deref())?;
             let Some(key) = &self.scouted else { break };
             let subject = self.subject(&self.stored(key)?)?;
-            self.assistant.with_queue(|queue| {
+            self.workers.with_queue(|queue| {
                 let is_new = !queue.pool.has(key) && queue.focused_review().as_ref() != Some(key);
                 queue.scouting.extend(is_new.then_some(subject));
             });

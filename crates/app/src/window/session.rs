@@ -8,16 +8,15 @@ use clausa_store::{
     Actor, Edit, Filter, ModelRecord, Project, Reverted, Round, Seat, StoredReview, Viewer,
 };
 
-use super::assistant::Assistant;
 use super::desk;
-use super::suggester::{Queue, Subject};
 use crate::lead::spelled_name;
 use crate::project::project_name;
-use crate::{Aligned, Desk, Error, Jump, Order, ProjectView};
+use crate::workers::{ModelWorkers, Queue, Subject};
+use crate::{Aligned, AnnotationView, Error, Jump, Order, ProjectView};
 
 pub(super) struct Session {
     pub project: Project,
-    pub assistant: Assistant,
+    pub workers: ModelWorkers,
     pub is_packet: bool,
     device: String,
     /// The review that is shown with a blank next round, and that round's number.
@@ -34,7 +33,7 @@ impl Session {
     pub fn new(
         project: Project,
         device: String,
-        assistant: Assistant,
+        workers: ModelWorkers,
         order: Order,
     ) -> Result<Self, Error> {
         let seat = project.seat(&device)?;
@@ -42,7 +41,7 @@ impl Session {
             is_packet: project.setup()?.packet_owner.is_some(),
             withdrawn_models: project.withdrawn_models()?.into(),
             project,
-            assistant,
+            workers,
             device,
             next_round: None,
             seat,
@@ -89,7 +88,7 @@ impl Session {
     }
 
     /// Also has the models read the reviews that the annotator is likely to open next.
-    pub fn open_review(&mut self, key: &str) -> Result<Desk, Error> {
+    pub fn open_review(&mut self, key: &str) -> Result<AnnotationView, Error> {
         self.next_round = None;
         let desk = self.desk(key)?;
         if self.suggestions_on() {
@@ -99,33 +98,33 @@ impl Session {
                     ahead.push(self.subject(&self.stored(&next)?)?);
                 }
             }
-            self.assistant.with_queue(|queue| queue.read_ahead(ahead));
+            self.workers.with_queue(|queue| queue.read_ahead(ahead));
             self.scout()?;
         }
         Ok(desk)
     }
 
-    pub fn next_round(&mut self, key: &str) -> Result<Desk, Error> {
+    pub fn next_round(&mut self, key: &str) -> Result<AnnotationView, Error> {
         self.next_round = Some((key.to_owned(), self.stored(key)?.next_round()));
         self.desk(key)
     }
 
-    pub fn desk(&self, key: &str) -> Result<Desk, Error> {
-        self.assistant.note_activity();
+    pub fn desk(&self, key: &str) -> Result<AnnotationView, Error> {
+        self.workers.note_activity();
         let (stored, setup) = (self.stored(key)?, self.project.setup()?);
         let subject = self.subject(&stored)?;
         let rounds = desk::rounds(&setup.scheme, &stored, self.round_to_show(&stored));
         let mut desk = desk::lay_out(&setup, stored, rounds, self.project.number(key)?);
         let withdrawn = self.project.withdrawn_models()?;
         if self.withdrawn_models.replace(withdrawn.clone()) != withdrawn {
-            self.assistant.with_queue(Queue::forget_advice);
+            self.workers.with_queue(Queue::forget_advice);
         }
         if let Some(round) =
             desk.rounds.last().filter(|_| self.suggestions_on() && !desk.brief.blind)
         {
             let last_round = desk.last_round.as_ref().map(|last| last.labels.as_slice());
             desk.suggestions =
-                self.assistant.suggest(subject, &setup.scheme, round.argument(), last_round);
+                self.workers.suggest(subject, &setup.scheme, round.argument(), last_round);
             desk::withhold_links(&setup.scheme, round, &mut desk.suggestions);
         }
         Ok(desk)
@@ -137,11 +136,11 @@ impl Session {
         round: u32,
         edits: Vec<Edit>,
         active_ms: u32,
-    ) -> Result<Desk, Error> {
+    ) -> Result<AnnotationView, Error> {
         let finishes = edits.iter().any(|edit| matches!(edit, Edit::Finish { .. }));
         self.project.edit(&self.actor()?, key, round, edits, active_ms)?;
         if finishes {
-            self.assistant.learn();
+            self.workers.learn();
         }
         self.desk(key)
     }
@@ -202,7 +201,7 @@ impl Session {
         if self.seat.replace(seat.clone()).is_none_or(|last| last.person != seat.person) {
             self.next_round = None;
         }
-        self.assistant.with_queue(|queue| (queue.pool, queue.scouting) = Default::default());
+        self.workers.with_queue(|queue| (queue.pool, queue.scouting) = Default::default());
         self.view()
     }
 

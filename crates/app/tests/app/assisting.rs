@@ -1,6 +1,7 @@
-use clausa_app::{Order, Sureness};
+use clausa_app::Order;
 use clausa_corpus::{Review, Via, text_hash};
 use clausa_store::{Edit, Project};
+use clausa_suggest::Sureness;
 
 use crate::{Window, invented, label, suggested, unlabelled};
 
@@ -133,7 +134,7 @@ fn the_model_page_scores_on_held_out_reviews_and_counts_bulk() {
     let reviews = invented(21);
     let window = as_their_annotator(&[&unlabelled(&reviews[..1]), &reviews[1..]].concat());
     let desk = window.open(0);
-    let take = |advice: &clausa_app::ClauseSuggestion| Edit::Label {
+    let take = |advice: &clausa_suggest::ClauseSuggestion| Edit::Label {
         clause: advice.clause,
         label: Some(advice.label.value.clone()),
         via: Via::Bulk,

@@ -25,7 +25,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use clausa_app::{App, Desk, Error, Home, ImportOptions, ImportSummary, Job, Notice};
+use clausa_app::{AnnotationView, App, Error, Home, ImportOptions, ImportSummary, Job, Notice};
 use clausa_corpus::{Review, Via};
 use clausa_encoder::{DeviceChoice, Encoder, EncoderLoader};
 use clausa_store::{Edit, ReviewQuery};
@@ -120,14 +120,14 @@ impl Window {
     }
 
     /// Opens a review, and waits for its suggestions.
-    fn open(&self, index: usize) -> Desk {
+    fn open(&self, index: usize) -> AnnotationView {
         self.wait_for(|| {
             Some(self.app.open_review(self.key(index)).unwrap())
                 .filter(|desk| !desk.suggestions.pending)
         })
     }
 
-    fn edit(&self, desk: &Desk, edits: Vec<Edit>) -> Desk {
+    fn edit(&self, desk: &AnnotationView, edits: Vec<Edit>) -> AnnotationView {
         self.app.edit(desk.review.clone(), desk.rounds.last().unwrap().number, edits, 0).unwrap()
     }
 
@@ -138,11 +138,11 @@ impl Window {
     }
 }
 
-fn label(desk: &Desk, clause: usize, label: &str) -> Edit {
+fn label(desk: &AnnotationView, clause: usize, label: &str) -> Edit {
     let clause = desk.rounds.last().unwrap().clauses[clause];
     Edit::Label { clause, label: Some(label.into()), via: Via::Chosen, shown: None, replaces: None }
 }
 
-fn suggested(desk: &Desk) -> Vec<&str> {
+fn suggested(desk: &AnnotationView) -> Vec<&str> {
     desk.suggestions.clauses.iter().map(|clause| clause.label.value.as_str()).collect()
 }

@@ -1,5 +1,6 @@
 //! Journeys through the real binary.
 
+mod backups;
 mod corpus;
 mod defaults;
 mod gold;
@@ -9,7 +10,6 @@ mod models;
 mod pairs;
 mod projects;
 mod released;
-mod safety;
 #[allow(dead_code)]
 #[path = "../../../hub/tests/hub/server.rs"]
 mod server;

@@ -75,7 +75,7 @@ impl<'a> LinkScorer<'a> {
     /// `None` with no neural model, and until DPGNN has scored a pair that it reads on its own.
     pub(super) fn pair_score(&self, (source, target): (usize, usize)) -> Option<PairScore<'a>> {
         if let Some(linker) = self.models.neural.linker() {
-            return linker.pair_score(&self.models.labeller, &self.analysis, (source, target));
+            return linker.pair_score(&self.models.labeller, self.analysis, (source, target));
         }
         let kinds = &self
             .outputs

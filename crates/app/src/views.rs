@@ -1,10 +1,12 @@
 //! What the window is given to draw.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clausa_corpus::{Breach, Link, Meta, Note, Scheme, Span, Status};
+use clausa_encoder::DeviceChoice;
 use clausa_store::{Answer, Bookmark, Conflict, GuidelinesVersion, Practice, ReviewCounts};
-use clausa_suggest::ClauseSuggestion;
+use clausa_suggest::{ClauseSuggestion, Order};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -49,7 +51,7 @@ pub struct ProjectView {
 
 /// One review with the annotator's own rounds: all that the annotation screen shows.
 #[derive(Debug, Serialize, TS)]
-pub struct Desk {
+pub struct AnnotationView {
     /// What commands call the review.
     pub review: String,
     /// What files and people call it.
@@ -116,7 +118,7 @@ pub struct Aligned {
 /// Where an undo or a redo took effect.
 #[derive(Debug, Serialize, TS)]
 pub struct Jump {
-    pub desk: Desk,
+    pub desk: AnnotationView,
     pub clause: Option<usize>,
     /// Such as "label" or "split".
     pub what: String,
@@ -193,6 +195,9 @@ pub enum Notice {
     },
 }
 
+/// Sends a notice to the window, from any thread.
+pub(crate) type Notify = Arc<dyn Fn(Notice) + Send + Sync>;
+
 /// The argument of the shell's `pick` command, which shows the system's file dialog and
 /// returns the path, or null.
 #[derive(Debug, Deserialize, TS)]
@@ -220,4 +225,28 @@ pub enum Pick {
 pub struct FileNames {
     pub labels: Vec<String>,
     pub link_types: Vec<String>,
+}
+
+/// What can be chosen about the models. It comes at once.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct ModelChoices {
+    /// The name of the encoder in use.
+    pub encoder: String,
+    /// Those that have starter models.
+    pub encoders: Vec<EncoderOffer>,
+    pub device: DeviceChoice,
+    /// Those that this build can use.
+    pub devices: Vec<DeviceChoice>,
+    pub order: Order,
+    pub type_l: usize,
+    pub type_c: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct EncoderOffer {
+    pub name: String,
+    pub title: String,
+    /// Whom it suits, in a sentence.
+    pub summary: String,
+    pub download_megabytes: u32,
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use clausa_store::Project;
 use clausa_suggest::{ModelCard, ModelRegistry, ModelRole, TrainingRun, TrainingSet};
 
-use super::assistant::{Shared, State};
-use super::background;
+use super::pool;
+use super::shared::{Shared, State};
 use crate::{Code, Error, Job};
 
 /// The training data at the last try, by model key. A model that lost its contest leaves no
@@ -19,14 +19,14 @@ pub(super) fn run(shared: &Arc<Shared>, mut project: Project, role: ModelRole) {
     let mut tries = Tries::new();
     let news = |state: &mut State| {
         let registry = state.registry.clone()?;
-        state.news.remove(&role).then_some(registry)
+        state.new_data.remove(&role).then_some(registry)
     };
     while let Some(registry) = shared.wait_for(news) {
         match Error::catching(|| learn(shared, &mut project, &registry, role, &mut tries)) {
             Err(error) if error.code != Code::Cancelled => shared.report(error),
             _ => {}
         }
-        background::release_memory();
+        pool::release_memory();
         shared.set_training(role, false);
     }
 }
@@ -57,7 +57,7 @@ fn learn(
         tries.insert(key.clone(), now);
         let job = match role {
             ModelRole::Policy => shared.job.clone(),
-            ModelRole::Neural => patient_job(shared, registry),
+            ModelRole::Neural => idle_job(shared, registry),
         };
         let outcome = TrainingRun::new(project, registry, &training_set, &job)
             .and_then(|mut training| training.train(role));
@@ -79,7 +79,7 @@ fn learn(
 
 /// A job that stands still while somebody is labelling, and ends if the project closes or its
 /// encoder changes.
-fn patient_job(shared: &Arc<Shared>, registry: &Arc<ModelRegistry>) -> Job {
+fn idle_job(shared: &Arc<Shared>, registry: &Arc<ModelRegistry>) -> Job {
     let (shared, registry) = (shared.clone(), registry.clone());
     Job::gated(move || {
         let pauses = !shared.is_idle();

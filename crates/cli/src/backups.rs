@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clausa_app::{Code, Error, Home};
-use clausa_store::{Backup, Backups, Diagnosis, Occasion, Project};
+use clausa_app::{Backup, Code, Diagnosis, Error, Home, Occasion, Project};
 
 use crate::terminal::{Terminal, counted};
 
@@ -44,7 +43,7 @@ pub struct Restore {
 }
 
 pub fn doctor(args: &Doctor, terminal: &Terminal) -> Result<(), Error> {
-    let diagnosis = clausa_store::doctor(&args.project)?;
+    let diagnosis = clausa_app::doctor(&args.project)?;
     let path = args.project.display();
     if !diagnosis.problems.is_empty() {
         diagnosis.problems.iter().try_for_each(|problem| terminal.print(problem)).ok();
@@ -72,13 +71,8 @@ pub fn doctor(args: &Doctor, terminal: &Terminal) -> Result<(), Error> {
 }
 
 pub fn repair(args: &Repair, terminal: &Terminal) -> Result<(), Error> {
-    let repaired = clausa_store::repair(&args.project, &args.out, &Home::find().backups())?;
+    let (repaired, diagnosis) = Home::find().repair(&args.project, &args.out)?;
     let (path, out) = (args.project.display(), args.out.display());
-    let diagnosis = clausa_store::doctor(&args.out)?;
-    if let Some(problem) = diagnosis.problems.first() {
-        return Err(Error::internal(format_args!("in {out}, {problem}")));
-    }
-    Home::find().pass_hub_on(&args.project, &Project::open(&args.out)?)?;
     repaired.dropped.iter().for_each(|what| terminal.warn(format_args!("could not read {what}")));
     if !repaired.is_whole {
         let help = repaired.backup.map_or("there is no backup of it".into(), |(backup, added)| {
@@ -99,7 +93,7 @@ pub fn repair(args: &Repair, terminal: &Terminal) -> Result<(), Error> {
 pub fn list(args: &List, terminal: &Terminal) -> Result<(), Error> {
     let backups = Home::find().backups();
     if let Some(project) = args.project.as_ref().filter(|_| args.now) {
-        backups.take(&Project::open(project)?, Occasion::Request)?;
+        Home::find().back_up(&Project::open(project)?)?;
     }
     let found = args.project.as_ref().map_or_else(|| backups.all(), |path| backups.of(path))?;
     let printed = if args.json {
@@ -108,7 +102,7 @@ pub fn list(args: &List, terminal: &Terminal) -> Result<(), Error> {
         found.iter().try_for_each(|backup| terminal.print(describe(backup)))
     };
     if found.is_empty() {
-        terminal.say(format_args!(
+        terminal.note(format_args!(
             "No backups were found in {}; `clausa backups PROJECT --now` makes one.",
             backups.folder().display()
         ));
@@ -116,45 +110,16 @@ pub fn list(args: &List, terminal: &Terminal) -> Result<(), Error> {
     let checked = found.iter().filter(|_| args.verify);
     let mut failures: Vec<_> = checked.filter_map(|backup| backup.verify().err()).collect();
     let last = failures.pop();
-    failures.iter().for_each(|failure| terminal.say(format_args!("error: {failure}")));
+    failures.iter().for_each(|failure| terminal.note(format_args!("error: {failure}")));
     last.map_or(printed, |failure| Err(failure.into()))
 }
 
 pub fn restore(args: &Restore, terminal: &Terminal) -> Result<(), Error> {
-    let (file, which) = if Backups::recognises(&args.source) {
-        (args.source.clone(), args.source.display().to_string())
-    } else {
-        let is_sound =
-            |backup: &Backup| backup.verify().map_err(|fault| terminal.warn(fault)).is_ok();
-        let newest = Home::find().backups().of(&args.source)?.into_iter().find(is_sound);
-        let newest = newest.ok_or_else(|| {
-            Error::bad_input(format!(
-                "{} is not a backup, and has no sound one; `clausa backups` lists every project's",
-                args.source.display()
-            ))
-        })?;
-        let which = format!("the backup of {} as of {}", newest.project, newest.when());
-        (newest.file, which)
-    };
-    Home::find().restore(&file, &args.out)?;
+    let found = Home::find().restore_from(&args.source, &args.out, |fault| terminal.warn(fault))?;
+    let which = found.map_or(args.source.display().to_string(), |backup| {
+        format!("the backup of {} as of {}", backup.project, backup.when())
+    });
     terminal.print(format_args!("Wrote {} from {which}.", args.out.display()))
-}
-
-/// A merge is whole or nothing, so a backup that fails is reported and does not stop it.
-pub fn back_up_before_merge(project: &Project, terminal: &Terminal) {
-    if let Err(failure) = Home::find().backups().take(project, Occasion::Merge) {
-        terminal.warn(failure);
-    }
-}
-
-/// From which its work comes back, if a newer packet is saved over it.
-pub fn back_up_packet(project: &Project, terminal: &Terminal) -> Result<(), Error> {
-    if project.setup()?.packet_owner.is_some()
-        && let Err(failure) = Home::find().backups().take(project, Occasion::Routine)
-    {
-        terminal.warn(failure);
-    }
-    Ok(())
 }
 
 fn contents(diagnosis: &Diagnosis) -> String {
