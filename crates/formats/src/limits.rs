@@ -71,7 +71,8 @@ pub const NAME_LENGTH: usize = 80;
 /// Whether JSON has more than `most` values. Commas in strings count too, which errs by little.
 pub fn has_more_values(json: &str, most: usize) -> bool {
     json.len() > most
-        && [',', '[', '{'].map(|c| json.matches(c).count()).iter().sum::<usize>() > most
+        && [',', '[', '{'].map(|c| json.matches(c).take(most + 1).count()).iter().sum::<usize>()
+            > most
 }
 
 /// What some metadata amounts to.

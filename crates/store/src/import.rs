@@ -1,6 +1,6 @@
 //! Adds reviews and annotations that were made elsewhere, all or nothing.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use clausa_corpus::{
     Annotation, AnnotationKind, Meta, Note, OnClash, Review, Scheme, Span, text_hash,
@@ -58,7 +58,7 @@ pub struct Importer<'a, 'b> {
 struct Met {
     key: String,
     meta: Meta,
-    rounds: Vec<Round>,
+    rounds: BTreeMap<RoundRef, Round>,
     assignments: Vec<Assignment>,
 }
 
@@ -154,7 +154,7 @@ impl Importer<'_, '_> {
                 let body = Body::ReviewAdded { id, text, meta: meta.clone(), clauses };
                 self.log.append(self.actor, Audience::Review, Some(&key), &body)?;
                 self.imported.added += 1;
-                Met { key, meta, rounds: Vec::new(), assignments: Vec::new() }
+                Met { key, meta, rounds: BTreeMap::new(), assignments: Vec::new() }
             }
         };
         let mut superseded = HashMap::new();
@@ -213,7 +213,13 @@ impl Importer<'_, '_> {
         }
         let mut known = read::review(&self.log.transaction, &self.setup, &Viewer::Lead, key)?;
         self.weights.count(&self.log.transaction, &self.setup, &mut known)?;
-        let (meta, rounds, assignments) = (known.meta, known.rounds, known.assignments);
+        let mut rounds = BTreeMap::new();
+        for round in known.rounds {
+            let Annotation { ref annotator, kind, round: number, .. } = round.annotation;
+            let which = RoundRef { person: self.id_of(annotator, kind), kind, number };
+            rounds.entry(which).or_insert(round);
+        }
+        let (meta, assignments) = (known.meta, known.assignments);
         Ok(Some(Met { key: known.key, meta, rounds, assignments }))
     }
 
@@ -225,18 +231,17 @@ impl Importer<'_, '_> {
         on_clash: OnClash,
     ) -> Standing {
         let (kind, number) = (annotation.kind, annotation.round);
-        let person = self.id_of(&annotation.annotator, kind);
-        let alike = || met.rounds.iter().filter(|known| known.annotation.kind == kind);
-        let own: Vec<_> = alike()
-            .filter(|known| self.id_of(&known.annotation.annotator, kind) == person)
-            .collect();
-        if own.iter().all(|known| known.annotation.round != number) {
+        let which = RoundRef { person: self.id_of(&annotation.annotator, kind), kind, number };
+        let at = |number| RoundRef { number, ..which.clone() };
+        let own = Vec::from_iter(met.rounds.range(at(number)..=at(u32::MAX)).map(|(_, r)| r));
+        // Gold from votes gives way to imported gold, and is then no longer there to be met.
+        let is_gold = kind == AnnotationKind::Gold;
+        if !met.rounds.contains_key(&which) && (own.is_empty() || !is_gold) {
             return Standing::New;
         } else if on_clash == OnClash::KeepKnown {
             return Standing::Known;
         }
-        let mut round =
-            Round::imported(&RoundRef { person, kind, number }, annotation.clone(), clauses);
+        let mut round = Round::imported(&which, annotation.clone(), clauses);
         self.setup.scheme.apply_merges(&mut round.annotation);
         // A table has one cell for all the notes on a clause and on its review.
         let notes = std::mem::take(&mut round.annotation.notes);
@@ -247,9 +252,7 @@ impl Importer<'_, '_> {
                 note.text.lines().all(has_line)
                     && (!note.flagged || known_notes().any(|n| n.flagged))
             };
-            known.annotation.round >= number
-                && known.lacks(&round).is_none()
-                && notes.iter().all(has)
+            known.lacks(&round).is_none() && notes.iter().all(has)
         };
         let numbers = |known: &Round| known.annotation.round;
         let last = own.iter().copied().map(numbers).max();
@@ -258,8 +261,8 @@ impl Importer<'_, '_> {
             Some(_) => Standing::Superseded,
             // The latest gold stands, whoever made it.
             None => {
-                let last =
-                    if kind == AnnotationKind::Gold { alike().map(numbers).max() } else { last };
+                let alike = met.rounds.keys().filter(|known| known.kind == kind);
+                let last = if is_gold { alike.map(|known| known.number).max() } else { last };
                 Standing::Changed { next: last.unwrap_or(0).saturating_add(1) }
             }
         }
@@ -280,12 +283,7 @@ impl Importer<'_, '_> {
         let mut round = Round::imported(&which, annotation, clauses);
         let mut as_read = round.clone();
         self.setup.scheme.apply_merges(&mut as_read.annotation);
-        let is_same_round = |known: &&Round| {
-            let Annotation { annotator, kind, round, .. } = &known.annotation;
-            (*kind, *round) == (which.kind, which.number)
-                && self.id_of(annotator, *kind) == which.person
-        };
-        if let Some(known) = met.rounds.iter().find(is_same_round) {
+        if let Some(known) = met.rounds.get(&which) {
             return known.lacks(&as_read).map_or(Ok(()), |what| {
                 let annotator = known.annotation.annotator.clone();
                 Err(Error::OtherContents {
@@ -309,8 +307,8 @@ impl Importer<'_, '_> {
         self.imported.breached += usize::from(round.is_breached(Some(&self.setup.scheme)));
         let annotation = Annotation { clauses: Some(round.clauses), ..round.annotation };
         let (audience, scheme_version) = (which.audience(), self.setup.scheme_version.clone());
+        met.rounds.insert(which.clone(), as_read);
         let body = Body::RoundImported { round: which, annotation, scheme_version };
-        met.rounds.push(as_read);
         self.log.append(self.actor, audience, Some(&met.key), &body)
     }
 

@@ -12,7 +12,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::intake::Intake;
+use super::{intake::Intake, language::is_plainly_english};
 use crate::{Error, limits};
 
 const CHUNK: usize = 64 << 10;
@@ -146,7 +146,9 @@ fn guess(path: &Path, reach: u64) -> io::Result<&'static Encoding> {
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&sample, false);
-    Ok(detector.guess(None, Utf8Detection::Deny))
+    // English has too few such bytes to guess from, so the detector is told where it comes from.
+    let country = is_plainly_english(&String::from_utf8_lossy(&sample)).then_some(&b"uk"[..]);
+    Ok(detector.guess(country, Utf8Detection::Deny))
 }
 
 struct Metered {

@@ -201,7 +201,8 @@ impl<'a> Intake<'a> {
         let is_new = self.is_new(&id, &item)?;
         let is_repeat = is_new && !self.texts.insert(text_hash(&item.review.text));
         let is_annotated = item.is_annotated();
-        let is_a_task = matches!(among, Among::Tasks { .. });
+        // A tool lists a task in the file of each person, even one who left it alone.
+        let is_a_task = matches!(among, Among::Tasks { task, .. } if !task.is_empty());
         let reason = match is_annotated {
             false if self.options.drop_repeats && is_repeat => Some("repeated text"),
             false if !is_new && !is_a_task && item.review.clauses.is_empty() => {
@@ -247,15 +248,18 @@ impl<'a> Intake<'a> {
         Err(Error::limit(self.in_file(&item.place), cause))
     }
 
-    fn check_for_unread_spans(&self, item: &Item) -> Result<(), Error> {
-        let wants_texts = !self.options.text_columns.is_empty() || self.options.ignore_annotations;
+    fn check_for_unread_spans(&mut self, item: &Item) -> Result<(), Error> {
         let is_plain = !item.is_annotated() && item.review.clauses.is_empty();
-        match (is_plain && !wants_texts).then(|| unread::spans_in(&item.review.meta)).flatten() {
-            Some(field) => {
-                Err(Error::UnreadSpans { place: self.in_file(&item.place), field: excerpt(field) })
-            }
-            None => Ok(()),
+        let looks = is_plain && !self.options.ignore_annotations;
+        let Some(field) = looks.then(|| unread::spans_in(&item.review.meta)).flatten() else {
+            return Ok(());
+        };
+        if self.options.text_columns.is_empty() {
+            let (place, field) = (self.in_file(&item.place), excerpt(field));
+            return Err(Error::UnreadSpans { place, field });
         }
+        self.problem("labelled spans in an unknown shape were kept only as metadata", &item.place);
+        Ok(())
     }
 
     fn check_contents(&mut self, Item { review, place, .. }: &Item) -> Result<(), Error> {

@@ -35,13 +35,17 @@ impl LanguageCheck {
     }
 }
 
+pub fn is_plainly_english(text: &str) -> bool {
+    let common = ["the", "and", "was", "were", "with", "very"];
+    text.split_whitespace().filter(|word| common.contains(word)).count() * 15 > count_words(text)
+}
+
 fn foreign(text: &str) -> Option<Lang> {
     // Most texts are English, and this spares them the slow test.
-    let common = ["the", "and", "was", "were", "with", "very"];
-    let words = text.split_whitespace();
-    if words.clone().filter(|word| common.contains(word)).count() * 15 > count_words(text) {
+    if is_plainly_english(text) {
         return None;
     }
+    let words = text.split_whitespace();
     let is_latin = whatlang::detect_script(text)? == Script::Latin;
     if is_latin && words.count() < 5 {
         return None;

@@ -20,6 +20,7 @@ use crate::{
     Error,
     error::excerpt,
     limits,
+    names::plain,
     tools::envelope::{self, Envelope, Round},
     write::sheet::{COLUMNS, looks_like_formula, note_cells},
 };
@@ -52,7 +53,11 @@ struct Clause {
 
 pub fn recognise(sample: &Sample) -> bool {
     let needed = ["review_id", "clause", "start", "end", "text", "label"];
-    needed.iter().all(|name| sample.columns.iter().any(|column| column.eq_ignore_ascii_case(name)))
+    needed.iter().all(|name| position(sample, name).is_some())
+}
+
+fn position(sample: &Sample, name: &str) -> Option<usize> {
+    sample.columns.iter().position(|column| plain(column) == plain(name))
 }
 
 /// `rows` are those under the header.
@@ -63,8 +68,7 @@ pub fn read(
     intake: &mut Intake,
 ) -> Result<(), Error> {
     let names = COLUMNS.into_iter().chain([envelope::KEY]);
-    let position = |name: &str| sample.columns.iter().position(|c| c.eq_ignore_ascii_case(name));
-    let columns: Vec<_> = names.filter_map(|name| Some((name, position(name)?))).collect();
+    let columns: Vec<_> = names.filter_map(|name| Some((name, position(sample, name)?))).collect();
     let (mut groups, mut positions, mut weight) = (Vec::<Group>::new(), HashMap::new(), 0);
     let mut is_whole = true;
     for (count, row) in rows.enumerate() {
@@ -75,7 +79,7 @@ pub fn read(
             break;
         }
         let cells = Cells { row: &row, columns: &columns };
-        if cells.get("review_id") == "review_id" {
+        if plain(cells.get("start")) == "start" {
             intake.skip("the header again", &place(row.number));
             continue;
         }
@@ -193,7 +197,7 @@ impl Cells<'_> {
 
 /// Also where a data frame has made it `12.0`.
 fn whole(cell: &str) -> Option<usize> {
-    cell.strip_suffix(".0").unwrap_or(cell).parse().ok()
+    crate::tools::offset(&cell.into())
 }
 
 /// Without the apostrophe that keeps a spreadsheet from running it.

@@ -155,17 +155,22 @@ impl Table {
         let mut last = first.number;
         if let Some(header) = self.header {
             let is_ours = sheet::recognise(&self.sample);
-            if is_ours || label_studio::is_table(&self.sample) {
+            let spans = label_studio::span_columns(&self.sample);
+            if is_ours || !spans.is_empty() {
                 let mut rows = self.head.into_iter().skip(header + 1).map(Ok).chain(rest);
                 if is_ours {
                     return sheet::read(&mut rows, &self.sample, &place, intake);
                 }
                 intake.summary.format = Format::LabelStudio;
+                let file = intake.file().to_owned();
                 let record = |row: Row| {
                     let place = place(row.number);
-                    Record { fields: label_studio::fields_of(row, &self.sample.columns), place }
+                    match label_studio::fields_of(row, &self.sample.columns, &spans) {
+                        Ok(fields) => Ok(Record { fields, place }),
+                        Err(cause) => Err(Error::invalid(format!("{file}, {place}"), cause)),
+                    }
                 };
-                return label_studio::read(&mut rows.map(|row| row.map(record)), intake);
+                return label_studio::read(&mut rows.map(|row| row.and_then(record)), intake);
             }
         }
         if let Some(row) = self.wrapped_row(origin.separator).filter(|_| origin.asked.is_empty()) {

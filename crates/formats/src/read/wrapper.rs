@@ -60,8 +60,8 @@ pub fn unwrap(piece: Piece, file: &str) -> Result<Box<dyn Iterator<Item = Piece>
 
 fn is_record(fields: &Fields) -> bool {
     let is_text = |(key, value): (&String, &&RawValue)| {
-        let is_named = name_says(key) == NameSays::Text || key == "data";
-        is_named && value.get().starts_with('"') || key == "text" && value.get() == "null"
+        let is_named = || name_says(key) == NameSays::Text || key == "data";
+        value.get().starts_with('"') && is_named() || key == "text" && value.get() == "null"
     };
     let has_reviews = fields.get("reviews").is_some_and(|value| value.get().starts_with('['));
     !has_reviews && fields.iter().any(is_text)
@@ -86,9 +86,9 @@ fn likeliest_array<'a>(fields: &Fields<'a>, depth: usize) -> Option<((bool, usiz
 /// A table stored column by column, as pandas does: `{"text": {"0": "…"}, "hotel": {"0": "…"}}`.
 fn by_column(fields: &Fields, piece: &Piece, file: &str) -> Result<Option<Records>, Error> {
     let all_start = |start: char| fields.values().all(|value| value.get().starts_with(start));
-    let has_text = fields.keys().any(|key| name_says(key) >= NameSays::Perhaps);
+    let has_text = || fields.keys().any(|key| name_says(key) >= NameSays::Perhaps);
     let fits = piece.json.len() <= limits::RECORD_BYTES;
-    if !(has_text && fits && (all_start('{') || all_start('['))) {
+    if !(fits && (all_start('{') || all_start('[')) && has_text()) {
         return Ok(None);
     }
     let Value::Object(table) = piece.parse(file)? else { return Ok(None) };

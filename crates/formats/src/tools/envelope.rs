@@ -5,7 +5,7 @@
 
 use clausa_corpus::{
     Annotation, AnnotationKind, Conditions, Link, Meta, Note, OnClash, Provenance, Reached, Review,
-    Span, Status, digest,
+    Span, Status, Way, digest,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -65,9 +65,9 @@ pub struct Round {
     /// Holds only while the labels are those that this digest was made of.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub provenance: Option<(String, Vec<Option<Provenance>>)>,
-    /// Holds only while nothing has been changed.
+    /// With a digest of each clause's label and links, since it holds for those that are unchanged.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub reached: Option<Box<Reached>>,
+    pub reached: Option<(Box<Reached>, Vec<String>)>,
     /// A digest of the annotation as it went out, to tell whether anything has.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub exported: String,
@@ -154,7 +154,18 @@ impl Round {
         let holds =
             |(digest, _): &(String, _)| clauses == known && *digest == labels_digest(&labels);
         let provenance = self.provenance.filter(holds).map(|(_, entries)| entries);
+        let reached = self.reached.filter(|_| clauses == known).map(|(mut reached, before)| {
+            let now = choice_digests(&labels, &links);
+            let ways = reached.labels.iter_mut().zip(&mut reached.links);
+            // A change made elsewhere is a ruling, and leaves the other clauses' ties open.
+            for ((label, link), _) in ways.zip(before.iter().zip(&now)).filter(|(_, (a, b))| a != b)
+            {
+                (*label, *link) = (Some(Way::Ruled), Some(Way::Ruled));
+            }
+            reached
+        });
         let annotation = Annotation {
+            reached,
             round: self.round,
             kind: self.kind,
             status: self.status,
@@ -166,7 +177,7 @@ impl Round {
             ..Annotation::new(&self.annotator, labels, links)
         };
         if !self.exported.is_empty() && self.exported == contents_digest(&annotation, &[]) {
-            (Annotation { reached: self.reached, ..annotation }, OnClash::KeepKnown)
+            (annotation, OnClash::KeepKnown)
         } else {
             (annotation, OnClash::NextRound)
         }
@@ -185,7 +196,8 @@ impl Round {
             override_reason: annotation.override_reason.clone(),
             conditions: annotation.conditions.clone(),
             provenance: provenance.map(|all| (labels_digest(&annotation.labels), all.clone())),
-            reached: annotation.reached.clone(),
+            reached: (annotation.reached.clone())
+                .map(|reached| (reached, choice_digests(&annotation.labels, &annotation.links))),
             exported: contents_digest(annotation, review_clauses),
         }
     }
@@ -198,6 +210,15 @@ fn contents_digest(annotation: &Annotation, review_clauses: &[Span]) -> String {
     let clauses = annotation.argument(review_clauses).clauses;
     let contents = (annotator, round, kind, annotation.status(), clauses, labels, links, notes);
     digest(&[&serde_json::to_string(&contents).unwrap_or_default()])
+}
+
+fn choice_digests(labels: &[Option<String>], links: &[Link]) -> Vec<String> {
+    let mut choices: Vec<_> =
+        labels.iter().map(|label| vec![label.clone().unwrap_or_default()]).collect();
+    for Link { source, target, kind } in links {
+        choices[*source].push(format!("{target} {kind}"));
+    }
+    choices.iter().map(|choice| digest(&[&choice.join("\n")])[..8].to_owned()).collect()
 }
 
 fn labels_digest(labels: &[Option<String>]) -> String {

@@ -90,7 +90,7 @@ fn is_refused(answer: Option<&Value>) -> bool {
 fn marks(fields: &Meta) -> Marks {
     let mark = |span: &Value| {
         let key = format!("{}–{}", span["start"], span["end"]);
-        let quote = span["text"].as_str().map(str::to_owned);
+        let quote = name(&span["text"]);
         Mark {
             quote,
             ..Mark::new(key, offset(&span["start"]), offset(&span["end"]), name(&span["label"]))

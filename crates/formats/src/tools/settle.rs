@@ -77,7 +77,11 @@ impl Settler<'_, '_> {
                 return false;
             };
             if kinds.len() > 1 {
-                self.report("a link has several types; the first was kept", round, "");
+                self.report(
+                    "a link has several types; the first was kept",
+                    round,
+                    &excerpt(&kinds.join(" and ")),
+                );
             }
             relation.kind = relation.kind.take().or(kinds.into_iter().next());
             true

@@ -26,6 +26,7 @@ fn rows() -> Vec<String> {
 fn sorted_and_resaved_rows_come_back_as_they_were() {
     let rows = rows();
     let sorted = [0, 2, 4, 1, 3].map(|row| rows[row].replacen("007,", "7,", 1)).join("\r\n");
+    let sorted = sorted.replace("review_id", "Review ID").replace(",1,", ",1.0,");
     let resaved = encoding_rs::WINDOWS_1252.encode(sorted.trim_start_matches('\u{feff}')).0;
     let imported = import("a.csv", resaved);
     assert_eq!((imported.reviews, imported.on_clash), (reviews(), vec![OnClash::KeepKnown; 2]));

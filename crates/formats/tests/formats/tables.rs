@@ -212,6 +212,8 @@ fn encodings_are_found_late_and_broken_bytes_are_reported() {
     let priced = "n,text\n1,It cost £90 and the café didn’t open.\n";
     let windows = import("a.csv", encoding_rs::WINDOWS_1252.encode(priced).0);
     assert_eq!(windows.texts(), ["It cost £90 and the café didn’t open."]);
+    let pounds = "n,text\n1,The room was £120 and breakfast £15.\n";
+    assert!(import("a.csv", encoding_rs::WINDOWS_1252.encode(pounds).0).texts()[0].contains('£'));
     assert!(refusal("a.csv", utf16(priced, u16::to_le_bytes)).contains("name its encoding"));
     let russian = "Номер был чистый, а завтрак очень вкусный";
     let imported =

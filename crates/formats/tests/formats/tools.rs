@@ -366,5 +366,19 @@ fn annotations_in_other_formats_never_pass_for_plain_reviews() {
     let shown = preview(&path, &ReadOptions::default()).unwrap();
     assert!(shown.text_columns.is_empty() && shown.warnings[0].contains("labelled spans"));
     let texts_only = ReadOptions { text_columns: vec!["text".into()], ..ReadOptions::default() };
-    assert_eq!(import_with(&path, &texts_only).unwrap().texts(), ["Soft bed."]);
+    let imported = import_with(&path, &texts_only).unwrap();
+    assert!(
+        imported.texts() == ["Soft bed."] && imported.problems()[0].contains("only as metadata")
+    );
+}
+
+#[test]
+fn label_studios_table_survives_a_spreadsheet_or_is_refused() {
+    let csv = include_str!("../../../../tests/files/ls-export.csv");
+    let resaved = csv
+        .replacen("annotation_id,annotator", "Annotation ID,Annotator", 1)
+        .replace("\"[{", "\" [{");
+    assert_eq!(import("a.csv", resaved).authors(), "Annotators: 1 (1), 2 (1).");
+    let message = refusal("a.csv", csv.replacen("]}]", "]}", 1));
+    assert!(message.starts_with("a.csv, row 2: its \"label\" is not a list of spans"), "{message}");
 }

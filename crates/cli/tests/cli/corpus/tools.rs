@@ -200,3 +200,21 @@ fn a_corrected_export_brings_its_new_task_and_the_correction_as_a_round() {
     );
     shell.fails("import p.clausa all.jsonl", "already has a round 1");
 }
+
+#[test]
+fn gold_mended_in_a_spreadsheet_keeps_its_other_ties_open() {
+    let (shell, _) = imported("order-1");
+    shell.ok("gold p.clausa");
+    shell.ok("export p.clausa a.csv");
+    assert!(shell.ok("import p.clausa a.csv").0.starts_with("Added 0 reviews and 0 annotations"));
+    let table = String::from_utf8(shell.read("a.csv")).unwrap();
+    let row = table.lines().find(|row| row.contains(r#""gold",1,"gold","finished",2,"#)).unwrap();
+    shell.write("a.csv", &table.replace(row, &row.replace("\"claim\"", "\"other\"")));
+    for added in ["1 annotation", "0 annotations"] {
+        assert!(shell.ok("import p.clausa a.csv").0.contains(added));
+    }
+    let reviews = shell.export("p.clausa");
+    let gold = reviews[0]["annotations"].as_array().unwrap().iter().rfind(|a| a["kind"] == "gold");
+    let (labels, ways) = (&gold.unwrap()["labels"], &gold.unwrap()["reached"]["labels"]);
+    assert_eq!((&labels[2], ways), (&json!("other"), &json!(["unanimous", "tie", "ruled"])));
+}

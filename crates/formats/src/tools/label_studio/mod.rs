@@ -6,7 +6,7 @@ mod text;
 mod writer;
 
 pub use reader::read;
-pub use shapes::{fields_of, is_table, shape};
+pub use shapes::{fields_of, shape, span_columns};
 pub use writer::LabelStudioWriter;
 
 /// Label Studio keeps a span's id but no field of ours on an annotation, so the id says which of

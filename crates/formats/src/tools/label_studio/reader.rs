@@ -257,7 +257,7 @@ fn marks(
         } else if let Some(labels) = value["labels"].as_array() {
             let key = name(&result["id"]).unwrap_or_else(|| index.to_string());
             marks.spans.push(Mark {
-                quote: value["text"].as_str().map(str::to_owned),
+                quote: name(&value["text"]),
                 values: values(&result["from_name"], labels),
                 ..Mark::new(key, offset(&value["start"]), offset(&value["end"]), None)
             });

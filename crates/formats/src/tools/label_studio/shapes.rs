@@ -5,9 +5,17 @@ use serde_json::{Value, json};
 
 use crate::{
     limits,
-    read::{columns::Sample, table::Row},
+    names::plain,
+    read::{
+        columns::Sample,
+        table::{Row, trim},
+    },
     tools::items,
 };
+
+/// The fields of a flat record that are not the task's.
+const ABOUT_ANNOTATION: [&str; 5] =
+    ["annotation_id", "annotator", "created_at", "updated_at", "lead_time"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
@@ -40,24 +48,36 @@ fn is_flat_spans(value: &Value) -> bool {
     value[0]["labels"].is_array() && value[0]["start"].is_number()
 }
 
-pub fn is_table(sample: &Sample) -> bool {
+/// The columns of a CSV export that hold spans. Any other table has none.
+pub fn span_columns(sample: &Sample) -> Vec<usize> {
     let has_spans = |cell: &String| parsed(cell).is_some_and(|value| is_flat_spans(&value));
-    sample.rows.iter().flatten().any(has_spans)
+    let columns = 0..sample.columns.len();
+    columns.filter(|&column| sample.rows.iter().any(|row| has_spans(&row[column]))).collect()
 }
 
 /// A row of a CSV export, as JSON-MIN has it.
-pub fn fields_of(row: Row, columns: &[String]) -> Meta {
-    let value = |cell: String| parsed(&cell).unwrap_or_else(|| cell.into());
-    columns
-        .iter()
-        .cloned()
-        .zip(row.cells)
-        .filter(|(_, cell)| !cell.is_empty())
-        .map(|(name, cell)| (name, value(cell)))
-        .collect()
+pub fn fields_of(row: Row, columns: &[String], span_columns: &[usize]) -> Result<Meta, String> {
+    let mut fields = Meta::new();
+    for (column, (name, cell)) in columns.iter().zip(row.cells).enumerate() {
+        let value = match parsed(&cell) {
+            Some(value) => value,
+            None if ["", "[]"].contains(&trim(&cell)) => continue,
+            None if span_columns.contains(&column) => {
+                return Err(format!(
+                    "its {name:?} is not a list of spans; export the project again, as JSON"
+                ));
+            }
+            None => cell.into(),
+        };
+        // A spreadsheet's user may have changed how the columns are spelt.
+        let own = ABOUT_ANNOTATION.into_iter().chain(["id"]).find(|own| plain(own) == plain(name));
+        fields.insert(own.unwrap_or(name).to_owned(), value);
+    }
+    Ok(fields)
 }
 
 fn parsed(cell: &str) -> Option<Value> {
+    let cell = trim(cell);
     let is_list = cell.starts_with("[{") && !limits::has_more_values(cell, limits::RECORD_VALUES);
     is_list.then(|| serde_json::from_str(cell).ok()).flatten()
 }
@@ -99,8 +119,7 @@ fn unflatten(mut fields: Meta) -> Meta {
     });
     let is_annotated = !annotation["id"].is_null() && annotation["id"] != ""
         || annotation["result"][0].is_object();
-    let about_annotation = ["annotation_id", "annotator", "created_at", "updated_at", "lead_time"];
-    fields.retain(|key, value| !is_flat_spans(value) && !about_annotation.contains(&key.as_str()));
+    fields.retain(|key, value| !is_flat_spans(value) && !ABOUT_ANNOTATION.contains(&key.as_str()));
     Meta::from_iter([
         ("id".to_owned(), fields.get("id").cloned().unwrap_or_default()),
         ("annotations".to_owned(), Vec::from_iter(is_annotated.then_some(annotation)).into()),
