@@ -20,7 +20,7 @@ type Records = Box<dyn Iterator<Item = String>>;
 
 pub fn too_large(place: &str) -> Error {
     let cause = format!(
-        "this object is over the limit of {} MB or {} values; save its records as JSON Lines or as a bare array",
+        "this object is over the limit of {} MB or {} values; remove its largest field, or save the records inside it as JSON Lines",
         limits::WRAPPER_BYTES >> 20,
         limits::WRAPPER_VALUES
     );
