@@ -58,8 +58,9 @@ pub fn scheme(args: &SchemeArgs, terminal: &Terminal) -> Result<(), Error> {
     let Some(file) = &args.set else {
         return print_pretty(&Project::open(&args.project)?.scheme()?, terminal);
     };
-    let scheme = Scheme::from_json(&read(file)?)
+    let (scheme, passed_over) = Scheme::from_file(&read(file)?)
         .map_err(|cause| Error::bad_input(format!("{}: {cause}", file.display())))?;
+    passed_over.into_iter().for_each(|sentence| terminal.warn(sentence));
     let mut lead = Lead::open(&args.project, Home::find().command_line())?;
     if let Some(Broken::Return) = args.broken {
         let rounds = counted(lead.set_scheme_and_return(scheme)?, "more round");
