@@ -1,6 +1,6 @@
 // `npm run screenshot` remakes the pictures in docs/images.
 
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -83,4 +83,30 @@ test('pictures the lead’s desk, with a simulated team', async () => {
   await window.click('[data-command=settle]');
   expect(await window.click('[data-command=adjudicate]')).toMatchObject({ scope: 'rule' });
   await shoot('lead-adjudication', '[data-option]');
+});
+
+test('pictures the import and export screens', async () => {
+  const home = mkdtempSync(join(tmpdir(), 'clausa-screenshot-'));
+  const [project, csv] = [join(home, 'Hotels.clausa'), join(home, 'reviews.csv')];
+  const rows = [
+    'hotel,rating,review',
+    'Alder,5,"A lovely stay. The room was quiet, and breakfast was served until eleven."',
+    'Alder,2,"I would not come back. The lift was broken all week, and nobody helped with our bags."',
+    'Birch,4,"Good value for the centre. It is five minutes on foot from the station."',
+  ];
+  writeFileSync(csv, rows.join('\n'));
+  await clausa(home, 'init', project);
+  const window = await ClausaWindow.launch(home, { GTK_THEME: 'Adwaita' }, [project]);
+  onTestFinished(() => window.quit().finally(() => rmSync(home, { recursive: true })));
+
+  await window.type('Lena');
+  await window.press('Enter', 'Control+i');
+  await window.chooseFile('Import a file', csv);
+  await until(() => window.text('.preview[aria-busy=false] [data-preview] li'));
+  await window.shoot('import', IMAGES);
+  await window.click('#import');
+  await expect.poll(() => window.text('main h2')).toBe('Imported 3 reviews');
+  await window.press('Enter', 'Control+e');
+  await until(() => window.text('[aria-label="Before writing"]'));
+  await window.shoot('export', IMAGES);
 });

@@ -13,7 +13,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use clausa_corpus::{OnClash, Review, Scheme};
-use clausa_formats::{Incoming, Preview, ReadOptions, ReadSummary};
+use clausa_formats::{Author, Incoming, Preview, ReadOptions, ReadSummary};
 use clausa_store::{Actor, Importer, Project, Revisions};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -104,6 +104,14 @@ pub fn import(
     })?;
     let clausa_store::Imported { added, other_meta, annotations, breached, erased, .. } = imported;
     let known = read.reviews.saturating_sub(added + erased);
+    let setup = project.setup()?;
+    for Author { name, .. } in &read.authors {
+        let now = setup.person_named(name).map(|person| &person.name);
+        if let Some(now) = now.filter(|now| now.to_lowercase() != name.trim().to_lowercase()) {
+            messages
+                .push(format!("{name}'s work is filed under {now}, as that name was corrected."));
+        }
+    }
     if erased > 0 {
         messages.push(format!(
             "Left out {erased} of the reviews, whose texts were erased from this project."

@@ -148,7 +148,8 @@ commands! {
         /// The sizes of LSPI's history windows, for the whole team. Fails in a packet.
         set_windows(type_l: usize, type_c: usize) -> ();
 
-        /// Null unless the open project is connected to a hub. `hub` notices follow.
+        /// Null unless the open project is connected to a hub. `hub` notices follow. Asking says
+        /// that someone is at the window, which keeps syncing from pausing.
         hub_status() -> Option<HubStatus>;
         /// Connects the open project, making its schema if need be. `password` may be empty.
         connect_hub(url: String, password: String) -> Option<HubStatus>;
@@ -159,7 +160,7 @@ commands! {
         /// Makes a file from the hub and opens it: an annotator's share, or the lead's own.
         join_hub(job: String, url: String, password: String, project: String, path: PathBuf) -> ProjectView;
         hub_members() -> Vec<HubMember>;
-        /// Any earlier invitation to the same person stops working.
+        /// Refuses someone whose invitation works: revoke it first.
         invite(annotator: String) -> Invitation;
         revoke(annotator: String) -> ();
     }

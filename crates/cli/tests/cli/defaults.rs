@@ -247,6 +247,9 @@ fn pseudonyms_replace_names_in_metadata_and_nothing_else() {
     assert_eq!((&meta["rating"], &meta["by"][0]), (&json!("5"), &meta["by"][1]));
     assert!(meta["by"][0].as_str().unwrap().starts_with("annotator-"));
     shell.fails("packet p.clausa b.clausa --annotator b", "b is now called Bea");
+    shell
+        .write("w.jsonl", &review("r1", json!([{"annotator": "b", "labels": ["other", "other"]}])));
+    assert!(shell.ok("import p.clausa w.jsonl").1.contains("filed under Bea"));
 }
 
 #[test]
