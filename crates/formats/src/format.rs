@@ -1,11 +1,9 @@
 //! The formats, and what can be done with each.
 
-use std::{fmt, path::Path, str::FromStr};
+use std::{fmt, path::Path};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-
-use crate::Error;
 
 /// A kind of file or folder. `Display` and `FromStr` use the command line's names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
@@ -118,22 +116,5 @@ impl Format {
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.names().0)
-    }
-}
-
-impl FromStr for Format {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let plain = name.trim().to_lowercase().replace(['-', '_', ' '], "");
-        let alias = match plain.as_str() {
-            "tsv" => Some(Self::Csv),
-            "txt" => Some(Self::Text),
-            "ndjson" => Some(Self::Jsonl),
-            "excel" | "xls" => Some(Self::Xlsx),
-            "inception" | "cas" => Some(Self::CasJson),
-            _ => Self::ALL.into_iter().find(|format| format.names().0.replace('-', "") == plain),
-        };
-        alias.ok_or_else(|| Error::UnknownFormat(name.to_owned()))
     }
 }

@@ -4,22 +4,29 @@
 //! [`losses`] says what a format can't hold, and [`write()`] exports. The crate knows nothing of
 //! projects, and never splits a text into clauses.
 
+mod envelope;
 mod error;
 mod format;
+mod formats;
+mod input;
+mod intake;
 mod limits;
+mod marks;
 mod names;
 mod options;
+mod output;
 mod read;
+mod record;
 mod summary;
-mod tools;
 mod write;
 
 pub use error::Error;
 pub use format::Format;
+pub use formats::corpus::write_line;
 pub use names::match_name;
 pub use options::{Divide, ReadOptions, WriteOptions};
+pub use output::staging::{Staging, commit};
 pub use read::pairs::{TextPair, read_pairs};
 pub use read::{Incoming, preview, read, read_watched};
 pub use summary::{Author, Finding, Preview, ReadSummary, WriteSummary};
-pub use write::staging::{Staging, commit};
-pub use write::{losses, stage, write, write_line, write_with};
+pub use write::{losses, stage, write, write_with};

@@ -1,4 +1,6 @@
-//! Compares names regardless of how a tool or a person spells them.
+//! Compares names regardless of how a tool or a person spells them, and takes file names apart.
+
+use std::path::Path;
 
 /// Finds another tool's name for a label or link type among a scheme's ids.
 ///
@@ -6,7 +8,7 @@
 /// ignored, but not a `+` or `-` at either end. A name that fits two ids equally well matches
 /// neither.
 pub fn match_name(name: &str, ids: &[&str]) -> Option<usize> {
-    let spellings: [fn(&str) -> String; 3] = [str::to_owned, plain, stem];
+    let spellings: [fn(&str) -> String; 3] = [str::to_owned, plain, word_stem];
     for spell in spellings {
         let wanted = spell(name);
         let fits = |id: &str| !wanted.is_empty() && spell(id) == wanted && sign(id) == sign(name);
@@ -29,8 +31,17 @@ fn sign(name: &str) -> Option<char> {
     [letters.next(), letters.next_back()].into_iter().flatten().find(|c| matches!(c, '+' | '-'))
 }
 
-fn stem(name: &str) -> String {
+fn word_stem(name: &str) -> String {
     let plain = plain(name);
     let stem = ["ing", "ed", "s"].iter().find_map(|ending| plain.strip_suffix(ending));
     stem.filter(|stem| stem.len() >= 3).unwrap_or(&plain).to_owned()
+}
+
+pub fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// In lower case.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

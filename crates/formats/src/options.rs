@@ -1,11 +1,11 @@
 //! The choices that a user makes about an import or an export.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::Format;
+use crate::{Error, Format};
 
 /// Whatever is left unset is detected.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -51,7 +51,7 @@ pub enum Divide {
     Whole,
 }
 
-impl std::str::FromStr for Divide {
+impl FromStr for Divide {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
@@ -69,4 +69,21 @@ pub struct WriteOptions {
     pub overwrite: bool,
     /// A dataset card in Markdown. It is a folder's `README.md`, and `NAME.EXT.card.md` beside a file.
     pub card: Option<String>,
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let plain = name.trim().to_lowercase().replace(['-', '_', ' '], "");
+        let alias = match plain.as_str() {
+            "tsv" => Some(Self::Csv),
+            "txt" => Some(Self::Text),
+            "ndjson" => Some(Self::Jsonl),
+            "excel" | "xls" => Some(Self::Xlsx),
+            "inception" | "cas" => Some(Self::CasJson),
+            _ => Self::ALL.into_iter().find(|format| format.to_string().replace('-', "") == plain),
+        };
+        alias.ok_or_else(|| Error::UnknownFormat(name.to_owned()))
+    }
 }

@@ -9,8 +9,13 @@ use std::{
 use tempfile::TempDir;
 use zip::ZipArchive;
 
-use super::{intake::Intake, opendocument, workbook::Kind};
-use crate::{Error, limits};
+use super::{opendocument, workbook::Kind};
+use crate::{
+    Error,
+    input::listing::{is_hidden, is_wanted, why_not},
+    intake::Intake,
+    limits,
+};
 
 pub struct Archive {
     zip: ZipArchive<BufReader<File>>,
@@ -94,12 +99,12 @@ impl Archive {
                 intake.skip("a link, or a path that leads out of the zip", &shown);
                 continue;
             };
-            if is_dir || name.iter().any(super::folder::is_hidden) {
+            if is_dir || name.iter().any(is_hidden) {
                 continue;
             }
             let path = folder.path().join(&name);
-            if name.extension().is_some() && !super::folder::is_wanted(&name) {
-                intake.skip(super::folder::why_not(&name), &shown);
+            if name.extension().is_some() && !is_wanted(&name) {
+                intake.skip(why_not(&name), &shown);
                 continue;
             }
             let created = fs::create_dir_all(path.parent().unwrap_or(&path))

@@ -5,26 +5,11 @@ use std::{
     path::Path,
 };
 
-use super::{
-    decode::{TextFile, is_code_fence},
-    header,
-    intake::Intake,
-    quotes::Checked,
-    table::{Origin, Row, Table},
-};
-use crate::{Error, Format};
+use super::{header, quotes::Checked};
+use crate::{Error, input::decode::is_code_fence, record::Row};
 
 /// The separator of a table with one column: a control code that texts don't contain.
 pub const ONE_COLUMN: char = '\u{1f}';
-
-pub fn read(file: &TextFile, separator: char, intake: &mut Intake) -> Result<(), Error> {
-    intake.found(Format::Csv);
-    let mut rows = rows(file.stream()?, intake.file().to_owned(), separator, &file.path);
-    let table = Table::open(&mut rows, intake.options)?;
-    let separator = Some(separator).filter(|&separator| separator != ONE_COLUMN);
-    let asked = &intake.options.text_columns;
-    table.read(&mut rows, Origin { sheet: None, separator, asked }, intake)
-}
 
 /// The first rows that are well formed.
 pub fn sample(head: &str, separator: char) -> Vec<Row> {
@@ -99,7 +84,7 @@ fn reads_on(before: &str, after: &str) -> bool {
 }
 
 /// The rows that have anything in them, numbered as a spreadsheet would show them.
-fn rows(
+pub fn rows(
     input: impl BufRead,
     file: String,
     separator: char,

@@ -6,12 +6,15 @@ use clausa_corpus::{AnnotationKind, Review, Status, digest};
 
 use super::{
     Incoming,
-    intake::{Intake, READING_SHARE, in_temporary_file},
-    language::LanguageCheck,
     merge::{self, Version},
-    sources::Authors,
 };
-use crate::{Author, Error, Finding, error::excerpt, limits, tools::features::Choice};
+use crate::{
+    Author, Error, Finding,
+    error::excerpt,
+    intake::{Intake, READING_SHARE, in_temporary_file, language::LanguageCheck, sources::Authors},
+    limits,
+    marks::features::Choice,
+};
 
 pub type Sink<'a> = dyn FnMut(Incoming) -> ControlFlow<()> + 'a;
 
@@ -26,7 +29,8 @@ pub fn deliver(intake: &mut Intake, sink: &mut Sink) -> Result<(), Error> {
     };
     let authors = intake.sources.authors(reviews.iter().map(sources), &intake.options.annotators);
     let authors = authors.map_err(|cause| Error::invalid(&intake.sources.all[0].file, cause))?;
-    let choice = std::mem::take(&mut intake.features).choose(intake);
+    let choice = std::mem::take(&mut intake.features)
+        .choose(&intake.options.known_names, &mut intake.summary.problems);
     if let Some(size) = intake.options.sample.filter(|_| !intake.is_preview()) {
         draw_sample(&mut reviews, size, intake);
     }

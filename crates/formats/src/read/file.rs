@@ -1,16 +1,24 @@
-//! Tells what one file is, from its contents first and its name second, and reads it.
+//! Tells what a file or folder is, from its contents first and its name second, and reads it.
 
 use std::{fs, path::Path};
 
 use super::{
     archive::Archive,
-    decode::{TextFile, first_bytes, is_code_fence},
-    delimited, extension, folder,
-    intake::Intake,
-    records, text, unread,
+    delimited, header, records, table,
     workbook::{self, Kind},
 };
-use crate::{Error, Format, limits, tools};
+use crate::{
+    Error, Format,
+    formats::{documents, text},
+    input::{
+        decode::{TextFile, first_bytes, is_code_fence},
+        listing::{Entry, NOT_REVIEWS, is_about_the_folder, list, why_not},
+    },
+    intake::{Intake, unread},
+    limits,
+    names::{extension, stem},
+    record::Row,
+};
 
 /// How files start that people try to import, and what to do instead.
 const NOT_FOR_US: [(&[u8], &str); 10] = [
@@ -60,10 +68,10 @@ fn read_zip(path: &Path, within: Within, intake: &mut Intake) -> Result<(), Erro
         archive.verify()?;
         workbook::read(path, kind, intake)
     } else if within == Within::Nothing {
-        intake.sources.root = super::stem(Path::new(intake.file()));
-        folder::read(archive.unpack(intake)?.path(), intake)
+        intake.sources.root = stem(Path::new(intake.file()));
+        read_folder(archive.unpack(intake)?.path(), intake)
     } else {
-        intake.skip(folder::why_not(path), "");
+        intake.skip(why_not(path), "");
         Ok(())
     }
 }
@@ -76,7 +84,7 @@ fn read_text(path: &Path, within: Within, intake: &mut Intake) -> Result<(), Err
         .format
         .map_or(has_spans && within == Within::Nothing, |format| format == Format::Brat)
     {
-        return tools::documents::read_brat_pair(path, intake);
+        return documents::read_brat_pair(path, intake);
     }
     let file = TextFile::open(path, intake)?;
     let head = file.head()?;
@@ -90,7 +98,7 @@ fn read_text(path: &Path, within: Within, intake: &mut Intake) -> Result<(), Err
         let first_line = head.lines().next().unwrap_or_default();
         let is_header = first_line.contains(usual) && !first_line.contains([' ', '"']);
         let fallback = if is_header { usual } else { delimited::ONE_COLUMN };
-        delimited::read(&file, separator(&head).unwrap_or(fallback), intake)
+        table::read_delimited(&file, separator(&head).unwrap_or(fallback), intake)
     };
     match options.format {
         Some(Format::Csv) => as_table(intake),
@@ -113,7 +121,7 @@ fn read_text(path: &Path, within: Within, intake: &mut Intake) -> Result<(), Err
             "conll" | "conllu" => Err(intake.invalid("", unread::CONLL)),
             _ => match separator(&head).filter(|_| options.divide.is_none()) {
                 Some(separator) if !one_of_several || has_header(&head, separator) => {
-                    delimited::read(&file, separator, intake)
+                    table::read_delimited(&file, separator, intake)
                 }
                 _ => text::read(&file, &head, one_of_several, intake),
             },
@@ -128,8 +136,8 @@ fn separator(head: &str) -> Option<char> {
 /// Among many text files, one is a table only if it says so in its first line.
 fn has_header(head: &str, separator: char) -> bool {
     let cells = head.lines().next().unwrap_or_default().split(separator);
-    let row = super::table::Row::new(1, cells.map(|cell| cell.replace('"', "")).collect());
-    row.is_some_and(|row| row.cells.len() > 1 && super::header::is_named(&row))
+    let row = Row::new(1, cells.map(|cell| cell.replace('"', "")).collect());
+    row.is_some_and(|row| row.cells.len() > 1 && header::is_named(&row))
 }
 
 fn is_json(head: &str) -> bool {
@@ -141,4 +149,39 @@ fn is_json(head: &str) -> bool {
 fn is_markup(head: &str) -> bool {
     let start: String = head.trim_start().chars().take(14).collect::<String>().to_lowercase();
     ["<?xml", "<!doctype html", "<html", "<table"].iter().any(|opening| start.starts_with(opening))
+}
+
+pub fn read_folder(folder: &Path, intake: &mut Intake) -> Result<(), Error> {
+    let entries = list(folder, intake)?;
+    if documents::read(&entries, intake)? {
+        return Ok(());
+    } else if entries.iter().any(is_our_dataset) {
+        let cause = "it is Clausa's Hugging Face export, which can't be imported; export as JSON Lines to read it back";
+        return Err(intake.invalid("", cause));
+    }
+    let asked = intake.options.format;
+    let mut files = Vec::new();
+    for entry in entries {
+        let is_text = matches!(extension(&entry.path).as_str(), "txt" | "text" | "md");
+        if is_about_the_folder(&entry.path) || asked == Some(Format::Text) && !is_text {
+            intake.skip(NOT_REVIEWS, &entry.name);
+        } else {
+            let size = fs::metadata(&entry.path).map_err(Error::reading(&entry.path))?.len();
+            files.push((entry, size + 1));
+        }
+    }
+    let total: u64 = files.iter().map(|(_, size)| size).sum();
+    let mut done = 0;
+    for (entry, size) in &files {
+        let share = done as f32 / total as f32..(done + size) as f32 / total as f32;
+        intake.begin_file(entry.source(), share);
+        read(&entry.path, Within::Folder { alone: files.len() == 1 }, intake)?;
+        done += size;
+    }
+    Ok(())
+}
+
+fn is_our_dataset(entry: &Entry) -> bool {
+    let says_so = |start: Vec<u8>| start.starts_with(b"---\nconfigs:\n- config_name: reviews\n");
+    entry.path.ends_with("README.md") && first_bytes(&entry.path).is_ok_and(says_so)
 }

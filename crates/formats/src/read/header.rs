@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::{
-    columns::{NameSays, name_says},
-    language::count_words,
-    table::{Row, trim},
+use crate::{
+    input::columns::{NameSays, name_says},
+    intake::language::count_words,
+    names::plain,
+    record::{Row, trim},
 };
-use crate::names::plain;
 
 /// How far down a header may be.
 pub const REACH: usize = 30;

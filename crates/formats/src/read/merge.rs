@@ -12,7 +12,7 @@ pub struct Version {
     pub time: Option<String>,
     /// The annotator's name before the user changed it.
     pub found_as: String,
-    /// See [`crate::tools::marks::Layer::is_part`].
+    /// See [`crate::marks::Layer::is_part`].
     pub is_part: bool,
 }
 

@@ -1,29 +1,17 @@
-//! The one intake for every kind of input, and the preview, which is its first moments.
+//! Imports and previews: detects the input's format, runs its reader, and delivers the reviews.
 
 mod archive;
-pub(crate) mod columns;
-mod corpus;
-pub(crate) mod decode;
 mod delimited;
 mod deliver;
 mod file;
-pub(crate) mod folder;
 mod header;
-pub(crate) mod held;
-mod ids;
-pub(crate) mod intake;
-pub(crate) mod json;
-mod language;
-pub(crate) mod merge;
+mod merge;
 mod opendocument;
-pub(crate) mod pairs;
+pub mod pairs;
 mod quotes;
-pub(crate) mod records;
-mod sheet;
-pub(crate) mod sources;
-pub(crate) mod table;
-mod text;
-mod unread;
+mod records;
+mod settle;
+mod table;
 mod workbook;
 mod wrapper;
 
@@ -36,8 +24,8 @@ use std::{
 
 use clausa_corpus::{OnClash, Review};
 
-use self::{deliver::deliver, intake::Intake};
-use crate::{Error, Preview, ReadOptions, ReadSummary, limits};
+use self::deliver::deliver;
+use crate::{Error, Preview, ReadOptions, ReadSummary, intake::Intake, limits};
 
 /// How many texts a preview shows.
 const PREVIEW_TEXTS: usize = 10;
@@ -101,7 +89,7 @@ pub fn preview(path: &Path, options: &ReadOptions) -> Result<Preview, Error> {
         Err(Error::AmbiguousText { .. }) if is_first => {}
         Err(error @ Error::UnreadSpans { .. }) if has_columns => {
             intake.summary.text_columns.clear();
-            intake.held = held::Held::default();
+            intake.held = Default::default();
             intake.warn(error.to_string());
         }
         Err(error @ (Error::AmbiguousText { .. } | Error::NoSuchColumn { .. })) => {
@@ -163,7 +151,7 @@ fn read_path(path: &Path, intake: &mut Intake) -> Result<(), Error> {
     }
     let kind = fs::metadata(path).map_err(Error::reading(path))?.file_type();
     if kind.is_dir() {
-        folder::read(path, intake)
+        file::read_folder(path, intake)
     } else if kind.is_file() {
         file::read(path, file::Within::Nothing, intake)
     } else {
@@ -207,13 +195,4 @@ fn name_of(path: &Path) -> String {
         .map(Into::into)
         .or_else(|| Some(path.canonicalize().ok()?.file_name()?.to_owned()));
     name.unwrap_or_else(|| path.into()).to_string_lossy().into_owned()
-}
-
-pub(crate) fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// In lower case.
-pub(crate) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

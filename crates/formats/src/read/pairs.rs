@@ -5,12 +5,14 @@ use std::{ops::ControlFlow, path::Path};
 use clausa_corpus::{Meta, Review, TextIndex};
 use serde_json::Value;
 
-use super::{
-    decode::TextFile,
+use crate::{
+    Error, ReadOptions,
+    input::{
+        decode::TextFile,
+        json::{Piece, Pieces},
+    },
     intake::Intake,
-    json::{Piece, Pieces},
 };
-use crate::{Error, ReadOptions};
 
 const EXAMPLE: &str = r#"{"source": "It was cold.", "target": "A poor room.", "type": "support"}"#;
 

@@ -5,8 +5,7 @@
 
 use std::io::{self, BufRead, Cursor, Read};
 
-use super::decode::too_long;
-use crate::{Error, limits};
+use crate::{Error, input::decode::too_long, limits};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {

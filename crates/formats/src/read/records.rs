@@ -5,28 +5,23 @@ use std::cell::Cell;
 use clausa_corpus::{Meta, Review};
 use serde_json::Value;
 
-use super::{
-    columns::{Sample, Selection},
-    corpus,
-    decode::{TextFile, with_line_feeds},
-    header,
+use super::{header, wrapper};
+use crate::{
+    Error, Format,
+    formats::{self, corpus},
+    input::{
+        columns::{Sample, Selection},
+        decode::{TextFile, with_line_feeds},
+        json::{Piece, Pieces},
+    },
     intake::{Among, Intake, NO_TEXT},
-    json::{Piece, Pieces},
-    table::trim,
-    wrapper,
+    limits,
+    record::{Record, Records, trim},
 };
-use crate::{Error, Format, limits, tools};
 
 /// The format and the text column are judged from this many records, or this much JSON.
 const SAMPLE_RECORDS: usize = 300;
 const SAMPLE_BYTES: usize = 2 << 20;
-
-pub struct Record {
-    pub fields: Meta,
-    pub place: String,
-}
-
-pub type Records<'a> = dyn Iterator<Item = Result<Record, Error>> + 'a;
 
 pub fn read(text: &TextFile, intake: &mut Intake) -> Result<(), Error> {
     let file = intake.file().to_owned();
@@ -57,7 +52,7 @@ pub fn read(text: &TextFile, intake: &mut Intake) -> Result<(), Error> {
     {
         head.push(record);
     }
-    let detected = head.iter().find_map(|record| tools::recognise(&record.fields));
+    let detected = head.iter().find_map(|record| formats::recognise(&record.fields));
     let own = if is_lines { Format::Jsonl } else { Format::Json };
     let format = match intake.options.format {
         Some(Format::Json | Format::Jsonl) => own,
@@ -80,7 +75,7 @@ pub fn read(text: &TextFile, intake: &mut Intake) -> Result<(), Error> {
                 Err(intake.invalid(&place, "the records before it are all empty; remove them"))
             }
         }),
-        None => tools::read(format, &mut records, intake),
+        None => formats::read(format, &mut records, intake),
     }
 }
 

@@ -2,15 +2,17 @@
 
 use clausa_corpus::Review;
 
-use super::{
-    columns::{Sample, Selection},
-    decode::with_line_feeds,
-    delimited, header,
+use super::{delimited, header};
+use crate::{
+    Error, Format, ReadOptions,
+    formats::{label_studio, sheet},
+    input::{
+        columns::{Sample, Selection},
+        decode::{TextFile, with_line_feeds},
+    },
     intake::{Among, Intake},
-    records::Record,
-    sheet,
+    record::{Record, Row, Rows},
 };
-use crate::{Error, Format, ReadOptions, tools::label_studio};
 
 /// The header and the text column are judged from this many rows, or this much text.
 const SAMPLE_ROWS: usize = 300;
@@ -20,38 +22,6 @@ const SAMPLE_BYTES: usize = 4 << 20;
 const TOTALS: [&str; 4] = ["total", "totals", "grand total", "sum"];
 
 const WRAPPED: &str = "the whole row is in one cell, as happens when a spreadsheet opens a CSV file with the wrong separator and saves it; import the original file, or split the column with Text to Columns";
-
-pub type Rows<'a> = dyn Iterator<Item = Result<Row, Error>> + 'a;
-
-/// A row that has something in it. Rows are counted from 1, empty ones included.
-pub struct Row {
-    pub number: usize,
-    pub cells: Vec<String>,
-}
-
-impl Row {
-    pub fn new(number: usize, cells: Vec<String>) -> Option<Self> {
-        Some(Self { number, cells }).filter(|row| row.filled().next().is_some())
-    }
-
-    pub fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", |cell| trim(cell))
-    }
-
-    pub fn filled(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(|cell| trim(cell)).filter(|cell| !cell.is_empty())
-    }
-
-    /// Up to the last cell that has something in it.
-    fn width(&self) -> usize {
-        self.cells.iter().rposition(|cell| !trim(cell).is_empty()).map_or(0, |last| last + 1)
-    }
-}
-
-/// Removes white space, and the padding and marks that exports and joined files leave.
-pub fn trim(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{1a}' | '\u{feff}'))
-}
 
 #[derive(Clone, Copy)]
 pub struct Origin<'a> {
@@ -154,12 +124,12 @@ impl Table {
         };
         let mut last = first.number;
         if let Some(header) = self.header {
-            let is_ours = sheet::recognise(&self.sample);
+            let is_ours = sheet::reader::recognise(&self.sample);
             let spans = label_studio::span_columns(&self.sample);
             if is_ours || !spans.is_empty() {
                 let mut rows = self.head.into_iter().skip(header + 1).map(Ok).chain(rest);
                 if is_ours {
-                    return sheet::read(&mut rows, &self.sample, &place, intake);
+                    return sheet::reader::read(&mut rows, &self.sample, &place, intake);
                 }
                 intake.summary.format = Format::LabelStudio;
                 let file = intake.file().to_owned();
@@ -262,4 +232,13 @@ fn review(row: &Row, columns: &[String], selection: &Selection) -> Review {
         .filter(is_meta)
         .map(|column| (name(column), with_line_feeds(row.cell(column)).into()));
     Review { id, text, meta: meta.collect(), ..Review::default() }
+}
+
+pub fn read_delimited(file: &TextFile, separator: char, intake: &mut Intake) -> Result<(), Error> {
+    intake.found(Format::Csv);
+    let mut rows = delimited::rows(file.stream()?, intake.file().to_owned(), separator, &file.path);
+    let table = Table::open(&mut rows, intake.options)?;
+    let separator = Some(separator).filter(|&separator| separator != delimited::ONE_COLUMN);
+    let asked = &intake.options.text_columns;
+    table.read(&mut rows, Origin { sheet: None, separator, asked }, intake)
 }

@@ -4,12 +4,16 @@ use std::{cell::Cell, fs::File, io::BufReader, path::Path, rc::Rc};
 
 use calamine::{Data, Reader, SheetType, SheetVisible, Sheets, open_workbook};
 
-use super::{
-    decode::too_long,
+use super::table::{Origin, Table};
+use crate::{
+    Error, Format,
+    error::quoted,
+    input::decode::too_long,
     intake::Intake,
-    table::{Origin, Row, Rows, Table},
+    limits,
+    names::plain,
+    record::{Row, Rows},
 };
-use crate::{Error, Format, error::quoted, limits, names::plain};
 
 /// A sheet can't have more rows than this.
 const LAST_ROW: u32 = 1 << 20;

@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, value::RawValue};
 
-use super::{
-    columns::{NameSays, name_says},
-    json::Piece,
+use crate::{
+    Error, formats,
+    input::{
+        columns::{NameSays, name_says},
+        json::{Piece, too_large},
+    },
+    limits,
 };
-use crate::{Error, limits, tools};
 
 /// How many objects deep the array may lie, as in `{"data": {"hotel": {"reviews": [...]}}}`.
 const DEPTH: usize = 5;
@@ -17,15 +20,6 @@ type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
 /// Made one at a time, since each may repeat long names that the file has once.
 type Records = Box<dyn Iterator<Item = String>>;
-
-pub fn too_large(place: &str) -> Error {
-    let cause = format!(
-        "this object is over the limit of {} MB or {} values; remove its largest field, or save the records inside it as JSON Lines",
-        limits::WRAPPER_BYTES >> 20,
-        limits::WRAPPER_VALUES
-    );
-    Error::limit(place, cause)
-}
 
 /// The records that `piece` wraps, or `piece` itself where it is one.
 pub fn unwrap(piece: Piece, file: &str) -> Result<Box<dyn Iterator<Item = Piece>>, Error> {
@@ -38,8 +32,8 @@ pub fn unwrap(piece: Piece, file: &str) -> Result<Box<dyn Iterator<Item = Piece>
     let is_task = fields.get("data").is_some_and(|data| data.get().starts_with('{'))
         && ["annotations", "completions", "predictions"].into_iter().any(has)
         || has("task") && has("result");
-    let is_graph = has("nodes") && has("edges") || tools::aif::WRAPPERS.into_iter().any(has);
-    if is_task || is_graph || has(tools::cas::STRUCTURES) || is_record(&fields) {
+    let is_graph = has("nodes") && has("edges") || formats::aif::WRAPPERS.into_iter().any(has);
+    if is_task || is_graph || has(formats::cas::STRUCTURES) || is_record(&fields) {
         return Ok(Box::new(std::iter::once(piece)));
     }
     let records: Records = if let Some(rows) = by_column(&fields, &piece, file)? {

@@ -2,8 +2,13 @@
 
 use clausa_corpus::{Annotation, Review, Span, TextIndex};
 
-use super::{aif, conll, sheet};
-use crate::{Finding, Format, error::excerpt, summary::counted, tools::envelope::spans_of};
+use crate::{
+    Finding, Format,
+    envelope::spans_of,
+    error::excerpt,
+    formats::{aif, conll, sheet},
+    summary::counted,
+};
 
 /// How many reviews one loss names.
 const EXAMPLES: usize = 3;

@@ -1,13 +1,6 @@
-//! The one way out: checks each review, feeds a format's writer, and commits the result.
+//! Exports: checks each review, feeds it to the format's writer, and commits the result.
 
-mod aif;
-mod conll;
-mod corpus;
-pub(crate) mod folder;
-mod huggingface;
 mod losses;
-pub(crate) mod sheet;
-pub(crate) mod staging;
 
 use std::{
     io::{self, Write},
@@ -15,21 +8,16 @@ use std::{
 };
 
 use clausa_corpus::{Review, Scheme};
-use serde::Serialize;
 
-pub use self::corpus::write_line;
-use self::{losses::Losses, staging::Staging};
+use self::losses::Losses;
 use crate::{
     Error, Format, WriteOptions, WriteSummary,
-    tools::{brat, cas, doccano, envelope, label_studio},
+    formats::{aif, brat, cas, conll, corpus, doccano, huggingface, label_studio, sheet},
+    output::{
+        Writer,
+        staging::{self, Staging},
+    },
 };
-
-/// Takes valid reviews, and writes them under a staging folder.
-pub(crate) trait Writer {
-    fn add(&mut self, review: &Review) -> io::Result<()>;
-
-    fn finish(self: Box<Self>) -> io::Result<()>;
-}
 
 /// What `format` would lose of these reviews, a sentence for each kind of loss.
 pub fn losses(
@@ -131,28 +119,4 @@ fn open<'a>(
             return Err(io::Error::other(Error::NotWritable(format)));
         }
     })
-}
-
-/// Adds the names that a review's export uses, since a tool refuses those not in its config.
-pub(crate) fn widen(scheme: &mut Scheme, review: &Review) {
-    for annotation in &review.annotations {
-        for (_, _, label) in envelope::spans_of(annotation, review) {
-            scheme.add_label(label.unwrap_or(envelope::UNLABELLED));
-        }
-        annotation.links.iter().for_each(|link| scheme.add_link_type(&link.kind));
-    }
-}
-
-/// JSON on one line, even for readers that also break lines at Unicode's other line separators.
-pub(crate) fn json_line(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
-    let mut json = serde_json::to_string(value)?;
-    for (separator, escape) in
-        [('\u{85}', "\\u0085"), ('\u{2028}', "\\u2028"), ('\u{2029}', "\\u2029")]
-    {
-        if json.contains(separator) {
-            json = json.replace(separator, escape);
-        }
-    }
-    json.push('\n');
-    out.write_all(json.as_bytes())
 }

@@ -1,0 +1,162 @@
+//! JSON records, one at a time: the lines of JSON Lines, or the items of an array.
+//!
+//! `serde_json` finds where each record ends before anything is built of it. So memory stays small
+//! on a huge array, every record has its line, and the limits apply first.
+
+use std::{
+    io::{self, BufRead, Read},
+    path::PathBuf,
+};
+
+use serde::Deserialize;
+use serde_json::{Value, value::RawValue};
+
+use super::decode::{TextFile, too_long};
+use crate::{Error, limits};
+
+const CHUNK: usize = 64 << 10;
+
+/// One record, not yet parsed.
+pub struct Piece {
+    pub json: String,
+    pub line: usize,
+    /// Its position in the array, counted from 1, where it is in one.
+    pub item: Option<usize>,
+}
+
+impl Piece {
+    pub fn place(&self) -> String {
+        self.item.map_or_else(|| format!("line {}", self.line), |item| format!("record {item}"))
+    }
+
+    pub fn parse(&self, file: &str) -> Result<Value, Error> {
+        let (place, most) = (|| format!("{file}, {}", self.place()), limits::RECORD_VALUES);
+        if self.json.len() > limits::RECORD_BYTES {
+            return Err(too_long(place()));
+        } else if limits::has_more_values(&self.json, most) {
+            let cause = format!("it is over the limit of {most} values for one record; divide it");
+            return Err(Error::limit(place(), cause));
+        }
+        serde_json::from_str(&self.json).map_err(|error| self.malformed(file, &error))
+    }
+
+    pub fn malformed(&self, file: &str, error: &serde_json::Error) -> Error {
+        let message = error.to_string();
+        let what = message.rsplit_once(" at line ").map_or(message.as_str(), |(what, _)| what);
+        let line = self.line + error.line().saturating_sub(1);
+        let is_elsewhere = line > self.line || self.item.is_some();
+        let near = if is_elsewhere { format!(", noticed on line {line}") } else { String::new() };
+        let advice = match what {
+            _ if error.is_eof() => "check whether it was cut short",
+            "expected value" => "correct or remove it, and write null for any NaN",
+            _ => "correct or remove it",
+        };
+        let cause = format!("it is not valid JSON ({what}{near}); {advice}");
+        Error::invalid(format!("{file}, {}", self.place()), cause)
+    }
+}
+
+pub struct Pieces {
+    input: Box<dyn BufRead>,
+    /// What has been read, of which the first `used` bytes are done with.
+    buffer: Vec<u8>,
+    used: usize,
+    path: PathBuf,
+    file: String,
+    line: usize,
+    in_array: bool,
+    items: usize,
+}
+
+impl Pieces {
+    pub fn new(text: &TextFile, file: &str) -> Result<Self, Error> {
+        let (input, path, file) = (text.stream()?, text.path.clone(), file.to_owned());
+        let buffer = Vec::new();
+        Ok(Self { input, buffer, used: 0, path, file, line: 1, in_array: false, items: 0 })
+    }
+
+    fn place(&self) -> String {
+        format!("{}, line {}", self.file, self.line)
+    }
+
+    /// Doubles what is at hand, and says whether there was more.
+    fn read_more(&mut self) -> io::Result<bool> {
+        self.buffer.drain(..std::mem::take(&mut self.used));
+        let more = self.buffer.len().max(CHUNK) as u64;
+        Ok(self.input.by_ref().take(more).read_to_end(&mut self.buffer)? > 0)
+    }
+
+    /// Moves to the start of the next record, and says whether there is one.
+    fn seek(&mut self) -> io::Result<bool> {
+        let mut in_remark = false;
+        while self.used < self.buffer.len() || self.read_more()? {
+            match self.buffer[self.used] {
+                b'\n' => (self.line, in_remark) = (self.line + 1, false),
+                b'\r' => in_remark = false,
+                _ if in_remark => {}
+                // The last three are a byte-order mark, which joining files leaves in the middle.
+                b' ' | b'\t' | b',' | 0x1a | 0xef | 0xbb | 0xbf => {}
+                b'[' if !self.in_array => self.in_array = true,
+                b']' if self.in_array => self.in_array = false,
+                // A code fence or a comment.
+                b'`' | b'/' => in_remark = true,
+                _ => return Ok(true),
+            }
+            self.used += 1;
+        }
+        if self.in_array {
+            let cause = "the file ends inside an array; check whether it was cut short";
+            return Err(io::Error::other(Error::invalid(self.place(), cause)));
+        }
+        Ok(false)
+    }
+
+    fn piece(&mut self) -> io::Result<Piece> {
+        self.items += usize::from(self.in_array);
+        let item = self.in_array.then_some(self.items);
+        let mut piece = Piece { json: String::new(), line: self.line, item };
+        loop {
+            let rest = &self.buffer[self.used..];
+            let error =
+                match <&RawValue>::deserialize(&mut serde_json::Deserializer::from_slice(rest)) {
+                    Ok(record) => {
+                        piece.json = record.get().to_owned();
+                        self.used += piece.json.len();
+                        self.line += piece.json.matches('\n').count();
+                        return Ok(piece);
+                    }
+                    Err(error) => error,
+                };
+            // A number that stops short is not told as an early end.
+            let may_go_on = error.is_eof() || rest.last().is_some_and(|b| b"-+.eE".contains(b));
+            let refusal = if may_go_on && self.in_array && rest.len() >= limits::RECORD_BYTES {
+                too_long(self.place())
+            } else if may_go_on && rest.len() >= limits::WRAPPER_BYTES {
+                too_large(&self.place())
+            } else if may_go_on && self.read_more()? {
+                continue;
+            } else {
+                piece.malformed(&self.file, &error)
+            };
+            return Err(io::Error::other(refusal));
+        }
+    }
+}
+
+impl Iterator for Pieces {
+    type Item = Result<Piece, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let piece = self.seek().and_then(|found| found.then(|| self.piece()).transpose());
+        piece.map_err(Error::reading(&self.path)).transpose()
+    }
+}
+
+pub fn too_large(place: &str) -> Error {
+    let cause = format!(
+        "this object is over the limit of {} MB or {} values; remove its largest field, or save the records inside it as JSON Lines",
+        limits::WRAPPER_BYTES >> 20,
+        limits::WRAPPER_VALUES
+    );
+    Error::limit(place, cause)
+}
