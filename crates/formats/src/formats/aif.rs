@@ -1,6 +1,6 @@
 //! The Argument Interchange Format, as AIFdb's JSON: a graph of statements, with no text around them.
 
-use std::{collections::HashMap, io, path::Path};
+use std::{collections::HashMap, io};
 
 use clausa_corpus::{Annotation, AnnotationKind, Meta, Review, Span, TextIndex};
 use serde_json::{Value, json};
@@ -83,13 +83,7 @@ pub fn read(records: &mut Records, intake: &mut Intake) -> Result<(), Error> {
     Ok(())
 }
 
-pub struct AifWriter(Folder);
-
-impl AifWriter {
-    pub fn new(root: &Path) -> io::Result<Self> {
-        Folder::new(root).map(Self)
-    }
-}
+pub struct AifWriter(pub Folder);
 
 impl Writer for AifWriter {
     fn add(&mut self, review: &Review) -> io::Result<()> {

@@ -113,13 +113,7 @@ fn values(layer: &str, structure: &Value) -> Values {
     Values { layer: layer.to_owned(), values: values.chain([own_name]).collect() }
 }
 
-pub struct CasWriter(Folder);
-
-impl CasWriter {
-    pub fn new(root: &Path) -> io::Result<Self> {
-        Folder::new(root).map(Self)
-    }
-}
+pub struct CasWriter(pub Folder);
 
 impl Writer for CasWriter {
     fn add(&mut self, review: &Review) -> io::Result<()> {

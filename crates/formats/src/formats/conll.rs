@@ -3,7 +3,6 @@
 use std::{
     fs::File,
     io::{self, BufWriter, Write},
-    path::Path,
 };
 
 use clausa_corpus::{Annotation, Argument, Link, Review, Span, TextIndex};
@@ -11,13 +10,9 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::output::{Writer, folder::title, staging};
 
-pub struct ConllWriter(BufWriter<File>);
+pub struct ConllWriter(pub BufWriter<File>);
 
 impl ConllWriter {
-    pub fn new(path: &Path) -> io::Result<Self> {
-        staging::create(path).map(Self)
-    }
-
     fn sequence(&mut self, review: &Review, annotation: Option<&Annotation>) -> io::Result<()> {
         let text = TextIndex::new(&review.text);
         let mut stretches = Vec::new();

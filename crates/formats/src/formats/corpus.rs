@@ -3,7 +3,6 @@
 use std::{
     fs::File,
     io::{self, BufWriter, Write},
-    path::Path,
 };
 
 use clausa_corpus::{
@@ -182,14 +181,8 @@ pub fn write_line(scheme: &Scheme, review: &Review, out: &mut dyn Write) -> io::
 }
 
 pub struct CorpusWriter<'a> {
-    scheme: &'a Scheme,
-    out: BufWriter<File>,
-}
-
-impl<'a> CorpusWriter<'a> {
-    pub fn new(scheme: &'a Scheme, path: &Path) -> io::Result<Self> {
-        Ok(Self { scheme, out: staging::create(path)? })
-    }
+    pub scheme: &'a Scheme,
+    pub out: BufWriter<File>,
 }
 
 impl Writer for CorpusWriter<'_> {

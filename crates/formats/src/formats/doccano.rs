@@ -3,7 +3,6 @@
 use std::{
     fs::File,
     io::{self, BufWriter},
-    path::Path,
 };
 
 use clausa_corpus::{Annotation, AnnotationKind, Meta, Review};
@@ -106,13 +105,9 @@ fn document(mut fields: Meta) -> Document {
     }
 }
 
-pub struct DoccanoWriter(BufWriter<File>);
+pub struct DoccanoWriter(pub BufWriter<File>);
 
 impl DoccanoWriter {
-    pub fn new(path: &Path) -> io::Result<Self> {
-        staging::create(path).map(Self)
-    }
-
     fn line(&mut self, review: &Review, annotation: Option<&Annotation>) -> io::Result<()> {
         let spans = annotation.into_iter().flat_map(|annotation| spans_of(annotation, review));
         let entities = spans.map(|(id, span, label)| {

@@ -16,6 +16,9 @@ use crate::{Error, limits};
 
 const CHUNK: usize = 64 << 10;
 
+const NO_COMMA: &str = "it is not valid JSON (expected `,` or `]`); correct or remove it";
+const CUT_SHORT: &str = "the file ends inside an array; check whether it was cut short";
+
 /// One record, not yet parsed.
 pub struct Piece {
     pub json: String,
@@ -56,6 +59,15 @@ impl Piece {
     }
 }
 
+/// Outside any array of records, or after its `[`, an item or a comma.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum At {
+    Top,
+    FirstItem,
+    ItemEnd,
+    NextItem,
+}
+
 pub struct Pieces {
     input: Box<dyn BufRead>,
     /// What has been read, of which the first `used` bytes are done with.
@@ -64,7 +76,7 @@ pub struct Pieces {
     path: PathBuf,
     file: String,
     line: usize,
-    in_array: bool,
+    at: At,
     items: usize,
 }
 
@@ -72,7 +84,7 @@ impl Pieces {
     pub fn new(text: &TextFile, file: &str) -> Result<Self, Error> {
         let (input, path, file) = (text.stream()?, text.path.clone(), file.to_owned());
         let buffer = Vec::new();
-        Ok(Self { input, buffer, used: 0, path, file, line: 1, in_array: false, items: 0 })
+        Ok(Self { input, buffer, used: 0, path, file, line: 1, at: At::Top, items: 0 })
     }
 
     fn place(&self) -> String {
@@ -88,32 +100,28 @@ impl Pieces {
 
     /// Moves to the start of the next record, and says whether there is one.
     fn seek(&mut self) -> io::Result<bool> {
-        let mut in_remark = false;
+        let invalid = |place, cause| Err(io::Error::other(Error::invalid(place, cause)));
         while self.used < self.buffer.len() || self.read_more()? {
-            match self.buffer[self.used] {
-                b'\n' => (self.line, in_remark) = (self.line + 1, false),
-                b'\r' => in_remark = false,
-                _ if in_remark => {}
-                // The last three are a byte-order mark, which joining files leaves in the middle.
-                b' ' | b'\t' | b',' | 0x1a | 0xef | 0xbb | 0xbf => {}
-                b'[' if !self.in_array => self.in_array = true,
-                b']' if self.in_array => self.in_array = false,
-                // A code fence or a comment.
-                b'`' | b'/' => in_remark = true,
+            match (self.buffer[self.used], self.at) {
+                (b'\n', _) => self.line += 1,
+                // Joining files leaves a DOS end-of-file code, or a byte-order mark's three bytes.
+                (b' ' | b'\t' | b'\r', _) | (0x1a | 0xef | 0xbb | 0xbf, At::Top) => {}
+                (b'[', At::Top) => self.at = At::FirstItem,
+                (b']', At::FirstItem | At::ItemEnd) => self.at = At::Top,
+                (b',', At::ItemEnd) => self.at = At::NextItem,
+                (_, At::ItemEnd) => return invalid(self.place(), NO_COMMA),
                 _ => return Ok(true),
             }
             self.used += 1;
         }
-        if self.in_array {
-            let cause = "the file ends inside an array; check whether it was cut short";
-            return Err(io::Error::other(Error::invalid(self.place(), cause)));
-        }
-        Ok(false)
+        if self.at == At::Top { Ok(false) } else { invalid(self.place(), CUT_SHORT) }
     }
 
     fn piece(&mut self) -> io::Result<Piece> {
-        self.items += usize::from(self.in_array);
-        let item = self.in_array.then_some(self.items);
+        let item = (self.at != At::Top).then(|| {
+            (self.at, self.items) = (At::ItemEnd, self.items + 1);
+            self.items
+        });
         let mut piece = Piece { json: String::new(), line: self.line, item };
         loop {
             let rest = &self.buffer[self.used..];
@@ -129,7 +137,7 @@ impl Pieces {
                 };
             // A number that stops short is not told as an early end.
             let may_go_on = error.is_eof() || rest.last().is_some_and(|b| b"-+.eE".contains(b));
-            let refusal = if may_go_on && self.in_array && rest.len() >= limits::RECORD_BYTES {
+            let refusal = if may_go_on && item.is_some() && rest.len() >= limits::RECORD_BYTES {
                 too_long(self.place())
             } else if may_go_on && rest.len() >= limits::WRAPPER_BYTES {
                 too_large(&self.place())

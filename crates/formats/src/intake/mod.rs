@@ -18,6 +18,7 @@ use std::{
 
 use clausa_corpus::{AnnotationKind, ReviewError, text_hash};
 
+pub use self::ids::Among;
 use self::{
     held::{Held, Item, Record},
     ids::{Ids, exact_hash},
@@ -31,7 +32,6 @@ use crate::{
     marks::features::Features,
     names::stem,
 };
-pub use ids::Among;
 
 pub const NO_TEXT: &str = "no text";
 

@@ -1,7 +1,6 @@
 //! Works out what a file's offsets count, since tools and their versions differ and none says.
 
 use clausa_corpus::{Span, TextIndex, Utf16Offset};
-use serde::Deserialize;
 
 use super::{Mark, Unit};
 

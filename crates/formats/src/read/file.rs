@@ -140,6 +140,7 @@ fn has_header(head: &str, separator: char) -> bool {
     row.is_some_and(|row| row.cells.len() > 1 && header::is_named(&row))
 }
 
+/// Also under a code fence or a comment, so that it gets an error and is not read as prose.
 fn is_json(head: &str) -> bool {
     let lines = head.lines().filter(|line| !is_code_fence(line) && !line.starts_with("//"));
     let start: String = lines.flat_map(str::chars).filter(|c| !c.is_whitespace()).take(3).collect();

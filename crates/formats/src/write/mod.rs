@@ -2,10 +2,7 @@
 
 mod losses;
 
-use std::{
-    io::{self, Write},
-    path::Path,
-};
+use std::{io, path::Path};
 
 use clausa_corpus::{Review, Scheme};
 
@@ -15,6 +12,7 @@ use crate::{
     formats::{aif, brat, cas, conll, corpus, doccano, huggingface, label_studio, sheet},
     output::{
         Writer,
+        folder::Folder,
         staging::{self, Staging},
     },
 };
@@ -103,15 +101,15 @@ fn open<'a>(
     options: &WriteOptions,
 ) -> io::Result<Box<dyn Writer + 'a>> {
     Ok(match format {
-        Format::Jsonl => Box::new(corpus::CorpusWriter::new(scheme, path)?),
+        Format::Jsonl => Box::new(corpus::CorpusWriter { scheme, out: staging::create(path)? }),
         Format::Csv => Box::new(sheet::SheetWriter::new(path, false)?),
         Format::Xlsx => Box::new(sheet::SheetWriter::new(path, true)?),
         Format::Brat => Box::new(brat::BratWriter::new(scheme, path)?),
         Format::LabelStudio => Box::new(label_studio::LabelStudioWriter::new(scheme, path)?),
-        Format::Doccano => Box::new(doccano::DoccanoWriter::new(path)?),
-        Format::CasJson => Box::new(cas::CasWriter::new(path)?),
-        Format::Conll => Box::new(conll::ConllWriter::new(path)?),
-        Format::Aif => Box::new(aif::AifWriter::new(path)?),
+        Format::Doccano => Box::new(doccano::DoccanoWriter(staging::create(path)?)),
+        Format::CasJson => Box::new(cas::CasWriter(Folder::new(path)?)),
+        Format::Conll => Box::new(conll::ConllWriter(staging::create(path)?)),
+        Format::Aif => Box::new(aif::AifWriter(Folder::new(path)?)),
         Format::Huggingface => {
             Box::new(huggingface::HuggingfaceWriter::new(path, options.card.as_deref()))
         }

@@ -97,11 +97,11 @@ fn records_are_found_in_every_shape_of_json() {
         r#"{"columns": ["n", "text"], "data": [[1, A], [2, B]]}"#,
         r#"{"count": 2, "tags": ["x"], "data": {"reviews": [{"text": A}, {"text": B}]}}"#,
         r#"[{"name": "Alder", "reviews": [{"text": A}]}, {"name": "Birch", "reviews": [{"text": B}]}]"#,
-        r#"[{"review": {"body": A}, "stars": null}, {"review": {"body": B}, "stars": 2},]"#,
+        r#"[{"review": {"body": A}, "stars": null}, {"review": {"body": B}, "stars": 2}]"#,
         r#"{"stars": {"0": 4, "1": 2}, "text": {"0": A, "1": B}}"#,
         r#"{"stars": [4, 2], "text": [A, B]}"#,
         r#"{"r1": {"text": A, "tags": ["x"]}, "r2": {"text": B}}"#,
-        "```json\n[{\"text\": A},\n {\"text\": B}]\n```\n",
+        "\u{feff}{\"text\": A}\r\n\u{feff}{\"text\": B}\r\n\u{1a}",
     ];
     let texts = ["The pool [heated] was \"warm\".", "Our room } smelled of smoke\\"];
     for shape in shapes {
@@ -137,6 +137,22 @@ fn what_json_forbids_is_refused_with_its_line() {
             message.contains("record 2: it is not valid JSON") && message.contains("line 3"),
             "{message}"
         );
+    }
+}
+
+#[test]
+fn what_is_not_json_between_records_is_refused_with_its_line() {
+    let cases = [
+        ("[R,\nR,\n]", "line 3"),
+        ("[R\nR]", "line 2"),
+        ("[R,\n,R]", "line 2"),
+        ("R\nR,\nR", "line 2"),
+        ("R\n// a comment\nR", "line 2"),
+        ("```json\n[R]\n```", "line 1"),
+    ];
+    for (shape, line) in cases {
+        let message = refusal("a.txt", shape.replace('R', r#"{"text": "Fine."}"#));
+        assert!(message.contains("not valid JSON") && message.contains(line), "{message}");
     }
 }
 
