@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use crate::boundary::{Break, Gap};
 use crate::phrases::{LEAD_INS, REACH, Sentence, is_subject};
-use crate::sentences::{Break, opens};
 use crate::tagger::Lexicon;
-use crate::tokens::{Gap, Token};
+use crate::tokens::{Token, opens};
 use crate::word::{Penn, Relation, Tag, Word};
 
 /// Words that belong to a "because" or an "as" after them.

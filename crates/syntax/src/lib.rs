@@ -1,5 +1,6 @@
 //! Tokens, tags, dependency trees and clause splitting, for English. Other text is cut at its marks.
 
+mod boundary;
 mod clauses;
 mod form;
 mod labeller;

@@ -1,7 +1,7 @@
 //! The HTML entities and tags that scrapers leave in a text.
 
+use crate::boundary::Gap;
 use crate::spelling::is_among;
-use crate::tokens::Gap;
 
 /// In bytes. Looking no further keeps scanning linear.
 const LONGEST_TAG: usize = 500;

@@ -7,15 +7,15 @@ use clausa_corpus::Span;
 use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
 use serde::{Deserialize, Serialize};
 
+use crate::boundary::Break;
 use crate::clauses;
 use crate::form::Form;
 use crate::run_ons::Stretch;
-use crate::sentences::{self, Break};
 use crate::tagger::{Tagged, Tagger};
 use crate::tokens::{Token, tokenise};
 use crate::weights::Weights;
 use crate::word::{Penn, Tag, Word};
-use crate::{labeller, other_languages, parser};
+use crate::{labeller, other_languages, parser, sentences};
 
 #[derive(Serialize, Deserialize)]
 pub struct Model {

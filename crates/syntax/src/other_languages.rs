@@ -1,8 +1,8 @@
 //! What punctuation says in text that the English models can't read.
 
-use crate::sentences::{Break, opens};
+use crate::boundary::{Break, Gap};
 use crate::spelling::is_among;
-use crate::tokens::{Gap, Token};
+use crate::tokens::{Token, opens};
 
 /// Frequent words of other languages in the Latin script, none of them frequent in English.
 const FOREIGN: &str = "der das und ist sehr nicht mit ein eine wir ich für auf zu \

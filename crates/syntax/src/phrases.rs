@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::sentences::Break;
+use crate::boundary::{Break, Gap};
 use crate::tagger::Lexicon;
-use crate::tokens::{Gap, Kind, Token};
+use crate::tokens::{Kind, Token};
 use crate::word::{Penn, Relation, Tag, Word};
 
 /// How many tokens a rule looks at on each side, which keeps the time linear.

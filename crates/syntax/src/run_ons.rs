@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use crate::boundary::{Break, Gap};
 use crate::form::{Form, near};
-use crate::sentences::{Break, DANGLING};
+use crate::sentences::DANGLING;
 use crate::tagger::{Tagged, Tagger};
-use crate::tokens::{Gap, Token};
+use crate::tokens::Token;
 use crate::weights::{Weights, extend};
 use crate::word::{Penn, Tag};
 

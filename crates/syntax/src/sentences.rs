@@ -2,21 +2,11 @@
 
 use std::ops::Range;
 
+use crate::boundary::{Break, Gap};
 use crate::tagger::Lexicon;
-use crate::tokens::{Gap, Kind, Token};
+use crate::tokens::{Kind, Token, opens};
 use crate::word::Tag;
 use crate::{other_languages, spelling};
-
-/// What the text alone says about the place before a token.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Break {
-    /// Inside a short aside or quotation, or just after a list's marker.
-    Never,
-    Unmarked,
-    /// After an emoji, or a line that may have been wrapped.
-    Possible,
-    Certain,
-}
 
 /// Brackets or quotation marks around more tokens than this hold clauses of their own.
 const LONGEST_ASIDE: usize = 24;
@@ -51,18 +41,6 @@ pub fn ranges(breaks: &[Break]) -> Vec<Range<usize>> {
     let starts = (0..breaks.len()).filter(|&index| index == 0 || breaks[index] == Break::Certain);
     let edges: Vec<usize> = starts.chain([breaks.len()]).collect();
     edges.windows(2).map(|pair| pair[0]..pair[1]).collect()
-}
-
-/// Whether a mark belongs to what follows it.
-pub fn opens(tokens: &[Token], index: usize) -> bool {
-    let token = &tokens[index];
-    let touches_next = tokens.get(index + 1).is_some_and(|next| next.gap <= Gap::None);
-    match token.written {
-        "『" | "【" | "《" | "(" | "[" | "{" | "（" | "“" | "‘" | "„" | "«" | "「" | "¿" | "¡"
-        | "$" | "£" | "€" => true,
-        ")" | "]" | "”" | "," => false,
-        _ => token.kind == Kind::Mark && !token.is_stop() && token.gap > Gap::None && touches_next,
-    }
 }
 
 fn mark_stops(tokens: &[Token], lexicon: &Lexicon, breaks: &mut [Break]) {

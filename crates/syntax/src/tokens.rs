@@ -3,6 +3,7 @@
 use clausa_corpus::Span;
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::boundary::Gap;
 use crate::form::{Form, normalise};
 use crate::markup::{self, Markup, Role};
 use crate::spelling;
@@ -16,17 +17,6 @@ pub enum Kind {
     /// An emoji or an emoticon.
     Emoji,
     Mark,
-}
-
-/// What lies between a token and the one before it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Gap {
-    /// The two are parts of one word, or share a grapheme with white space: never a cut.
-    Bound,
-    None,
-    Space,
-    Line,
-    Paragraph,
 }
 
 pub struct Token<'a> {
@@ -266,6 +256,18 @@ impl<'a> Scanner<'a> {
         } else {
             normalise(written)
         }
+    }
+}
+
+/// Whether a mark belongs to what follows it.
+pub fn opens(tokens: &[Token], index: usize) -> bool {
+    let token = &tokens[index];
+    let touches_next = tokens.get(index + 1).is_some_and(|next| next.gap <= Gap::None);
+    match token.written {
+        "『" | "【" | "《" | "(" | "[" | "{" | "（" | "“" | "‘" | "„" | "«" | "「" | "¿" | "¡"
+        | "$" | "£" | "€" => true,
+        ")" | "]" | "”" | "," => false,
+        _ => token.kind == Kind::Mark && !token.is_stop() && token.gap > Gap::None && touches_next,
     }
 }
 
