@@ -24,6 +24,15 @@ pub use bias::bias;
 pub use figures::team_figures;
 pub use gold::{Voters, Votes};
 pub use report::{dataset_card, gold_summary, html_report};
-pub use results::*;
+pub use results::Figure;
+pub use results::agreement::{
+    Agreement, CellClause, GuidelinesTrend, LabelAgreement, LinkAgreement, PairAgreement,
+    RoundStep, RoundTrend, Scope, SplittingAgreement, StageTrend, Trend, TrendPoint, Vote,
+};
+pub use results::corpus::{CorpusStatistics, LabelTotal, LinkTotal};
+pub use results::gold::{Dispute, DisputeLink, DisputeOption, Method, Ruling};
+pub use results::team::{
+    AnnotatorStats, Bias, BiasGroup, LabelDifference, LabelShare, SuggestionFates, TeamFigures,
+};
 pub use statistics::corpus_statistics;
 pub use trend::trend;

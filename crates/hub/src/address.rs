@@ -4,11 +4,22 @@ use std::fmt;
 use std::net::IpAddr;
 use std::str::FromStr;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use sqlx::ConnectOptions;
-use sqlx::postgres::PgConnectOptions;
+use sqlx::postgres::{PgConnectOptions, PgSslMode};
 use url::Url;
 
-use crate::{Error, tls};
+use crate::Error;
+
+/// Starts the name of every schema and login that Clausa makes.
+pub(crate) const PREFIX: &str = "clausa_";
+
+/// Encrypts, and takes any certificate. It is what libpq's `require` does, under the name that
+/// node-postgres gives it.
+pub(crate) const NO_VERIFY: &str = "no-verify";
+
+/// As `sslrootcert`, it stands for the system's authorities.
+pub(crate) const SYSTEM: &str = "system";
 
 /// The parameters that are kept. The rest of libpq's have no effect here.
 const PARAMETERS: [&str; 11] = [
@@ -68,7 +79,7 @@ impl FromStr for Address {
         let parameter = pairs.iter().rfind(|(key, _)| key == "password");
         let password = parameter.map_or(decoded(password), |(_, value)| value.clone());
         pairs.retain(|(key, _)| PARAMETERS.contains(&key.as_str()));
-        let knows_mode = pairs.iter().all(|(key, mode)| key != "sslmode" || tls::is_mode(mode));
+        let knows_mode = pairs.iter().all(|(key, mode)| key != "sslmode" || is_mode(mode));
         set_parameters(&mut url, pairs.into_iter().map(with_full_path));
         if !knows_mode || read_by_sqlx(&url).is_err() {
             return Err(Error::Address("has a port, hostaddr or sslmode that is not valid"));
@@ -110,13 +121,6 @@ impl Address {
         is_folder && self.hostaddr().is_none()
     }
 
-    /// With the password of `PGPASSWORD` or `.pgpass`, if any.
-    pub(crate) fn options(&self) -> Result<PgConnectOptions, Error> {
-        let options = self.plain_options().application_name("clausa").disable_statement_logging();
-        // PgBouncer turns away a client that sets this, and we read no floats.
-        self.with_tls(options.extra_float_digits(None))
-    }
-
     pub(crate) fn login(&self) -> String {
         self.plain_options().get_username().to_owned()
     }
@@ -136,6 +140,7 @@ impl Address {
         &self,
         (login, password): (&str, &str),
         database: &str,
+        sslmode: &str,
         authorities: &str,
     ) -> String {
         let options = self.plain_options();
@@ -152,7 +157,7 @@ impl Address {
         let query = query([
             ("hostaddr", hostaddr.as_deref().unwrap_or_default()),
             ("options", routing.as_deref().unwrap_or_default()),
-            ("sslmode", self.mode_for_others().unwrap_or_default()),
+            ("sslmode", sslmode),
             ("sslrootcert", authorities),
         ]);
         let query = query.map(|query| format!("?{query}")).unwrap_or_default();
@@ -175,7 +180,7 @@ impl Address {
         self.setting("hostaddr", "PGHOSTADDR")?.parse().ok()
     }
 
-    fn plain_options(&self) -> PgConnectOptions {
+    pub(crate) fn plain_options(&self) -> PgConnectOptions {
         read_by_sqlx(&self.url).expect("it was read when the address was made")
     }
 }
@@ -212,9 +217,18 @@ fn from_variables(url: &Url, pairs: &[(String, String)]) -> Vec<(String, String)
 
 /// The address is remembered, and may next be used from another folder.
 fn with_full_path((key, value): (String, String)) -> (String, String) {
-    let is_path = ["sslrootcert", "sslcert", "sslkey"].contains(&&*key) && tls::names_file(&value);
+    let is_path = ["sslrootcert", "sslcert", "sslkey"].contains(&&*key) && names_file(&value);
     let full = std::path::absolute(&value).ok().filter(|_| is_path);
     (key, full.map_or(value, |path| path.to_string_lossy().into_owned()))
+}
+
+fn is_mode(mode: &str) -> bool {
+    mode.eq_ignore_ascii_case(NO_VERIFY) || mode.parse::<PgSslMode>().is_ok()
+}
+
+/// Whether the value of `sslrootcert`, `sslcert` or `sslkey` is a path.
+pub(crate) fn names_file(value: &str) -> bool {
+    !value.is_empty() && value != SYSTEM && !value.contains("-----BEGIN")
 }
 
 /// The mode is left to `tls`, which knows one more than sqlx.
@@ -239,12 +253,12 @@ fn query<T: AsRef<str>>(pairs: impl IntoIterator<Item = (T, T)>) -> Option<Strin
     Some(pairs.collect::<Vec<_>>().join("&")).filter(|query| !query.is_empty())
 }
 
-/// `url` offers only a form's encoding, in which a plus stands for a space.
 fn encoded(text: &str) -> String {
-    url::form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>().replace('+', "%20")
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'*').remove(b'-').remove(b'.').remove(b'_');
+    utf8_percent_encode(text, ESCAPED).to_string()
 }
 
 fn decoded(text: &str) -> String {
-    let field = format!("={}", text.replace('+', "%2B").replace('&', "%26"));
-    url::form_urlencoded::parse(field.as_bytes()).map(|(_, value)| value).collect()
+    percent_decode_str(text).decode_utf8_lossy().into_owned()
 }

@@ -3,6 +3,7 @@
 //! A pooler may give each transaction another of the server's sessions. So nothing here outlasts
 //! its transaction: each brings its own settings, and no statement is prepared under a name.
 
+use std::io::ErrorKind;
 use std::time::Duration;
 
 use sqlx::postgres::{PgArguments, PgConnectOptions, PgRow};
@@ -10,6 +11,7 @@ use sqlx::query::Query;
 use sqlx::{AssertSqlSafe, Connection as _, FromRow, PgConnection, Postgres};
 use tokio::runtime::Runtime;
 
+use crate::address::PREFIX;
 use crate::{Address, Error, Keychain};
 
 /// For a call that moves next to no data. A network that drops packets in silence shows only so.
@@ -63,7 +65,7 @@ impl Connection {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()
-            .map_err(|cause| Error::from_sqlx(cause.into(), address))?;
+            .map_err(|cause| explain(cause.into(), address))?;
         let postgres = match wait(&runtime, address, BRIEF, PgConnection::connect_with(&options)) {
             Ok(postgres) => postgres,
             Err(error) => {
@@ -160,11 +162,57 @@ fn wait<T>(
     call: impl Future<Output = Result<T, sqlx::Error>>,
 ) -> Result<T, Error> {
     match runtime.block_on(async { tokio::time::timeout(patience, call).await }) {
-        Ok(outcome) => outcome.map_err(|error| Error::from_sqlx(error, address)),
+        Ok(outcome) => outcome.map_err(|error| explain(error, address)),
         Err(_) => Err(Error::Offline {
             hub: address.place(),
             cause: format!("no answer in {} seconds", patience.as_secs()),
         }),
+    }
+}
+
+/// The codes are those of PostgreSQL's manual, appendix A.
+fn explain(error: sqlx::Error, address: &Address) -> Error {
+    let hub = address.place();
+    match error {
+        sqlx::Error::Database(error) => {
+            let code = error.code().unwrap_or_default().into_owned();
+            let cause = error.message().to_owned();
+            match code.as_str() {
+                "28P01" => Error::Password { hub, login: address.login() },
+                // A pooler gives every failure of its own the code of a broken connection.
+                "08P01" if cause.contains("authentication failed") => {
+                    Error::Password { hub, login: address.login() }
+                }
+                "08P01" if cause.contains("no such user") => Error::Refused(format!(
+                    "the pooler at {hub} does not know the login {:?}; if that is an invitation, the lead has revoked or replaced it, or the pooler has yet to be told of it",
+                    address.login()
+                )),
+                "28000" | "08P01"
+                    if address.login().starts_with(PREFIX)
+                        && cause.contains("not permitted to log in") =>
+                {
+                    Error::Revoked
+                }
+                // Too many connections, and a lock that was not to be had.
+                "53300" | "55P03" => Error::Offline { hub, cause },
+                // A broken connection, a deadlock, and a shutdown.
+                _ if ["08", "40", "57"].iter().any(|class| code.starts_with(class)) => {
+                    Error::Offline { hub, cause }
+                }
+                _ => Error::Database { hub, code, cause },
+            }
+        }
+        sqlx::Error::Tls(cause) => Error::Insecure { hub, cause: cause.to_string() },
+        // How rustls reports a certificate that it does not accept.
+        sqlx::Error::Io(cause) if cause.kind() == ErrorKind::InvalidData => {
+            Error::Insecure { hub, cause: cause.to_string() }
+        }
+        sqlx::Error::Io(cause) => Error::Offline { hub, cause: cause.to_string() },
+        // Its own message may quote a character of the password.
+        sqlx::Error::Configuration(_) => Error::Address(
+            "has a name or a password that can't be sent, or a client certificate without its key",
+        ),
+        other => Error::Offline { hub, cause: other.to_string() },
     }
 }
 

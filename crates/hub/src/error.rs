@@ -1,9 +1,5 @@
 //! What can go wrong with a hub. No message holds a password, or a URL as it was typed.
 
-use std::io::ErrorKind;
-
-use crate::Address;
-
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("the hub's address {0}; it looks like postgres://USER@HOST:5432/DATABASE")]
@@ -26,10 +22,9 @@ pub enum Error {
     )]
     Revoked,
     #[error(
-        "the hub was set up by a newer Clausa (schema version {found}; this one knows up to {}), and was left as it is; update Clausa to sync",
-        crate::schema::VERSION
+        "the hub was set up by a newer Clausa (schema version {found}; this one knows up to {supported}), and was left as it is; update Clausa to sync"
     )]
-    NewerSchema { found: i32 },
+    NewerSchema { found: i32, supported: i32 },
     /// The login lacks a right, or the database is not fit. The message says which.
     #[error("{0}")]
     Refused(String),
@@ -49,52 +44,6 @@ pub enum Error {
 }
 
 impl Error {
-    /// The codes are those of PostgreSQL's manual, appendix A.
-    pub(crate) fn from_sqlx(error: sqlx::Error, address: &Address) -> Self {
-        let hub = address.place();
-        match error {
-            sqlx::Error::Database(error) => {
-                let code = error.code().unwrap_or_default().into_owned();
-                let cause = error.message().to_owned();
-                match code.as_str() {
-                    "28P01" => Self::Password { hub, login: address.login() },
-                    // A pooler gives every failure of its own the code of a broken connection.
-                    "08P01" if cause.contains("authentication failed") => {
-                        Self::Password { hub, login: address.login() }
-                    }
-                    "08P01" if cause.contains("no such user") => Self::Refused(format!(
-                        "the pooler at {hub} does not know the login {:?}; if that is an invitation, the lead has revoked or replaced it, or the pooler has yet to be told of it",
-                        address.login()
-                    )),
-                    "28000" | "08P01"
-                        if address.login().starts_with(crate::schema::PREFIX)
-                            && cause.contains("not permitted to log in") =>
-                    {
-                        Self::Revoked
-                    }
-                    // Too many connections, and a lock that was not to be had.
-                    "53300" | "55P03" => Self::Offline { hub, cause },
-                    // A broken connection, a deadlock, and a shutdown.
-                    _ if ["08", "40", "57"].iter().any(|class| code.starts_with(class)) => {
-                        Self::Offline { hub, cause }
-                    }
-                    _ => Self::Database { hub, code, cause },
-                }
-            }
-            sqlx::Error::Tls(cause) => Self::Insecure { hub, cause: cause.to_string() },
-            // How rustls reports a certificate that it does not accept.
-            sqlx::Error::Io(cause) if cause.kind() == ErrorKind::InvalidData => {
-                Self::Insecure { hub, cause: cause.to_string() }
-            }
-            sqlx::Error::Io(cause) => Self::Offline { hub, cause: cause.to_string() },
-            // Its own message may quote a character of the password.
-            sqlx::Error::Configuration(_) => Self::Address(
-                "has a name or a password that can't be sent, or a client certificate without its key",
-            ),
-            other => Self::Offline { hub, cause: other.to_string() },
-        }
-    }
-
     pub(crate) fn has_code(&self, wanted: &str) -> bool {
         matches!(self, Self::Database { code, .. } if code == wanted)
     }

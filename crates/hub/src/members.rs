@@ -1,17 +1,13 @@
 //! Invitations: one login an annotator, which the lead can revoke.
 
-use std::num::NonZeroU32;
-
-use aws_lc_rs::{digest, hmac, pbkdf2};
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use clausa_store::{Person, PersonId};
+use postgres_protocol::password::scram_sha_256;
 use sqlx::query;
 use uuid::Uuid;
 
 use crate::Error;
+use crate::address::PREFIX;
 use crate::connection::{Connection, literal, quoted};
-use crate::schema::PREFIX;
 
 /// Room for a few devices, and none for using up the server's connections.
 const CONNECTIONS_A_LOGIN: u32 = 8;
@@ -21,9 +17,6 @@ const MOST_AUTHORITIES: usize = 4;
 
 /// How Neon, which keeps passwords outside PostgreSQL, refuses a hashed one.
 const WANTS_PLAIN_TEXT: &str = "only supports being given plaintext passwords";
-
-/// PostgreSQL's own default.
-const SCRAM_ITERATIONS: NonZeroU32 = NonZeroU32::new(4096).unwrap();
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Member {
@@ -56,7 +49,8 @@ pub(crate) fn invite(connection: &mut Connection, person: &Person) -> Result<Str
     let earlier = existing_login(connection, &person.id)?;
     let (login, password) = (new_login(&person.name), Uuid::new_v4().simple().to_string());
     let address = connection.address.clone();
-    match admit(connection, &lead, person, (&login, &scram_verifier(&password))) {
+    // The password itself would show in the server's log of statements.
+    match admit(connection, &lead, person, (&login, &scram_sha_256(password.as_bytes()))) {
         Err(Error::Database { cause, .. }) if cause.contains(WANTS_PLAIN_TEXT) => {
             if !address.verifies_tls() && !address.is_local() {
                 return Err(Error::Refused(
@@ -72,7 +66,8 @@ pub(crate) fn invite(connection: &mut Connection, person: &Person) -> Result<Str
     }
     // A pooler that serves many databases, as Supabase's does, finds ours by what follows the role.
     let login = login + address.login().strip_prefix(&lead.login).unwrap_or_default();
-    Ok(address.invitation((&login, &password), &lead.database, &authorities))
+    let sslmode = address.mode_for_others().unwrap_or_default();
+    Ok(address.invitation((&login, &password), &lead.database, sslmode, &authorities))
 }
 
 /// Returns whether the person had been invited. What they have sent stays.
@@ -213,18 +208,4 @@ fn where_allowed(outcome: Result<(), Error>) -> Result<(), Error> {
     const INSUFFICIENT_PRIVILEGE: &str = "42501";
     outcome
         .or_else(|error| if error.has_code(INSUFFICIENT_PRIVILEGE) { Ok(()) } else { Err(error) })
-}
-
-/// The form in which PostgreSQL stores a password (RFC 5802). The password itself would show in
-/// the server's log of statements.
-fn scram_verifier(password: &str) -> String {
-    let (salt, mut salted) = (Uuid::new_v4().into_bytes(), [0; digest::SHA256_OUTPUT_LEN]);
-    let algorithm = pbkdf2::PBKDF2_HMAC_SHA256;
-    pbkdf2::derive(algorithm, SCRAM_ITERATIONS, &salt, password.as_bytes(), &mut salted);
-    let key = hmac::Key::new(hmac::HMAC_SHA256, &salted);
-    let stored = digest::digest(&digest::SHA256, hmac::sign(&key, b"Client Key").as_ref());
-    let server = hmac::sign(&key, b"Server Key");
-    let [salt, stored, server] =
-        [&salt[..], stored.as_ref(), server.as_ref()].map(|bytes| BASE64_STANDARD.encode(bytes));
-    format!("SCRAM-SHA-256${SCRAM_ITERATIONS}:{salt}${stored}:{server}")
 }

@@ -4,6 +4,7 @@ use clausa_store::PersonId;
 use sqlx::query;
 
 use crate::Error;
+use crate::address::PREFIX;
 use crate::connection::{Connection, literal, quoted};
 
 /// Frozen once released: a change to the tables is a new file at the end.
@@ -12,10 +13,7 @@ const MIGRATIONS: [&str; 2] = [
     include_str!("../../../migrations/hub/002_erasure.sql"),
 ];
 
-pub(crate) const VERSION: i32 = MIGRATIONS.len() as i32;
-
-/// Starts the name of every schema and login that Clausa makes.
-pub(crate) const PREFIX: &str = "clausa_";
+const VERSION: i32 = MIGRATIONS.len() as i32;
 
 /// The first with `gen_random_uuid`.
 const OLDEST_SERVER: i32 = 13;
@@ -135,7 +133,7 @@ fn owner(connection: &mut Connection, schema: &str) -> Result<Option<String>, Er
 
 fn version(connection: &mut Connection) -> Result<i32, Error> {
     match connection.ask("SELECT coalesce(max(version), 0) FROM migrations")?.pop() {
-        Some((found,)) if found > VERSION => Err(Error::NewerSchema { found }),
+        Some((found,)) if found > VERSION => Err(Error::NewerSchema { found, supported: VERSION }),
         found => Ok(found.map_or(0, |(found,)| found)),
     }
 }

@@ -2,28 +2,14 @@
 
 use std::path::Path;
 
+use sqlx::ConnectOptions;
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
 
+use crate::address::{NO_VERIFY, SYSTEM, names_file};
 use crate::{Address, Error};
-
-/// Encrypts, and takes any certificate. It is what libpq's `require` does, under the name that
-/// node-postgres gives it.
-const NO_VERIFY: &str = "no-verify";
-
-/// As `sslrootcert`, it stands for the system's authorities.
-const SYSTEM: &str = "system";
 
 const BEGIN: &str = "-----BEGIN CERTIFICATE-----";
 const END: &str = "-----END CERTIFICATE-----";
-
-pub(crate) fn is_mode(mode: &str) -> bool {
-    mode.eq_ignore_ascii_case(NO_VERIFY) || mode.parse::<PgSslMode>().is_ok()
-}
-
-/// Whether the value of `sslrootcert`, `sslcert` or `sslkey` is a path.
-pub(crate) fn names_file(value: &str) -> bool {
-    !value.is_empty() && value != SYSTEM && !value.contains("-----BEGIN")
-}
 
 impl Address {
     /// Whether a connection must use TLS, with the certificate and its host's name checked.
@@ -67,12 +53,16 @@ impl Address {
         }
     }
 
-    pub(crate) fn with_tls(&self, options: PgConnectOptions) -> Result<PgConnectOptions, Error> {
+    /// With the password of `PGPASSWORD` or `.pgpass`, if any.
+    pub(crate) fn options(&self) -> Result<PgConnectOptions, Error> {
         // sqlx would report a missing file as it does a missing server.
         for (key, variable) in [("sslcert", "PGSSLCERT"), ("sslkey", "PGSSLKEY")] {
             self.certificate_text(key, variable)?;
         }
         let authorities = self.authorities()?.concat();
+        let options = self.plain_options().application_name("clausa").disable_statement_logging();
+        // PgBouncer turns away a client that sets this, and we read no floats.
+        let options = options.extra_float_digits(None);
         Ok(options.ssl_mode(self.tls_mode()).ssl_root_cert_from_pem(authorities.into()))
     }
 

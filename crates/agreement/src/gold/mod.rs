@@ -5,6 +5,7 @@ mod dawid_skene;
 mod decode;
 mod disputes;
 mod voters;
+mod votes;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -18,7 +19,8 @@ use crate::Ruling;
 use crate::ratings::{LabelSet, last_rounds, outgoing_links};
 use ballot::{Ballot, Cast};
 use decode::{Choice, Cost, Rules, decode};
-pub use voters::{Voters, Votes};
+pub use voters::Voters;
+pub use votes::Votes;
 
 /// A review's votes and rulings, on its units.
 struct Count<'a> {

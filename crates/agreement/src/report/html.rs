@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use clausa_corpus::{Review, Scheme};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::charts::{
-    Dot, INK, bars, coefficients, differences, escape, exhibit, heat_map, histogram, table, tag,
+    Dot, INK, bars, coefficients, differences, exhibit, heat_map, histogram, table,
 };
 use super::gold::{GoldCounts, HEAD};
 use super::wording::{
@@ -55,27 +56,28 @@ pub fn html_report(
     let names =
         team.iter().enumerate().map(|(i, s)| (s.annotator.as_str(), (i, shown(i, &s.annotator))));
     let page = Page { scheme, names: names.collect() };
-    let body = [
-        tag("h1", title),
-        page.headline(&counts, &agreement),
-        page.contents(&counts),
-        page.agreement(&agreement, &trend),
-        changes(&trend),
-        gold(reviews),
-        page.suggestions(&bias),
-        page.team(&team),
-        tag("h2", "How to read the figures"),
-        METHOD.map(|paragraph| tag("p", paragraph)).concat(),
-    ];
-    format!(
-        "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
-         {}<style>\n{}</style>\n</head>\n<body>\n{}</body>\n</html>\n",
-        tag("title", title),
-        include_str!("style.css"),
-        body.concat(),
-    )
+    let document = html! { (DOCTYPE) html lang="en" {
+        head {
+            meta charset="utf-8";
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+            title { (title) }
+            style { (PreEscaped(include_str!("style.css"))) }
+        }
+        body {
+            h1 { (title) }
+            (page.headline(&counts, &agreement))
+            (page.contents(&counts))
+            (page.agreement(&agreement, &trend))
+            (changes(&trend))
+            (gold(reviews))
+            (page.suggestions(&bias))
+            (page.team(&team))
+            h2 { "How to read the figures" }
+            @for paragraph in METHOD { p { (paragraph) } }
+        }
+    } };
+    document.into_string()
 }
 
 /// A to Z, and then AA.
@@ -110,11 +112,7 @@ impl<'a> Page<'a> {
         Dot { color: self.color(id), ..Dot::new((label_name(self.scheme, id), figure, unit)) }
     }
 
-    fn headline(&self, counts: &CorpusStatistics, agreement: &Agreement) -> String {
-        let mut about = format!("Corpus report. Scheme: {}.", self.scheme.name);
-        if !counts.guidelines.is_empty() {
-            about += &format!(" Guidelines: {}.", versions(&counts.guidelines));
-        }
+    fn headline(&self, counts: &CorpusStatistics, agreement: &Agreement) -> Markup {
         let tiles = [
             (number(counts.reviews), "Reviews"),
             (number(counts.annotated_reviews), "Annotated"),
@@ -122,25 +120,16 @@ impl<'a> Page<'a> {
             (number(counts.annotators), "Annotators"),
             (brief(&agreement.fleiss_kappa, Unit::Coefficient), "Fleiss’ kappa, independent"),
         ];
-        let tiles = tiles.map(|(value, name)| format!("<td><b>{}</b>{name}</td>", escape(&value)));
-        format!(
-            "{}<table class=\"headline\"><tr>{}</tr></table>\n",
-            tag("p", &about),
-            tiles.concat()
-        )
+        html! {
+            p {
+                "Corpus report. Scheme: " (self.scheme.name) "."
+                @if !counts.guidelines.is_empty() { " Guidelines: " (versions(&counts.guidelines)) "." }
+            }
+            table.headline { tr { @for (value, name) in tiles { td { b { (value) } (name) } } } }
+        }
     }
 
-    fn contents(&self, counts: &CorpusStatistics) -> String {
-        let mut summary = format!(
-            "{} in {}, with {}",
-            counted(counts.words, "word"),
-            counted(counts.clauses, "clause"),
-            counted(counts.rounds, "finished round"),
-        );
-        if counts.active_seconds >= 180.0 {
-            summary += &format!(" and {:.1} hours of active work", counts.active_seconds / 3600.0);
-        }
-        let mut html = tag("h2", "What the corpus holds") + &tag("p", &(summary + "."));
+    fn contents(&self, counts: &CorpusStatistics) -> Markup {
         // A few gold reviews, such as the hidden checks, would not describe the corpus.
         let from_gold =
             counts.gold_reviews > 0 && 2 * counts.gold_reviews >= counts.annotated_reviews;
@@ -153,9 +142,6 @@ impl<'a> Page<'a> {
             let name = label_name(self.scheme, &total.label).to_owned();
             (name, self.color(&total.label), pick(total.gold, total.annotated))
         });
-        if counts.gold_reviews + counts.annotated_reviews > 0 {
-            html += &exhibit("Labels", &source, &bars(&labels.collect::<Vec<_>>()));
-        }
         let links = counts.links.iter().map(|total| {
             let [from, to] = [&total.source, &total.target]
                 .map(|id| id.as_ref().map_or("No label", |id| label_name(self.scheme, id)));
@@ -164,25 +150,35 @@ impl<'a> Page<'a> {
         });
         let mut links: Vec<_> = links.filter(|link| link.2 > 0).collect();
         links.sort_by_key(|link| std::cmp::Reverse(link.2));
-        if !links.is_empty() {
-            html += &exhibit("Links", &source, &bars(&links));
+        let coverage = counts.reviews_by_annotators.iter().enumerate().filter(|(_, n)| **n > 0);
+        let coverage: Vec<_> =
+            coverage.map(|(by, &n)| (counted(by, "annotator"), INK, n)).collect();
+        html! {
+            h2 { "What the corpus holds" }
+            p {
+                (counted(counts.words, "word")) " in " (counted(counts.clauses, "clause"))
+                ", with " (counted(counts.rounds, "finished round"))
+                @if counts.active_seconds >= 180.0 {
+                    (format!(" and {:.1} hours of active work", counts.active_seconds / 3600.0))
+                }
+                "."
+            }
+            @if counts.gold_reviews + counts.annotated_reviews > 0 {
+                (exhibit("Labels", &source, bars(&labels.collect::<Vec<_>>())))
+            }
+            @if !links.is_empty() { (exhibit("Links", &source, bars(&links))) }
+            @if counts.reviews > 0 {
+                @let about = "Reviews, by their number of clauses.";
+                (exhibit("Length", about, histogram(&counts.reviews_by_clauses, about)))
+                (exhibit("Coverage", "Reviews, by how many finished them.", bars(&coverage)))
+            }
         }
-        if counts.reviews > 0 {
-            let about = "Reviews, by their number of clauses.";
-            html += &exhibit("Length", about, &histogram(&counts.reviews_by_clauses, about));
-            let coverage = counts.reviews_by_annotators.iter().enumerate().filter(|(_, n)| **n > 0);
-            let coverage: Vec<_> =
-                coverage.map(|(by, &n)| (counted(by, "annotator"), INK, n)).collect();
-            html += &exhibit("Coverage", "Reviews, by how many finished them.", &bars(&coverage));
-        }
-        html
     }
 
-    fn agreement(&self, agreement: &'a Agreement, trend: &'a Trend) -> String {
-        let heading = tag("h2", "Agreement");
+    fn agreement(&self, agreement: &'a Agreement, trend: &'a Trend) -> Markup {
         if agreement.clauses == 0 {
-            return heading
-                + &tag("p", agreement.fleiss_kappa.undefined.as_deref().unwrap_or_default());
+            let why = agreement.fleiss_kappa.undefined.as_deref().unwrap_or_default();
+            return html! { h2 { "Agreement" } p { (why) } };
         }
         let labels = &agreement.labels;
         let by_label = labels.iter().map(|l| self.label_dot(&l.label, &l.kappa, Unit::Coefficient));
@@ -206,81 +202,50 @@ impl<'a> Page<'a> {
                 overall.push(Dot::new((format!("{LATER}: {name}"), figure, Unit::Coefficient)));
             }
         }
-        let by_pair = if agreement.pairs.is_empty() {
-            exhibit("By pair", &format!("Not given for more than {MOST_PAIRED} annotators."), "")
-        } else {
-            let about = "Cohen’s kappa on the clauses that both labelled.";
-            exhibit("By pair", about, &coefficients(&pairs.collect::<Vec<_>>()))
-        };
-        [
-            heading,
-            tag("p", &basis(agreement)),
-            exhibit("Overall", about, &coefficients(&overall)),
-            exhibit(
-                "By label",
-                "Fleiss’ kappa of each label against the rest.",
-                &coefficients(&by_label.collect::<Vec<_>>()),
-            ),
-            exhibit(
+        html! {
+            h2 { "Agreement" }
+            p { (basis(agreement)) }
+            (exhibit("Overall", about, coefficients(overall)))
+            (exhibit("By label", "Fleiss’ kappa of each label against the rest.", coefficients(by_label)))
+            (exhibit(
                 "Which labels are confused",
                 "When one annotator gave the row’s label, what a colleague gave the same clause.",
-                &heat_map(&names, &agreement.confusion),
-            ),
-            exhibit(
-                "Links and cuts",
-                "",
-                &coefficients(&structure_figures(agreement).map(Dot::new)),
-            ),
-            by_pair,
-        ]
-        .concat()
+                heat_map(&names, &agreement.confusion),
+            ))
+            (exhibit("Links and cuts", "", coefficients(structure_figures(agreement).map(Dot::new))))
+            @if agreement.pairs.is_empty() {
+                (exhibit("By pair", &format!("Not given for more than {MOST_PAIRED} annotators."), html! {}))
+            } @else {
+                (exhibit("By pair", "Cohen’s kappa on the clauses that both labelled.", coefficients(pairs)))
+            }
+        }
     }
 
-    fn suggestions(&self, bias: &'a Bias) -> String {
+    fn suggestions(&self, bias: &'a Bias) -> Markup {
         let Bias { assisted, blind, suggestions, .. } = bias;
         if assisted.rounds == 0 {
-            return String::new();
+            return html! {};
         }
-        let about = if blind.rounds > 0 {
-            "A random share of the work was shown with no suggestions. Where an interval of a \
-             difference leaves out 0, the suggestions probably had an effect. Only first rounds count."
-        } else {
-            "No review was finished in the random share that has no suggestions, so their effect \
-             can’t be measured."
+        let row = |name: &str, cell: &dyn Fn(&BiasGroup) -> String, difference| {
+            vec![name.to_owned(), cell(assisted), cell(blind), difference]
         };
-        let mut html = tag("h2", "Did the suggestions bias the corpus?") + &tag("p", about);
-        if blind.rounds > 0 {
-            let row = |name: &str, cell: &dyn Fn(&BiasGroup) -> String, difference| {
-                vec![name.to_owned(), cell(assisted), cell(blind), difference]
-            };
-            let rows = [
-                row("Rounds", &|group| number(group.rounds), String::new()),
-                row(
-                    "Fleiss’ kappa",
-                    &|group| in_full(&group.kappa, Unit::Coefficient),
-                    in_full(&bias.kappa_difference, Unit::Change),
-                ),
-                row(
-                    "Time a clause",
-                    &|group| in_full(&group.seconds_per_clause, Unit::Seconds),
-                    in_full(&bias.seconds_difference, Unit::Seconds),
-                ),
-            ];
-            html += &exhibit(
-                "Agreement and time",
-                "Annotators who see the same suggestion can agree more without being more right.",
-                &table(&["", "Assisted", "Blind", "Difference"], 1, rows),
-            );
-            let shifts = bias.label_differences.iter();
-            let shifts: Vec<_> =
-                shifts.map(|l| self.label_dot(&l.label, &l.difference, Unit::Points)).collect();
-            html += &exhibit(
-                "Label shares",
-                "Assisted less blind, in percentage points.",
-                &differences(&shifts),
-            );
-        }
-        let fates = [
+        let rows = [
+            row("Rounds", &|group| number(group.rounds), String::new()),
+            row(
+                "Fleiss’ kappa",
+                &|group| in_full(&group.kappa, Unit::Coefficient),
+                in_full(&bias.kappa_difference, Unit::Change),
+            ),
+            row(
+                "Time a clause",
+                &|group| in_full(&group.seconds_per_clause, Unit::Seconds),
+                in_full(&bias.seconds_difference, Unit::Seconds),
+            ),
+        ];
+        let shifts = bias.label_differences.iter();
+        let shifts: Vec<_> =
+            shifts.map(|l| self.label_dot(&l.label, &l.difference, Unit::Points)).collect();
+        let acceptance = [
             ("All suggestions", &suggestions.acceptance, Unit::Percent),
             ("Those that gold upheld", &suggestions.upheld_acceptance, Unit::Percent),
             ("Those that gold overturned", &suggestions.overturned_acceptance, Unit::Percent),
@@ -291,17 +256,26 @@ impl<'a> Page<'a> {
             counted(suggestions.shown, "suggestion"),
             number(suggestions.overturned),
         );
-        html + &exhibit(
-            "How often a suggestion was accepted",
-            &about,
-            &coefficients(&fates.map(Dot::new)),
-        )
+        html! {
+            h2 { "Did the suggestions bias the corpus?" }
+            @if blind.rounds > 0 {
+                p { "A random share of the work was shown with no suggestions. Where an interval of a \
+                     difference leaves out 0, the suggestions probably had an effect. Only first rounds count." }
+                (exhibit(
+                    "Agreement and time",
+                    "Annotators who see the same suggestion can agree more without being more right.",
+                    table(&["", "Assisted", "Blind", "Difference"], 1, rows),
+                ))
+                (exhibit("Label shares", "Assisted less blind, in percentage points.", differences(&shifts)))
+            } @else {
+                p { "No review was finished in the random share that has no suggestions, so their effect \
+                     can’t be measured." }
+            }
+            (exhibit("How often a suggestion was accepted", &about, coefficients(acceptance.map(Dot::new))))
+        }
     }
 
-    fn team(&self, team: &[AnnotatorStats]) -> String {
-        if team.is_empty() {
-            return String::new();
-        }
+    fn team(&self, team: &[AnnotatorStats]) -> Markup {
         let head = [
             "Annotator",
             "Reviews finished",
@@ -322,15 +296,17 @@ impl<'a> Page<'a> {
                 brief(&stats.bias.suggestions.acceptance, Unit::Percent),
             ]
         });
-        tag("h2", "Annotators") + &table(&head, 1, rows)
+        html! { @if !team.is_empty() { h2 { "Annotators" } (table(&head, 1, rows)) } }
     }
 }
 
-fn gold(reviews: &[Review]) -> String {
-    let Some(counts) = GoldCounts::new(reviews) else { return String::new() };
-    let rows = Some(counts.rows()).filter(|rows| !rows.is_empty());
-    let rows = rows.map(|rows| table(&HEAD, 2, rows)).unwrap_or_default();
-    tag("h2", "How gold was reached") + &rows + &tag("p", &counts.remarks().join(" "))
+fn gold(reviews: &[Review]) -> Markup {
+    html! { @if let Some(counts) = GoldCounts::new(reviews) {
+        h2 { "How gold was reached" }
+        @let rows = counts.rows();
+        @if !rows.is_empty() { (table(&HEAD, 2, rows)) }
+        p { (counts.remarks().join(" ")) }
+    } }
 }
 
 /// The independent figure, and the later one where it differs.
@@ -348,25 +324,25 @@ fn both<'a>(name: &str, independent: &'a TrendPoint, last: &'a TrendPoint) -> Ve
 }
 
 /// Only the comparisons that have two sides.
-fn changes(trend: &Trend) -> String {
+fn changes(trend: &Trend) -> Markup {
     let dot = |name: String, figure| Dot::new((name, figure, Unit::Coefficient));
-    let mut html = String::new();
+    let mut exhibits = Vec::new();
     if trend.stages.len() > 1 {
         let stages = trend.stages.iter().flat_map(|stage| {
             both(stage.stage.as_deref().unwrap_or("No stage"), &stage.independent, &stage.point)
         });
         let about = "Independent Fleiss’ kappa. Stages hold different reviews.";
-        html += &exhibit("By stage", about, &coefficients(&stages.collect::<Vec<_>>()));
+        exhibits.push(exhibit("By stage", about, coefficients(stages)));
     }
     if trend.guidelines.len() > 1 {
         let versions = trend.guidelines.iter().flat_map(|under| {
             both(&format!("Version {}", under.version), &under.independent, &under.point)
         });
-        html += &exhibit(
+        exhibits.push(exhibit(
             "By guidelines",
             "Independent Fleiss’ kappa.",
-            &coefficients(&versions.collect::<Vec<_>>()),
-        );
+            coefficients(versions),
+        ));
     }
     for step in trend.steps.iter().filter(|step| step.kappa_change.value.is_some()) {
         let about = format!(
@@ -378,7 +354,14 @@ fn changes(trend: &Trend) -> String {
             dot(format!("Round {}", step.round - 1), &step.before.fleiss_kappa),
             dot(format!("Round {}", step.round), &step.after.fleiss_kappa),
         ];
-        html += &exhibit(&format!("Did round {} help?", step.round), &about, &coefficients(&dots));
+        exhibits.push(exhibit(
+            &format!("Did round {} help?", step.round),
+            &about,
+            coefficients(dots),
+        ));
     }
-    if html.is_empty() { html } else { tag("h2", "How agreement changed") + &html }
+    html! {
+        @if !exhibits.is_empty() { h2 { "How agreement changed" } }
+        @for exhibit in exhibits { (exhibit) }
+    }
 }

@@ -2,15 +2,10 @@
 //!
 //! Labels and link types are given by id. Shares run from 0 to 1.
 
-mod agreement;
-mod corpus;
-mod gold;
-mod team;
-
-pub use agreement::*;
-pub use corpus::*;
-pub use gold::*;
-pub use team::*;
+pub mod agreement;
+pub mod corpus;
+pub mod gold;
+pub mod team;
 
 use serde::Serialize;
 use ts_rs::TS;
