@@ -2,7 +2,6 @@
 
 mod checkpoint;
 mod graph;
-mod initial;
 mod model;
 mod network;
 mod settings;
@@ -16,10 +15,10 @@ use std::path::Path;
 
 pub(crate) use graph::{Graph, Masks};
 pub(crate) use model::cross_entropy;
-pub(crate) use network::{Network, Stack, WeightPlan, plan};
+pub(crate) use network::{Network, Stack, plan};
 pub use settings::{Probe, Settings, Shape, Tuning, Variant};
 
-use self::training::Course;
+use self::training::TrainingTask;
 use crate::encoder::Weights;
 use crate::{Encoder, Pair, Result};
 
@@ -59,8 +58,8 @@ impl Dpgnn {
         progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
     ) -> Result<Self> {
         start.map_or(Ok(()), |start| start.check(encoder))?;
-        let course = Course { classes, examples, dev, start, settings };
-        Ok(training::train(encoder, &course, None, progress)?.dpgnn)
+        let task = TrainingTask { classes, examples, dev, start, settings };
+        Ok(training::train(encoder, &task, None, progress)?.dpgnn)
     }
 
     /// [`Dpgnn::train`] from nothing, keeping its state in the file `checkpoint`: every few
@@ -77,8 +76,8 @@ impl Dpgnn {
         checkpoint: &Path,
         progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
     ) -> Result<Trained> {
-        let course = Course { classes, examples, dev, start: None, settings };
-        Ok(training::train(encoder, &course, Some(checkpoint), progress)?)
+        let task = TrainingTask { classes, examples, dev, start: None, settings };
+        Ok(training::train(encoder, &task, Some(checkpoint), progress)?)
     }
 
     /// For each weight that it holds, the gradient of the mean cross-entropy of one batch, with

@@ -18,12 +18,13 @@ use candle_core::{DType, Device, Tensor};
 
 pub(crate) use config::Config;
 pub(crate) use input::Input;
-pub(crate) use operations::{MASKED, gelu, linear, softmax};
-pub use pieces::Reading;
+pub(crate) use kernels::MASKED;
+pub(crate) use operations::{gelu, linear, softmax};
+pub use pieces::PairEncoding;
 pub(crate) use pieces::{Pieces, Sequence, Token};
 pub(crate) use random::WORDS;
 pub(crate) use transformer::Transformer;
-pub(crate) use weights::{Weights, shapes};
+pub(crate) use weights::{WeightPlan, Weights, shapes};
 
 use crate::dropout::Dropout;
 use crate::error::Fallible;
@@ -143,7 +144,9 @@ impl Encoder {
     /// Each layer's states and attention, for one text or for a pair read together.
     pub fn trace(&self, first: &str, second: Option<&str>) -> Result<Trace> {
         let sequence = match second {
-            Some(second) => self.pieces.pair([first, second], Reading::Together, usize::MAX)?,
+            Some(second) => {
+                self.pieces.pair([first, second], PairEncoding::Together, usize::MAX)?
+            }
             None => self.pieces.single(first)?,
         };
         Ok(Trace {
@@ -165,7 +168,7 @@ impl Encoder {
     }
 
     fn layers(&self, sequence: &Sequence) -> Fallible<Vec<Layer>> {
-        let input = Input::new(&[sequence], &self.transformer)?;
+        let input = Input::new(&[sequence], &self.transformer.config, &self.transformer.device)?;
         let all = 0..self.transformer.config.layers;
         let outputs = self.transformer.run(&input, None, all, &mut Dropout::off())?;
         let layer = |(states, attention): (Tensor, Tensor)| {
@@ -175,7 +178,7 @@ impl Encoder {
     }
 
     fn summed_states(&self, sequences: &[&Sequence]) -> Fallible<Vec<Vec<f32>>> {
-        let input = Input::new(sequences, &self.transformer)?;
+        let input = Input::new(sequences, &self.transformer.config, &self.transformer.device)?;
         let states = self.transformer.states_after(&input, self.transformer.config.layers)?;
         Ok(input.sum_each(&states)?.to_vec2()?)
     }

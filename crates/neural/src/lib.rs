@@ -20,6 +20,6 @@ pub use clausa_encoder::{Component, DeviceChoice, LIGHT_ENCODER, Node, Pair};
 pub use device::on_device;
 pub use download::Downloader;
 pub use dpgnn::{Dpgnn, Probe, Settings, Shape, Trained, Tuning, Variant};
-pub use encoder::{Encoder, Layer, Reading, Trace};
+pub use encoder::{Encoder, Layer, PairEncoding, Trace};
 pub use error::{Error, Result};
 pub use process::tune_process;

@@ -8,12 +8,10 @@ use std::time::{Duration, Instant};
 use candle_core::Device;
 use safetensors::SafeTensors;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-use super::training::Course;
 use crate::encoder::Weights;
 use crate::optimiser::Optimiser;
-use crate::{Encoder, Error, Result};
+use crate::{Error, Result};
 
 const KEY: &str = "clausa.checkpoint";
 /// The most work that a crash can cost.
@@ -21,7 +19,7 @@ const SAVE_EVERY: Duration = Duration::from_secs(180);
 
 /// How far a training has come.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Standing {
+pub(super) struct TrainingState {
     pub epoch: usize,
     /// The next batch of that epoch.
     pub batch: usize,
@@ -35,32 +33,23 @@ pub(super) struct Standing {
 
 #[derive(Serialize, Deserialize)]
 struct Header<S> {
-    course: String,
+    #[serde(rename = "course")]
+    digest: String,
     steps: i32,
-    standing: S,
+    #[serde(rename = "standing")]
+    state: S,
 }
 
 pub(super) struct Checkpoint<'a> {
     path: &'a Path,
-    /// A digest of all that decides the outcome.
-    course: String,
+    /// Of all that decides the outcome.
+    digest: String,
     saved_at: Instant,
 }
 
 impl<'a> Checkpoint<'a> {
-    pub fn new(path: &'a Path, encoder: &Encoder, course: &Course) -> Self {
-        let mut digest = Sha256::new();
-        let settings = serde_json::to_string(course.settings).unwrap_or_default();
-        let sizes = (course.examples.len(), course.dev.len());
-        digest.update(format!(
-            "{} {settings} {:?} {sizes:?}",
-            encoder.fingerprint(),
-            course.classes
-        ));
-        for (pair, class) in course.examples.iter().chain(course.dev) {
-            digest.update(format!("{:?} {:?} {class}", pair.source.text, pair.target.text));
-        }
-        Self { path, course: format!("{:x}", digest.finalize()), saved_at: Instant::now() }
+    pub fn new(path: &'a Path, digest: String) -> Self {
+        Self { path, digest, saved_at: Instant::now() }
     }
 
     pub fn is_due(&self) -> bool {
@@ -68,9 +57,9 @@ impl<'a> Checkpoint<'a> {
     }
 
     /// The last checkpoint stays until this one is whole.
-    pub fn save(&mut self, optimiser: &Optimiser, standing: &Standing) -> Result<()> {
-        let header = Header { course: self.course.clone(), steps: optimiser.steps, standing };
-        let best = standing.best.iter().map(|(name, best)| (format!("best.{name}"), best.clone()));
+    pub fn save(&mut self, optimiser: &Optimiser, state: &TrainingState) -> Result<()> {
+        let header = Header { digest: self.digest.clone(), steps: optimiser.steps, state };
+        let best = state.best.iter().map(|(name, best)| (format!("best.{name}"), best.clone()));
         let write = || -> Result<(), Box<dyn std::error::Error>> {
             let metadata = HashMap::from([(KEY.to_owned(), serde_json::to_string(&header)?)]);
             let partial = self.path.with_extension("partial");
@@ -89,17 +78,21 @@ impl<'a> Checkpoint<'a> {
     }
 
     /// Puts the optimiser as it was. `None` where there is no checkpoint.
-    pub fn load(&self, optimiser: &mut Optimiser, device: &Device) -> Result<Option<Standing>> {
+    pub fn load(
+        &self,
+        optimiser: &mut Optimiser,
+        device: &Device,
+    ) -> Result<Option<TrainingState>> {
         let bytes = match std::fs::read(self.path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
             read => read.map_err(|cause| self.unreadable(cause))?,
         };
         let (_, metadata) = SafeTensors::read_metadata(&bytes).map_err(|e| self.unreadable(e))?;
         let header = metadata.metadata().as_ref().and_then(|entries| entries.get(KEY));
-        let Header::<Standing> { course, steps, mut standing } =
+        let Header::<TrainingState> { digest, steps, mut state } =
             serde_json::from_str(header.map_or("", String::as_str))
                 .map_err(|cause| self.unreadable(cause))?;
-        if course != self.course {
+        if digest != self.digest {
             return Err(self.error(
                 "is of a training with other pairs, settings or encoder; repeat that one to finish it, or delete the file".into(),
             ));
@@ -109,8 +102,8 @@ impl<'a> Checkpoint<'a> {
         optimiser.restore(&mut stored).map_err(|cause| self.unreadable(cause))?;
         optimiser.steps = steps;
         let best = |(name, weight): (String, _)| Some((name.strip_prefix("best.")?.into(), weight));
-        standing.best = stored.into_iter().filter_map(best).collect();
-        Ok(Some(standing))
+        state.best = stored.into_iter().filter_map(best).collect();
+        Ok(Some(state))
     }
 
     fn unreadable(&self, cause: impl std::fmt::Display) -> Error {

@@ -6,7 +6,7 @@ use clausa_encoder::{Node, Pair};
 
 use super::Shape;
 use crate::encoder::{MASKED, Sequence};
-use crate::{Encoder, Result};
+use crate::{Encoder, Error, Result};
 
 #[derive(Clone, Copy, Default)]
 struct Vertex {
@@ -31,6 +31,14 @@ pub(crate) struct Graph {
     pub sequence: Sequence,
     /// One for each token, but `None` for a special one.
     vertices: Vec<Option<Vertex>>,
+}
+
+impl Shape {
+    /// Whether the pair is too long to be read whole.
+    pub fn cuts(&self, encoder: &Encoder, pair: Pair) -> Result<bool> {
+        self.check().map_err(|cause| Error::Training(cause.into()))?;
+        Ok(Graph::new(encoder, self, pair)?.sequence.is_cut)
+    }
 }
 
 impl Graph {

@@ -52,7 +52,7 @@ pub(super) fn encode(
         known => known,
     };
     let sequences: Vec<_> = graphs.iter().map(|graph| &graph.sequence).collect();
-    let input = Input::new(&sequences, transformer)?;
+    let input = Input::new(&sequences, &transformer.config, &transformer.device)?;
     let (mut states, mut attention, mut below) = (Vec::new(), Vec::new(), None);
     if let Some(known) = known {
         below = Some(input.unpad(&known.states.get_on_dim(1, first - 1)?)?);

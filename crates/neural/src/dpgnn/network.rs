@@ -1,12 +1,11 @@
 //! Section 3 of the paper: from the encoder's layers to a score for each class.
 
-use candle_core::{Device, Result, Tensor, bail};
-use rand::Rng;
+use candle_core::{Result, Tensor, bail};
 
 use super::graph::{Graph, Masks};
 use super::{Probe, Shape, Variant};
 use crate::dropout::Dropout;
-use crate::encoder::{Weights, softmax};
+use crate::encoder::{WeightPlan, Weights, softmax};
 
 /// The hidden width of a probe's two-layer network.
 const PROBE_WIDTH: usize = 32;
@@ -24,21 +23,6 @@ pub(crate) struct Stack {
 impl Stack {
     fn last(&self) -> Result<Tensor> {
         self.states.get_on_dim(1, self.states.dim(1)? - 1)?.contiguous()
-    }
-}
-
-pub(crate) struct WeightPlan {
-    pub name: String,
-    pub dims: Vec<usize>,
-    /// The weight starts uniform between minus and plus this.
-    pub bound: f32,
-}
-
-impl WeightPlan {
-    pub fn draw(&self, generator: &mut impl Rng, device: &Device) -> Result<Tensor> {
-        let count = self.dims.iter().product();
-        let draws = (0..count).map(|_| self.bound * generator.random_range(-1f32..1.0)).collect();
-        Tensor::from_vec(draws, &self.dims[..], device)
     }
 }
 

@@ -2,11 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Pair;
-use super::graph::Graph;
-use super::network::WeightPlan;
-use crate::encoder::Config;
-use crate::{Encoder, Reading};
+use crate::encoder::{Config, WeightPlan};
+use crate::{Encoder, PairEncoding};
 
 /// What is fixed when a network is made. It is stored with the weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,7 +11,7 @@ pub struct Shape {
     /// The width that the probed states are projected to, through a ReLU. `None` keeps the
     /// encoder's, with no projection, as the paper does.
     pub width: Option<usize>,
-    pub reading: Reading,
+    pub reading: PairEncoding,
     /// The most tokens in a pair, special ones included. Longer pairs are cut.
     pub max_tokens: usize,
     #[serde(default)]
@@ -93,7 +90,7 @@ impl Default for Settings {
         Self {
             shape: Shape {
                 width: Some(64),
-                reading: Reading::Together,
+                reading: PairEncoding::Together,
                 max_tokens: 128,
                 probe: Probe::Pair,
                 variant: Variant::Full,
@@ -161,12 +158,6 @@ impl Settings {
 }
 
 impl Shape {
-    /// Whether the pair is too long to be read whole.
-    pub fn cuts(&self, encoder: &Encoder, pair: Pair) -> crate::Result<bool> {
-        self.check().map_err(|cause| crate::Error::Training(cause.into()))?;
-        Ok(Graph::new(encoder, self, pair)?.sequence.is_cut)
-    }
-
     pub(super) fn check(&self) -> Result<(), &'static str> {
         if self.width.is_some_and(|width| !(1..=4096).contains(&width)) {
             Err("the width must be from 1 to 4096")

@@ -4,16 +4,18 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use candle_core::Tensor;
 use clausa_corpus::score::Classes;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use sha2::{Digest, Sha256};
 
-use super::checkpoint::{Checkpoint, Standing};
+use super::checkpoint::{Checkpoint, TrainingState};
 use super::graph::Graph;
 use super::model::{Model, cross_entropy};
 use super::states::States;
-use super::{Dpgnn, Pair, Settings, Trained, Tuning, initial};
+use super::{Dpgnn, Pair, Settings, Trained, Tuning, network};
 use crate::dropout::Dropout;
 use crate::encoder::{Transformer, Weights};
 use crate::error::Fallible;
@@ -32,7 +34,7 @@ const HEAD_COST: f32 = 0.6;
 const TUNED_COST: f32 = 3.5;
 
 /// What is to be learned, and how.
-pub(super) struct Course<'a> {
+pub(super) struct TrainingTask<'a> {
     pub classes: &'a [String],
     pub examples: &'a [(Pair<'a>, usize)],
     pub dev: &'a [(Pair<'a>, usize)],
@@ -40,36 +42,47 @@ pub(super) struct Course<'a> {
     pub settings: &'a Settings,
 }
 
-impl Course<'_> {
+impl TrainingTask<'_> {
     pub fn tuning(&self) -> Tuning {
         let own = self.settings.tuning;
         self.start.map_or(own, |start| own.after(start.tuning))
+    }
+
+    fn digest(&self, encoder: &Encoder) -> String {
+        let mut digest = Sha256::new();
+        let settings = serde_json::to_string(self.settings).unwrap_or_default();
+        let sizes = (self.examples.len(), self.dev.len());
+        digest.update(format!("{} {settings} {:?} {sizes:?}", encoder.fingerprint(), self.classes));
+        for (pair, class) in self.examples.iter().chain(self.dev) {
+            digest.update(format!("{:?} {:?} {class}", pair.source.text, pair.target.text));
+        }
+        format!("{:x}", digest.finalize())
     }
 }
 
 pub(super) fn train(
     encoder: &Encoder,
-    course: &Course,
+    task: &TrainingTask,
     checkpoint: Option<&Path>,
     progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
 ) -> Fallible<Trained> {
-    let Course { classes, examples, dev, settings, .. } = *course;
+    let TrainingTask { classes, examples, dev, settings, .. } = *task;
     let labels: Vec<usize> = examples.iter().chain(dev).map(|&(_, class)| class).collect();
     check(classes, examples.len(), &labels, settings).map_err(Error::Training)?;
     let mut report = |share: f32| match progress(share) {
         ControlFlow::Continue(()) => Ok(()),
         ControlFlow::Break(()) => Err(Error::Cancelled),
     };
-    let frozen = course.tuning().frozen_layers(&encoder.transformer.config);
+    let frozen = task.tuning().frozen_layers(&encoder.transformer.config);
     let transformer = &encoder.transformer.unpacked(frozen..encoder.depth())?;
     let mut generator = ChaCha8Rng::seed_from_u64(settings.seed);
-    let (dpgnn, mut optimiser) = initial::model(encoder, transformer, course, &mut generator)?;
-    let checkpoint = checkpoint.map(|path| Checkpoint::new(path, encoder, course));
-    let standing = match &checkpoint {
+    let (dpgnn, mut optimiser) = initial_model(encoder, transformer, task, &mut generator)?;
+    let checkpoint = checkpoint.map(|path| Checkpoint::new(path, task.digest(encoder)));
+    let state = match &checkpoint {
         Some(checkpoint) => checkpoint.load(&mut optimiser, &transformer.device)?,
         None => None,
     };
-    let (resumed, standing) = (standing.is_some(), standing.unwrap_or_default());
+    let (resumed, state) = (state.is_some(), state.unwrap_or_default());
 
     let mut graphs = Vec::with_capacity(labels.len());
     for &(pair, _) in examples.iter().chain(dev) {
@@ -89,7 +102,7 @@ pub(super) fn train(
     let tokens = (3 * transformer.batch_tokens() * transformer.config.layers).checked_div(tuned);
     let mut run = Run {
         transformer,
-        course,
+        task,
         dpgnn: &dpgnn,
         graphs: &graphs,
         labels: &labels,
@@ -98,7 +111,7 @@ pub(super) fn train(
         tokens: tokens.unwrap_or(usize::MAX).min(transformer.batch_tokens().max(HEAD_TOKENS)),
         optimiser,
         dropout: Dropout::new(settings.dropout, generator.random()),
-        standing,
+        state,
         checkpoint,
     };
     let report_epochs = &mut |share: f32| report((encoding + (1.0 - encoding) * share).min(1.0));
@@ -108,9 +121,45 @@ pub(super) fn train(
         run.save()?;
     }
     outcome?;
-    let Standing { dev_scores, best, .. } = run.standing;
+    let TrainingState { dev_scores, best, .. } = run.state;
     let weights = if best.is_empty() { snapshot(&dpgnn.weights)? } else { best };
     Ok(Trained { dpgnn: Dpgnn { weights, ..dpgnn.clone() }, dev_scores, resumed })
+}
+
+/// A model before its first step. `transformer` has the plain weights of the layers to tune.
+/// The optimiser changes the model's weights in place.
+fn initial_model(
+    encoder: &Encoder,
+    transformer: &Transformer,
+    task @ &TrainingTask { classes, examples, start, settings, .. }: &TrainingTask,
+    generator: &mut ChaCha8Rng,
+) -> Fallible<(Dpgnn, Optimiser)> {
+    let shape = start.map_or(settings.shape, |start| start.shape);
+    let tuning = task.tuning();
+    let caution = examples.len() as f64 / (examples.len() as f64 + settings.start_examples as f64);
+
+    let (mut weights, mut optimiser) = (Weights::new(), Optimiser::default());
+    let mut add = |name: String, fresh: &Tensor, rate: f64| {
+        let (initial, rate) = match start.and_then(|start| start.weights.get(&name)) {
+            Some(inherited) => (&inherited.to_device(&transformer.device)?, rate * caution),
+            None => (fresh, rate),
+        };
+        let weight = optimiser.add(&name, initial, rate, settings.weight_decay)?;
+        weights.insert(name, weight);
+        Fallible::Ok(())
+    };
+    let head = network::plan(&shape, encoder.width(), classes);
+    for plan in head.into_iter().chain(tuning.adapters(&transformer.config)) {
+        let fresh = plan.draw(generator, &transformer.device)?;
+        add(plan.name, &fresh, settings.learning_rate)?;
+    }
+    for (name, weight) in &transformer.weights {
+        if tuning.trains(name, &transformer.config) {
+            add(name.clone(), weight, settings.encoder_learning_rate)?;
+        }
+    }
+    let encoder = encoder.fingerprint().to_owned();
+    Ok((Dpgnn { classes: classes.to_vec(), shape, tuning, encoder, weights }, optimiser))
 }
 
 fn check(
@@ -184,7 +233,7 @@ fn epochs_without_gain(scores: &[f64]) -> usize {
 /// What one run of training works on. Pairs are numbered: the examples, and then the dev pairs.
 struct Run<'a> {
     transformer: &'a Transformer,
-    course: &'a Course<'a>,
+    task: &'a TrainingTask<'a>,
     dpgnn: &'a Dpgnn,
     graphs: &'a [Graph],
     labels: &'a [usize],
@@ -194,7 +243,7 @@ struct Run<'a> {
     tokens: usize,
     optimiser: Optimiser,
     dropout: Dropout,
-    standing: Standing,
+    state: TrainingState,
     checkpoint: Option<Checkpoint<'a>>,
 }
 
@@ -205,26 +254,26 @@ impl Run<'_> {
         generator: &mut ChaCha8Rng,
         report: &mut dyn FnMut(f32) -> Result<()>,
     ) -> Fallible<()> {
-        let (settings, examples) = (self.course.settings, self.course.examples.len());
+        let (settings, examples) = (self.task.settings, self.task.examples.len());
         let dev: Vec<usize> = (examples..self.labels.len()).collect();
-        self.dropout.seek(self.standing.dropout);
+        self.dropout.seek(self.state.dropout);
         for epoch in 0..settings.epochs {
-            if epochs_without_gain(&self.standing.dev_scores) >= settings.patience.max(1) {
+            if epochs_without_gain(&self.state.dev_scores) >= settings.patience.max(1) {
                 break;
             }
             // Drawn for finished epochs too, so that a resumed run has the same order.
             let batches =
                 shuffled_batches(&self.graphs[..examples], settings.batch_size, generator);
-            if epoch < self.standing.epoch {
+            if epoch < self.state.epoch {
                 continue;
             }
             let elapsed =
                 |steps: f64| (epoch as f64 + steps / batches.len() as f64) / settings.epochs as f64;
-            while let Some(batch) = batches.get(self.standing.batch) {
-                let step = self.standing.batch as f64;
+            while let Some(batch) = batches.get(self.state.batch) {
+                let step = self.state.batch as f64;
                 self.learn(batch, elapsed(step + 0.5), &mut || report(elapsed(step) as f32))?;
-                self.standing.batch += 1;
-                self.standing.dropout = self.dropout.position();
+                self.state.batch += 1;
+                self.state.dropout = self.dropout.position();
                 if self.checkpoint.as_ref().is_some_and(Checkpoint::is_due) {
                     self.save()?;
                 }
@@ -233,19 +282,19 @@ impl Run<'_> {
                 let share = elapsed(batches.len() as f64) as f32;
                 let score = self.macro_f1(&dev, &mut || report(share))?;
                 // A tie goes to the later epoch.
-                if self.standing.dev_scores.iter().all(|&earlier| earlier <= score) {
-                    self.standing.best = snapshot(&self.dpgnn.weights)?;
+                if self.state.dev_scores.iter().all(|&earlier| earlier <= score) {
+                    self.state.best = snapshot(&self.dpgnn.weights)?;
                 }
-                self.standing.dev_scores.push(score);
+                self.state.dev_scores.push(score);
             }
-            (self.standing.epoch, self.standing.batch) = (epoch + 1, 0);
+            (self.state.epoch, self.state.batch) = (epoch + 1, 0);
         }
         Ok(())
     }
 
     fn save(&mut self) -> Result<()> {
         let Some(checkpoint) = &mut self.checkpoint else { return Ok(()) };
-        checkpoint.save(&self.optimiser, &self.standing)
+        checkpoint.save(&self.optimiser, &self.state)
     }
 
     /// One step down the weighted cross-entropy (equation 10).

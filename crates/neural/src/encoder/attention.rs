@@ -3,9 +3,10 @@
 use candle_core::{DType, Device, Result, Tensor};
 
 use super::Input;
+use super::MASKED;
 use super::input::Packing;
 use super::kernels::{Attend, MeanShares, Mix, Shares};
-use super::operations::{MASKED, Path};
+use super::operations::Path;
 
 /// Made once for a batch, and used by every layer.
 pub(super) struct Attention<'a> {

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use candle_core::{Result, Tensor};
+use candle_core::{Device, Result, Tensor};
 
-use super::{Sequence, Token, Transformer};
+use super::{Config, Sequence, Token};
 
 /// Where each sequence is among the packed tokens.
 pub(crate) struct Packing {
@@ -40,8 +40,7 @@ pub(crate) struct Input {
 }
 
 impl Input {
-    pub fn new(sequences: &[&Sequence], transformer: &Transformer) -> Result<Self> {
-        let Transformer { config, device, .. } = transformer;
+    pub fn new(sequences: &[&Sequence], config: &Config, device: &Device) -> Result<Self> {
         let tokens = || sequences.iter().flat_map(|sequence| &sequence.tokens);
         let column = |field: &dyn Fn(&Token) -> u32| Tensor::from_iter(tokens().map(field), device);
         let mut end = 0;

@@ -16,6 +16,10 @@ pub(super) use packed::Packed;
 pub(super) use quantised::Quantised;
 pub(super) use rows::{AddAndNormalise, Gelu, LayerNorm, Softmax};
 
+/// Added to a score, this leaves it no share of a softmax. It is finite, so that a row of padding
+/// gives numbers and not NaN.
+pub(crate) const MASKED: f32 = -1e9;
+
 type Gradients = (Option<Tensor>, Option<Tensor>, Option<Tensor>);
 
 fn add(sums: &mut [f32], row: &[f32]) {

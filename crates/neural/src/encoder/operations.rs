@@ -12,10 +12,6 @@ use super::kernels::{
     Adapted, AddAndNormalise, AddLowRank, Gelu, LayerNorm, Linear, Packed, Softmax,
 };
 
-/// Added to a score, this leaves it no share of a softmax. It is finite, so that a row of padding
-/// gives numbers and not NaN.
-pub(crate) const MASKED: f32 = -1e9;
-
 /// Over the last dimension.
 pub(crate) fn softmax(scores: &Tensor) -> Result<Tensor> {
     Path::on(scores.device()).softmax(scores)

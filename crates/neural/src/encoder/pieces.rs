@@ -15,7 +15,7 @@ const CODE_POINTS_A_PIECE: usize = 64;
 /// How the encoder reads a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Reading {
+pub enum PairEncoding {
     /// As one sequence, `[CLS] P [SEP] Q [SEP]`: the paper's way.
     Together,
     /// Each text's states are what they would be alone. Attention still spans the pair, from the
@@ -85,10 +85,10 @@ impl Pieces {
     }
 
     /// At most `limit` tokens, cutting the longer text first.
-    pub fn pair(&self, texts: [&str; 2], reading: Reading, limit: usize) -> Result<Sequence> {
+    pub fn pair(&self, texts: [&str; 2], reading: PairEncoding, limit: usize) -> Result<Sequence> {
         let special = match reading {
-            Reading::Together => self.pair.len() - 2,
-            Reading::Apart => 2 * (self.single.len() - 1),
+            PairEncoding::Together => self.pair.len() - 2,
+            PairEncoding::Apart => 2 * (self.single.len() - 1),
         };
         let room = limit.min(self.longest).saturating_sub(special);
         let (mut first, mut second) =
@@ -97,8 +97,8 @@ impl Pieces {
         first.truncate(room - second.len().min(room / 2));
         second.truncate(room - first.len());
         let tokens = match reading {
-            Reading::Together => fill(&self.pair, &[first, second], 0),
-            Reading::Apart => {
+            PairEncoding::Together => fill(&self.pair, &[first, second], 0),
+            PairEncoding::Apart => {
                 [fill(&self.single, &[first], 0), fill(&self.single, &[second], 1)].concat()
             }
         };

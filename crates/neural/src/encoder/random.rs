@@ -6,9 +6,8 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Map, json};
 
-use super::weights::shapes;
+use super::weights::{WeightPlan, shapes};
 use super::{Config, Encoder, Pieces, Transformer, Weights, computing};
-use crate::dpgnn::WeightPlan;
 use crate::error::Fallible;
 use crate::{DeviceChoice, Error, Result};
 

@@ -6,12 +6,28 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use candle_core::{DType, Device, Error, Result, Tensor, bail};
+use rand::Rng;
 use safetensors::tensor::Metadata;
 use sha2::{Digest, Sha256};
 
 use super::Config;
 
 pub(crate) type Weights = BTreeMap<String, Tensor>;
+
+pub(crate) struct WeightPlan {
+    pub name: String,
+    pub dims: Vec<usize>,
+    /// The weight starts uniform between minus and plus this.
+    pub bound: f32,
+}
+
+impl WeightPlan {
+    pub fn draw(&self, generator: &mut impl Rng, device: &Device) -> Result<Tensor> {
+        let count = self.dims.iter().product();
+        let draws = (0..count).map(|_| self.bound * generator.random_range(-1f32..1.0)).collect();
+        Tensor::from_vec(draws, &self.dims[..], device)
+    }
+}
 
 /// The format's own limit.
 const LONGEST_HEADER: u64 = 100_000_000;

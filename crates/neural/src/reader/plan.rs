@@ -2,9 +2,9 @@
 
 use super::Design;
 use super::page::{PAIR_TOKENS, PLACE};
-use crate::dpgnn::{self, WeightPlan};
-use crate::encoder::Config;
-use crate::{Probe, Reading, Shape, Variant};
+use crate::dpgnn;
+use crate::encoder::{Config, WeightPlan};
+use crate::{PairEncoding, Probe, Shape, Variant};
 
 /// The width of a clause's vector in the heads, and of a pair's.
 const CLAUSE: usize = 256;
@@ -16,7 +16,7 @@ pub(super) const DISTANCES: usize = 15;
 
 pub(super) const DPGNN: Shape = Shape {
     width: Some(64),
-    reading: Reading::Together,
+    reading: PairEncoding::Together,
     max_tokens: PAIR_TOKENS,
     probe: Probe::Pair,
     variant: Variant::Full,

@@ -4,7 +4,7 @@
 #[path = "../../src/batches.rs"]
 mod batches;
 
-use clausa_neural::{DeviceChoice, Reading, Settings, Shape, Tuning, bench};
+use clausa_neural::{DeviceChoice, PairEncoding, Settings, Shape, Tuning, bench};
 
 use crate::tiny::{self, THINGS, Task, distance};
 
@@ -19,7 +19,7 @@ fn the_plain_path_and_half_precision_agree_with_the_fused_one() {
 fn they_agree_on_adapters_and_on_clauses_that_are_read_apart() {
     let (fused, plain) = (tiny::encoder("roberta", 0), tiny::encoder("roberta", 0).unfused());
     let (task, usual) = (Task::about(&THINGS[..1]), tiny::settings(1));
-    let shape = Shape { reading: Reading::Apart, ..usual.shape };
+    let shape = Shape { reading: PairEncoding::Apart, ..usual.shape };
     let model = task.train(&fused, &Settings { shape, tuning: Tuning::Adapters(2), ..usual });
     assert!(distance(&task.scores(&model, &fused), &task.scores(&model, &plain)) < 1e-5);
     let gradients = |encoder| {

@@ -1,6 +1,6 @@
 use clausa_corpus::Span;
 use clausa_neural::{
-    Component, Dpgnn, Encoder, Error, Node, Pair, Probe, Reading, Settings, Shape,
+    Component, Dpgnn, Encoder, Error, Node, Pair, PairEncoding, Probe, Settings, Shape,
 };
 
 use crate::tiny::{self, THINGS, Task, component, distance};
@@ -39,11 +39,11 @@ fn any_pair_scores_the_same_alone_as_in_a_batch() {
     let pairs: Vec<_> =
         all().flat_map(|source| all().map(move |target| Pair { source, target })).collect();
     for (architecture, width, reading, probe) in [
-        ("bert", Some(16), Reading::Together, Probe::Pair),
-        ("bert", Some(16), Reading::Apart, Probe::Pair),
-        ("roberta", None, Reading::Together, Probe::Pair),
-        ("bert", Some(16), Reading::Together, Probe::Component),
-        ("bert", Some(16), Reading::Together, Probe::Word),
+        ("bert", Some(16), PairEncoding::Together, Probe::Pair),
+        ("bert", Some(16), PairEncoding::Apart, Probe::Pair),
+        ("roberta", None, PairEncoding::Together, Probe::Pair),
+        ("bert", Some(16), PairEncoding::Together, Probe::Component),
+        ("bert", Some(16), PairEncoding::Together, Probe::Word),
     ] {
         let encoder = tiny::encoder(architecture, 0);
         let shape = Shape { width, reading, max_tokens: 32, probe, ..tiny::settings(1).shape };

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use candle_core::{Device, Tensor};
-use clausa_neural::{Dpgnn, Encoder, Error, Pair, Reading, Result, Settings, Shape, Tuning};
+use clausa_neural::{Dpgnn, Encoder, Error, Pair, PairEncoding, Result, Settings, Shape, Tuning};
 
 use crate::tiny::{self, THINGS, Task, classes, distance, go_on, settings};
 
@@ -28,7 +28,7 @@ fn train(
 #[test]
 fn it_learns_whether_two_clauses_agree() {
     let encoder = tiny::encoder("bert", 0);
-    for reading in [Reading::Together, Reading::Apart] {
+    for reading in [PairEncoding::Together, PairEncoding::Apart] {
         let settings = Settings { shape: Shape { reading, ..settings(1).shape }, ..settings(20) };
         let model = Task::about(&THINGS).train(&encoder, &settings);
         let unseen = Task::about(&["view", "pool", "bed"]);
@@ -40,7 +40,7 @@ fn it_learns_whether_two_clauses_agree() {
 #[test]
 fn every_weight_of_the_head_and_of_the_encoder_gets_a_gradient() {
     let (encoder, task) = (tiny::encoder("bert", 0), Task::about(&THINGS[..2]));
-    for reading in [Reading::Together, Reading::Apart] {
+    for reading in [PairEncoding::Together, PairEncoding::Apart] {
         let weights_at = |rate| {
             let shape = Shape { reading, ..settings(1).shape };
             let settings = Settings {

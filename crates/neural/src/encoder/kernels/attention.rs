@@ -12,8 +12,7 @@ use rten_tensor::Matrix;
 
 use super::matrix::{add_product, matrix, product, strided};
 use super::rows::{softmax, softmax_backward};
-use super::{shaped_as, values, with_values};
-use crate::encoder::MASKED;
+use super::{MASKED, shaped_as, values, with_values};
 use crate::encoder::input::Packing;
 
 /// One head of one sequence.
