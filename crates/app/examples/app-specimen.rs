@@ -8,7 +8,8 @@ use clausa_agreement::{Method, Ruling};
 use clausa_app::{Lead, Plan, create_project};
 use clausa_corpus::{Annotation, AnnotationKind, Review, Shown, Span, Via};
 use clausa_store::{
-    Actor, Edit, FORMAT_VERSION, Guidelines, LinkEnd, PersonId, Project, Stage, Viewer, Windows,
+    Actor, Edit, FORMAT_VERSION, Guidelines, HistorySizes, LinkEnd, PersonId, Project, Stage,
+    Viewer,
 };
 
 /// Invented reviews, clause by clause. The last two come with gold.
@@ -125,7 +126,7 @@ fn second_stage(project: &mut Project, lead: &mut Lead) -> Outcome {
     let mut reviews = (REVIEWS.len()..).zip(&LATER).map(review);
     project
         .import(&actor("lead"), "a file", |importer| reviews.try_for_each(|r| importer.add(r)))?;
-    project.set_windows(&actor("lead"), Windows { type_l: 2, type_c: 3 })?;
+    project.set_history_sizes(&actor("lead"), HistorySizes { type_l: 2, type_c: 3 })?;
     lead.set_guidelines(Guidelines { text: "A tip is other.".into(), examples: Vec::new() })?;
     lead.assign(Plan {
         annotators: ["a", "b"].map(String::from).into(),

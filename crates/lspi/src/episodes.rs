@@ -15,7 +15,7 @@ const FINAL_EVALUATIONS: usize = 4;
 const SKIPPED: f32 = 0.1;
 
 /// A review to learn from.
-pub(crate) struct Lesson<'a> {
+pub(crate) struct PreparedExample<'a> {
     /// From first-look weights that never saw this review.
     pub outline: Outline,
     pub labels: &'a [Option<usize>],
@@ -32,7 +32,7 @@ enum Situation {
     LaterRound,
 }
 
-impl Lesson<'_> {
+impl PreparedExample<'_> {
     /// The states of one episode, and the labels that its annotator enters.
     fn set_up<'a>(
         &'a self,
@@ -106,22 +106,22 @@ impl Lesson<'_> {
     }
 }
 
-/// Plays K episodes of every lesson, and improves `q` after each, shrinking toward where it began.
+/// Plays K episodes of every example, and improves `q` after each, shrinking toward where it began.
 pub(crate) fn learn(
     mut q: QFunction,
     shrinkage: f32,
-    lessons: &[Lesson],
+    examples: &[PreparedExample],
     rewards: &[f32],
     settings: &Settings,
     progress: &mut dyn FnMut(f32) -> Result<(), Error>,
 ) -> Result<QFunction, Error> {
-    if lessons.is_empty() {
+    if examples.is_empty() {
         return Ok(q);
     }
     let mut lspi = Lspi::new(&q.weights(), rewards.len(), settings.discount, shrinkage);
     for episode in 0..settings.episodes {
         progress(episode as f32 / settings.episodes as f32)?;
-        lessons.iter().for_each(|lesson| lesson.play(&q, rewards, episode, settings, &mut lspi));
+        examples.iter().for_each(|example| example.play(&q, rewards, episode, settings, &mut lspi));
         lspi.improve(if episode + 1 < settings.episodes { 1 } else { FINAL_EVALUATIONS })?;
         q = QFunction::new(q.windows, &lspi.weights(), rewards.len());
     }

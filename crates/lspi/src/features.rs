@@ -11,8 +11,6 @@ mod terms;
 use clausa_corpus::{Span, text_hash};
 use clausa_syntax::Word;
 
-pub(crate) use terms::BUCKETS;
-
 /// How many dense hand-built features a clause has: a constant, its measures and their kernel.
 pub(crate) const DENSE: usize = 1 + measures::COUNT + kernel::WIDTH;
 /// Small, because the kernel covers most of what the measures say.
@@ -20,7 +18,7 @@ const LINEAR_SCALE: f32 = 0.2;
 
 /// A review, with what the parser and the encoder made of it.
 #[derive(Clone, Copy, Debug)]
-pub struct Reading<'a> {
+pub struct FeatureInput<'a> {
     pub text: &'a str,
     pub clauses: &'a [Span],
     /// One parse a clause, with spans that count from the clause's start.
@@ -88,8 +86,8 @@ impl ClauseFeatures {
 impl Features {
     /// A clause with no parse has no words. States count as absent unless there is one a clause,
     /// all finite and of one length.
-    pub fn new(reading: &Reading) -> Self {
-        let clauses = clause::read(reading);
+    pub fn new(input: &FeatureInput) -> Self {
+        let clauses = clause::read(input);
         let review = measures::Review::new(&clauses);
         let describe = |index: usize| ClauseFeatures {
             paragraph: clauses[index].paragraph,
@@ -98,9 +96,9 @@ impl Features {
             has_kernel: true,
         };
         Self {
-            hash: text_hash(reading.text),
+            hash: text_hash(input.text),
             clauses: (0..clauses.len()).map(describe).collect(),
-            states: reading.states.and_then(|states| unit_states(states, clauses.len())),
+            states: input.states.and_then(|states| unit_states(states, clauses.len())),
             guesses: None,
         }
     }

@@ -5,7 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::features::{BUCKETS, DENSE};
+use crate::features::DENSE;
+use crate::hashing::BUCKETS;
 use crate::ridge::{add_scaled, dot};
 use crate::{Error, Features};
 

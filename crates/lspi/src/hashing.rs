@@ -1,5 +1,8 @@
 //! Quick hashes that saved policies depend on. A library's could change between its releases.
 
+/// How many sparse features the terms of a clause are hashed into.
+pub(crate) const BUCKETS: usize = 1 << 14;
+
 /// The finaliser of SplitMix64: every bit of the result depends on every bit of `value`.
 pub(crate) fn mix(value: u64) -> u64 {
     let mut value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);

@@ -21,7 +21,7 @@ mod training;
 mod trial;
 
 pub use error::Error;
-pub use features::{Features, Guesses, Reading, Vector};
+pub use features::{FeatureInput, Features, Guesses, Vector};
 pub use policy::Policy;
 pub use reasons::{Question, Reasons};
 pub use scan::{Prepared, Suggestion};

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::calibration::DEFAULT_TEMPERATURE;
-use crate::features::BUCKETS;
 use crate::first_look::{FirstLook, StateScaling, dense_rows, dense_width};
+use crate::hashing::BUCKETS;
 use crate::hashing::{mix, of_bytes};
 use crate::ridge::add_scaled;
 use crate::scan::QFunction;

@@ -8,7 +8,7 @@ use faer::linalg::solvers::DenseSolveCore;
 use faer::{Accum, Mat, MatMut, MatRef, Par, Side};
 
 use crate::Error;
-use crate::features::BUCKETS;
+use crate::hashing::BUCKETS;
 
 /// A column is done when its preconditioned residual has shrunk to this share.
 const TOLERANCE: f32 = 5e-3;

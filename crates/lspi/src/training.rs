@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::calibration::Curve;
-use crate::episodes::{Lesson, learn};
+use crate::episodes::{PreparedExample, learn};
 use crate::first_look::{FirstLook, StateScaling, dense_rows, dense_width};
 use crate::hashing::combine;
 use crate::policy::{FOLDS, Model, baseline, fold_of};
@@ -109,19 +109,19 @@ impl Policy {
             let seen = cases.iter().filter(|case| case.fold != index);
             head.shares = shares(&head.shares, seen);
             head.rewards = rewards(&head.shares, settings.balance);
-            let lesson = |(&number, scores): (&usize, &Vec<Vec<f32>>)| {
+            let prepare = |(&number, scores): (&usize, &Vec<Vec<f32>>)| {
                 let Case { review, labels: given, importance, .. } = cases[number];
                 let outline = Outline::new(review, scores[index].clone(), labels.len());
-                Lesson { outline, labels: given, importance, number }
+                PreparedExample { outline, labels: given, importance, number }
             };
-            let (unseen, lessons): (Vec<_>, Vec<_>) = (played.iter().zip(&scores).map(lesson))
-                .partition(|lesson| cases[lesson.number].fold == index);
+            let (unseen, prepared): (Vec<_>, Vec<_>) = (played.iter().zip(&scores).map(prepare))
+                .partition(|example| cases[example.number].fold == index);
             let (start, shrinkage) = (head.q(model.windows), caution * SHRINKAGE_OF_Q);
-            let q = learn(start, shrinkage, &lessons, &head.rewards, settings, &mut |done| {
+            let q = learn(start, shrinkage, &prepared, &head.rewards, settings, &mut |done| {
                 let done = (index as f32 + done) / (FOLDS + 1) as f32;
                 report(FIRST_LOOK_SHARE + done * (1.0 - FIRST_LOOK_SHARE))
             })?;
-            held_out.extend(unseen.iter().flat_map(|lesson| lesson.examine(&q, settings)));
+            held_out.extend(unseen.iter().flat_map(|example| example.examine(&q, settings)));
             head.corrections = q.weights();
             add_scaled(&mut head.corrections, &baseline(model.windows, &head.rewards), -1.0);
         }

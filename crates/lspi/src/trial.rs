@@ -3,7 +3,7 @@
 //! A trial only scores reviews that it never learned, so it fits none of the weights that keep a
 //! [`Policy`](crate::Policy) from echoing one that it did.
 
-use crate::episodes::{Lesson, learn};
+use crate::episodes::{PreparedExample, learn};
 use crate::first_look::{StateScaling, dense_rows};
 use crate::policy::{FOLDS, Model, baseline};
 use crate::scan::QFunction;
@@ -59,7 +59,7 @@ impl<'a> Trial<'a> {
     /// Learns Q, and prepares the unseen reviews with it. Their probabilities are not calibrated.
     pub fn run(&self, settings: &Settings, design: Design) -> Result<Vec<Prepared>, Error> {
         settings.validate()?;
-        let mut lessons = Vec::new();
+        let mut examples = Vec::new();
         for &(number, ref out_of_fold) in &self.played {
             let Case { review, labels, importance, .. } = self.cases[number];
             let outline = if design.in_sample {
@@ -67,7 +67,7 @@ impl<'a> Trial<'a> {
             } else {
                 out_of_fold.clone()
             };
-            lessons.push(Lesson { outline, labels, importance, number });
+            examples.push(PreparedExample { outline, labels, importance, number });
         }
         let shares = training::shares(&self.model.heads[FOLDS].shares, self.cases.iter());
         let rewards = training::rewards(&shares, settings.balance);
@@ -75,7 +75,7 @@ impl<'a> Trial<'a> {
             Windows { type_l: settings.type_l, type_c: settings.type_c, context: design.context };
         let start = QFunction::new(windows, &baseline(windows, &rewards), rewards.len());
         let shrinkage = training::caution(&self.cases) * SHRINKAGE_OF_Q;
-        let q = learn(start, shrinkage, &lessons, &rewards, settings, &mut |_| Ok(()))?;
+        let q = learn(start, shrinkage, &examples, &rewards, settings, &mut |_| Ok(()))?;
         let prepare = |outline: &Outline| {
             Prepared::new(outline.clone(), q.clone(), self.model.temperature, settings.max_scans)
         };

@@ -4,7 +4,7 @@ use clausa_corpus::{AnnotationKind, Scheme, TextIndex};
 use rusqlite::OptionalExtension;
 
 use crate::event::{Body, RoundRef};
-use crate::log::events_where;
+use crate::rows::events_where;
 use crate::{Actor, Edit, Error, Project, Round, Setup, StoredReview, Viewer, read, seat};
 
 const NEWEST_STANDING: &str = "

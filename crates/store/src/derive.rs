@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use clausa_corpus::{Scheme, Status};
+use clausa_corpus::Scheme;
 use rusqlite::{Connection, OptionalExtension, params};
 
-use crate::log::events_where;
 use crate::replay::{self, ProjectState, ReviewState};
-use crate::{Assignment, Error, Round, search};
+use crate::rows::{EVENTS_OF, column, events_where};
+use crate::{Assignment, Error, Event, Round, search};
 
 /// What a review's rows depend on, besides its own events.
 pub(crate) struct Context {
@@ -17,8 +17,7 @@ pub(crate) struct Context {
 
 impl Context {
     pub fn read(connection: &Connection) -> Result<Self, Error> {
-        let mut statement = connection.prepare_cached("SELECT operation FROM taken_back")?;
-        let taken_back = statement.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        let taken_back = column(connection, "SELECT operation FROM taken_back", [])?;
         Ok(Self { scheme: scheme(connection)?, taken_back })
     }
 }
@@ -200,8 +199,63 @@ fn write_rounds(
             annotation.notes.iter().any(|note| note.flagged),
             round.is_breached(scheme),
             serde_json::to_string(round)?,
-            annotation.status() == Status::Finished || round.handed_in.is_some(),
+            round.was_finished(),
         ])?;
     }
+    Ok(())
+}
+
+/// Notes the operations that were taken back. Returns the reviews that the new ones were about.
+pub(crate) fn note_taken_back(
+    connection: &Connection,
+    state: &ProjectState,
+) -> Result<Vec<Option<String>>, Error> {
+    let mut reviews = Vec::new();
+    for id in &state.taken_back {
+        let mut insert =
+            connection.prepare_cached("INSERT OR IGNORE INTO taken_back VALUES (?)")?;
+        if insert.execute([id])? > 0 {
+            let sql = format!("SELECT review FROM events WHERE {EVENTS_OF} AND review IS NOT NULL");
+            reviews.extend(column::<_, Vec<_>>(connection, &sql, [id])?);
+        }
+    }
+    Ok(reviews)
+}
+
+/// What is set aside now: the review's key, whose work on it (null for anyone's), and the serial
+/// of the event that did it.
+const SET_ASIDE: &str = "
+    SELECT key, NULL, (SELECT max(serial) FROM events WHERE review = key AND kind = 'review_excluded')
+    FROM reviews WHERE excluded
+    UNION ALL
+    SELECT review, person, serial FROM rounds JOIN
+        (SELECT people.id AS whose, max(serial) AS serial FROM people JOIN events
+         ON review IS NULL AND kind = 'person_excluded' AND body ->> 'person' = people.id
+         WHERE excluded GROUP BY people.id) ON person = whose
+    WHERE is_last AND kind = 'annotation'
+    UNION ALL
+    SELECT DISTINCT own.review, NULL, undo.serial FROM events AS undo JOIN events AS own
+    ON own.id > undo.body ->> 'operation' AND own.id < (undo.body ->> 'operation') || 'g'
+    WHERE undo.review IS NULL AND undo.kind = 'taken_back' AND own.kind = 'round_imported'";
+
+/// Works out which models are withdrawn. Gold on a text counts as the work of all who voted on it.
+pub(crate) fn mark_withdrawn(connection: &Connection) -> Result<(), Error> {
+    if !connection.prepare_cached("SELECT 1 FROM models")?.exists([])? {
+        return Ok(());
+    }
+    let learners = "SELECT id FROM models WHERE seen < ?3 AND EXISTS (SELECT 1 FROM model_lessons
+         WHERE model = models.id AND text_hash = ?1 AND (?2 IS NULL OR teacher IN (?2, 'gold')))";
+    let mut withdrawn = BTreeSet::<String>::new();
+    for row in connection.prepare(SET_ASIDE)?.query_map([], |row| row.try_into())? {
+        let (key, person, serial): (String, Option<String>, i64) = row?;
+        let added = events_where(connection, "review = ? AND kind = 'review_added'", [&key])?;
+        let Some((_, text)) = added.iter().find_map(Event::added_text) else { continue };
+        withdrawn.append(&mut column(connection, learners, (text.cast_signed(), person, serial))?);
+    }
+    connection.execute(
+        "UPDATE models SET withdrawn = NOT withdrawn
+         WHERE withdrawn <> (length(weights) = 0 OR id IN (SELECT value FROM json_each(?)))",
+        [serde_json::to_string(&withdrawn)?],
+    )?;
     Ok(())
 }

@@ -4,7 +4,8 @@ use clausa_agreement::Method;
 use clausa_corpus::{AnnotationKind, Scheme, Span};
 
 use crate::event::{Body, RoundRef, new_id};
-use crate::log::{Log, events_where};
+use crate::log::Log;
+use crate::rows::events_where;
 use crate::{
     Actor, Answer, Assignment, Audience, Error, GoldRuling, Guidelines, OperationKind, PersonId,
     Project, Serial, Setup, Stage,

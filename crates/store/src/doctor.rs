@@ -6,8 +6,8 @@ use std::path::Path;
 use clausa_corpus::digest;
 use rusqlite::Connection;
 
-use crate::file::pragma;
-use crate::log::{EVENT_COLUMNS, event_from};
+use crate::rows::{EVENT_COLUMNS, column, event_from};
+use crate::sqlite::pragma;
 use crate::{Error, FORMAT_VERSION, Project, slices};
 
 /// Each derived table, with the columns that a replay must reproduce.
@@ -98,9 +98,7 @@ fn structural_problems(connection: &Connection) -> Result<Vec<String>, Error> {
         "SELECT 'the search index does not cover the reviews'
          WHERE (SELECT count(*) FROM reviews) <> (SELECT count(*) FROM review_search_docsize)",
     ] {
-        for problem in connection.prepare(sql)?.query_map([], |row| row.get(0))? {
-            problems.push(problem?);
-        }
+        problems.append(&mut column(connection, sql, [])?);
     }
     Ok(problems)
 }

@@ -1,7 +1,7 @@
 //! What an annotator can do to a round. Clauses are named by span, never by position.
 
 use clausa_corpus::{Note, Shown, Span, Via};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
 
 /// One step of a decision. The steps of one event are undone together.
@@ -106,4 +106,24 @@ impl Edit {
             Self::Skip => "skip",
         }
     }
+}
+
+/// Format version 1 stored `Via::Bulk` as `"via":"accepted","bulk":true`.
+pub(crate) fn deserialize_stored<'de, D: Deserializer<'de>>(
+    json: D,
+) -> Result<Vec<Edit>, D::Error> {
+    #[derive(Deserialize)]
+    struct Stored {
+        #[serde(flatten)]
+        edit: Edit,
+        #[serde(default)]
+        bulk: bool,
+    }
+    let read = |Stored { mut edit, bulk }| {
+        if bulk && let Edit::Label { via, .. } | Edit::Link { via, .. } = &mut edit {
+            *via = Via::Bulk;
+        }
+        edit
+    };
+    Ok(Vec::deserialize(json)?.into_iter().map(read).collect())
 }

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use clausa_corpus::{Breach, ReviewError};
 use rusqlite::{ErrorCode, ffi};
 
+use crate::interrupt::{self, Interrupted};
+
 const REMEDY: &str = "restore a backup, or save what can be read with `clausa repair`";
 
 #[derive(Debug, thiserror::Error)]
@@ -15,8 +17,8 @@ pub enum Error {
     Exists(PathBuf),
     #[error("{} is not a Clausa project, and was left as it is; to bring in its contents, import it into a project", .0.display())]
     NotAProject(PathBuf),
-    #[error("{} was saved by a newer Clausa (file version {found}; this one reads up to {}), and was left as it is; update Clausa to open it", path.display(), crate::FORMAT_VERSION)]
-    NewerVersion { path: PathBuf, found: u32 },
+    #[error("{} was saved by a newer Clausa (file version {found}; this one reads up to {supported}), and was left as it is; update Clausa to open it", path.display())]
+    NewerVersion { path: PathBuf, found: u32, supported: u32 },
     #[error("could not write {}: {source}", path.display())]
     Create { path: PathBuf, source: std::io::Error },
     #[error("{}", explain(.0))]
@@ -80,7 +82,13 @@ impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
         // An interrupt ends the wait for another program's lock.
         let is_busy = error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy);
-        crate::interrupt::check().err().filter(|_| is_busy).unwrap_or(Self::Sqlite(error))
+        if is_busy && interrupt::check().is_err() { Self::Interrupted } else { Self::Sqlite(error) }
+    }
+}
+
+impl From<Interrupted> for Error {
+    fn from(_: Interrupted) -> Self {
+        Self::Interrupted
     }
 }
 

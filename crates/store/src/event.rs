@@ -1,14 +1,18 @@
 //! The log's entries. `docs/project-file.md` describes each kind.
 
 use std::collections::BTreeSet;
-use std::fmt;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use clausa_agreement::Method;
-use clausa_corpus::{Annotation, AnnotationKind, Meta, Scheme, Span, digest};
+use clausa_corpus::{Annotation, AnnotationKind, Meta, Scheme, Span, digest, text_hash};
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use crate::team::Terms;
-use crate::{Answer, Assignment, Edit, GoldRuling, Guidelines, OperationKind, Stage, Windows};
+use crate::{
+    Answer, Assignment, Audience, Edit, GoldRuling, Guidelines, HistorySizes, OperationKind,
+    PersonId, Stage,
+};
 
 /// One decision, as it is stored and as it travels between copies of a project.
 ///
@@ -30,65 +34,6 @@ pub struct Event {
     /// The key of the review that it is about.
     pub review: Option<String>,
     pub body: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct PersonId(pub String);
-
-impl PersonId {
-    /// Derived from the name, so that two copies that each meet a person agree on who it is.
-    /// Someone who is "ann" today and "Ann" tomorrow is one person. Someone who was renamed keeps
-    /// their id, so look a name up with [`crate::Setup::id_of`].
-    pub fn named(name: &str) -> Self {
-        Self(digest(&["person", &name.trim().to_lowercase()]))
-    }
-}
-
-/// Who makes a decision, and where.
-#[derive(Clone, Debug)]
-pub struct Actor {
-    pub person: PersonId,
-    pub device: String,
-}
-
-/// Whose eyes a read is for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Viewer {
-    /// Sees everything.
-    Lead,
-    /// Sees their own rounds and no one else's.
-    Annotator(PersonId),
-}
-
-impl Viewer {
-    /// `None` for the lead.
-    pub fn person(&self) -> Option<&PersonId> {
-        match self {
-            Self::Lead => None,
-            Self::Annotator(person) => Some(person),
-        }
-    }
-}
-
-/// Who may see an event, besides the lead.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Audience {
-    Everyone,
-    /// Whoever works on the event's review.
-    Review,
-    Person(PersonId),
-    Lead,
-}
-
-impl fmt::Display for Audience {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Everyone => out.write_str("everyone"),
-            Self::Review => out.write_str("review"),
-            Self::Person(person) => write!(out, "person:{}", person.0),
-            Self::Lead => out.write_str("lead"),
-        }
-    }
 }
 
 /// Which round an event is about.
@@ -117,7 +62,7 @@ pub(crate) const BODY_VERSION: u32 = 1;
 
 /// The kinds of event that this release understands.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(tag = "kind", content = "body", rename_all = "snake_case")]
 pub(crate) enum Body {
     ProjectCreated {
         project: String,
@@ -162,7 +107,7 @@ pub(crate) enum Body {
         stage: Stage,
     },
     WindowsSet {
-        windows: Windows,
+        windows: HistorySizes,
     },
     ReviewExcluded {
         excluded: bool,
@@ -215,6 +160,7 @@ pub(crate) enum Body {
     },
     RoundEdited {
         round: RoundRef,
+        #[serde(deserialize_with = "crate::edit::deserialize_stored")]
         edits: Vec<Edit>,
         active_ms: u32,
         /// The id of the event that set the scheme.
@@ -233,42 +179,50 @@ pub(crate) enum Body {
     },
 }
 
+/// A [`Body`] with its fields left as text, as the log keeps them.
+#[derive(Serialize, Deserialize)]
+struct Tagged<'a> {
+    kind: &'a str,
+    #[serde(borrow)]
+    body: &'a RawValue,
+}
+
 impl Body {
     /// The kind, and the JSON of the fields.
     pub fn encode(&self) -> Result<(String, String), serde_json::Error> {
-        let tagged = serde_json::to_string(self)?;
-        let inner = tagged.strip_prefix("{\"").and_then(|rest| rest.strip_suffix('}'));
-        let (kind, fields) = inner
-            .and_then(|inner| inner.split_once("\":"))
-            .expect("serde writes one key a variant");
-        let is_edit = matches!(self, Self::RoundEdited { .. });
-        let fields =
-            if is_edit { fields.replace(BULK, BULK_AS_WRITTEN) } else { fields.to_owned() };
-        Ok((kind.to_owned(), fields))
+        let json = serde_json::to_string(self)?;
+        let Tagged { kind, body } = serde_json::from_str(&json)?;
+        Ok((kind.to_owned(), body.get().to_owned()))
     }
 }
-
-/// A colleague's older copy would ignore a whole event for one unknown value, but ignores only an
-/// unknown field. Neither text can occur inside a JSON string, where quotes are escaped.
-const BULK: &str = r#""via":"bulk""#;
-const BULK_AS_WRITTEN: &str = r#""via":"accepted","bulk":true"#;
 
 impl Event {
     /// `None` for an event that this release does not understand. It then has no effect.
     pub(crate) fn decode(&self) -> Option<Body> {
-        let is_plain = self.kind.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
-        if self.version != BODY_VERSION || !is_plain {
-            return None;
+        let body =
+            serde_json::from_str(&self.body).ok().filter(|_| self.version == BODY_VERSION)?;
+        serde_json::from_str(&serde_json::to_string(&Tagged { kind: &self.kind, body }).ok()?).ok()
+    }
+
+    /// The key of the review that the event adds, and the hash of its text.
+    pub(crate) fn added_text(&self) -> Option<(&str, u64)> {
+        match (self.kind == "review_added").then(|| self.decode())?? {
+            Body::ReviewAdded { text, .. } => Some((self.review.as_deref()?, text_hash(&text))),
+            _ => None,
         }
-        let mut tagged = format!("{{\"{}\":{}}}", self.kind, self.body);
-        if self.kind == "round_edited" && tagged.contains(BULK_AS_WRITTEN) {
-            tagged = tagged.replace(BULK_AS_WRITTEN, BULK);
-        }
-        serde_json::from_str(&tagged).ok()
     }
 }
 
 /// An id that no other copy will ever draw.
 pub(crate) fn new_id() -> String {
     uuid::Uuid::new_v4().simple().to_string()
+}
+
+/// The id of the operation that an event would belong to: its first 12 digits, as in SQL.
+pub(crate) fn operation_of(event: &str) -> &str {
+    event.get(..12).unwrap_or(event)
+}
+
+pub(crate) fn since_1970() -> Duration {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default()
 }

@@ -8,22 +8,12 @@ use clausa_corpus::{
     Annotation, AnnotationKind, Conflict, Link, Note, Provenance, Reached, Review, Span, Status,
     TextIndex, Via, best_overlap, covering,
 };
-use serde::{Deserialize, Serialize};
 
 use crate::event::RoundRef;
-use crate::{LinkEnd, PersonId, Round};
+use crate::{GoldRuling, LinkEnd, PersonId, Round};
 
 /// The annotator of the gold that Clausa settles.
 pub const GOLD: &str = "gold";
-
-/// The lead's decision on one clause, label and link together.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct GoldRuling {
-    pub label: String,
-    pub link: Option<LinkEnd>,
-    /// May be empty.
-    pub reason: String,
-}
 
 #[derive(Default)]
 pub(crate) struct Settlement {

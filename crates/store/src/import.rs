@@ -10,6 +10,7 @@ use crate::erasure::is_erased_text;
 use crate::event::{Body, RoundRef};
 use crate::log::Log;
 use crate::replay::review_key;
+use crate::rows::column;
 use crate::slices::Slices;
 use crate::votes::Weights;
 use crate::{
@@ -200,12 +201,8 @@ impl Importer<'_, '_> {
             Some(_) => self.log.derive()?,
             None => {}
         }
-        let namesakes: Vec<String> = self
-            .log
-            .transaction
-            .prepare_cached("SELECT key FROM reviews WHERE id = ?")?
-            .query_map([id], |row| row.get(0))?
-            .collect::<Result<_, _>>()?;
+        let namesakes: Vec<String> =
+            column(&self.log.transaction, "SELECT key FROM reviews WHERE id = ?", [id])?;
         if namesakes.is_empty() {
             return Ok(None);
         } else if !namesakes.iter().any(|namesake| namesake == key) {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::Error;
+pub(crate) struct Interrupted;
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -11,6 +11,6 @@ pub fn interrupt() {
     IS_INTERRUPTED.store(true, Ordering::Relaxed);
 }
 
-pub(crate) fn check() -> Result<(), Error> {
-    if IS_INTERRUPTED.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+pub(crate) fn check() -> Result<(), Interrupted> {
+    if IS_INTERRUPTED.load(Ordering::Relaxed) { Err(Interrupted) } else { Ok(()) }
 }

@@ -1,43 +1,57 @@
 //! The project file: an event log in SQLite, and the tables derived from it.
 
-mod annotate;
-mod backups;
-mod derive;
-mod direct;
-mod doctor;
+// Each group of modules uses only those above it. First, events and errors.
 mod edit;
-mod erasure;
 mod error;
 mod event;
-mod file;
-mod flags;
-mod gold;
-mod import;
 mod interrupt;
-mod list;
+mod person;
+mod query;
+mod team;
+
+// State as a pure function of events.
+mod gold;
+mod replay;
+mod round;
+mod schemes;
+
+// Reading and writing tables.
+mod derive;
+mod erasure;
+mod flags;
+mod poll;
+mod read;
+mod rows;
+mod schema;
+mod search;
+mod setup;
+mod sqlite;
+mod votes;
+
+// The one write path.
 mod log;
+mod project;
+
+// Features, most of them methods of `Project`.
+mod annotate;
+mod backups;
+mod direct;
+mod doctor;
+mod file;
+mod history_sizes;
+mod import;
+mod list;
 mod merge;
 mod models;
 mod operation;
 mod packet;
-mod poll;
-mod query;
-mod read;
 mod recent;
 mod repair;
-mod replay;
-mod round;
-mod schema;
-mod schemes;
-mod search;
+mod reviews;
 mod seat;
 mod sender;
 mod slices;
 mod sync;
-mod team;
-mod transcribe;
-mod votes;
-mod windows;
 
 pub use annotate::Reverted;
 pub use backups::{Backup, Backups, Occasion, chosen_home, data_folder};
@@ -46,24 +60,27 @@ pub use direct::Directive;
 pub use doctor::{Diagnosis, doctor};
 pub use edit::{Edit, LinkEnd};
 pub use error::Error;
-pub use event::{Actor, Audience, Event, PersonId, Viewer};
-pub use file::{FORMAT_VERSION, Project};
+pub use event::Event;
 pub use flags::Flag;
-pub use gold::{GOLD, GoldRuling};
+pub use gold::GOLD;
 pub use import::{Imported, Importer, Revisions};
 pub use interrupt::interrupt;
 pub use merge::Merged;
-pub use models::{Lesson, ModelRecord, Teacher};
-pub use operation::{Operation, OperationKind};
+pub use models::{ModelRecord, Teacher, TrainedOn};
+pub use operation::Operation;
+pub use person::{Actor, Audience, PersonId, Viewer};
 pub use poll::Poll;
+pub use project::Project;
 pub use query::{Filter, Piece, ReviewCounts, ReviewPage, ReviewQuery, ReviewRow, Step};
-pub use read::{Reviews, StoredReview};
+pub use read::StoredReview;
 pub use repair::{Repaired, repair};
+pub use reviews::Reviews;
 pub use round::Round;
+pub use schema::FORMAT_VERSION;
 pub use seat::{Bookmark, Seat};
+pub use setup::{Person, Setup};
 pub use sync::{Cursor, Received, Serial, Stream};
 pub use team::{
-    Answer, Assignment, GuidelineExample, Guidelines, GuidelinesVersion, Person, Practice, Setup,
-    Stage,
+    Answer, Assignment, GoldRuling, GuidelineExample, Guidelines, GuidelinesVersion, HistorySizes,
+    OperationKind, Practice, Stage,
 };
-pub use windows::Windows;

@@ -2,19 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, Instant};
 
 use clausa_corpus::Scheme;
-use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior};
+use rusqlite::{Connection, Transaction, TransactionBehavior};
 
-use crate::event::{BODY_VERSION, Body, new_id};
-use crate::file::check_length;
-use crate::transcribe::write_event;
-use crate::{Actor, Audience, Error, Event, PersonId, Project, Setup, Viewer};
-use crate::{derive, interrupt, models, operation, search};
-
-pub(crate) const EVENT_COLUMNS: &str =
-    "id, kind, version, clock, author, device, time, audience, review, body";
+use crate::erasure::Erasure;
+use crate::event::{BODY_VERSION, Body, new_id, since_1970};
+use crate::rows::{column, events_where, write_event};
+use crate::{Actor, Audience, Error, Event, PersonId, Setup, derive, interrupt, search};
 
 /// Long enough for a program that waits for the write lock to look again.
 const TURN: Duration = Duration::from_millis(15);
@@ -32,15 +28,12 @@ pub(crate) struct Log<'a> {
     pub operation: Option<String>,
     has_inserted: bool,
     /// Work may have been set aside or restored, which changes the models that may be used.
-    pub has_exclusions: bool,
-    /// Whether any event was deleted by an erasure, and how many reviews went.
-    pub has_erased: bool,
-    pub erased_reviews: usize,
+    has_exclusions: bool,
+    pub erasure: Erasure,
 }
 
 impl<'a> Log<'a> {
-    pub fn begin(project: &'a mut Project) -> Result<Self, Error> {
-        let Project { connection, path, .. } = project;
+    pub fn begin(connection: &'a mut Connection, path: &'a Path) -> Result<Self, Error> {
         Ok(Self {
             path,
             // A transaction that began by reading could not wait for the write lock, only fail.
@@ -49,68 +42,19 @@ impl<'a> Log<'a> {
             operation: None,
             has_inserted: false,
             has_exclusions: false,
-            has_erased: false,
-            erased_reviews: 0,
+            erasure: Erasure::default(),
         })
     }
 
     /// Returns whether anything was erased.
     pub fn commit(self) -> Result<bool, Error> {
-        if self.has_erased {
+        if self.erasure.has_deleted {
             search::index_again(&self.transaction)?;
         }
         self.transaction.commit()?;
-        Ok(self.has_erased)
-    }
-}
-
-impl Project {
-    /// Runs `change` and commits it with all that derives from it, or on an error does nothing.
-    pub(crate) fn transact<T, E: From<Error>>(
-        &mut self,
-        change: impl FnOnce(&mut Log<'_>) -> Result<T, E>,
-    ) -> Result<T, E> {
-        let mut log = Log::begin(self)?;
-        check_length(&log.transaction, log.path)?;
-        let outcome = change(&mut log)?;
-        log.derive()?;
-        if log.commit()? {
-            // Rows that were rewritten before the erasure have left their text in free pages.
-            self.connection.execute_batch("VACUUM").map_err(Error::from)?;
-        }
-        Ok(outcome)
+        Ok(self.erasure.has_deleted)
     }
 
-    /// Adds another copy's events, in any order. Returns how many were new.
-    pub fn absorb(&mut self, events: impl IntoIterator<Item = Event>) -> Result<usize, Error> {
-        self.transact(|log| {
-            events.into_iter().map(|event| Ok(usize::from(log.insert(&event)?))).sum()
-        })
-    }
-
-    /// The events that `viewer` may see, in order.
-    pub fn events(&self, viewer: &Viewer) -> Result<Vec<Event>, Error> {
-        match viewer {
-            Viewer::Lead => events_where(&self.connection, "true", []),
-            Viewer::Annotator(person) => {
-                let audiences =
-                    [Audience::Everyone, Audience::Review, Audience::Person(person.clone())];
-                events_where(
-                    &self.connection,
-                    "audience IN (?, ?, ?)",
-                    audiences.map(|a| a.to_string()),
-                )
-            }
-        }
-    }
-
-    /// Makes a person known to the project, unless they are.
-    pub fn add_person(&mut self, actor: &Actor, name: &str) -> Result<PersonId, Error> {
-        self.transact(|log| log.add_person(actor, name))
-    }
-}
-
-impl Log<'_> {
     pub fn append(
         &mut self,
         actor: &Actor,
@@ -144,7 +88,7 @@ impl Log<'_> {
     /// Returns whether the event was new.
     pub fn insert(&mut self, event: &Event) -> Result<bool, Error> {
         interrupt::check()?;
-        if self.is_erased(event)? {
+        if self.erasure.covers(&self.transaction, event)? {
             return Ok(false);
         }
         let is_new = write_event(&self.transaction, event, None)?;
@@ -164,8 +108,8 @@ impl Log<'_> {
         // The project comes first, so that reviews are checked against the newest scheme.
         if self.stale.remove(&None) {
             let state = derive::project(&self.transaction)?;
-            self.stale.extend(operation::note_taken_back(&self.transaction, &state)?);
-            self.carry_out_erasures(&state)?;
+            self.stale.extend(derive::note_taken_back(&self.transaction, &state)?);
+            self.erasure.carry_out(&self.transaction, &state)?;
         }
         let context = derive::Context::read(&self.transaction)?;
         for key in std::mem::take(&mut self.stale).into_iter().flatten() {
@@ -176,7 +120,7 @@ impl Log<'_> {
             derive::review(&self.transaction, &key, &context)?;
         }
         if std::mem::take(&mut self.has_exclusions) {
-            models::mark_withdrawn(&self.transaction)?;
+            derive::mark_withdrawn(&self.transaction)?;
         }
         Ok(())
     }
@@ -184,6 +128,13 @@ impl Log<'_> {
     /// For events that were taken back.
     pub fn mark_stale(&mut self, reviews: Vec<Option<String>>) {
         self.stale.extend(reviews);
+    }
+
+    /// Has everything replayed, after events were written straight to the table.
+    pub fn mark_all_stale(&mut self) -> Result<(), Error> {
+        self.mark_stale(column(&self.transaction, "SELECT DISTINCT review FROM events", [])?);
+        self.has_exclusions = true;
+        Ok(())
     }
 
     /// Commits what has been written, gives other programs a turn, and takes the lock again.
@@ -215,33 +166,4 @@ impl Log<'_> {
         }
         Ok(person)
     }
-}
-
-/// The events that meet an SQL condition, in the order in which they replay.
-pub(crate) fn events_where(
-    connection: &Connection,
-    condition: &str,
-    values: impl Params,
-) -> Result<Vec<Event>, Error> {
-    let sql = format!("SELECT {EVENT_COLUMNS} FROM events WHERE {condition} ORDER BY clock, id");
-    Ok(connection.prepare_cached(&sql)?.query_map(values, event_from)?.collect::<Result<_, _>>()?)
-}
-
-pub(crate) fn event_from(row: &Row<'_>) -> rusqlite::Result<Event> {
-    Ok(Event {
-        id: row.get(0)?,
-        kind: row.get(1)?,
-        version: row.get(2)?,
-        clock: row.get(3)?,
-        author: PersonId(row.get(4)?),
-        device: row.get(5)?,
-        time: row.get(6)?,
-        audience: row.get(7)?,
-        review: row.get(8)?,
-        body: row.get(9)?,
-    })
-}
-
-pub(crate) fn since_1970() -> Duration {
-    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default()
 }

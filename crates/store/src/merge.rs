@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use clausa_corpus::AnnotationKind;
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::Connection;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::event::Body;
-use crate::log::{EVENT_COLUMNS, Log, event_from, events_where, since_1970};
+use crate::event::{Body, since_1970};
+use crate::log::Log;
 use crate::replay::ProjectState;
+use crate::rows::{EVENT_COLUMNS, IS_FINISHED, event_from, events_where, packet_owner};
 use crate::sender::{has_always_had_key, sender};
-use crate::slices::IS_FINISHED;
 use crate::{Audience, Error, Event, PersonId, Project, Setup, Viewer, read, replay};
 
 /// What a merge brought.
@@ -96,8 +96,7 @@ fn open_to_merge(path: &Path) -> Result<(Project, ProjectState, Option<PersonId>
             return Err(Error::Damaged("part of its log can't be read".into()));
         }
         let state = replay::project(&events_where(&other.connection, "review IS NULL", [])?);
-        let owner = other.connection.query_row("SELECT owner FROM packet", [], |row| row.get(0));
-        let owner = owner.optional()?.map(PersonId);
+        let owner = packet_owner(&other.connection)?;
         Ok((other, state, owner))
     };
     open().map_err(|cause| match cause {
@@ -119,7 +118,7 @@ impl Log<'_> {
         let highest_clock = highest_clock();
         for event in events {
             let event = event?;
-            if self.is_erased(&event)? {
+            if self.erasure.covers(&self.transaction, &event)? {
                 continue;
             } else if sender
                 .is_some_and(|sender| !event.is_work_of(sender) || event.clock > highest_clock)
@@ -134,7 +133,7 @@ impl Log<'_> {
         // The tables are as they were until they are derived.
         let before = Tally::read(&self.transaction, changed.iter())?;
         self.derive()?;
-        merged.erased_reviews = std::mem::take(&mut self.erased_reviews);
+        merged.erased_reviews = std::mem::take(&mut self.erasure.reviews);
         merged.describe(&self.transaction, &before, &changed)?;
         Ok(merged)
     }

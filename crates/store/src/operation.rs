@@ -7,18 +7,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use clausa_corpus::Scheme;
 use rusqlite::Connection;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use ts_rs::TS;
 
-use crate::event::{Body, new_id};
-use crate::log::{Log, events_where};
-use crate::{Actor, Audience, Error, Event, PersonId, Project, Setup, replay};
-
-/// How many digits of an event's id are its operation's. SQL has this number too.
-const ID_LENGTH: usize = 12;
-
-/// Picks the events of the operation `?1`. Ids are hexadecimal, so all of them sort before "g".
-pub(crate) const EVENTS_OF: &str = "id > ?1 AND id < ?1 || 'g'";
+use crate::event::{Body, new_id, operation_of};
+use crate::log::Log;
+use crate::rows::{EVENTS_OF, events_where};
+use crate::{Actor, Audience, Error, Event, OperationKind, PersonId, Project, Setup};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct Operation {
@@ -26,19 +21,6 @@ pub struct Operation {
     pub kind: OperationKind,
     /// Such as "the import of reviews.csv".
     pub description: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum OperationKind {
-    Import,
-    /// Sharing out, reassigning or returning.
-    Assignment,
-}
-
-/// The id of the operation that an event with this id would belong to.
-pub(crate) fn operation_of(event: &str) -> &str {
-    event.get(..ID_LENGTH).unwrap_or(event)
 }
 
 impl Project {
@@ -114,20 +96,20 @@ fn refuse_if_built_on(
     events: &[Event],
 ) -> Result<(), Error> {
     #[derive(Default)]
-    struct Footing {
+    struct Changes {
         clock: i64,
         is_added: bool,
         people: BTreeSet<PersonId>,
     }
-    let mut footings = BTreeMap::<&str, Footing>::new();
+    let mut by_review = BTreeMap::<&str, Changes>::new();
     for event in events.iter().rev() {
         let Some(key) = &event.review else { continue };
-        let footing = footings.entry(key).or_default();
-        footing.clock = event.clock;
+        let changes = by_review.entry(key).or_default();
+        changes.clock = event.clock;
         match event.decode() {
-            Some(Body::ReviewAdded { .. }) => footing.is_added = true,
-            Some(Body::RoundImported { round, .. }) => drop(footing.people.insert(round.person)),
-            Some(Body::Assigned { assignment }) => drop(footing.people.insert(assignment.person)),
+            Some(Body::ReviewAdded { .. }) => changes.is_added = true,
+            Some(Body::RoundImported { round, .. }) => drop(changes.people.insert(round.person)),
+            Some(Body::Assigned { assignment }) => drop(changes.people.insert(assignment.person)),
             _ => {}
         }
     }
@@ -136,7 +118,7 @@ fn refuse_if_built_on(
          AND substr(id, 1, 12) NOT IN taken_back AND id NOT IN (SELECT action FROM undone)"
     );
     let (mut names, mut reviews) = (BTreeSet::new(), BTreeSet::new());
-    for (key, Footing { clock, is_added, people }) in footings {
+    for (key, Changes { clock, is_added, people }) in by_review {
         for event in events_where(connection, &later, (&operation.id, key, clock))? {
             let name = match event.decode() {
                 Some(Body::RoundEdited { round, .. } | Body::RoundImported { round, .. })
@@ -203,25 +185,4 @@ fn withdraw_new_labels(
     // A later rule or merge may name one of them.
     let removed = removed.revised_to(removed.clone()).ok().filter(|_| !was_shared);
     log.set_scheme(actor, &removed.map_or_else(|| current.revised_to(retired), Ok)?)
-}
-
-/// Notes the operations that were taken back. Returns the reviews that the new ones were about.
-pub(crate) fn note_taken_back(
-    connection: &Connection,
-    state: &replay::ProjectState,
-) -> Result<Vec<Option<String>>, Error> {
-    let mut reviews = Vec::new();
-    for id in &state.taken_back {
-        if connection
-            .prepare_cached("INSERT OR IGNORE INTO taken_back VALUES (?)")?
-            .execute([id])?
-            > 0
-        {
-            let sql = format!("SELECT review FROM events WHERE {EVENTS_OF} AND review IS NOT NULL");
-            for review in connection.prepare_cached(&sql)?.query_map([id], |row| row.get(0))? {
-                reviews.push(review?);
-            }
-        }
-    }
-    Ok(reviews)
 }

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use crate::log::events_where;
-use crate::slices::IS_FINISHED;
+use crate::rows::{IS_FINISHED, events_where};
 use crate::{Audience, Error, Event, PersonId, Project};
 
 /// Picks the events of [`Project::share`]: `?1` is the person, and `?2` their audience. An import
@@ -41,10 +40,8 @@ impl Project {
 
     /// Whether the person has been assigned a review, if only one that was withdrawn since.
     pub fn has_share(&self, person: &PersonId) -> Result<bool, Error> {
-        Ok(self
-            .connection
-            .prepare_cached("SELECT 1 FROM assignments WHERE person = ?")?
-            .exists([&person.0])?)
+        let sql = "SELECT 1 FROM assignments WHERE person = ?";
+        Ok(self.connection.prepare_cached(sql)?.exists([&person.0])?)
     }
 
     /// The events that an annotator needs. A withdrawn review's text is left out unless they

@@ -1,14 +1,9 @@
-//! Reads whole reviews with the rounds that a viewer may see.
+//! Reads one whole review, with the rounds that a viewer may see.
 
-use std::collections::VecDeque;
-
-use clausa_corpus::{Annotation, AnnotationKind, Meta, Review, Scheme, Span, Status};
+use clausa_corpus::{Annotation, AnnotationKind, Meta, Review, Span, Status};
 use rusqlite::{Connection, OptionalExtension, params};
 
-use crate::operation::operation_of;
-use crate::{
-    Assignment, Error, PersonId, Project, Round, Setup, Viewer, derive, interrupt, slices,
-};
+use crate::{Assignment, Error, PersonId, Round, Setup, Viewer};
 
 /// A review, with the rounds that one viewer may see.
 #[derive(Clone, Debug, PartialEq)]
@@ -116,119 +111,6 @@ impl From<StoredReview> for Review {
         let annotations = rounds.into_iter().map(annotation).collect();
         Review { id, text, meta, clauses, annotations }
     }
-}
-
-impl Project {
-    pub fn scheme(&self) -> Result<Scheme, Error> {
-        scheme(&self.connection).map(|(scheme, _)| scheme)
-    }
-
-    pub fn review(&self, viewer: &Viewer, key: &str) -> Result<StoredReview, Error> {
-        self.review_under(None, viewer, key)
-    }
-
-    /// The review as it would read under another scheme, if one is given.
-    pub fn review_under(
-        &self,
-        scheme: Option<&Scheme>,
-        viewer: &Viewer,
-        key: &str,
-    ) -> Result<StoredReview, Error> {
-        let snapshot = self.connection.unchecked_transaction()?;
-        let mut setup = Setup::read(&snapshot)?;
-        setup.scheme = scheme.cloned().unwrap_or(setup.scheme);
-        let mut stored = review(&snapshot, &setup, viewer, key)?;
-        drop(snapshot);
-        stored.count(&setup.scheme, |method| self.voters(method))?;
-        Ok(stored)
-    }
-
-    /// The key of the review that files call `id`.
-    pub fn key_of(&self, id: &str) -> Result<Option<String>, Error> {
-        let sql = "SELECT key FROM reviews WHERE id = ? ORDER BY position";
-        Ok(self.connection.query_row(sql, [id], |row| row.get(0)).optional()?)
-    }
-
-    /// Every review, in the order of import.
-    pub fn reviews(&self, viewer: &Viewer) -> Reviews<'_> {
-        Reviews::new(self, viewer, "true")
-    }
-
-    /// The reviews that have a round of any kind, in the order of import.
-    pub fn annotated_reviews(&self, viewer: &Viewer) -> Reviews<'_> {
-        Reviews::new(self, viewer, "EXISTS (SELECT 1 FROM rounds WHERE review = key)")
-    }
-}
-
-/// Reads a few reviews at a time, since one long read would hold up another program's commit. An
-/// import that ends meanwhile is left out whole.
-pub struct Reviews<'a> {
-    project: &'a Project,
-    viewer: Viewer,
-    condition: &'static str,
-    /// The position of the last review read; `None` at the end.
-    after: Option<String>,
-    ready: VecDeque<StoredReview>,
-    /// The serial of the newest event at the first read.
-    horizon: Option<i64>,
-}
-
-impl<'a> Reviews<'a> {
-    fn new(project: &'a Project, viewer: &Viewer, condition: &'static str) -> Self {
-        let viewer = viewer.clone();
-        let (after, ready) = (Some(String::new()), VecDeque::new());
-        Self { project, viewer, condition, after, ready, horizon: None }
-    }
-
-    fn read_more(&mut self, after: &str) -> Result<(), Error> {
-        interrupt::check()?;
-        let connection = &self.project.connection;
-        let snapshot = connection.unchecked_transaction()?;
-        let mut statement = connection.prepare_cached(&format!(
-            "SELECT position, key FROM reviews WHERE position > ? AND {} ORDER BY position LIMIT 64",
-            self.condition
-        ))?;
-        let page = statement.query_map([after], |row| Ok((row.get(0)?, row.get(1)?)))?;
-        let mut page: Vec<(String, String)> = page.collect::<Result<_, _>>()?;
-        let mut setup = Setup::read(&snapshot)?;
-        let horizon = *self.horizon.get_or_insert(slices::last_serial(&snapshot)?);
-        setup.unfinished.extend(slices::finished_since(&snapshot, horizon)?);
-        let is_whole = |(position, _): &&(String, String)| {
-            !setup.unfinished.contains(operation_of(position.get(19..).unwrap_or_default()))
-        };
-        let reviews = page
-            .iter()
-            .filter(is_whole)
-            .map(|(_, key)| review(&snapshot, &setup, &self.viewer, key));
-        let mut reviews: VecDeque<_> = reviews.collect::<Result<_, _>>()?;
-        drop(snapshot);
-        for stored in &mut reviews {
-            stored.count(&setup.scheme, |method| self.project.voters(method))?;
-        }
-        self.ready = reviews;
-        self.after = page.pop().map(|(position, _)| position);
-        Ok(())
-    }
-}
-
-impl Iterator for Reviews<'_> {
-    type Item = Result<StoredReview, Error>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        while self.ready.is_empty() {
-            let after = self.after.take()?;
-            if let Err(error) = self.read_more(&after) {
-                return Some(Err(error));
-            }
-        }
-        self.ready.pop_front().map(Ok)
-    }
-}
-
-/// The scheme and its version.
-pub(crate) fn scheme(connection: &Connection) -> Result<(Scheme, String), Error> {
-    let scheme = derive::scheme(connection)?.zip(derive::setting(connection, "scheme_version")?);
-    scheme.ok_or_else(|| Error::Damaged("it has no scheme".into()))
 }
 
 /// A review as people read it: with names, and with merged labels read as what they went into.

@@ -19,14 +19,9 @@ struct Finished {
 }
 
 impl Project {
-    /// The keys of the `most` reviews with a finished round that were last worked on, in the order
-    /// of import.
-    pub fn recently_finished(&self, most: usize) -> Result<Vec<String>, Error> {
-        self.recently_finished_by(None, most)
-    }
-
-    /// Like [`Project::recently_finished`], among the reviews that one person, if given, finished.
-    pub fn recently_finished_by(
+    /// The keys of the `most` reviews that were last worked on, in the order of import. Each has a
+    /// finished round: by `person`, if one is given.
+    pub fn recently_finished(
         &self,
         person: Option<&PersonId>,
         most: usize,

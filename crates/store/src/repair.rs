@@ -1,4 +1,4 @@
-//! Makes a sound project from a damaged one, which is left as it is.
+//! Makes a sound project from a backup or from a damaged project, which is left as it is.
 
 use std::path::Path;
 
@@ -6,12 +6,13 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode};
 use serde::de::IgnoredAny;
 
-use crate::backups::{Reader, whereabouts};
-use crate::file::{check_header, check_length, connect, pragma, recognise};
-use crate::log::{Log, events_where};
-use crate::transcribe::{
-    BOOKMARKS, Entry, PACKET, SEATS, Table, UNFINISHED_IMPORT, copy_table, write_event,
+use crate::backups::{Reader, canonical_path};
+use crate::log::Log;
+use crate::rows::{
+    BOOKMARKS, Entry, PACKET, SEATS, Table, UNFINISHED_IMPORT, copy_table, events_where,
+    write_event,
 };
+use crate::sqlite::{check_header, check_length, connect, pragma, recognise};
 use crate::{Backup, Backups, Error, FORMAT_VERSION, Project, replay};
 
 /// After this many unreadable places in a row, the rest of the log is taken to be gone.
@@ -32,6 +33,14 @@ pub struct Repaired {
     pub backup: Option<(Backup, usize)>,
     /// What could not be read outside the log, in words.
     pub dropped: Vec<&'static str>,
+}
+
+impl Backups {
+    /// Makes a new project file from a backup. It never replaces another file.
+    pub fn restore(file: &Path, out: &Path) -> Result<Project, Error> {
+        let reader = Reader::open(file)?;
+        Project::create_with(out, |project| project.transact(|log| reader.copy_into(log)))
+    }
 }
 
 /// Replays every event that can be read into the new file `out`. Where part of the log can't be
@@ -68,8 +77,8 @@ pub fn repair(path: &Path, out: &Path, backups: &Backups) -> Result<Repaired, Er
             if check_length(&snapshot, path).is_err() || !carry(&snapshot, log, &models)? {
                 repaired.dropped.push("the trained models");
             }
-            let founding = replay::project(&events_where(&log.transaction, "review IS NULL", [])?);
-            if founding.id.is_none() || founding.scheme.is_none() {
+            let state = replay::project(&events_where(&log.transaction, "review IS NULL", [])?);
+            if state.id.is_none() || state.scheme.is_none() {
                 return Err(Error::BeyondRepair(path.to_owned()));
             }
             log.mark_all_stale()
@@ -166,7 +175,7 @@ fn is_damage(error: &rusqlite::Error) -> bool {
 /// Of this very file: another copy's would bring in work that this one never had.
 fn newest_backup(path: &Path, log: &Log<'_>, backups: &Backups) -> Result<Option<Reader>, Error> {
     let id = replay::project(&events_where(&log.transaction, "review IS NULL", [])?).id;
-    let place = whereabouts(path);
+    let place = canonical_path(path);
     let own = backups.all()?.into_iter().filter(|backup| {
         backup.project == place && id.as_ref().is_none_or(|id| *id == backup.project_id)
     });

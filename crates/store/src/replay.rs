@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use clausa_corpus::{Annotation, AnnotationKind, Review, Scheme, Status, TextIndex, digest};
 
-use crate::event::{Body, RoundRef};
+use crate::event::{Body, RoundRef, operation_of};
 use crate::gold::Settlement;
-use crate::operation::operation_of;
 use crate::{Assignment, Edit, Event, GuidelinesVersion, PersonId, Round, Stage, schemes};
 
 #[derive(Default)]

@@ -15,6 +15,9 @@ pub(crate) const MIGRATIONS: [&str; 2] = [
     include_str!("../../../migrations/002_operations.sql"),
 ];
 
+/// The version of the files that this release writes.
+pub const FORMAT_VERSION: u32 = MIGRATIONS.len() as u32;
+
 #[derive(PartialEq)]
 struct Definition {
     name: String,

@@ -7,7 +7,8 @@ use std::path::Path;
 use rusqlite::{Connection, OptionalExtension};
 
 use crate::event::{Body, new_id};
-use crate::log::{Log, events_where};
+use crate::log::Log;
+use crate::rows::events_where;
 use crate::{Actor, Audience, Error, PersonId, Project};
 
 /// A project's second event, unless it was made with format version 1.

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use rusqlite::{Connection, OptionalExtension};
 
 use crate::log::Log;
+use crate::rows::{column, last_serial};
 use crate::{Error, Project, interrupt};
 
 /// A slice ends once it is past both, so that a small import is always one transaction.
@@ -21,10 +22,6 @@ const SLICE_REVIEWS: usize = 100;
 /// commits' time, up to a limit, so that an import's time stays in step with its size.
 const COMMITS_A_SLICE: u32 = 6;
 const LONGEST_SLICE: Duration = Duration::from_millis(400);
-
-/// Picks the events that are not part of an import which has yet to finish.
-pub(crate) const IS_FINISHED: &str =
-    "NOT EXISTS (SELECT 1 FROM unfinished_import WHERE serial > after AND serial <= last)";
 
 pub(crate) struct Slices {
     lock_path: PathBuf,
@@ -40,7 +37,7 @@ pub(crate) struct Slices {
 impl Log<'_> {
     /// Waits until no import is under way, for a change that might rely on what it then takes back.
     pub fn wait_for_imports(&mut self) -> Result<(), Error> {
-        let lock_path = self.import_lock();
+        let lock_path = import_lock(self.path);
         loop {
             take_back_abandoned(self, &lock_path)?;
             if count(&self.transaction)? == 0 {
@@ -50,16 +47,12 @@ impl Log<'_> {
             self.let_others_write()?;
         }
     }
-
-    fn import_lock(&self) -> PathBuf {
-        import_lock(self.path)
-    }
 }
 
 impl Slices {
     pub fn begin(log: &mut Log<'_>) -> Result<Self, Error> {
         log.wait_for_imports()?;
-        let lock_path = log.import_lock();
+        let lock_path = import_lock(log.path);
         let (after, ends) = (last_serial(&log.transaction)?, Instant::now() + SLICE_TIME);
         Ok(Self { lock_path, lock: None, saved: 0, after, ends, reviews: 0 })
     }
@@ -145,12 +138,7 @@ fn take_back_abandoned(log: &mut Log<'_>, lock_path: &Path) -> Result<(), Error>
         let Some((row, after, last)) = slice.filter(|_| !is_held(lock_path)) else { return Ok(()) };
         std::fs::remove_file(lock_path).ok();
         for sql in deletions {
-            let reviews: Vec<Option<String>> = log
-                .transaction
-                .prepare_cached(sql)?
-                .query_map([after, last], |row| row.get(0))?
-                .collect::<Result<_, _>>()?;
-            log.mark_stale(reviews);
+            log.mark_stale(column(&log.transaction, sql, [after, last])?);
         }
         log.transaction.execute("DELETE FROM unfinished_import WHERE rowid = ?", [row])?;
         log.let_others_write()?;
@@ -165,17 +153,4 @@ fn is_held(lock_path: &Path) -> bool {
 /// How many slices an unfinished import has saved.
 pub(crate) fn count(connection: &Connection) -> Result<u32, Error> {
     Ok(connection.query_row("SELECT count(*) FROM unfinished_import", [], |row| row.get(0))?)
-}
-
-/// The operations that were finished after the event with this serial.
-pub(crate) fn finished_since(connection: &Connection, serial: i64) -> Result<Vec<String>, Error> {
-    let mut statement = connection.prepare_cached(
-        "SELECT substr(id, 1, 12) FROM events
-         WHERE review IS NULL AND +serial > ? AND kind = 'operation_done'",
-    )?;
-    Ok(statement.query_map([serial], |row| row.get(0))?.collect::<Result<_, _>>()?)
-}
-
-pub(crate) fn last_serial(connection: &Connection) -> Result<i64, Error> {
-    Ok(connection.query_row("SELECT coalesce(max(serial), 0) FROM events", [], |row| row.get(0))?)
 }

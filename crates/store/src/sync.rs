@@ -2,18 +2,13 @@
 
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
 
 use rusqlite::{ErrorCode, OptionalExtension, TransactionBehavior, params};
 
 use crate::event::Body;
-use crate::log::{EVENT_COLUMNS, event_from, events_where};
 use crate::packet::SHARE;
+use crate::rows::{EVENT_COLUMNS, SETTLED, event_from, events_where};
 use crate::{Audience, Error, Event, Merged, PersonId, Project, replay};
-
-/// What a long import has saved so far may yet be taken back, so it and all after it wait.
-pub(crate) const SETTLED: &str = "SELECT coalesce((SELECT min(after) FROM unfinished_import),
-                                       (SELECT max(serial) FROM events), 0)";
 
 /// No label can be committed during a read, so a long log is searched a part at a time.
 const SERIALS_A_READ: i64 = 20_000;
@@ -93,19 +88,6 @@ pub struct Received {
 }
 
 impl Project {
-    /// Makes an annotator's file with an empty log, as [`Project::create_with`] does a lead's.
-    pub fn create_packet_with<E: From<Error>>(
-        path: &Path,
-        owner: &PersonId,
-        fill: impl FnOnce(&mut Project) -> Result<(), E>,
-    ) -> Result<Self, E> {
-        Self::create_with(path, |packet| {
-            let sql = "INSERT INTO packet VALUES (?)";
-            packet.connection.execute(sql, [&owner.0]).map_err(Error::from)?;
-            fill(packet)
-        })
-    }
-
     /// The newest event that is ready to be sent.
     pub fn newest_serial(&self) -> Result<Serial, Error> {
         Ok(Serial(self.connection.prepare_cached(SETTLED)?.query_row([], |row| row.get(0))?))
@@ -195,7 +177,7 @@ impl Project {
         let mut received = Received::default();
         let offered = events.len();
         events.retain(|event| stream.sender().is_none_or(|sender| event.is_work_of(sender)));
-        if self.is_founded_otherwise(&events)? {
+        if self.names_another_project(&events)? {
             return Err(Error::OtherProject(self.path.clone()));
         }
         self.receive_sound(&events, &mut received)?;
@@ -257,20 +239,20 @@ impl Project {
         Ok(!self.connection.prepare_cached(sql)?.exists([after.0])?)
     }
 
-    /// Whether these events found a project other than the one that this file holds, or would hold.
-    fn is_founded_otherwise(&self, events: &[Event]) -> Result<bool, Error> {
-        let founded = |events: &[Event]| -> Vec<String> {
-            let foundings = events.iter().filter(|event| event.kind == "project_created");
+    /// Whether these events create a project other than the one that this file holds, or would hold.
+    fn names_another_project(&self, events: &[Event]) -> Result<bool, Error> {
+        let created = |events: &[Event]| -> Vec<String> {
+            let creations = events.iter().filter(|event| event.kind == "project_created");
             let project = |event: &Event| match event.decode()? {
                 Body::ProjectCreated { project } => Some(project),
                 _ => None,
             };
-            foundings.filter_map(project).collect()
+            creations.filter_map(project).collect()
         };
-        let theirs = founded(events);
+        let theirs = created(events);
         let Some(first) = theirs.first() else { return Ok(false) };
-        let founding = "review IS NULL AND kind = 'project_created'";
-        let ours = founded(&events_where(&self.connection, founding, [])?);
+        let creation = "review IS NULL AND kind = 'project_created'";
+        let ours = created(&events_where(&self.connection, creation, [])?);
         Ok(theirs.iter().any(|project| project != ours.first().unwrap_or(first)))
     }
 

@@ -1,40 +1,10 @@
-//! How a team's work is set up: people, guidelines, stages and assignments.
+//! What the lead decides: guidelines, stages, assignments, rulings and settings.
 
-use std::collections::BTreeSet;
-
-use clausa_corpus::{Conditions, Link, Note, Scheme, Span};
-use rusqlite::{Connection, OptionalExtension};
+use clausa_corpus::{Link, Note, Span};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Error, PersonId, Project, derive, read};
-
-/// Everything about a project that is not about one review.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Setup {
-    /// The same in every copy and packet of the project.
-    pub project: String,
-    pub scheme: Scheme,
-    pub(crate) scheme_version: String,
-    /// By name.
-    pub people: Vec<Person>,
-    /// The oldest first.
-    pub guidelines: Vec<GuidelinesVersion>,
-    /// The oldest first.
-    pub stages: Vec<Stage>,
-    /// `None` in a lead's file.
-    pub packet_owner: Option<PersonId>,
-    /// The imports that are saved in part, which no reader may see.
-    pub(crate) unfinished: BTreeSet<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Person {
-    pub id: PersonId,
-    pub name: String,
-    /// The lead has set their work aside.
-    pub excluded: bool,
-}
+use crate::{LinkEnd, PersonId};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -118,109 +88,28 @@ pub(crate) struct Terms {
     pub practice: bool,
 }
 
-impl Project {
-    pub fn setup(&self) -> Result<Setup, Error> {
-        Setup::read(&*self.connection.unchecked_transaction()?)
-    }
+/// The lead's decision on one clause, label and link together.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GoldRuling {
+    pub label: String,
+    pub link: Option<LinkEnd>,
+    /// May be empty.
+    pub reason: String,
 }
 
-impl Setup {
-    pub(crate) fn read(connection: &Connection) -> Result<Self, Error> {
-        let (scheme, scheme_version) = read::scheme(connection)?;
-        let list = |name| {
-            Ok::<_, Error>(derive::setting(connection, name)?.unwrap_or_else(|| "[]".into()))
-        };
-        let mut people = connection.prepare_cached(
-            "SELECT id, name, excluded FROM people
-             WHERE NOT taken_back OR id IN packet
-                OR EXISTS (SELECT 1 FROM assignments WHERE person = people.id)
-                OR EXISTS (SELECT 1 FROM rounds
-                           WHERE person = people.id AND is_last AND kind = 'annotation')
-             ORDER BY name",
-        )?;
-        let mut unfinished =
-            connection.prepare_cached("SELECT operation FROM unfinished_import")?;
-        let people = people.query_map([], |row| {
-            Ok(Person { id: PersonId(row.get(0)?), name: row.get(1)?, excluded: row.get(2)? })
-        })?;
-        let mut owner = connection.prepare_cached("SELECT owner FROM packet")?;
-        Ok(Self {
-            project: derive::setting(connection, "id")?.unwrap_or_default(),
-            scheme,
-            scheme_version,
-            people: people.collect::<Result<_, _>>()?,
-            guidelines: serde_json::from_str(&list("guidelines")?)?,
-            stages: serde_json::from_str(&list("stages")?)?,
-            packet_owner: owner.query_row([], |row| row.get(0)).optional()?.map(PersonId),
-            unfinished: unfinished.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?,
-        })
-    }
+/// The sizes of the history windows, in clauses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HistorySizes {
+    /// Labels around a clause in the last round.
+    pub type_l: usize,
+    /// Labels before it in the current round.
+    pub type_c: usize,
+}
 
-    pub fn person(&self, id: &PersonId) -> Option<&Person> {
-        self.people.iter().find(|person| person.id == *id)
-    }
-
-    /// In any case. Someone who was renamed is also found by the name that they first had, which
-    /// files and packets that are out still use.
-    pub fn person_named(&self, name: &str) -> Option<&Person> {
-        let lower = name.trim().to_lowercase();
-        let renamed = || self.people.iter().find(|person| person.name.to_lowercase() == lower);
-        let first_named = self.person(&PersonId::named(name));
-        first_named
-            .filter(|person| person.name.to_lowercase() == lower)
-            .or_else(renamed)
-            .or(first_named)
-    }
-
-    /// The id of the person with this name, or the one that a newcomer would get.
-    pub fn id_of(&self, name: &str) -> PersonId {
-        self.person_named(name).map_or_else(|| PersonId::named(name), |person| person.id.clone())
-    }
-
-    pub fn stage_of(&self, assignment: Option<&Assignment>) -> Option<&Stage> {
-        self.stage(assignment?.stage.as_ref()?)
-    }
-
-    /// The version that the assignment's stage names, else the newest.
-    pub fn guidelines_for(&self, assignment: Option<&Assignment>) -> Option<&GuidelinesVersion> {
-        let pinned =
-            self.stage_of(assignment).and_then(|stage| self.version(stage.guidelines.as_ref()?));
-        pinned.or(self.guidelines.last())
-    }
-
-    pub fn locks_cuts(&self, assignment: Option<&Assignment>) -> bool {
-        self.stage_of(assignment).is_some_and(|stage| stage.cuts_locked)
-    }
-
-    /// Fails in a packet. `what` completes "… in the lead's file".
-    pub fn require_lead(&self, what: &'static str) -> Result<(), Error> {
-        if self.packet_owner.is_some() { Err(Error::InPacket(what)) } else { Ok(()) }
-    }
-
-    pub(crate) fn terms(&self, assignment: Option<&Assignment>) -> Terms {
-        Terms {
-            stage: assignment.and_then(|assignment| assignment.stage.clone()),
-            guidelines: self.guidelines_for(assignment).map(|version| version.id.clone()),
-            blind: assignment.is_some_and(|assignment| assignment.blind),
-            practice: assignment.is_some_and(|assignment| assignment.practice.is_some()),
-        }
-    }
-
-    /// An imported round has no terms, and keeps the conditions that its file gave.
-    pub(crate) fn name_terms(&self, terms: &Terms, conditions: &mut Conditions) {
-        if let Some(stage) = terms.stage.as_ref().and_then(|id| self.stage(id)) {
-            conditions.stage = Some(stage.name.clone());
-        }
-        if let Some(version) = terms.guidelines.as_ref().and_then(|id| self.version(id)) {
-            conditions.guidelines = Some(version.number);
-        }
-    }
-
-    fn stage(&self, id: &str) -> Option<&Stage> {
-        self.stages.iter().find(|stage| stage.id == id)
-    }
-
-    pub(crate) fn version(&self, id: &str) -> Option<&GuidelinesVersion> {
-        self.guidelines.iter().find(|version| version.id == id)
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum OperationKind {
+    Import,
+    /// Sharing out, reassigning or returning.
+    Assignment,
 }

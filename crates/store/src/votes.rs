@@ -7,7 +7,8 @@ use std::sync::Arc;
 use clausa_agreement::{Method, Voters, Votes};
 use rusqlite::Connection;
 
-use crate::{Error, Project, Setup, StoredReview, Viewer, interrupt, read, slices};
+use crate::rows::{column, last_serial};
+use crate::{Error, Setup, StoredReview, Viewer, interrupt, read, setup};
 
 /// A label can't be saved during a read, so each is short.
 const REVIEWS_A_READ: usize = 64;
@@ -23,15 +24,6 @@ pub(crate) struct Weights {
     fitted: Vec<Arc<Voters>>,
 }
 
-impl Project {
-    /// How the votes count, by all the work that is not excluded.
-    pub fn voters(&self, method: Method) -> Result<Arc<Voters>, Error> {
-        let mut weights = self.weights.borrow_mut();
-        weights.follow(&self.connection)?;
-        weights.voters(&self.connection, method)
-    }
-}
-
 impl Weights {
     /// Counts the gold of a review that [`read::review`] gave.
     pub fn count(
@@ -44,14 +36,12 @@ impl Weights {
     }
 
     /// Notes what has been written since it last looked.
-    fn follow(&mut self, connection: &Connection) -> Result<(), Error> {
+    pub fn follow(&mut self, connection: &Connection) -> Result<(), Error> {
         let Some(serial) = self.seen else { return Ok(()) };
-        let now = slices::last_serial(connection)?;
-        let mut touched =
-            connection.prepare_cached("SELECT review FROM events WHERE serial > ?")?;
-        let touched = touched.query_map([serial], |row| row.get(0))?;
+        let now = last_serial(connection)?;
+        let touched = "SELECT review FROM events WHERE serial > ?";
         // An event about no one review, such as an exclusion or the end of an import, can change every vote.
-        match touched.collect::<Result<Option<Vec<String>>, _>>()? {
+        match column::<Option<String>, Option<Vec<_>>>(connection, touched, [serial])? {
             Some(keys) => {
                 self.seen = Some(now);
                 self.unread.extend(keys);
@@ -61,11 +51,14 @@ impl Weights {
         Ok(())
     }
 
-    fn voters(&mut self, connection: &Connection, method: Method) -> Result<Arc<Voters>, Error> {
+    pub fn voters(
+        &mut self,
+        connection: &Connection,
+        method: Method,
+    ) -> Result<Arc<Voters>, Error> {
         if self.seen.is_none() {
-            let now = slices::last_serial(connection)?;
-            let mut keys = connection.prepare_cached("SELECT key FROM reviews")?;
-            self.unread = keys.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+            let now = last_serial(connection)?;
+            self.unread = column(connection, "SELECT key FROM reviews", [])?;
             self.seen = Some(now);
         }
         self.unread.sort_unstable();
@@ -80,7 +73,7 @@ impl Weights {
         if let Some(voters) = self.fitted.iter().find(|voters| voters.method() == method) {
             return Ok(voters.clone());
         }
-        let (scheme, votes) = (read::scheme(connection)?.0, Vec::from_iter(self.votes.values()));
+        let (scheme, votes) = (setup::scheme(connection)?.0, Vec::from_iter(self.votes.values()));
         let voters = Arc::new(Voters::from_votes(&scheme, &votes, method));
         self.fitted.push(voters.clone());
         Ok(voters)

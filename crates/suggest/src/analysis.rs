@@ -118,7 +118,8 @@ impl Analyser {
             }
         };
         let (parses, states) = (&parses, states.as_deref());
-        let mut features = Features::new(&clausa_lspi::Reading { text, clauses, parses, states });
+        let mut features =
+            Features::new(&clausa_lspi::FeatureInput { text, clauses, parses, states });
         if let Some(output) = reader_output.as_ref().filter(|_| source.is_guided()) {
             features = features.with_guesses(guesses(output));
         }

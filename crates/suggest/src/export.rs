@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use clausa_corpus::Error;
-use clausa_store::{Actor, Lesson, Project, Serial, Teacher};
+use clausa_store::{Actor, Project, Serial, Teacher, TrainedOn};
 
 use crate::registry::stored;
 
@@ -21,9 +21,9 @@ pub fn export_model(project: &Project, actor: &Actor, out: &Path) -> Result<(), 
     }
     let mut copy = Project::create(out, &project.scheme()?, actor)?;
     let saved = records.iter().rev().try_for_each(|record| {
-        let lesson = |text_hash| Lesson { text_hash, teacher: Teacher::Gold };
-        let lessons: Vec<_> = project.model_texts(&record.id)?.into_iter().map(lesson).collect();
-        Ok(copy.save_model(record, &stored(project, &record.id)?, &lessons, Serial::default())?)
+        let entry = |text_hash| TrainedOn { text_hash, teacher: Teacher::Gold };
+        let texts: Vec<_> = project.model_texts(&record.id)?.into_iter().map(entry).collect();
+        Ok(copy.save_model(record, &stored(project, &record.id)?, &texts, Serial::default())?)
     });
     drop(copy);
     saved.inspect_err(|_| drop(std::fs::remove_file(out)))

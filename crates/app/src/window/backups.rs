@@ -6,7 +6,7 @@ use std::time::Duration;
 use clausa_store::{Backup, Project};
 
 use super::App;
-use super::keeper::Keeper;
+use super::backup_worker::BackupWorker;
 use crate::project::with_extension;
 use crate::{Code, Error, Notice, ProjectView};
 
@@ -29,15 +29,15 @@ impl App {
         self.open_project(path)
     }
 
-    pub(super) fn start_keeper(&self, path: &Path) -> Result<Keeper, Error> {
+    pub(super) fn start_backup_worker(&self, path: &Path) -> Result<BackupWorker, Error> {
         let (backups, every) = (self.home.backups(), self.home.backup_interval());
-        Keeper::start(Project::open(path)?, backups, every, self.notify.clone())
+        BackupWorker::start(Project::open(path)?, backups, every, self.notify.clone())
     }
 
     /// The project that was open gets its last backup.
-    pub(super) fn replace_keeper(&self, next: Option<Keeper>) {
-        let last = std::mem::replace(&mut *self.keeper.lock(), next);
-        last.into_iter().for_each(Keeper::finish);
+    pub(super) fn replace_backup_worker(&self, next: Option<BackupWorker>) {
+        let last = std::mem::replace(&mut *self.backup_worker.lock(), next);
+        last.into_iter().for_each(BackupWorker::finish);
     }
 
     /// A file that takes no more labels may be gone, with its last ones in no backup yet. And a
@@ -48,6 +48,6 @@ impl App {
             None if self.session().is_ok_and(|session| session.is_packet) => PACKET_BACKUP_WITHIN,
             _ => return,
         };
-        self.keeper.lock().iter().for_each(|keeper| keeper.hurry(within));
+        self.backup_worker.lock().iter().for_each(|worker| worker.hurry(within));
     }
 }

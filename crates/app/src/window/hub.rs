@@ -8,7 +8,7 @@ use clausa_hub::{Address, Hub, Keychain, Listing};
 use parking_lot::Mutex;
 
 use super::App;
-use super::courier::Courier;
+use super::sync_worker::SyncWorker;
 use crate::hub::not_connected;
 use crate::project::with_extension;
 use crate::{Connected, Error, HubMember, HubProject, HubStatus, Invitation, ProjectView, Wanted};
@@ -46,7 +46,7 @@ impl Keychain for Passwords {
 impl App {
     /// The page asks now and then while someone is at the window, which keeps syncing awake.
     pub fn hub_status(&self) -> Result<Option<HubStatus>, Error> {
-        Ok(self.courier.lock().as_ref().map(Courier::attend))
+        Ok(self.sync_worker.lock().as_ref().map(SyncWorker::attend))
     }
 
     pub fn connect_hub(&self, url: String, password: String) -> Result<Option<HubStatus>, Error> {
@@ -55,14 +55,14 @@ impl App {
         Connected::connect(&self.home, hub, project)?;
         // Connecting can take a while, and the window does not wait for it.
         if self.session()?.project.path() == path {
-            self.start_courier(Some(address))?;
+            self.start_sync_worker(Some(address))?;
         }
         self.hub_status()
     }
 
     pub fn disconnect_hub(&self) -> Result<(), Error> {
         self.home.forget_hub(&self.session()?.project)?;
-        self.start_courier(None)
+        self.start_sync_worker(None)
     }
 
     pub fn hub_projects(&self, url: String, password: String) -> Result<Vec<HubProject>, Error> {
@@ -85,8 +85,8 @@ impl App {
         self.run(job, |job| Connected::fetch(&self.home, hub, &path, &wanted, job))?;
         let view = self.open_project(path)?;
         // The settings may not have taken the address.
-        if self.courier.lock().is_none() {
-            self.start_courier(Some(address))?;
+        if self.sync_worker.lock().is_none() {
+            self.start_sync_worker(Some(address))?;
         }
         Ok(view)
     }
@@ -106,19 +106,26 @@ impl App {
     /// Starts to sync the project that was just opened, if this computer has connected it.
     pub(super) fn resume_hub(&self) -> Result<(), Error> {
         let address = self.home.hub_of(&self.session()?.project)?;
-        self.start_courier(address)
+        self.start_sync_worker(address)
     }
 
-    fn start_courier(&self, address: Option<Address>) -> Result<(), Error> {
+    fn start_sync_worker(&self, address: Option<Address>) -> Result<(), Error> {
         let start = |address: Address| {
             let forgets_password = self.passwords.will_forget(&address);
             let hub = Hub::new(address, self.passwords.clone());
             let (project, idle_limit) = (self.own_connection()?, self.home.hub_idle_limit());
             let learn = self.session()?.workers.learner();
-            Courier::start(hub, project, forgets_password, idle_limit, self.notify.clone(), learn)
+            SyncWorker::start(
+                hub,
+                project,
+                forgets_password,
+                idle_limit,
+                self.notify.clone(),
+                learn,
+            )
         };
-        let courier = address.map(start).transpose()?;
-        *self.courier.lock() = courier;
+        let sync_worker = address.map(start).transpose()?;
+        *self.sync_worker.lock() = sync_worker;
         Ok(())
     }
 
@@ -128,7 +135,7 @@ impl App {
 
     /// On a connection of its own, so that it never waits for a long exchange.
     fn connected(&self) -> Result<Connected, Error> {
-        let address = self.courier.lock().as_ref().map(|courier| courier.address.clone());
+        let address = self.sync_worker.lock().as_ref().map(|worker| worker.address.clone());
         let address = address.ok_or_else(not_connected)?;
         Ok(Connected::resume(address, self.passwords.clone(), self.own_connection()?))
     }

@@ -1,14 +1,14 @@
 //! The window's side of the app: one open project, one annotator, and the models at work for them.
 
+mod backup_worker;
 mod backups;
-mod courier;
 mod desk;
 mod hub;
 mod intake;
-mod keeper;
 mod models;
 mod order;
 mod session;
+mod sync_worker;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -20,10 +20,10 @@ use clausa_encoder::EncoderLoader;
 use clausa_store::{Actor, Edit, PersonId, Project, ReviewPage, ReviewQuery, Step};
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 
-use self::courier::Courier;
+use self::backup_worker::BackupWorker;
 use self::hub::Passwords;
-use self::keeper::Keeper;
 use self::session::Session;
+use self::sync_worker::SyncWorker;
 use crate::project::{project_name, with_extension};
 use crate::views::Notify;
 use crate::workers::ModelWorkers;
@@ -46,8 +46,8 @@ pub struct App {
     session: Mutex<Option<Session>>,
     /// Has its own connection, so that a dashboard never holds up a key press.
     lead: Mutex<Option<Lead>>,
-    courier: Mutex<Option<Courier>>,
-    keeper: Mutex<Option<Keeper>>,
+    sync_worker: Mutex<Option<SyncWorker>>,
+    backup_worker: Mutex<Option<BackupWorker>>,
     passwords: Arc<Passwords>,
     jobs: Mutex<HashMap<String, Job>>,
     /// Of an export.
@@ -66,8 +66,8 @@ impl App {
         let settings = home.settings();
         Self {
             passwords: Passwords::new(home.keychain()),
-            courier: Mutex::default(),
-            keeper: Mutex::default(),
+            sync_worker: Mutex::default(),
+            backup_worker: Mutex::default(),
             home,
             device: settings.device,
             loader,
@@ -109,8 +109,8 @@ impl App {
             ModelWorkers::start(&project, &self.home, self.loader.clone(), self.notify.clone())?;
         let session = Session::new(project, self.device.clone(), workers, order)?;
         let view = session.view()?;
-        self.replace_keeper(Some(self.start_keeper(&path)?));
-        *self.courier.lock() = None;
+        self.replace_backup_worker(Some(self.start_backup_worker(&path)?));
+        *self.sync_worker.lock() = None;
         *self.session.lock() = Some(session);
         *self.lead.lock() = None;
         self.resume_hub()?;
@@ -130,10 +130,10 @@ impl App {
     }
 
     pub fn close_project(&self) -> Result<(), Error> {
-        *self.courier.lock() = None;
+        *self.sync_worker.lock() = None;
         *self.session.lock() = None;
         *self.lead.lock() = None;
-        self.replace_keeper(None);
+        self.replace_backup_worker(None);
         self.home.remember(|settings| settings.open = None);
         Ok(())
     }
@@ -142,10 +142,10 @@ impl App {
     pub fn quit(&self) {
         self.jobs.lock().values().for_each(Job::cancel);
         *self.pasted.lock() = None;
-        let courier = self.courier.lock().take();
-        courier.into_iter().for_each(Courier::finish);
+        let sync_worker = self.sync_worker.lock().take();
+        sync_worker.into_iter().for_each(SyncWorker::finish);
         *self.session.lock() = None;
-        self.replace_keeper(None);
+        self.replace_backup_worker(None);
     }
 
     pub fn project(&self) -> Result<ProjectView, Error> {

@@ -38,7 +38,7 @@ impl App {
         let advisor = Advisor::new(&registry.analyser, models, &desk.text, &round.clauses)?;
         let last_round = desk.last_round.as_ref().map(|last| &last.labels[..]);
         advisor.score(&advisor.advise(&scheme, round.argument(), last_round).unscored)?;
-        let recent = project.recently_finished_by(Some(&person), SEARCHED)?;
+        let recent = project.recently_finished(Some(&person), SEARCHED)?;
         let recent = recent.iter().map(|key| project.review(&viewer, key));
         let (own, places) = own_work(&project, recent, Some(&desk.text))?;
         advisor.why(
@@ -71,7 +71,7 @@ impl App {
     pub fn model_choices(&self) -> Result<ModelChoices, Error> {
         let session = self.session()?;
         let (settings, windows) =
-            (self.home.settings(), windows_or_usual(session.project.windows()?));
+            (self.home.settings(), windows_or_usual(session.project.history_sizes()?));
         Ok(ModelChoices {
             encoder: session.workers.encoder_name(),
             encoders: CATALOG.iter().map(offer).collect(),
@@ -102,7 +102,7 @@ impl App {
 
     pub fn set_windows(&self, type_l: usize, type_c: usize) -> Result<(), Error> {
         self.own_connection()?
-            .set_windows(&self.author()?, clausa_store::Windows { type_l, type_c })?;
+            .set_history_sizes(&self.author()?, clausa_store::HistorySizes { type_l, type_c })?;
         self.learn();
         Ok(())
     }

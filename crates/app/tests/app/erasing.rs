@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clausa_app::{Lead, merge};
 use clausa_corpus::{Review, text_hash};
-use clausa_store::{Edit, Lesson, ModelRecord, Project, Serial, Teacher, doctor};
+use clausa_store::{Edit, ModelRecord, Project, Serial, Teacher, TrainedOn, doctor};
 
 use crate::office::{Office, actor, everything, finish, plain, plan};
 
@@ -25,8 +25,8 @@ fn no_merge_import_or_packet_update_brings_an_erased_text_back() {
     finish(&mut packet, "ann", &office.key(2), 1, "MCP");
     office.merge(&packet);
     let record = ModelRecord { id: "m".into(), part: "labels".into(), card: "{}".into() };
-    let lesson = Lesson { text_hash: text_hash(&reviews[0].text), teacher: Teacher::Gold };
-    office.project().save_model(&record, b"room 412", &[lesson], Serial::default()).unwrap();
+    let entry = TrainedOn { text_hash: text_hash(&reviews[0].text), teacher: Teacher::Gold };
+    office.project().save_model(&record, b"room 412", &[entry], Serial::default()).unwrap();
 
     let (old, clean) = (office.path("p.clausa"), office.path("clean.clausa"));
     assert_eq!(office.lead.write_clean_copy(clean.clone(), vec![office.key(0)]).unwrap(), 2);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use clausa_store::{Project, Viewer, Windows};
+use clausa_store::{HistorySizes, Project, Viewer};
 use serde_json::{Value, json};
 
 use crate::{Shell, json_lines};
@@ -63,7 +63,7 @@ fn assert_whole(shell: &Shell, name: &str) {
     let path = shell.0.path().join(name);
     assert_eq!(log(&path), log(&frozen("v1-team.clausa")));
     let project = Project::open(&path).unwrap();
-    assert_eq!(project.windows().unwrap(), Some(Windows { type_l: 2, type_c: 3 }));
+    assert_eq!(project.history_sizes().unwrap(), Some(HistorySizes { type_l: 2, type_c: 3 }));
     let setup = project.setup().unwrap();
     let stages: Vec<_> = setup.stages.iter().map(|stage| &*stage.name).collect();
     let guidelines: Vec<_> = setup.guidelines.iter().map(|v| &*v.guidelines.text).collect();

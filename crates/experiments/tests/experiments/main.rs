@@ -4,7 +4,7 @@ use clausa_corpus::{Error, Span, text_hash};
 use clausa_experiments::study::{
     Corpus, Document, PairedTest, Plan, Results, Rival, Study, heat_map,
 };
-use clausa_lspi::{Features, Reading};
+use clausa_lspi::{FeatureInput, Features};
 
 const PLAN: Plan = Plan { folds: 2, repeats: 1, seed: 0 };
 
@@ -17,9 +17,9 @@ fn document(clauses: &[(String, usize)]) -> Document {
     };
     let spans: Vec<_> = clauses.iter().map(span).collect();
     let parses: Vec<_> = clauses.iter().map(|clause| clausa_syntax::parse(&clause.0)).collect();
-    let reading = Reading { text: &text, clauses: &spans, parses: &parses, states: None };
+    let input = FeatureInput { text: &text, clauses: &spans, parses: &parses, states: None };
     let labels = clauses.iter().map(|clause| Some(clause.1)).collect();
-    Document { text_hash: text_hash(&text), features: Features::new(&reading), labels }
+    Document { text_hash: text_hash(&text), features: Features::new(&input), labels }
 }
 
 /// A document has one label throughout. With `opening`, its first clause says which.

@@ -3,7 +3,7 @@
 use clausa_corpus::{Span, TextIndex};
 use clausa_syntax::Word;
 
-use super::{Reading, indicators};
+use super::{FeatureInput, indicators};
 use crate::hashing::of_bytes;
 
 pub(super) struct Clause<'a> {
@@ -26,8 +26,8 @@ impl Clause<'_> {
     }
 }
 
-pub(super) fn read<'a>(reading: &Reading<'a>) -> Vec<Clause<'a>> {
-    let review = TextIndex::new(reading.text);
+pub(super) fn read<'a>(input: &FeatureInput<'a>) -> Vec<Clause<'a>> {
+    let review = TextIndex::new(input.text);
     let mut paragraph = 0;
     let mut previous: Option<Span> = None;
     let read_one = |(index, &span): (usize, &Span)| {
@@ -36,8 +36,8 @@ pub(super) fn read<'a>(reading: &Reading<'a>) -> Vec<Clause<'a>> {
             let gap = review.slice(Span::new(previous.end, span.start));
             paragraph += usize::from(gap.contains('\n'));
         }
-        let words = reading.parses.get(index).map_or(&[][..], Vec::as_slice);
-        let own = TextIndex::new(review.slice(reading.clauses[index]));
+        let words = input.parses.get(index).map_or(&[][..], Vec::as_slice);
+        let own = TextIndex::new(review.slice(input.clauses[index]));
         let forms: Vec<String> = words.iter().map(|word| form(own.slice(word.span))).collect();
         Clause {
             text: review.slice(span),
@@ -48,7 +48,7 @@ pub(super) fn read<'a>(reading: &Reading<'a>) -> Vec<Clause<'a>> {
             paragraph,
         }
     };
-    reading.clauses.iter().enumerate().map(read_one).collect()
+    input.clauses.iter().enumerate().map(read_one).collect()
 }
 
 fn form(word: &str) -> String {

@@ -1,9 +1,7 @@
 //! A clause's lexical and syntactic terms, hashed into a fixed number of buckets.
 
 use super::clause::Clause;
-use crate::hashing::{combine, of_bytes};
-
-pub(crate) const BUCKETS: usize = 1 << 14;
+use crate::hashing::{BUCKETS, combine, of_bytes};
 
 /// Stands for the edge of a clause, or for a word that is not there.
 const NOTHING: u64 = 0;

@@ -1,7 +1,7 @@
 //! Input that is wrong, empty or odd.
 
 use clausa_corpus::Span;
-use clausa_lspi::{Error, Features, Reading, Settings};
+use clausa_lspi::{Error, FeatureInput, Features, Settings};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -55,8 +55,8 @@ proptest! {
     ) {
         let clauses: Vec<Span> = spans.into_iter().map(|(start, end)| Span::new(start, end)).collect();
         let parses = vec![clausa_syntax::parse(&text); parsed];
-        let reading = Reading { text: &text, clauses: &clauses, parses: &parses, states: None };
-        let suggestions = TRAINED.prepare(&Features::new(&reading)).unwrap().suggest(&[], None);
+        let input = FeatureInput { text: &text, clauses: &clauses, parses: &parses, states: None };
+        let suggestions = TRAINED.prepare(&Features::new(&input)).unwrap().suggest(&[], None);
         prop_assert_eq!(suggestions.len(), clauses.len());
         for suggestion in suggestions {
             prop_assert!((suggestion.probabilities.iter().sum::<f32>() - 1.0).abs() < 1e-5);

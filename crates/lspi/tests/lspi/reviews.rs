@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use clausa_corpus::Span;
-use clausa_lspi::{Error, Example, Features, Policy, Reading, Settings, Suggestion};
+use clausa_lspi::{Error, Example, FeatureInput, Features, Policy, Settings, Suggestion};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -38,7 +38,7 @@ impl Review {
             text = text + clause.as_ref() + " ";
         }
         let features =
-            Features::new(&Reading { text: &text, clauses: &spans, parses: &parses, states });
+            Features::new(&FeatureInput { text: &text, clauses: &spans, parses: &parses, states });
         Self { features, labels: clauses.iter().map(|&(_, label)| Some(label)).collect() }
     }
 

@@ -14,9 +14,9 @@ use rusqlite::ErrorCode;
 use serde::Serialize;
 use ts_rs::TS;
 
-pub(crate) use self::reader::{APPLICATION_ID, Reader};
+pub(crate) use self::reader::Reader;
 use self::writer::Origin;
-use crate::file::DRAFT_PREFIX;
+use crate::sqlite::DRAFT_PREFIX;
 use crate::{Error, Project};
 
 const EXTENSION: &str = "clausa-backup";
@@ -121,8 +121,8 @@ impl Backups {
     /// Every project's, the newest first.
     pub fn all(&self) -> Result<Vec<Backup>, Error> {
         let mut backups = Vec::new();
-        for shelf in entries(&self.folder)?.iter().filter(|entry| entry.is_dir()) {
-            backups.extend(shelved(shelf)?);
+        for subfolder in entries(&self.folder)?.iter().filter(|entry| entry.is_dir()) {
+            backups.extend(backups_in(subfolder)?);
         }
         backups.sort_by_key(|backup| Reverse(backup.time));
         Ok(backups)
@@ -131,7 +131,7 @@ impl Backups {
     /// Those of the file at `path`, which may be gone or damaged, the newest first. For a file that
     /// has none under this name, those of the same project or packet under any other.
     pub fn of(&self, path: &Path) -> Result<Vec<Backup>, Error> {
-        let place = whereabouts(path);
+        let place = canonical_path(path);
         let (own, mut others): (Vec<_>, Vec<_>) =
             self.all()?.into_iter().partition(|backup| backup.project == place);
         if own.is_empty()
@@ -149,21 +149,15 @@ impl Backups {
             || Reader::open(file).is_ok()
     }
 
-    /// Makes a new project file from a backup. It never replaces another file.
-    pub fn restore(file: &Path, out: &Path) -> Result<Project, Error> {
-        let reader = Reader::open(file)?;
-        Project::create_with(out, |project| project.transact(|log| reader.pour(log)))
-    }
-
     fn write_and_thin(
         &self,
         project: &Project,
         occasion: Occasion,
     ) -> Result<Option<Backup>, Error> {
         let origin = Origin::of(project)?;
-        let shelf = self.folder.join(shelf_name(&origin));
-        let _turn = take_turn(&shelf)?;
-        let older = shelved(&shelf)?;
+        let subfolder = self.folder.join(subfolder_name(&origin));
+        let _lock = lock_subfolder(&subfolder)?;
+        let older = backups_in(&subfolder)?;
         // A routine backup is soon thinned out, so it can't stand for the one before a merge.
         let stands = |backup: &Backup| {
             backup.last_event == origin.last_event
@@ -175,7 +169,7 @@ impl Backups {
             return Ok(None);
         }
         let erased = origin.erased.clone();
-        let (backup, held) = writer::write(project, origin, occasion, &shelf)?;
+        let (backup, held) = writer::write(project, origin, occasion, &subfolder)?;
         thinning::thin(&backup, &held, &erased, &older)?;
         Ok(Some(backup))
     }
@@ -194,45 +188,47 @@ impl Backup {
 }
 
 /// The same for every way of writing a path, whether or not the file is still there.
-pub(crate) fn whereabouts(path: &Path) -> String {
+pub(crate) fn canonical_path(path: &Path) -> String {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
     let real = path.canonicalize().ok().or_else(in_real_folder);
     real.as_deref().unwrap_or(&path).to_string_lossy().into_owned()
 }
 
-/// A shelf is the folder of one project file's backups.
-fn shelf_name(origin: &Origin) -> String {
+/// Each subfolder holds one project file's backups.
+fn subfolder_name(origin: &Origin) -> String {
     let stem = Path::new(&origin.place).file_stem().unwrap_or_default().to_string_lossy();
     let name: String =
         stem.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
     format!("{name}-{}", &digest(&["shelf", &origin.place, &origin.id])[..12])
 }
 
-/// Makes the shelf, and waits for any other program that is writing to it.
-fn take_turn(shelf: &Path) -> Result<File, Error> {
+/// Makes the subfolder, and waits for any other program that is writing to it.
+fn lock_subfolder(subfolder: &Path) -> Result<File, Error> {
     let mut builder = fs::DirBuilder::new();
     // The project may lie where other users can't read it, and so must its backups.
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    let turn =
-        builder.recursive(true).create(shelf).and_then(|()| File::create(shelf.join("lock")));
-    let turn = turn.map_err(|source| Error::Create { path: shelf.to_owned(), source })?;
+    let lock = builder
+        .recursive(true)
+        .create(subfolder)
+        .and_then(|()| File::create(subfolder.join("lock")));
+    let lock = lock.map_err(|source| Error::Create { path: subfolder.to_owned(), source })?;
     // Without locks, another program's draft can't be told from one that a crash left.
-    if turn.lock().is_ok() {
-        for file in entries(shelf)? {
+    if lock.lock().is_ok() {
+        for file in entries(subfolder)? {
             if file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DRAFT_PREFIX))
             {
                 fs::remove_file(file).ok();
             }
         }
     }
-    Ok(turn)
+    Ok(lock)
 }
 
 /// The newest first. A file that can't be read is neither offered nor ever thinned out.
-fn shelved(shelf: &Path) -> Result<Vec<Backup>, Error> {
-    let mut files = entries(shelf)?;
+fn backups_in(subfolder: &Path) -> Result<Vec<Backup>, Error> {
+    let mut files = entries(subfolder)?;
     files.retain(|file| file.extension().is_some_and(|extension| extension == EXTENSION));
     let mut backups: Vec<_> =
         files.iter().filter_map(|file| Some(Reader::open(file).ok()?.backup)).collect();

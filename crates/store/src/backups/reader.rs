@@ -7,14 +7,14 @@ use clausa_corpus::digest;
 use rusqlite::{Connection, OpenFlags};
 
 use super::{Backup, Occasion};
-use crate::file::{defend, pragma};
 use crate::log::Log;
-use crate::slices::IS_FINISHED;
-use crate::transcribe::{BOOKMARKS, Entry, PACKET, SEATS, Table, UNFINISHED_IMPORT, copy_table};
+use crate::rows::{
+    BOOKMARKS, Entry, IS_FINISHED, PACKET, SEATS, Table, UNFINISHED_IMPORT, copy_table,
+};
+use crate::sqlite::{BACKUP_APPLICATION_ID, defend, pragma};
 use crate::{Error, Event, schema};
 
 pub(super) const SCHEMA: &str = include_str!("../../../../migrations/backup/001_backup.sql");
-pub(crate) const APPLICATION_ID: i32 = i32::from_be_bytes(*b"ClaB");
 
 /// Models can be trained again, and a hub read again.
 pub(super) const BESIDE_THE_LOG: [Table; 4] = [UNFINISHED_IMPORT, PACKET, SEATS, BOOKMARKS];
@@ -40,7 +40,7 @@ impl Reader {
         let connection = Connection::open_with_flags(file, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         defend(&connection)?;
         let refuse = |cause: &str| Err(Error::Damaged(cause.into()));
-        if pragma::<i32>(&connection, "application_id")? != APPLICATION_ID {
+        if pragma::<i32>(&connection, "application_id")? != BACKUP_APPLICATION_ID {
             return refuse("it is another kind of file");
         } else if pragma::<i32>(&connection, "user_version")? != 1 {
             return refuse("a newer Clausa made it");
@@ -100,7 +100,7 @@ impl Reader {
     }
 
     /// Fills an empty project.
-    pub(super) fn pour(&self, log: &mut Log<'_>) -> Result<(), Error> {
+    pub fn copy_into(&self, log: &mut Log<'_>) -> Result<(), Error> {
         self.verify()?;
         self.each("true", |entry| entry.write(&log.transaction).map(drop))?;
         for table in BESIDE_THE_LOG {

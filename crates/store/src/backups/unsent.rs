@@ -3,8 +3,8 @@
 use rusqlite::OptionalExtension;
 
 use super::writer::Origin;
-use super::{Backups, Reader, shelf_name, shelved};
-use crate::slices::IS_FINISHED;
+use super::{Backups, Reader, backups_in, subfolder_name};
+use crate::rows::{IS_FINISHED, packet_owner};
 use crate::{Error, Event, Project};
 
 /// An annotator's own work, as against what the lead sent them.
@@ -19,7 +19,8 @@ impl Backups {
     /// The events of each sound backup of this very file that has work which the file lacks.
     pub(crate) fn lost_work(&self, packet: &Project) -> Result<Vec<Event>, Error> {
         let mut events = Vec::new();
-        if !packet.connection.prepare("SELECT 1 FROM packet")?.exists([])? {
+        let owner = packet_owner(&packet.connection)?;
+        if owner.is_none() {
             return Ok(events);
         }
         let origin = Origin::of(packet)?;
@@ -28,11 +29,8 @@ impl Backups {
                 packet.connection.prepare_cached("SELECT 1 FROM events WHERE id = ?")?;
             statement.exists([id]).map(|is_there| !is_there)
         };
-        for backup in shelved(&self.folder.join(shelf_name(&origin)))? {
+        for backup in backups_in(&self.folder.join(subfolder_name(&origin)))? {
             let reader = Reader::open(&backup.file)?;
-            let owner = |file: &rusqlite::Connection| {
-                file.query_row("SELECT owner FROM packet", [], |row| row.get::<_, String>(0))
-            };
             // Work is merged whole, so a file that has the last of it has it all.
             let last = format!(
                 "SELECT id FROM events WHERE {IS_WORK} AND {IS_FINISHED}
@@ -40,7 +38,7 @@ impl Backups {
             );
             let erased = serde_json::to_string(&origin.erased)?;
             let last = reader.connection.query_row(&last, [erased], |row| row.get(0)).optional();
-            if owner(&reader.connection).ok() == Some(owner(&packet.connection)?)
+            if packet_owner(&reader.connection).is_ok_and(|theirs| theirs == owner)
                 && last.ok().flatten().as_ref().map_or(Ok(false), lacks)?
                 && reader.verify().is_ok()
             {

@@ -8,13 +8,12 @@ use std::path::Path;
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::reader::{APPLICATION_ID, BESIDE_THE_LOG, Held, Reader, SCHEMA, fingerprint};
-use super::{Backup, EXTENSION, Occasion, whereabouts};
-use crate::file::{connect, write_new};
-use crate::log::{events_where, since_1970};
-use crate::sync::SETTLED;
-use crate::transcribe::{Entry, copy_table};
-use crate::{Error, PersonId, Project, replay};
+use super::reader::{BESIDE_THE_LOG, Held, Reader, SCHEMA, fingerprint};
+use super::{Backup, EXTENSION, Occasion, canonical_path};
+use crate::event::since_1970;
+use crate::rows::{Entry, SETTLED, copy_table, events_where, packet_owner};
+use crate::sqlite::{BACKUP_APPLICATION_ID, connect, write_new};
+use crate::{Error, Project, replay};
 
 const SLICE_EVENTS: usize = 128;
 
@@ -35,13 +34,13 @@ impl Origin {
     pub fn of(project: &Project) -> Result<Self, Error> {
         let source = project.connection.unchecked_transaction()?;
         let text = |sql| source.query_row(sql, [], |row| row.get::<_, String>(0)).optional();
-        let owner = text("SELECT owner FROM packet")?.map(PersonId);
+        let owner = packet_owner(&source)?;
         let last_event = text("SELECT id FROM events ORDER BY serial DESC LIMIT 1")?;
-        let founding = "review IS NULL
+        let condition = "review IS NULL
             AND kind IN ('project_created', 'person_added', 'person_renamed', 'reviews_erased')";
-        let mut state = replay::project(&events_where(&source, founding, [])?);
+        let mut state = replay::project(&events_where(&source, condition, [])?);
         Ok(Self {
-            place: whereabouts(project.path()),
+            place: canonical_path(project.path()),
             id: state.id.unwrap_or_default(),
             annotator: owner.map(|owner| state.people.remove(&owner).unwrap_or(owner.0)),
             last_event: last_event.unwrap_or_default(),
@@ -55,19 +54,19 @@ pub(super) fn write(
     project: &Project,
     origin: Origin,
     occasion: Occasion,
-    shelf: &Path,
+    subfolder: &Path,
 ) -> Result<(Backup, Held), Error> {
     let time = since_1970().as_millis() as i64;
     let stamp = chrono::DateTime::from_timestamp_millis(time).unwrap_or_default().to_string();
     let name = stamp.replace(':', "").replace([' ', '.'], "-");
-    let file = shelf.join(format!("{name}-{}.{EXTENSION}", occasion.as_str()));
+    let file = subfolder.join(format!("{name}-{}.{EXTENSION}", occasion.as_str()));
     let held = write_new(&file, |draft| {
         let mut connection = connect(draft)?;
         // A draft that is cut off is thrown away, so it needs no journal on disk.
         connection.execute_batch("PRAGMA journal_mode = MEMORY")?;
         let copy = connection.transaction()?;
         copy.execute_batch(SCHEMA)?;
-        copy.pragma_update(None, "application_id", APPLICATION_ID)?;
+        copy.pragma_update(None, "application_id", BACKUP_APPLICATION_ID)?;
         copy.pragma_update(None, "user_version", 1)?;
         let Tally { events, reviews, edits, last_event, seal, .. } =
             copy_log(&project.connection, &copy)?;

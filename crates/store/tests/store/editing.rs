@@ -145,10 +145,10 @@ fn undo_crosses_reviews_and_restarts_and_spares_colleagues() {
 fn recent_work_can_be_one_persons() {
     let mut desk = argued();
     desk.edit([Edit::Finish { override_reason: None }]).unwrap();
-    let recent = |name| desk.project.recently_finished_by(Some(&actor(name).person), 9).unwrap();
+    let recent = |name| desk.project.recently_finished(Some(&actor(name).person), 9).unwrap();
     assert_eq!(recent("ann"), desk.keys[..1]);
     assert!(recent("bo").is_empty());
-    assert_eq!(desk.project.recently_finished(9).unwrap(), desk.keys[..1]);
+    assert_eq!(desk.project.recently_finished(None, 9).unwrap(), desk.keys[..1]);
 }
 
 #[test]
@@ -161,8 +161,8 @@ fn recent_work_is_found_all_through_a_long_project() {
         desk.project.edit(&actor("ann"), &desk.keys[at], 1, edits, 0).unwrap();
     }
     let latest = [71, 140, 199].map(|at| desk.keys[at].clone());
-    assert_eq!(desk.project.recently_finished(3).unwrap(), latest);
-    assert_eq!(desk.project.recently_finished(999).unwrap(), desk.keys[70..]);
+    assert_eq!(desk.project.recently_finished(None, 3).unwrap(), latest);
+    assert_eq!(desk.project.recently_finished(None, 999).unwrap(), desk.keys[70..]);
     assert_eq!(desk.project.count_finished_rounds().unwrap(), 260);
 }
 
@@ -180,12 +180,18 @@ fn an_annotator_sees_no_colleague_and_their_events_replay_alone() {
 }
 
 #[test]
-fn a_label_taken_in_bulk_is_logged_as_one_that_older_copies_know() {
+fn a_label_taken_in_bulk_reads_the_same_in_both_stored_forms() {
     let (mut desk, via) = (Desk::new(), clausa_corpus::Via::Bulk);
     let label = Some("claim".into());
     desk.edit([Edit::Label { clause: CLAUSES[0], label, via, shown: None, replaces: None }])
         .unwrap();
-    assert!(desk.events().last().unwrap().body.contains(r#""via":"accepted","bulk":true"#));
-    let provenance = desk.fork().rounds("ann", 0).remove(0).annotation.provenance;
-    assert_eq!(provenance[0].as_ref().unwrap().via, via);
+    let mut events = desk.events();
+    for form in [r#""via":"bulk""#, r#""via":"accepted","bulk":true"#] {
+        let body = &mut events.last_mut().unwrap().body;
+        *body = body.replace(r#""via":"bulk""#, form);
+        assert!(body.contains(form));
+        let copy = Desk::of_events(events.clone(), &desk.keys);
+        let provenance = copy.rounds("ann", 0).remove(0).annotation.provenance;
+        assert_eq!(provenance[0].as_ref().unwrap().via, via);
+    }
 }

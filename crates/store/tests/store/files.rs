@@ -2,7 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use clausa_corpus::Scheme;
-use clausa_store::{Error, Lesson, ModelRecord, Project, Teacher, Viewer, doctor};
+use clausa_store::{Error, ModelRecord, Project, Teacher, TrainedOn, Viewer, doctor};
 use rusqlite::Connection;
 
 use crate::{CLAUSES, Desk, actor, label, review};
@@ -111,7 +111,7 @@ fn an_annotator_gets_no_model_that_learned_a_colleague_or_gold_for_their_text() 
             .save_model(
                 &record,
                 id.as_bytes(),
-                &[Lesson { text_hash: u64::MAX, teacher }],
+                &[TrainedOn { text_hash: u64::MAX, teacher }],
                 Default::default(),
             )
             .unwrap();

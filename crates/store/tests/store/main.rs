@@ -1,6 +1,7 @@
 mod backups;
 mod editing;
 mod files;
+mod history_sizes;
 mod hostile;
 mod importing;
 mod listing;
@@ -10,7 +11,6 @@ mod replaying;
 mod rounds;
 mod searching;
 mod slices;
-mod windows;
 
 use std::path::PathBuf;
 

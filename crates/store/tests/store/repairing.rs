@@ -1,7 +1,7 @@
 use std::fs;
 
 use clausa_store::{
-    Error, Lesson, ModelRecord, Occasion, Project, Repaired, Teacher, doctor, repair,
+    Error, ModelRecord, Occasion, Project, Repaired, Teacher, TrainedOn, doctor, repair,
 };
 use rusqlite::Connection;
 
@@ -41,8 +41,8 @@ fn zero_a_leaf(desk: &Desk, table: &str) -> usize {
 fn damage_outside_the_log_costs_no_decision_and_no_model() {
     let mut desk = busy_desk();
     let record = ModelRecord { id: "m".into(), part: "labels".into(), card: "{}".into() };
-    let lessons = [Lesson { text_hash: 5, teacher: Teacher::Gold }];
-    desk.project.save_model(&record, b"weights", &lessons, Default::default()).unwrap();
+    let trained_on = [TrainedOn { text_hash: 5, teacher: Teacher::Gold }];
+    desk.project.save_model(&record, b"weights", &trained_on, Default::default()).unwrap();
     let (events, everything) = (desk.events(), desk.everything());
     let damage = "DELETE FROM people; DROP TABLE rounds; ALTER TABLE events ADD COLUMN remark TEXT";
     Connection::open(desk.project.path()).unwrap().execute_batch(damage).unwrap();
@@ -64,7 +64,7 @@ fn a_model_is_dropped_with_the_record_of_what_it_learned() {
         .save_model(
             &record,
             b"",
-            &[Lesson { text_hash: 5, teacher: Teacher::Gold }],
+            &[TrainedOn { text_hash: 5, teacher: Teacher::Gold }],
             Default::default(),
         )
         .unwrap();

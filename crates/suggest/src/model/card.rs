@@ -3,7 +3,7 @@
 use std::fmt;
 
 use clausa_corpus::Error;
-use clausa_store::{ModelRecord, Project, Windows};
+use clausa_store::{HistorySizes, ModelRecord, Project};
 use serde::{Deserialize, Serialize};
 
 /// The two models that are trained apart.
@@ -62,7 +62,7 @@ impl ModelCard {
         serde_json::from_str(&record.card).unwrap_or_default()
     }
 
-    pub fn sizes(windows: Option<Windows>) -> Option<[usize; 2]> {
+    pub fn sizes(windows: Option<HistorySizes>) -> Option<[usize; 2]> {
         windows.map(|windows| [windows.type_l, windows.type_c])
     }
 }

@@ -3,7 +3,7 @@
 use clausa_corpus::{Error, Job, Scheme};
 use clausa_lspi::{Policy, Settings};
 use clausa_ranker::Ranker;
-use clausa_store::Windows;
+use clausa_store::HistorySizes;
 
 use super::set::{Sample, TrainingSet};
 use crate::analysis::FeatureSource;
@@ -19,7 +19,7 @@ pub struct LabellerTraining<'a> {
     pub feature_source: FeatureSource,
     /// Where the samples say little, the weights stay near this one's.
     pub prior: Option<&'a Labeller>,
-    pub windows: Option<Windows>,
+    pub windows: Option<HistorySizes>,
     /// How much of a real review each sample counts for with the ranker.
     pub trust: f32,
     /// What the fitted temperature is multiplied by, for samples that are easier than real reviews.
@@ -41,7 +41,7 @@ impl LabellerTraining<'_> {
             labels: sample.label_indices(scheme),
         });
         let for_policy: Vec<_> = for_policy.collect();
-        let Windows { type_l, type_c } = windows_or_usual(self.windows);
+        let HistorySizes { type_l, type_c } = windows_or_usual(self.windows);
         let usual = Settings::default();
         // A reader's guesses mask no rare label, and a larger reward for one only makes it overconfident.
         let balance = if feature_source.is_guided() { 0.0 } else { usual.balance };
@@ -92,9 +92,9 @@ impl TrainingSet {
     }
 }
 
-pub fn windows_or_usual(windows: Option<Windows>) -> Windows {
+pub fn windows_or_usual(windows: Option<HistorySizes>) -> HistorySizes {
     let Settings { type_l, type_c, .. } = Settings::default();
-    windows.unwrap_or(Windows { type_l, type_c })
+    windows.unwrap_or(HistorySizes { type_l, type_c })
 }
 
 /// A sign test, at about 5%, of the policy against always saying the commonest label. A policy

@@ -218,8 +218,9 @@ impl<'a> TrainingRun<'a> {
             let record =
                 ModelRecord { id: id(&trained), part: self.registry.key(role).to_string(), card };
             let setup = self.project.setup()?;
-            let lessons: Vec<_> = self.learned.iter().map(|sample| sample.lesson(&setup)).collect();
-            self.project.save_model(&record, weights, &lessons, self.training_set.seen)?;
+            let trained_on: Vec<_> =
+                self.learned.iter().map(|sample| sample.trained_on(&setup)).collect();
+            self.project.save_model(&record, weights, &trained_on, self.training_set.seen)?;
         }
         Ok(RoleReport { model: id(&trained), held_out_score, held_out_loss, contest, kept })
     }

@@ -7,7 +7,7 @@ use clausa_corpus::{
     Annotation, AnnotationKind, Argument, Review, Scheme, Span, Status, Via, digest, text_hash,
 };
 use clausa_corpus::{Error, Job, Provenance};
-use clausa_store::{Lesson, Project, Serial, Setup, Teacher, Viewer, Windows};
+use clausa_store::{HistorySizes, Project, Serial, Setup, Teacher, TrainedOn, Viewer};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -30,7 +30,7 @@ pub struct TrainingSet {
     /// Finished rounds, the superseded ones too.
     pub rounds: usize,
     /// The sizes of the history windows, where the lead chose them.
-    pub windows: Option<Windows>,
+    pub windows: Option<HistorySizes>,
     /// Over every annotator's finished rounds, whether or not they are learned.
     pub acceptance: Acceptance,
     /// The project's newest event before any of it was read.
@@ -59,7 +59,7 @@ impl TrainingSet {
 
     pub fn empty_for(project: &Project) -> Result<Self, Error> {
         let seen = project.newest_serial()?;
-        Ok(Self { seen, windows: project.windows()?, ..Self::new(project.scheme()?) })
+        Ok(Self { seen, windows: project.history_sizes()?, ..Self::new(project.scheme()?) })
     }
 
     pub fn of(project: &Project) -> Result<Self, Error> {
@@ -73,7 +73,7 @@ impl TrainingSet {
     /// The same, but of a large project only the reviews that were last worked on.
     pub fn recent(project: &Project) -> Result<Self, Error> {
         let (keys, mut training_set) =
-            (project.recently_finished(RECENT)?, Self::empty_for(project)?);
+            (project.recently_finished(None, RECENT)?, Self::empty_for(project)?);
         for key in &keys {
             project
                 .review(&Viewer::Lead, key)?
@@ -195,12 +195,12 @@ impl Sample {
         self.annotation.labels.iter().map(|label| scheme.label_index(label.as_ref()?)).collect()
     }
 
-    pub fn lesson(&self, setup: &Setup) -> Lesson {
+    pub fn trained_on(&self, setup: &Setup) -> TrainedOn {
         let teacher = match self.annotation.kind {
             AnnotationKind::Gold => Teacher::Gold,
             _ => Teacher::Person(setup.id_of(&self.annotation.annotator)),
         };
-        Lesson { text_hash: self.analysis.text_hash, teacher }
+        TrainedOn { text_hash: self.analysis.text_hash, teacher }
     }
 
     fn was_assisted(&self) -> bool {

@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
 use clausa_hub::{Address, Backlog, Hub, Synced};
 use clausa_store::{Project, Serial};
-use parking_lot::{Condvar, Mutex};
+use parking_lot::Mutex;
 
 use super::Notify;
 use crate::{Code, Error, HubState, HubStatus, Notice};
@@ -19,30 +19,31 @@ const SLOW: Duration = Duration::from_secs(2);
 const RETRY_OFFLINE: Duration = Duration::from_secs(2);
 const RETRY_STOPPED: Duration = Duration::from_secs(30);
 /// How long the last decisions may take to go out, once the project is closed.
-const FAREWELL: Duration = Duration::from_secs(3);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// Dropping it stops the thread, without waiting for its last exchange.
-pub(super) struct Courier {
+pub(super) struct SyncWorker {
     pub address: Address,
     shared: Arc<Shared>,
+    stop: Sender<()>,
+    /// Disconnects when the thread ends.
+    ended: Receiver<()>,
 }
 
 struct Shared {
     state: Mutex<State>,
-    changed: Condvar,
     notify: Notify,
 }
 
 struct State {
     status: HubStatus,
     /// When someone was last at the window, or the log last grew.
-    last_stir: Instant,
+    last_activity: Instant,
     closed: Option<Instant>,
-    has_ended: bool,
 }
 
-impl Courier {
-    /// `learn` is called when finished rounds have arrived. After `idle_limit` with no stir, the
+impl SyncWorker {
+    /// `learn` is called when finished rounds have arrived. After `idle_limit` with no activity, the
     /// hub is left alone, since a serverless one bills for as long as anyone asks.
     pub fn start(
         hub: Hub,
@@ -61,40 +62,44 @@ impl Courier {
             left_out: 0,
             forgets_password,
         };
-        let state =
-            Mutex::new(State { status, last_stir: Instant::now(), closed: None, has_ended: false });
-        let shared = Arc::new(Shared { state, changed: Condvar::new(), notify });
+        let state = Mutex::new(State { status, last_activity: Instant::now(), closed: None });
+        let shared = Arc::new(Shared { state, notify });
         let outbox = Outbox {
             project: Project::open(project.path())?,
             backlog: Backlog::default(),
             newest: Serial::default(),
         };
-        let rounds = Rounds { shared: shared.clone(), hub, project, outbox, idle_limit };
-        let thread = std::thread::Builder::new().name("courier".into());
-        thread.spawn(move || rounds.run(learn)).map_err(Error::internal)?;
-        Ok(Self { address, shared })
+        let sync_loop = SyncLoop { shared: shared.clone(), hub, project, outbox, idle_limit };
+        let ((stop, stopped), (running, ended)) = (channel(), channel());
+        let thread = std::thread::Builder::new().name("sync".into());
+        thread.spawn(move || sync_loop.run(&stopped, running, learn)).map_err(Error::internal)?;
+        Ok(Self { address, shared, stop, ended })
     }
 
     /// The status, for someone who is at the window. It ends a pause.
     pub fn attend(&self) -> HubStatus {
         let mut state = self.shared.state.lock();
-        state.last_stir = Instant::now();
+        state.last_activity = Instant::now();
         state.status.clone()
     }
 
     /// Waits a moment for the last exchange, which the program's end would cut off.
     pub fn finish(self) {
-        let shared = self.shared.clone();
-        drop(self);
-        let is_sending = |state: &mut State| !state.has_ended && state.status.problem.is_none();
-        shared.changed.wait_while_for(&mut shared.state.lock(), is_sending, FAREWELL);
+        self.close();
+        if self.shared.state.lock().status.problem.is_none() {
+            self.ended.recv_timeout(CLOSE_TIMEOUT).ok();
+        }
+    }
+
+    fn close(&self) {
+        self.shared.state.lock().closed.get_or_insert_with(Instant::now);
+        self.stop.send(()).ok();
     }
 }
 
-impl Drop for Courier {
+impl Drop for SyncWorker {
     fn drop(&mut self) {
-        self.shared.state.lock().closed = Some(Instant::now());
-        self.shared.changed.notify_all();
+        self.close();
     }
 }
 
@@ -107,13 +112,6 @@ impl Shared {
         if state.closed.is_none() && state.status != before {
             (self.notify)(Notice::Hub { status: state.status.clone() });
         }
-    }
-
-    /// Returns whether the project is still open.
-    fn sleep(&self) -> bool {
-        let mut state = self.state.lock();
-        self.changed.wait_while_for(&mut state, |state| state.closed.is_none(), TICK);
-        state.closed.is_none()
     }
 }
 
@@ -137,7 +135,7 @@ impl Outbox {
     }
 }
 
-struct Rounds {
+struct SyncLoop {
     shared: Arc<Shared>,
     hub: Hub,
     project: Project,
@@ -145,17 +143,17 @@ struct Rounds {
     idle_limit: Duration,
 }
 
-impl Rounds {
-    fn run(mut self, learn: impl Fn()) {
+impl SyncLoop {
+    fn run(mut self, stopped: &Receiver<()>, running: Sender<()>, learn: impl Fn()) {
         // `None` after a wrong password: trying it over and over could lock an account.
         let mut due = Some(Instant::now());
         loop {
-            if self.look_around() {
+            if self.refresh_status() {
                 self.hub.hang_up();
             } else if due.is_some_and(|due| due <= Instant::now()) {
                 due = self.exchange(&learn).map(|pause| Instant::now() + pause);
             }
-            if !self.shared.sleep() {
+            if stopped.recv_timeout(TICK) != Err(RecvTimeoutError::Timeout) {
                 break;
             }
         }
@@ -163,22 +161,20 @@ impl Rounds {
         if is_reachable && self.outbox.waiting().is_some_and(|waiting| waiting > 0) {
             self.exchange(&learn);
         }
-        drop((self.project, self.outbox));
-        self.shared.state.lock().has_ended = true;
-        self.shared.changed.notify_all();
+        drop((self.project, self.outbox, running));
     }
 
     /// Brings the status up to date, and returns whether to leave the hub alone. Work that a
     /// failure has held up is tried until it goes out.
-    fn look_around(&mut self) -> bool {
+    fn refresh_status(&mut self) -> bool {
         let (has_grown, waiting) = (self.outbox.has_log_grown(), self.outbox.waiting());
         let is_idle = {
             let mut state = self.shared.state.lock();
             if has_grown {
-                state.last_stir = Instant::now();
+                state.last_activity = Instant::now();
             }
             let is_held_up = state.status.problem.is_some() && waiting != Some(0);
-            !has_grown && !is_held_up && state.last_stir.elapsed() > self.idle_limit
+            !has_grown && !is_held_up && state.last_activity.elapsed() > self.idle_limit
         };
         self.shared.announce(|status| {
             status.waiting = waiting.unwrap_or(status.waiting);
@@ -196,7 +192,7 @@ impl Rounds {
         let Self { shared, hub, project, outbox, .. } = self;
         let (shared, start) = (&*shared, Instant::now());
         let watcher = |_| match shared.state.lock().closed {
-            Some(closed) if closed.elapsed() > FAREWELL => ControlFlow::Break(()),
+            Some(closed) if closed.elapsed() > CLOSE_TIMEOUT => ControlFlow::Break(()),
             _ => ControlFlow::Continue(()),
         };
         let (report, outcome) = channel();
