@@ -51,7 +51,7 @@ impl Piece {
         let near = if is_elsewhere { format!(", noticed on line {line}") } else { String::new() };
         let advice = match what {
             _ if error.is_eof() => "check whether it was cut short",
-            "expected value" => "correct or remove it, and write null for any NaN",
+            "expected value" => "remove any comment or stray mark, and write null for any NaN",
             _ => "correct or remove it",
         };
         let cause = format!("it is not valid JSON ({what}{near}); {advice}");
