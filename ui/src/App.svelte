@@ -63,7 +63,7 @@
   const project = $derived(wired.project.view);
   const { desk } = $derived(wired.reviews);
 
-  // As text, so that the menus hear only of a real change.
+  // As text, so that the menus are updated only on a real change.
   const live = $derived(
     commands.all.flatMap((command) => (commands.reaches(command) ? command.id : [])).join(),
   );

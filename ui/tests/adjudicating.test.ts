@@ -1,9 +1,6 @@
 import { expect, test } from 'vitest';
-import hotel from '../../assets/schemes/hotel.json';
 import type { Case, Commands, Dispute, Disputes } from '../src/api/types';
-import { clashOf, relabel } from '../src/lead/adjudication/answers';
 import { PAGE } from '../src/lead/adjudication/disputes.svelte';
-import type { Answer } from '../src/lead/adjudication/decisions';
 import { change, CLAUSES, click, FakeBackend, openWindow, press, team, textOf } from './fake';
 
 const to = (target: number) => ({ target, type: 'support' });
@@ -44,6 +41,11 @@ async function open(count = 2, fields: Partial<Dispute> = {}) {
     team: () => team({ with_gold: 2 }),
     disputes: ({ limit }) => listed(left().slice(0, limit), left().length),
     cases: ({ review }) => listed(left().filter((held) => held.review === review)),
+    check_ruling: ({ ruling: { label, link } }) => {
+      const target = label === 'claim' ? 0 : 1;
+      const breach = link?.[0] === target ? null : 'That link is not allowed.';
+      return { breach, targets: [target], nearest: to(target), mended: to(target) };
+    },
     rule: (args) => (rulings.set(args.review, args), null),
     reopen: ({ review }) => (rulings.delete(review), null),
   });
@@ -116,6 +118,14 @@ test('a ruling that is not saved comes back, with its reason', async () => {
     'It can be checked',
     expect.stringContaining('disk is full'),
   ]);
+});
+
+test('a draft shows the rule that it breaks, until it is mended', async () => {
+  const { keys } = await open();
+  await keys('Enter', 'o', 'u');
+  expect(textOf('.draft .breach')).toBe('That link is not allowed.');
+  await keys('ArrowUp');
+  expect([textOf('.draft .breach'), textOf('.draft .target')]).toEqual(['', '→ The bed was soft.']);
 });
 
 test('an answer that nobody gave can be put together', async () => {
@@ -207,23 +217,4 @@ test('a conflict on gold is shown, and settled by a ruling that keeps its reason
   await keys('Enter', 'Enter');
   expect(rulings.get('r1')).toMatchObject({ ruling: { label: 'premise' }, reason: 'A fact' });
   expect(workspace.scope).toBe('inspect');
-});
-
-test.for<[string, Answer['link']]>([
-  ['premise', to(1)],
-  ['claim', to(0)],
-  ['background', null],
-])('the third clause as a %s links to %j', ([label, link]) => {
-  const answer = relabel(hotel, { clause: 2, ...GOLD }, { label: 'premise', link: to(1) }, label);
-  expect(answer).toEqual({ label, link });
-});
-
-test.for<[number, Answer, RegExp]>([
-  [3, { label: 'major_claim', link: null }, /^Clause 1 is Major claim too/],
-  [2, { label: 'premise', link: null }, /needs a link/],
-  [2, { label: 'premise', link: to(3) }, /can’t link to clause 4/],
-  [1, { label: 'other', link: null }, /^Clause 3 links here/],
-  [2, { label: 'claim', link: to(0) }, /^$/],
-])('clause %i as %j clashes so: %s', ([clause, answer, words]) => {
-  expect(clashOf(hotel, { clause, ...GOLD }, answer) ?? '').toMatch(words);
 });

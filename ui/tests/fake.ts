@@ -68,6 +68,8 @@ export class FakeBackend implements Backend {
     rounds: [blankRound(1)],
     last_round: null,
     default_targets: CLAUSES.map(() => null),
+    allowed_targets: Object.fromEntries(hotel.labels.map(({ id, targets }) => [id, targets])),
+    link_needs: [],
     suggestions: { clauses: [], pending: false },
     brief: {
       stage: null,
@@ -126,6 +128,7 @@ export class FakeBackend implements Backend {
     this.#holds.delete(command);
     if (command === 'edit') await held;
     const reply = structuredClone(this.replies[command]?.(args));
+    if (reply instanceof Object) addLinkNeeds('desk' in reply ? reply.desk : reply);
     await held;
     return reply as Commands[C]['reply'];
   }
@@ -208,6 +211,21 @@ export class FakeBackend implements Backend {
       return desk;
     },
   };
+}
+
+/** Does for a reply that holds a review what Rust does, for the hotel scheme. */
+function addLinkNeeds(reply: object): void {
+  if (!('link_needs' in reply)) return;
+  const view = reply as AnnotationView;
+  const { status, labels, links, refused } = view.rounds.at(-1) ?? blankRound(1);
+  view.link_needs = labels.map((label, index) => {
+    const allowed = view.allowed_targets[label ?? ''] ?? [];
+    const isDecided = refused[index] || links.some(({ source }) => source === index);
+    if (status === 'finished' || isDecided || allowed.length === 0) return 'closed';
+    if (label === 'premise') return 'required';
+    const target = labels[view.default_targets[index] ?? -1];
+    return allowed.includes(target ?? '') ? 'likely' : 'optional';
+  });
 }
 
 function withNextRound(desk: AnnotationView): AnnotationView {

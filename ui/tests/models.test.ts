@@ -35,7 +35,7 @@ test('a new scheme’s silence is explained', async () => {
   Object.assign(backend.models, { has_starter: false, learned_reviews: 3, learning: true });
   await atPage(backend);
   expect(textOf('[data-learned]')).toBe('No suggestions yet: the model is still learning');
-  expect(textOf('[data-standing]')).toContain('stays silent until');
+  expect(textOf('[data-standing]')).toContain('suggests nothing until');
 });
 
 test('settings can be changed while the scores are awaited, and a refusal shows', async () => {

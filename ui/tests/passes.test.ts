@@ -89,10 +89,9 @@ test('the link pass starts with no proposal, and then goes from the least confid
   expect(backend.edits.at(-1)).toMatchObject({ source: CLAUSES[1], via: 'bulk' });
 });
 
-test('with no model, the link pass follows a rule that names a merged label', async () => {
+test('with no model, the link pass stops where the rules name a target', async () => {
   const backend = new FakeBackend();
-  const scheme = (backend.project.scheme = structuredClone(backend.project.scheme));
-  Object.assign(scheme.labels[0] ?? {}, { merged_into: 'recommendation', retired: true });
+  backend.desk().allowed_targets.claim = ['recommendation'];
   backend.desk().default_targets = [null, 0, null, null];
   expect(await focusAfterEach(backend, '5', '2', '4', '4')).toEqual([1, 2, 3, 1]);
 });

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import hotel from '../../assets/schemes/hotel.json';
 import type { Scheme } from '../src/api/types';
-import { mayLink } from '../src/review/scheme';
 import { Draft } from '../src/lead/state/draft.svelte';
 import * as editing from '../src/lead/setup/editing';
 
@@ -43,13 +42,6 @@ test('merges never form a chain, and an unmerged label gets a free key', () => {
   expect(label('recommendation')).toMatchObject({ merged_into: 'other', retired: true, key: '' });
   editing.restore(scheme, label('background'));
   expect(label('background')).toMatchObject({ merged_into: null, retired: false, key: '4' });
-});
-
-test('a rule that names a merged label allows the one that it reads as', () => {
-  const { scheme, label } = draft();
-  expect(mayLink(scheme, 'claim', 'other')).toBe(false);
-  editing.merge(scheme, label('major_claim'), 'other');
-  expect(mayLink(scheme, 'claim', 'other')).toBe(true);
 });
 
 test('removing an unsaved label leaves nothing that names it', () => {

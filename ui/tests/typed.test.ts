@@ -101,20 +101,25 @@ test('an explanation, and the reason for a ruling yet to be made, come back in t
   async function openAt(review: string) {
     const { lead } = await restart(backend);
     if (!lead) throw new Error('there is no lead');
-    const sitting = (lead.gold.opened = lead.gold.disputes);
-    const matter = (sitting.matter = { review, clause: 1 } as PendingDecision);
+    const adjudication = (lead.gold.opened = lead.gold.disputes);
+    const decision = (adjudication.decision = { review, clause: 1 } as PendingDecision);
     lead.inspection = { review } as Inspection;
     await settle();
-    return { lead, sitting, matter, texts: [lead.explanation.value, sitting.reason.text] };
+    return {
+      lead,
+      adjudication,
+      decision,
+      texts: [lead.explanation.value, adjudication.reason.text],
+    };
   }
   const first = await openAt('r1');
-  [first.lead.explanation.value, first.sitting.reason.text] = ['It sums up.', 'A fact.'];
+  [first.lead.explanation.value, first.adjudication.reason.text] = ['It sums up.', 'A fact.'];
   await settle();
   expect((await openAt('r2')).texts).toEqual(['', '']);
-  const { lead, sitting, matter, texts } = await openAt('r1');
+  const { lead, adjudication, decision, texts } = await openAt('r1');
   expect(texts).toEqual(['It sums up.', 'A fact.']);
   lead.explanation.reset('It sums up.');
-  sitting.history = [{ matter, ruled: true, reason: 'A fact.' }];
+  adjudication.history = [{ decision, ruled: true, reason: 'A fact.' }];
   await settle();
   expect(backend.typed).toEqual({});
 });

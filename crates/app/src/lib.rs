@@ -27,14 +27,14 @@ pub use import::{ImportOptions, ImportSummary, import, read_each};
 pub use lead::{
     Allotment, Amendment, Arrival, Breakage, Case, Cell, Dashboard, DisputedReview, Disputes,
     Doubt, InspectedRound, Inspection, Lead, Member, OpenConflict, Plan, RaisedFlag, RatedClause,
-    ReviewSummary, Settled, StageProgress, Team, Workload, WrittenPacket, agreement, merge,
-    merge_as,
+    ReviewSummary, RulingCheck, Settled, StageProgress, Team, Workload, WrittenPacket, agreement,
+    merge, merge_as,
 };
 pub use predict::Predictor;
 pub use project::{create_project, read_scheme, read_scheme_noting};
 pub use views::{
-    Aligned, AnnotationView, Brief, EncoderOffer, EncoderStatus, FileNames, Jump, ModelChoices,
-    ModelStatus, Notice, Pick, ProjectView, Recent, RoundView, Start, Suggestions,
+    Aligned, AnnotationView, Brief, EncoderOffer, EncoderStatus, FileNames, Jump, LinkNeed,
+    ModelChoices, ModelStatus, Notice, Pick, ProjectView, Recent, RoundView, Start, Suggestions,
 };
 pub use window::App;
 

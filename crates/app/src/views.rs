@@ -1,5 +1,6 @@
 //! What the window is given to draw.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -68,8 +69,24 @@ pub struct AnnotationView {
     /// For each clause, where a new link points when no model has a proposal: the nearest
     /// earlier clause that the rules allow.
     pub default_targets: Vec<Option<usize>>,
+    /// For each label, the labels of the clauses that it may link to.
+    pub allowed_targets: BTreeMap<String, Vec<String>>,
+    /// For each clause of the last round.
+    pub link_needs: Vec<LinkNeed>,
     pub suggestions: Suggestions,
     pub brief: Brief,
+}
+
+/// Whether a clause awaits a link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum LinkNeed {
+    /// It has no label yet, it can't have a link, or its link is decided.
+    Closed,
+    Optional,
+    /// The rules restrict its targets, and its default target is one of them.
+    Likely,
+    Required,
 }
 
 /// What the lead has asked and said about a review.

@@ -20,7 +20,7 @@ export interface Backend {
   /** Starts the delivery of notices. */
   listen(): Promise<unknown>;
   /** Tells of files that are dragged over the window. */
-  watchDrags(hear: (drag: Drag) => void): Promise<unknown>;
+  watchDrags(listener: (drag: Drag) => void): Promise<unknown>;
 }
 
 export interface Drag {
@@ -40,11 +40,11 @@ export const tauri: Backend = {
   pick: (pick) => invoke('pick', { pick }),
   pickPackets: () => invoke('pick_packets'),
   listen: () => listen<Notice>('notice', ({ payload }) => tauri.notices.publish(payload)),
-  watchDrags: (hear) =>
+  watchDrags: (listener) =>
     Promise.all(
       (['enter', 'leave', 'drop'] as const).map((phase) =>
         listen<{ paths?: string[] } | null>(`tauri://drag-${phase}`, ({ payload }) =>
-          hear({ phase, paths: payload?.paths ?? [] }),
+          listener({ phase, paths: payload?.paths ?? [] }),
         ),
       ),
     ),

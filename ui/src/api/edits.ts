@@ -7,7 +7,7 @@ export interface Changes {
   patch: JSONPatchDocument;
 }
 
-/** Puts the replies to edits together again. `send` names the one that its patch may rest on. */
+/** Rebuilds the replies to edits from patches. `held` names the reply that a patch applies to. */
 export function patchedReplies<Request>(
   send: (request: Request, held: number | null) => Promise<Changes>,
 ): (request: Request) => Promise<AnnotationView> {

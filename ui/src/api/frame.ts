@@ -9,9 +9,9 @@ export interface Frame {
   zoom(factor: number): Promise<unknown>;
   /** Dims the menu items of all other commands. */
   enableMenus(commands: string[]): Promise<unknown>;
-  watchMenus(hear: (command: string) => void): Promise<unknown>;
+  watchMenus(listener: (command: string) => void): Promise<unknown>;
   /** Tells of projects that the system asks to be opened, also one from before the call. */
-  watchOpens(hear: (path: string) => void): Promise<unknown>;
+  watchOpens(listener: (path: string) => void): Promise<unknown>;
 }
 
 export const tauriFrame: Frame = {
@@ -19,11 +19,11 @@ export const tauriFrame: Frame = {
   keep: (preferences) => invoke('keep_preferences', { preferences }),
   zoom: (factor) => invoke('zoom', { factor }),
   enableMenus: (commands) => invoke('enable_menus', { commands }),
-  watchMenus: (hear) => listen<string>('menu', ({ payload }) => hear(payload)),
-  async watchOpens(hear) {
+  watchMenus: (listener) => listen<string>('menu', ({ payload }) => listener(payload)),
+  async watchOpens(listener) {
     const take = async () => {
       const path = await invoke<string | null>('take_opened');
-      if (path !== null) hear(path);
+      if (path !== null) listener(path);
     };
     await listen('opened', () => void take());
     await take();

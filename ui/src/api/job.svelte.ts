@@ -9,10 +9,8 @@ export class Job {
   progress = $state.raw<Progress | null>(null);
   cancelling = $state(false);
   readonly running = $derived(this.id !== null);
-  readonly #backend: Backend;
 
-  constructor(backend: Backend) {
-    this.#backend = backend;
+  constructor(private readonly backend: Backend) {
     backend.notices.on('progress', ({ job, progress }) => {
       if (job === this.id) this.progress = progress;
     });
@@ -39,6 +37,6 @@ export class Job {
   async cancel(): Promise<void> {
     if (this.id === null) return;
     this.cancelling = true;
-    await this.#backend.call('cancel', { job: this.id });
+    await this.backend.call('cancel', { job: this.id });
   }
 }

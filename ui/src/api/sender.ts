@@ -1,13 +1,10 @@
-/** Sends each value at once, beside the queue. Of those that come meanwhile, only the last is sent. */
+/** Sends each value at once, outside the queue. Of those that wait, only the last is sent. */
 export class LatestSender<T extends object> {
-  readonly #call: (value: T) => Promise<unknown>;
   #next: T | null = null;
   #sending: Promise<void> | null = null;
 
   /** `call` deals with its own failures. */
-  constructor(call: (value: T) => Promise<unknown>) {
-    this.#call = call;
-  }
+  constructor(private readonly call: (value: T) => Promise<unknown>) {}
 
   send(value: T): void {
     this.#next = value;
@@ -22,7 +19,7 @@ export class LatestSender<T extends object> {
     while (this.#next) {
       const value = this.#next;
       this.#next = null;
-      await this.#call(value);
+      await this.call(value);
     }
     this.#sending = null;
   }

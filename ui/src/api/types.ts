@@ -92,6 +92,48 @@ messages: Array<string>, };
 
 export type AnnotationKind = "annotation" | "gold" | "prediction";
 
+/**
+ * One review with the annotator's own rounds: all that the annotation screen shows.
+ */
+export type AnnotationView = { 
+/**
+ * What commands call the review.
+ */
+review: string, 
+/**
+ * What files and people call it.
+ */
+id: string, 
+/**
+ * Its place in the project, from 1.
+ */
+number: number, 
+/**
+ * Spans count its code points, not its UTF-16 units.
+ */
+text: string, meta: { [key in string]: JsonValue }, 
+/**
+ * Oldest first, and never empty. Only the last can be edited.
+ */
+rounds: Array<RoundView>, 
+/**
+ * The round before the last, on the last one's clauses.
+ */
+last_round: Aligned | null, 
+/**
+ * For each clause, where a new link points when no model has a proposal: the nearest
+ * earlier clause that the rules allow.
+ */
+default_targets: Array<number | null>, 
+/**
+ * For each label, the labels of the clauses that it may link to.
+ */
+allowed_targets: { [key in string]: Array<string> }, 
+/**
+ * For each clause of the last round.
+ */
+link_needs: Array<LinkNeed>, suggestions: Suggestions, brief: Brief, };
+
 export type AnnotatorStats = { annotator: string, 
 /**
  * Reviews with a finished round.
@@ -388,40 +430,9 @@ export type Dashboard = { team: Team,
 agreement: Agreement, trend: Trend, annotators: Array<AnnotatorStats>, bias: Bias, corpus: CorpusStatistics, };
 
 /**
- * One review with the annotator's own rounds: all that the annotation screen shows.
+ * A GPU needs a build with the `cuda` or `metal` feature.
  */
-export type AnnotationView = { 
-/**
- * What commands call the review.
- */
-review: string, 
-/**
- * What files and people call it.
- */
-id: string, 
-/**
- * Its place in the project, from 1.
- */
-number: number, 
-/**
- * Spans count its code points, not its UTF-16 units.
- */
-text: string, meta: { [key in string]: JsonValue }, 
-/**
- * Oldest first, and never empty. Only the last can be edited.
- */
-rounds: Array<RoundView>, 
-/**
- * The round before the last, on the last one's clauses.
- */
-last_round: Aligned | null, 
-/**
- * For each clause, where a new link points when no model has a proposal: the nearest
- * earlier clause that the rules allow.
- */
-default_targets: Array<number | null>, suggestions: Suggestions, brief: Brief, };
-
-export type Device = "auto" | "cpu" | "cuda" | "metal";
+export type DeviceChoice = "auto" | "cpu" | "cuda" | "metal";
 
 /**
  * A clause that is left for the lead to decide.
@@ -828,6 +839,11 @@ type_kappa: Figure, };
 export type LinkEnd = { target: Span, type: string, };
 
 /**
+ * Whether a clause awaits a link.
+ */
+export type LinkNeed = "closed" | "optional" | "likely" | "required";
+
+/**
  * The links of one type from one label to another.
  */
 export type LinkTotal = { 
@@ -886,13 +902,14 @@ finished_rounds: number, new_flags: number, new_guidelines: number,
  */
 conflicts: number, 
 /**
- * Changed reviews whose gold came first, and was not altered.
- */
-after_gold: number, 
-/**
  * Events in a packet that were not its annotator's own work.
  */
-left_out: number, };
+left_out: number, 
+/**
+ * Events were left out of a file that names no annotator. Two copies of the lead's file that
+ * parted under format version 1 can't always be told from a packet.
+ */
+may_be_copy: boolean, };
 
 /**
  * How votes become gold.
@@ -910,11 +927,11 @@ encoder: string,
 /**
  * Those that have starter models.
  */
-encoders: Array<EncoderOffer>, device: Device, 
+encoders: Array<EncoderOffer>, device: DeviceChoice, 
 /**
  * Those that this build can use.
  */
-devices: Array<Device>, order: Order, type_l: number, type_c: number, };
+devices: Array<DeviceChoice>, order: Order, type_l: number, type_c: number, };
 
 /**
  * How the models do. In a packet it rests on its annotator's own work.
@@ -1275,6 +1292,27 @@ export type Ruling = { clause: number, label: string,
  * The target clause and the link's type.
  */
 link: [number, string] | null, };
+
+/**
+ * How a ruling that has not been made would fit the rest of gold.
+ */
+export type RulingCheck = { 
+/**
+ * A rule that it would break. Gold is unfinished while it breaks one.
+ */
+breach: string | null, 
+/**
+ * The clauses that its label may link to without making a cycle.
+ */
+targets: Array<number>, 
+/**
+ * A link to the nearest of those, preferring an earlier one.
+ */
+nearest: DisputeLink | null, 
+/**
+ * Its own link if that is allowed. One that is not, or is needed and missing, goes to the nearest.
+ */
+mended: DisputeLink | null, };
 
 export type Scheme = { name: string, labels: Array<Label>, link_types: Array<LinkType>, };
 
@@ -1651,7 +1689,7 @@ export interface Commands {
   model_choices: { args: Record<string, never>; reply: ModelChoices };
   /** This and the next two are remembered for this computer. */
   set_encoder: { args: { name: string }; reply: null };
-  set_device: { args: { device: Device }; reply: null };
+  set_device: { args: { device: DeviceChoice }; reply: null };
   set_order: { args: { order: Order }; reply: null };
   /** The sizes of LSPI's history windows, for the whole team. Fails in a packet. */
   set_windows: { args: { type_l: number; type_c: number }; reply: null };
@@ -1712,6 +1750,8 @@ export interface Commands {
   disputes: { args: { method: Method; anonymous: boolean; limit: number }; reply: Disputes };
   /** One review's open disputes. A ruling can change the others in its review. */
   cases: { args: { review: string; method: Method; anonymous: boolean }; reply: Disputes };
+  /** Checks a draft ruling against gold as the window shows it. Nothing is written. */
+  check_ruling: { args: { clauses: Array<Span>; labels: Array<string | null>; links: Array<Link>; ruling: Ruling }; reply: RulingCheck };
   /** Decides one clause, and settles the review's others by the votes. `reason` may be empty. */
   rule: { args: { review: string; method: Method; ruling: Ruling; reason: string }; reply: null };
   /** Takes a ruling back, and leaves the clause to the votes or to the imported gold. */

@@ -13,7 +13,7 @@
         <b class={{ quiet: value === null }}>{value ?? 'Not known'}</b>
         {verdict}
       </dd>
-      <dd class="about quiet">{about}</dd>
+      <dd class="about quiet tiny">{about}</dd>
     </div>
   {/each}
 </dl>
@@ -44,9 +44,5 @@
 
   b.quiet {
     font-weight: 400;
-  }
-
-  .about {
-    font-size: var(--text-xs);
   }
 </style>

@@ -26,7 +26,7 @@ export function tileOf(
 
 export interface PlotRow {
   name: string;
-  /** What the figure rests on. */
+  /** The sample that the figure is computed from. */
   basis?: string;
   figure: Figure;
   color?: string;

@@ -35,8 +35,4 @@
     background: var(--chrome);
     overflow-wrap: anywhere;
   }
-
-  b {
-    font-weight: 600;
-  }
 </style>

@@ -19,6 +19,5 @@
 
   b {
     color: var(--accent);
-    font-weight: 600;
   }
 </style>

@@ -25,6 +25,5 @@
 
   b {
     color: var(--ink);
-    font-weight: 600;
   }
 </style>

@@ -82,10 +82,6 @@
     white-space: nowrap;
   }
 
-  strong {
-    font-weight: 600;
-  }
-
   .flag {
     color: var(--warning);
   }

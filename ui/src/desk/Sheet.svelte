@@ -17,9 +17,9 @@
   const { mode, beside, scheme, shownRound } = $derived(desk);
   const twoRounds = $derived(beside !== null);
   const rows = $derived(rowsOf(desk));
-  // Apart from the rows, which a move of the focus need not make anew.
+  // Separate from the rows, so that moving the focus does not rebuild them.
   const numbers = $derived(targetNumbers(desk));
-  // Every reply brings new objects. The lines are made anew only when the cuts have changed.
+  // Every reply brings new objects. The lines are rebuilt only when the cuts have changed.
   const cuts = $derived(shownRound.clauses.map(spanKey).join());
   const lines = $derived(cuts === '' ? [] : untrack(() => desk.text.lines(shownRound.clauses)));
   const lead = $derived(desk.text.slice(0, shownRound.clauses[0]?.start));
@@ -44,7 +44,7 @@
   let height = $state(0);
   let scrolled = $state(0);
 
-  /** It is made anew by whatever may have pushed the current line out of view. */
+  /** It is recomputed after anything that may have pushed the current line out of view. */
   const current = $derived({
     index: mode.kind === 'link' ? mode.target : desk.focus,
     panel: navigation.panel,

@@ -1,6 +1,5 @@
 // Where the focus goes after a decision: through the labels, then the links, then the breaches.
 
-import { labelOf, mayLink } from '../review/scheme';
 import type { DeskState } from './state.svelte';
 
 /** The first clause that passes the test, looking from `start` and around the end. */
@@ -20,14 +19,10 @@ export function isLinkLeftOpen(desk: DeskState, index: number): boolean {
 
 export function awaitsLink(desk: DeskState, index: number): boolean {
   if (desk.offer(index).link || isLinkLeftOpen(desk, index)) return true;
-  const { round, view, scheme } = desk;
-  const label = labelOf(scheme, round.labels[index]);
-  if (!label || !desk.isLinkOpen(index)) return false;
+  const need = desk.view.link_needs[index];
+  const { clauses, pending } = desk.view.suggestions;
   // Until a model has said which clauses link, stop at each for which the rules name a target.
-  const target = round.labels[view.default_targets[index] ?? -1];
-  const hasTarget = label.targets !== null && target != null && mayLink(scheme, label.id, target);
-  const { clauses, pending } = view.suggestions;
-  return label.needs_link || (hasTarget && (pending || clauses.length === 0));
+  return need === 'required' || (need === 'likely' && (pending || clauses.length === 0));
 }
 
 function nextUnlabelled(desk: DeskState, start: number): number | undefined {

@@ -123,17 +123,17 @@ const LINKS: Entry[] = [
 
 // prettier-ignore
 const LINKING: Entry[] = [
-  { id: 'target-up', title: 'Aim at the allowed clause above', keys: ['arrowup'], hint: 'Up', repeats: true,
+  { id: 'target-up', title: 'Move the target to the allowed clause above', keys: ['arrowup'], hint: 'Up', repeats: true,
     run: (desk) => linking.moveTarget(desk, -1) },
-  { id: 'target-down', title: 'Aim at the allowed clause below', keys: ['arrowdown'], hint: 'Down', repeats: true,
+  { id: 'target-down', title: 'Move the target to the allowed clause below', keys: ['arrowdown'], hint: 'Down', repeats: true,
     run: (desk) => linking.moveTarget(desk, 1) },
-  { id: 'any-up', title: 'Aim at any clause above', keys: ['shift+arrowup'], repeats: true,
+  { id: 'any-up', title: 'Move the target to any clause above', keys: ['shift+arrowup'], repeats: true,
     run: (desk) => linking.moveTarget(desk, -1, true) },
-  { id: 'any-down', title: 'Aim at any clause below', keys: ['shift+arrowdown'], repeats: true,
+  { id: 'any-down', title: 'Move the target to any clause below', keys: ['shift+arrowdown'], repeats: true,
     run: (desk) => linking.moveTarget(desk, 1, true) },
-  { id: 'shortlist-next', title: 'Aim at the next likely target', keys: ['tab'], hint: 'Next likely',
+  { id: 'shortlist-next', title: 'Choose the next likely target', keys: ['tab'], hint: 'Next likely',
     run: (desk) => linking.cycleShortlist(desk, 1) },
-  { id: 'shortlist-previous', title: 'Aim at the previous likely target', keys: ['shift+tab'],
+  { id: 'shortlist-previous', title: 'Choose the previous likely target', keys: ['shift+tab'],
     run: (desk) => linking.cycleShortlist(desk, -1) },
   { id: 'type-next', title: 'Next link type', keys: ['arrowright'], hint: 'Type', run: (desk) => linking.cycleType(desk, 1) },
   { id: 'type-previous', title: 'Previous link type', keys: ['arrowleft'], run: (desk) => linking.cycleType(desk, -1) },
@@ -154,7 +154,7 @@ const CLAUSES: Entry[] = [
 // prettier-ignore
 const SPLITTING: Entry[] = [
   { id: 'cut-left', title: 'Move the cut a word back', keys: ['arrowleft'], hint: 'Earlier', repeats: true, run: (desk) => moveCut(desk, -1) },
-  { id: 'cut-right', title: 'Move the cut a word on', keys: ['arrowright'], hint: 'Later', repeats: true, run: (desk) => moveCut(desk, 1) },
+  { id: 'cut-right', title: 'Move the cut a word forward', keys: ['arrowright'], hint: 'Later', repeats: true, run: (desk) => moveCut(desk, 1) },
   { id: 'commit-split', title: 'Split at the cut', keys: ['enter', 'x'], hint: 'Split here', run: commitSplit },
 ];
 
@@ -172,8 +172,8 @@ const REVIEWS: Entry[] = [
 
 // prettier-ignore
 const COMPARING: Entry[] = [
-  { id: 'beside-earlier', title: 'Set an earlier round beside', keys: ['arrowleft'], run: (desk) => stepRound(desk, 'beside', -1) },
-  { id: 'beside-later', title: 'Set a later round beside', keys: ['arrowright'], run: (desk) => stepRound(desk, 'beside', 1) },
+  { id: 'beside-earlier', title: 'Compare with an earlier round', keys: ['arrowleft'], run: (desk) => stepRound(desk, 'beside', -1) },
+  { id: 'beside-later', title: 'Compare with a later round', keys: ['arrowright'], run: (desk) => stepRound(desk, 'beside', 1) },
   { id: 'shown-earlier', title: 'Show an earlier round', keys: ['shift+arrowleft'], run: (desk) => stepRound(desk, 'shown', -1) },
   { id: 'shown-later', title: 'Show a later round', keys: ['shift+arrowright'], run: (desk) => stepRound(desk, 'shown', 1) },
   { id: 'next-change', title: 'Go to the next change', keys: ['space'], hint: 'Next change', run: nextChange },

@@ -3,7 +3,6 @@
 
 import type { Edit } from '../api/types';
 import type { InputSnapshot } from '../keys/command';
-import { mayLink } from '../review/scheme';
 import { advanceFromLabel, nextInPass } from './advance';
 import { labelEdit } from './labelling';
 import { linkEdit } from './linking';
@@ -20,7 +19,7 @@ export async function keep(desk: DeskState, snapshot: InputSnapshot) {
 
   const link = last.links.find(({ source }) => source === desk.focus) ?? null;
   const before = desk.round.labels[desk.focus];
-  const isOpen = before === kept ? desk.isLinkOpen() : mayLink(desk.scheme, kept, null);
+  const isOpen = before === kept ? desk.isLinkOpen() : desk.mayLink(kept, null);
   const edits: Edit[] = [];
   if (before !== kept) edits.push(labelEdit(desk, snapshot, kept, 'kept'));
   if (isOpen || link?.target !== desk.link?.target || link?.type !== desk.link?.type) {
@@ -40,7 +39,7 @@ export function keptLabels(desk: DeskState, snapshot: InputSnapshot, clauses: nu
 
 /** Keeps all that this round has not decided, except a link that a changed label rules out. */
 export async function keepRest(desk: DeskState, snapshot: InputSnapshot) {
-  const { view, round, scheme, status } = desk;
+  const { view, round, status } = desk;
   const last = view.last_round;
   if (!last) return status.show(NO_ROUND);
   if (round.status === 'finished') return status.show('This round is finished.');
@@ -53,8 +52,8 @@ export async function keepRest(desk: DeskState, snapshot: InputSnapshot) {
     const link = last.links.find(({ source }) => source === index) ?? null;
     const stands = link
       ? !(isChanged(index) || isChanged(link.target)) ||
-        mayLink(scheme, label, labels[link.target] ?? null)
-      : !isChanged(index) && label !== null && mayLink(scheme, label, null);
+        desk.mayLink(label, labels[link.target] ?? null)
+      : !isChanged(index) && label !== null && desk.mayLink(label, null);
     if (stands) edits.push(linkEdit(desk, link, 'kept', desk.seen(snapshot, index).link, index));
   }
   if (edits.length > 0) await desk.commit(edits, snapshot);

@@ -24,7 +24,7 @@ export async function label(
   via: Via = 'chosen',
 ) {
   const before = desk.round.labels[desk.focus];
-  // Saying the same again would reopen a finished round, and be a step of undo that does nothing.
+  // Giving the same label again would reopen a finished round, and add an empty undo step.
   const settlesConflict = desk.round.conflicts.some(({ clause }) => clause === desk.focus);
   const moveOn = () => advanceFromLabel(desk, before === null);
   if (before === id && !settlesConflict) moveOn();

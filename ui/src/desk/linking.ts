@@ -1,7 +1,7 @@
 import type { Edit, Shown, Via } from '../api/types';
 import type { InputSnapshot } from '../keys/command';
 import { counted } from '../parts/wording';
-import { inUse, mayLink } from '../review/scheme';
+import { inUse } from '../review/scheme';
 import { spanKey } from '../review/text';
 import { advance } from './advance';
 import { NO_OFFER, type Offer } from './offers';
@@ -41,7 +41,7 @@ export function likeliestAim(desk: DeskState, offer: Offer): Aim | undefined {
 
 export function isAllowedTarget(desk: DeskState, target: number): boolean {
   const { labels } = desk.round;
-  const allowed = mayLink(desk.scheme, labels[desk.focus] ?? null, labels[target] ?? null);
+  const allowed = desk.mayLink(labels[desk.focus] ?? null, labels[target] ?? null);
   return allowed && target !== desk.focus;
 }
 
@@ -71,7 +71,7 @@ function sawSource(desk: DeskState, snapshot: InputSnapshot): boolean {
 }
 
 /** A proposal names its target by number, which means nothing until that clause has been read. */
-function hadMet(desk: DeskState, snapshot: InputSnapshot, target: number): boolean {
+function hadSeen(desk: DeskState, snapshot: InputSnapshot, target: number): boolean {
   return desk.painted(snapshot)?.met.has(spanKey(desk.span(target))) ?? false;
 }
 
@@ -81,7 +81,7 @@ function showTarget(desk: DeskState, snapshot: InputSnapshot, aim: Aim): void {
   else startLink(desk, snapshot, aim);
 }
 
-/** The likeliest aim, if the key could know it: it was on screen, or only the rules have a say. */
+/** The likeliest aim, if the key could know it: it was on screen, or it follows from the rules. */
 function knownAim(desk: DeskState, snapshot: InputSnapshot): Aim | undefined {
   const drawn = desk.link ?? aimOf(desk, desk.seen(snapshot).link);
   if (drawn) return drawn;
@@ -174,7 +174,7 @@ export async function linkAs(desk: DeskState, snapshot: InputSnapshot, type: str
       ? desk.ignoreKey()
       : startLink(desk, snapshot, { type });
   }
-  if (!hadMet(desk, snapshot, target)) return showTarget(desk, snapshot, { target, type });
+  if (!hadSeen(desk, snapshot, target)) return showTarget(desk, snapshot, { target, type });
   await setLink(desk, snapshot, { target, type }, 'chosen', desk.seen(snapshot).link);
   if (!hadLink) advance(desk);
 }
@@ -207,7 +207,7 @@ export async function linkTo(
 export async function takeLink(desk: DeskState, snapshot: InputSnapshot, link: Shown) {
   const aim = aimOf(desk, link);
   if (!aim) return;
-  if (!hadMet(desk, snapshot, aim.target)) return showTarget(desk, snapshot, aim);
+  if (!hadSeen(desk, snapshot, aim.target)) return showTarget(desk, snapshot, aim);
   await setLink(desk, snapshot, aim, 'accepted', link);
   advance(desk);
 }
@@ -218,7 +218,7 @@ export async function takeAllLinks(desk: DeskState, snapshot: InputSnapshot) {
     const shown = desk.seen(snapshot, index).link;
     const aim = aimOf(desk, shown);
     const isLinked = desk.round.links.some((link) => link.source === index);
-    if (!aim || isLinked || !hadMet(desk, snapshot, aim.target)) return [];
+    if (!aim || isLinked || !hadSeen(desk, snapshot, aim.target)) return [];
     return linkEdit(desk, aim, 'bulk', shown, index);
   });
   if (edits.length === 0) {

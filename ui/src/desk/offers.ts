@@ -31,7 +31,7 @@ export interface Held {
   offer: Offer;
 }
 
-/** The suggestions that concern what is still undecided. The held clause keeps what it shows. */
+/** The suggestions for what is undecided. Those on the `held` clause don't change. */
 export function offersFor(round: RoundView, suggestions: Suggestions, held?: Held): Offers {
   const fresh = new Map(suggestions.clauses.map((entry) => [spanKey(entry.clause), entry]));
   const keys = round.clauses.map(spanKey);

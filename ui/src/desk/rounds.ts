@@ -45,7 +45,7 @@ async function stopsAtWhatIsOpen(desk: DeskState, snapshot: InputSnapshot): Prom
       const seen = doubts.filter((index) => desk.saw(snapshot, index));
       const edits = keptLabels(desk, snapshot, seen);
       if (edits.length > 0) await desk.commit(edits, snapshot);
-      return stopAt(unseen, 'This label is doubted, and was not on screen.');
+      return stopAt(unseen, 'The model doubts this label, and it was not on screen.');
     }
     await keepRest(desk, snapshot);
   }

@@ -1,5 +1,5 @@
 import type { Answer, Link, Note, SecondLook, Shown, Sureness } from '../api/types';
-import { mayLink, type DrawnLink } from '../review/scheme';
+import type { DrawnLink } from '../review/scheme';
 import { bestOverlap, spanKey } from '../review/text';
 import { numberedTargets } from './linking';
 import { unsavedNote } from './notes';
@@ -114,7 +114,7 @@ export function rowsOf(desk: DeskState): Row[] {
       const isDecided =
         link !== null ||
         comparing ||
-        !mayLink(desk.scheme, row.label, null) ||
+        !desk.mayLink(row.label, null) ||
         round.status === 'finished' ||
         round.refused[index] === true;
       row.labelChanged = (row.label !== null || comparing) && row.label !== row.lastLabel;

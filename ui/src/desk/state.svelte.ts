@@ -13,7 +13,6 @@ import type {
 import type { InputSnapshot, Scope } from '../keys/command';
 import type { ListState } from '../list/state.svelte';
 import type { Models } from '../models/state.svelte';
-import { mayLink } from '../review/scheme';
 import { clauseAt, indexOfSpan, ReviewText, spanKey, type Word } from '../review/text';
 import type { Uses } from '../services/context';
 import type { Screen } from '../services/navigation.svelte';
@@ -32,7 +31,7 @@ interface Linking {
   shortlist: Shown[];
   /** What the clause showed when the link was started. Null where it was out of view. */
   seen: Offer | null;
-  /** Whether the target follows from what the keys so far could see. */
+  /** Whether the annotator could know the target from what was on screen at each key. */
   isForeseen: boolean;
 }
 
@@ -48,7 +47,7 @@ export type DeskServices = Uses<
   'backend' | 'status' | 'navigation' | 'actions' | 'project' | 'typed'
 > & { list: ListState; models: Models };
 
-/** One open review: what is committed, what is on its way, and where the annotator is. */
+/** One open review: its committed state, the pending edits, and the focus. */
 export class DeskState implements Screen {
   readonly name = 'desk';
   readonly status: Status;
@@ -94,7 +93,7 @@ export class DeskState implements Screen {
     this.#lastDecisionMs = services.actions.clock.touch();
     const { clauses, labels } = lastRound(view);
     this.moveTo(point === undefined ? labels.indexOf(null) : clauseAt(clauses, point));
-    // Their notice may have overtaken the review itself.
+    // The notice that suggestions are ready may have arrived before the review did.
     if (view.suggestions.pending) void this.fetchSuggestions();
   }
 
@@ -134,10 +133,13 @@ export class DeskState implements Screen {
 
   /** Whether a clause could have a link, and it is yet to be decided whether it has. */
   isLinkOpen(index = this.focus): boolean {
-    const { status, labels, links, refused } = this.round;
-    const label = labels[index];
-    if (status === 'finished' || label == null || refused[index]) return false;
-    return mayLink(this.scheme, label, null) && !links.some(({ source }) => source === index);
+    return this.view.link_needs[index] !== 'closed';
+  }
+
+  /** Whether the rules allow a link between two labels. Null stands for any label. */
+  mayLink(source: string | null, target: string | null): boolean {
+    const allowed = source === null ? undefined : this.view.allowed_targets[source];
+    return !allowed || (target === null ? allowed.length > 0 : allowed.includes(target));
   }
 
   lookAt(index: number): SecondLook | null {
@@ -219,7 +221,7 @@ export class DeskState implements Screen {
     if (after.number !== before.number || after.status === 'finished') this.checking = false;
     if (after.clauses.length !== before.clauses.length) this.mode = { kind: 'label' };
     this.focus = clauseAt(this.shownRound.clauses, point);
-    // A link that was proposed for another label is not worth holding.
+    // A link that was proposed for a different label is out of date.
     if (after.number !== before.number || after.labels[this.focus] !== labelBefore)
       this.refreshOffers();
     else this.#updateOffers();
@@ -230,7 +232,7 @@ export class DeskState implements Screen {
     this.adopt(await this.services.backend.call('next_round', { review: this.view.review }));
   }
 
-  /** Takes what is stored. A round that now holds nothing stays, or keys would change the one before. */
+  /** Shows the stored state. An emptied round stays open, or keys would edit the one before. */
   async follow(view: AnnotationView): Promise<void> {
     const { number, status } = lastRound(view);
     if (number < this.round.number && status === 'finished') await this.showNextRound();
@@ -264,12 +266,12 @@ export class DeskState implements Screen {
     return saveNote(this, this.services.actions.snapshot());
   }
 
-  /** Lets the focused clause follow the latest suggestions too. Only the annotator's act may. */
+  /** Updates the focused clause's suggestion too. Call it only for an action of the annotator's. */
   refreshOffers(): void {
     this.offers = offersFor(this.round, this.#suggestions());
   }
 
-  /** Runs beside the queue, since no key waits for a model. */
+  /** Runs outside the action queue, since no key waits for a model. */
   async fetchSuggestions(): Promise<void> {
     this.#newerSuggestions = true;
     if (this.#fetching) return;
@@ -280,7 +282,7 @@ export class DeskState implements Screen {
         const generation = this.#generation;
         const { review } = this.view;
         const suggestions = await this.services.backend.call('suggestions', { review });
-        // An edit on its way would bring suggestions of unknown age over these.
+        // The reply to a pending edit would replace these with suggestions that may be older.
         if (this.pending.length > 0) await this.services.actions.queue.settled();
         if (generation === this.#generation) {
           this.view = { ...this.view, suggestions };

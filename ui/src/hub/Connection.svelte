@@ -61,8 +61,8 @@
 {/if}
 {#if status?.forgets_password}
   <p class="quiet">
-    No keychain took the password, so Clausa will ask for {isLead ? 'it' : 'the invitation'} again at
-    its next start. To spare that, put it in <code>~/.pgpass</code> or <code>PGPASSWORD</code>.
+    No keychain could store the password, so Clausa will ask for {isLead ? 'it' : 'the invitation'} again
+    at its next start. To spare that, put it in <code>~/.pgpass</code> or <code>PGPASSWORD</code>.
   </p>
 {/if}
 {#if status && status.left_out > 0}
@@ -80,10 +80,6 @@
     border: 1px solid var(--line);
     border-radius: var(--radius);
     background: var(--raised);
-  }
-
-  b {
-    font-weight: 600;
   }
 
   small {

@@ -13,7 +13,7 @@
     return `This is ${project.annotator}’s share.`;
   });
   const advice = $derived.by(() => {
-    if (status.state === 'offline') return 'Go on: your work is sent once the hub is back.';
+    if (status.state === 'offline') return 'Keep working: your work is sent once the hub is back.';
     if (status.problem?.code === 'password') return 'To sync, give your invitation again.';
     if (status.problem) return sentence(status.problem.message);
     return 'Your work reaches your lead by itself, and new reviews arrive here.';

@@ -5,7 +5,7 @@
   let field = $state<HTMLInputElement>();
   let caption = $state('Copy');
 
-  /** Where the page may not write to the clipboard, the selection is ready for the keys. */
+  /** If the page may not write to the clipboard, the text is left selected for Ctrl+C. */
   async function copy() {
     field?.focus();
     field?.select();
@@ -49,9 +49,5 @@
 
   input {
     flex: 1;
-  }
-
-  small {
-    font-size: var(--text-xs);
   }
 </style>

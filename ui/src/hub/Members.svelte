@@ -51,7 +51,9 @@
     {#each members.value as { name, access, has_share } (name)}
       <li data-member={name}>
         <bdi class="clipped">{name}</bdi>
-        <span class="quiet" data-access>{WORDS[access]}{has_share ? '' : ', no share yet'}</span>
+        <span class="quiet small" data-access>
+          {WORDS[access]}{has_share ? '' : ', no share yet'}
+        </span>
         <div>
           <button
             class="button plain"
@@ -90,9 +92,5 @@
     align-items: center;
     padding: var(--space-2) 0;
     border-top: 1px solid var(--line);
-  }
-
-  span {
-    font-size: var(--text-s);
   }
 </style>

@@ -15,10 +15,15 @@
     if (hub.isBehind && commands.scope !== 'job') untrack(() => hub.catchUp());
   });
 
-  const attend = () => hub.attend();
+  const noteActivity = () => hub.noteActivity();
 </script>
 
-<svelte:window onkeydowncapture={attend} onpointermove={attend} onwheel={attend} onfocus={attend} />
+<svelte:window
+  onkeydowncapture={noteActivity}
+  onpointermove={noteActivity}
+  onwheel={noteActivity}
+  onfocus={noteActivity}
+/>
 
 {#if status}
   <button

@@ -1,7 +1,7 @@
 import { failureOf } from '../api/backend';
 import type { Failure } from '../api/types';
 
-/** A call to the hub. It runs beside the queue, since no key may wait for a network. */
+/** A call to the hub. It runs outside the action queue, since no key may wait for a network. */
 export class Attempt {
   running = $state(false);
   failure = $state.raw<Failure | null>(null);

@@ -5,10 +5,10 @@ import type { Uses } from '../services/context';
 
 type Arrival = Extract<Notice, { notice: 'arrived' }>;
 
-/** Each decision waits for a moment before it is sent, and must not make the status blink. */
+/** A backlog shows only after this delay, or the status would blink with each edit. */
 const BLINK_MS = 400;
-/** How often the app hears that someone is at the window. It pauses after minutes without. */
-const ATTEND_MS = 30_000;
+/** How often Rust is told that someone is active. Syncing pauses after minutes of inactivity. */
+const ACTIVITY_MS = 30_000;
 
 /** The open project's hub, and what the screens must read again when events arrive from it. */
 export class HubLink {
@@ -17,10 +17,10 @@ export class HubLink {
   /** Whether the list or the open review is behind. */
   isBehind = $state(false);
 
-  #heard = 0;
+  #updates = 0;
   #blink: ReturnType<typeof setTimeout> | undefined;
   #heldBack: HubStatus | null = null;
-  #attended = 0;
+  #lastActivity = 0;
 
   constructor(
     private readonly services: Uses<
@@ -37,18 +37,18 @@ export class HubLink {
   }
 
   async load(): Promise<void> {
-    const heard = this.#heard;
+    const updates = this.#updates;
     const status = await this.services.backend.call('hub_status', {});
-    // A notice that overtook the reply is the newer.
-    if (heard === this.#heard || !status) this.#show(status);
+    // A notice that arrived during the call is newer than the reply.
+    if (updates === this.#updates || !status) this.#show(status);
   }
 
   /** Someone is at the window, so syncing must not pause. */
-  attend(): void {
-    if (!this.status || Math.abs(Date.now() - this.#attended) < ATTEND_MS) return;
-    this.#attended = Date.now();
-    // Its answer is no news: every change comes as a notice.
-    this.services.backend.call('hub_status', {}).catch(() => (this.#attended = 0));
+  noteActivity(): void {
+    if (!this.status || Math.abs(Date.now() - this.#lastActivity) < ACTIVITY_MS) return;
+    this.#lastActivity = Date.now();
+    // The reply is ignored, since every change also comes as a notice.
+    this.services.backend.call('hub_status', {}).catch(() => (this.#lastActivity = 0));
   }
 
   async connect(url: string, password: string): Promise<void> {
@@ -62,7 +62,7 @@ export class HubLink {
   }
 
   #update(status: HubStatus): void {
-    this.#heard++;
+    this.#updates++;
     const mayBlink = status.state === 'online' && this.status?.state === 'online';
     if (!mayBlink || status.waiting === 0) return this.#show(status);
     if (!this.#heldBack) this.#blink = setTimeout(() => this.#show(this.#heldBack), BLINK_MS);
@@ -81,7 +81,7 @@ export class HubLink {
     }
   }
 
-  /** Waits its turn among the keys, and for a moment when no link, cut or note is under way. */
+  /** Queues a refresh, unless a link, a split or a note is being edited. */
   catchUp(): void {
     const { actions, commands, project } = this.services;
     const isAtRest = () => ['list', 'search', 'label'].includes(commands.scope);

@@ -1,6 +1,6 @@
 import type { Chord } from './chord';
 
-/** Which keys are live: a screen, a mode of the annotation screen, or a text field. */
+/** Which keys are active: a screen, a mode of the annotation screen, or a text field. */
 export type Scope =
   | 'start'
   | 'name'

@@ -39,7 +39,7 @@
     if (!lead.inspection && opener instanceof HTMLElement) opener.focus({ preventScroll: true });
   });
 
-  /** A covered tab stays mounted, to keep its place, and must not hear the keys. */
+  /** A covered tab stays mounted, to keep its place, and must not get the keys. */
   function shield(event: KeyboardEvent) {
     if (!lead.inspection && commands.scope !== 'palette') return;
     // That panel listens for the new key itself.
@@ -148,7 +148,6 @@
     border-radius: 1rem;
     background: var(--warning-wash);
     color: var(--warning);
-    font-size: var(--text-xs);
     font-weight: 600;
   }
 

@@ -69,7 +69,7 @@ export class ListState implements Screen {
     return this.load();
   }
 
-  /** Fetches the list anew, selecting `review` if it is near. The old rows stay until then. */
+  /** Fetches the list again, selecting `review` if it is near. The old rows stay until then. */
   async load(review?: { review: string; number: number }): Promise<void> {
     const { query } = this;
     const generation = ++this.#generation;

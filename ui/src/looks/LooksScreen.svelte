@@ -37,13 +37,13 @@
 <header>
   <h1>Worth a second look</h1>
   <p class="quiet">
-    Your labels that the model would not give, seeing those around them, or that differ on nearly
-    the same words. The most doubtful come first, and you may well be right.
+    Your labels that the model disagrees with, or that differ between clauses with nearly the same
+    words. The most doubtful come first, and you may well be right.
   </p>
 </header>
 {#if job.running}
-  <Placeholder title="Going over your labels">
-    <ProgressBar name="Going over your labels" done={job.progress?.done} />
+  <Placeholder title="Checking your labels">
+    <ProgressBar name="Checking your labels" done={job.progress?.done} />
   </Placeholder>
 {:else}
   <Await fetched={looks.found}>

@@ -25,7 +25,7 @@ export class SecondLooks {
     return this.found.value?.slice(0, LISTED) ?? [];
   }
 
-  /** The search runs beside the queue. */
+  /** The search runs outside the action queue. */
   show(): void {
     this.services.navigation.show('looks');
     this.found.value = undefined;
@@ -49,7 +49,7 @@ export class SecondLooks {
     desk.moveTo(clauseAt(desk.round.clauses, entry.clause.start));
   }
 
-  /** Strikes a review off the list, and opens the entry that followed it. */
+  /** Removes a review from the list, and opens the entry that followed it. */
   async #goOn(review: string): Promise<void> {
     const isLeft = (entry: SecondLook) => entry.review !== review;
     const next = this.entries.slice(0, this.selected).filter(isLeft).length;

@@ -13,7 +13,7 @@
 {#if choices && needsEncoder(models.status) && !models.download.running}
   <section class="file-bar" aria-label="Download an encoder">
     <div>
-      <p><b>Better suggestions take one download.</b></p>
+      <p><b>For better suggestions, download an encoder.</b></p>
       <p class="quiet">An encoder reads the reviews on this computer. You can label meanwhile.</p>
     </div>
     {#each choices.encoders as { name, title, summary, download_megabytes } (name)}
@@ -51,9 +51,5 @@
 
   .offer b {
     color: var(--accent);
-  }
-
-  small {
-    font-size: var(--text-xs);
   }
 </style>

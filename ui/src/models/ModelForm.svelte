@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Device, ModelChoices, Order } from '../api/types';
+  import type { DeviceChoice, ModelChoices, Order } from '../api/types';
   import Section from '../parts/Section.svelte';
   import { number, sentence } from '../parts/wording';
   import CommandButton from '../services/CommandButton.svelte';
@@ -15,7 +15,7 @@
   const models = useModels();
   const { download, status } = $derived(models);
 
-  const DEVICES: Record<Device, string> = {
+  const DEVICES: Record<DeviceChoice, string> = {
     auto: 'Automatic',
     cpu: 'Processor',
     cuda: 'NVIDIA GPU',

@@ -45,7 +45,7 @@
 {#if report.curve.length === 0}
   <Section title="No scores yet">
     <p class="quiet">
-      A share of the finished reviews is held out: the model is scored on them, and not taught by
+      A share of the finished reviews is held out: the model is scored on them, and not trained on
       them. The learning curve and the scores by label appear once you have finished some of those.
     </p>
   </Section>
@@ -55,12 +55,14 @@
   </Section>
   <Section title="By label">
     <table class="figures" aria-label="Scores by label">
-      <thead>
+      <thead class="quiet tiny">
         <tr>
           <th class="name" scope="col">Label</th>
           <th scope="col">Clauses</th>
-          <th scope="col" title="Of its suggestions, the share that is right">Precision</th>
-          <th scope="col" title="Of its clauses, the share that is found">Recall</th>
+          <th scope="col" title="The share of this label’s suggestions that are right">
+            Precision
+          </th>
+          <th scope="col" title="The share of this label’s clauses that are found">Recall</th>
           <th scope="col">F1</th>
           <td class="plot"></td>
         </tr>
@@ -96,11 +98,6 @@
     text-align: end;
   }
 
-  thead {
-    color: var(--ink-quiet);
-    font-size: var(--text-xs);
-  }
-
   .name {
     width: 24%;
     text-align: start;
@@ -109,9 +106,5 @@
   .plot {
     width: 30%;
     padding-left: var(--space-4);
-  }
-
-  b {
-    font-weight: 600;
   }
 </style>

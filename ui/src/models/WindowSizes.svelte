@@ -11,7 +11,7 @@
   const project = useProject();
   const models = useModels();
   const isLead = $derived(!project.view?.is_packet);
-  // Apart, so that a change of another setting leaves what is being typed.
+  // Derived separately, so that a change of another setting keeps what is being typed.
   const { type_l: savedL, type_c: savedC } = $derived(choices);
   let typeL = $derived(savedL);
   let typeC = $derived(savedC);
@@ -22,7 +22,7 @@
     const sizes = { type_l: typeL, type_c: typeC };
     actions.act(async () => {
       await models.change(status.save(backend.call('set_windows', sizes)));
-      status.show('Saved the windows. The model learns again with them.');
+      status.show('Saved the history windows. The model is being retrained with them.');
     });
   }
 </script>

@@ -28,7 +28,7 @@ export class Models {
     await this.choices.load();
   }
 
-  /** The report runs beside the queue, since it trains models. */
+  /** The report runs outside the action queue, since it trains models. */
   async show(): Promise<void> {
     const { navigation } = this.services;
     if (navigation.screen.name === 'models') return;
@@ -52,7 +52,7 @@ export class Models {
     this.downloadEncoder();
   }
 
-  /** Runs beside the queue, so that labelling goes on. */
+  /** Runs outside the action queue, so that labelling goes on. */
   downloadEncoder(): void {
     const { backend, status } = this.services;
     if (this.download.running) return;

@@ -5,7 +5,7 @@ export function needsEncoder(models: ModelStatus | null): boolean {
   return models?.encoder.state === 'missing' || models?.encoder.state === 'failed';
 }
 
-/** What the suggestions rest on: in a few words for the status line, and in full. */
+/** Where the suggestions come from: in a few words for the status line, and in full. */
 export function describeModels(models: ModelStatus): { short: string; full: string } {
   const { learned_reviews: learned, has_starter, training } = models;
   if (models.learning || (learned === null && !has_starter)) {
@@ -13,7 +13,7 @@ export function describeModels(models: ModelStatus): { short: string; full: stri
       short: 'No suggestions yet: the model is still learning',
       full:
         'This scheme has no starter model, so one is learning from the reviews that you finish. ' +
-        'It stays silent until it does better than always giving the commonest label.',
+        'It suggests nothing until it does better than always giving the most common label.',
     };
   }
   const short = learned === null ? 'Starter model' : `Learned from ${counted(learned, 'review')}`;

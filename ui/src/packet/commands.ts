@@ -2,7 +2,7 @@ import type { CommandOn } from '../keys/command';
 import type { ListState } from '../list/state.svelte';
 import type { Uses } from '../services/context';
 
-export type PacketServices = Uses<'backend' | 'status'> & { list: ListState };
+type PacketServices = Uses<'backend' | 'status'> & { list: ListState };
 
 /** Asks for the newer packet, unless it was dropped. */
 export async function updatePacket({ backend, status, list }: PacketServices, dropped?: string[]) {

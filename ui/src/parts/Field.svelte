@@ -23,8 +23,4 @@
     font-size: var(--text-s);
     font-weight: 500;
   }
-
-  small {
-    font-size: var(--text-xs);
-  }
 </style>

@@ -54,6 +54,5 @@
 
   b {
     color: var(--ink);
-    font-weight: 600;
   }
 </style>

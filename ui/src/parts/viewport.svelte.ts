@@ -1,6 +1,6 @@
 const SPARE_ROWS = 8;
 
-/** Which rows of a long list are in view. Drawing only those makes any length scroll alike. */
+/** Which rows of a long list are in view. Drawing only those keeps long lists fast. */
 export class Viewport {
   top = $state(0);
   height = $state(0);

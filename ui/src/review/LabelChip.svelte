@@ -53,7 +53,7 @@
     font-weight: 400;
   }
 
-  /* The dot is the key that takes them all. */
+  /* The dot matches the key (.) that takes the confident labels. */
   .confident {
     padding-left: 0.375rem;
     color: var(--ink);

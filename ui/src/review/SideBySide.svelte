@@ -134,7 +134,6 @@
   }
 
   small {
-    font-size: var(--text-xs);
     font-weight: 400;
   }
 

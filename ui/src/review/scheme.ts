@@ -18,19 +18,12 @@ export function linkTypeName(scheme: Scheme, id: string): string {
 }
 
 /** The first two link types are drawn as support and attack, whatever they are called. */
-export type Stance = 'support' | 'attack' | 'neutral';
+type Stance = 'support' | 'attack' | 'neutral';
 
 export function stanceOf(scheme: Scheme, id: string): Stance {
   const [first, second] = inUse(scheme.link_types);
   if (id === first?.id) return 'support';
   return id === second?.id ? 'attack' : 'neutral';
-}
-
-/** Guides the choice of a target. A clause with no label yet may turn out to be anything. */
-export function mayLink(scheme: Scheme, source: string | null, target: string | null): boolean {
-  const targets = labelOf(scheme, source)?.targets;
-  const isTarget = (id: string) => (labelOf(scheme, id)?.merged_into ?? id) === target;
-  return !targets || (target === null ? targets.length > 0 : targets.some(isTarget));
 }
 
 /** A link as it is drawn. `aiming` is the one that the annotator is still choosing. */

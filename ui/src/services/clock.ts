@@ -5,16 +5,14 @@ export const IDLE_MS = 30_000;
 export class ActiveClock {
   #total = 0;
   #last: number | null;
-  readonly #now: () => number;
 
-  constructor(now = () => performance.now()) {
-    this.#now = now;
+  constructor(private readonly now = () => performance.now()) {
     this.#last = now();
   }
 
-  /** Notes a sign of life, and returns the active milliseconds so far. */
+  /** Records activity, and returns the active milliseconds so far. */
   touch(): number {
-    const now = this.#now();
+    const now = this.now();
     if (this.#last !== null) this.#total += Math.min(now - this.#last, IDLE_MS);
     this.#last = now;
     return Math.round(this.#total);

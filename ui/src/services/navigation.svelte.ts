@@ -22,7 +22,7 @@ export interface Screen {
   leave?(): Promise<void>;
   /** Shows what another program or the hub has written. */
   refresh?(): Promise<void>;
-  /** Returns to a sound state after an action has failed. It must not throw. */
+  /** Returns to a consistent state after an action has failed. It must not throw. */
   recover?(): unknown;
 }
 

@@ -4,11 +4,8 @@ import type { Command } from '../keys/command';
 export class PaletteState {
   selected = $state(0);
   #text = $state('');
-  readonly #commands: Command[];
 
-  constructor(commands: Command[]) {
-    this.#commands = commands;
-  }
+  constructor(private readonly commands: Command[]) {}
 
   get text(): string {
     return this.#text;
@@ -25,7 +22,7 @@ export class PaletteState {
     const holdsAll = ({ title }: Command) =>
       text.split(/\s+/).every((word) => title.toLowerCase().includes(word));
     const rank = ({ title }: Command) => (title.toLowerCase().startsWith(text) ? 0 : 1);
-    return this.#commands.filter(holdsAll).sort((a, b) => rank(a) - rank(b));
+    return this.commands.filter(holdsAll).sort((a, b) => rank(a) - rank(b));
   }
 
   move(step: 1 | -1): void {

@@ -12,13 +12,10 @@ interface Kept {
 /** How this computer's user likes the window. They hold in every project. */
 export class Preferences {
   #kept = $state.raw(read(null));
-  // Apart, so that a change of zoom does not make the table of commands anew.
+  // Derived separately, so that a change of zoom does not rebuild the table of commands.
   readonly keys = $derived(this.#kept.keys);
-  readonly #frame: Frame;
 
-  constructor(frame: Frame) {
-    this.#frame = frame;
-  }
+  constructor(private readonly frame: Frame) {}
 
   get zoom(): number {
     return this.#kept.zoom;
@@ -29,15 +26,15 @@ export class Preferences {
   }
 
   async load(): Promise<void> {
-    this.#kept = read(await this.#frame.recall());
-    if (this.zoom !== 1) await this.#frame.zoom(this.zoom);
+    this.#kept = read(await this.frame.recall());
+    if (this.zoom !== 1) await this.frame.zoom(this.zoom);
   }
 
   /** The change holds for now even if it can't be written. */
   async change(fields: Partial<Kept>): Promise<void> {
     this.#kept = { ...this.#kept, ...fields };
-    if (fields.zoom !== undefined) await this.#frame.zoom(fields.zoom);
-    await this.#frame.keep(this.#kept);
+    if (fields.zoom !== undefined) await this.frame.zoom(fields.zoom);
+    await this.frame.keep(this.#kept);
   }
 
   zoomAfter(step: 1 | -1): number {
@@ -45,7 +42,7 @@ export class Preferences {
   }
 }
 
-/** Takes whatever is sound in the file, and the default for the rest. */
+/** Takes whatever is valid in the file, and the default for the rest. */
 function read(stored: unknown): Kept {
   const { zoom, keys, toured } = (stored ?? {}) as Record<string, unknown>;
   const isBinding = (entry: [string, unknown]): entry is [string, string[]] =>

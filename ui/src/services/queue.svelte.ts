@@ -1,4 +1,4 @@
-export type Task = () => unknown;
+type Task = () => unknown;
 
 /** Runs tasks one at a time, in order. */
 export class SerialQueue {
@@ -6,12 +6,11 @@ export class SerialQueue {
   waiting = $state(0);
   #tasks: Task[] = [];
   #running = $state.raw<Promise<void> | null>(null);
-  readonly #onFailure: (thrown: unknown, dropped: number) => Promise<void> | void;
 
   /** A failure drops the tasks behind it, since they were meant for a state that never came. */
-  constructor(onFailure: (thrown: unknown, dropped: number) => Promise<void> | void) {
-    this.#onFailure = onFailure;
-  }
+  constructor(
+    private readonly onFailure: (thrown: unknown, dropped: number) => Promise<void> | void,
+  ) {}
 
   get busy(): boolean {
     return this.#running !== null;
@@ -32,7 +31,7 @@ export class SerialQueue {
       try {
         await task();
       } catch (thrown) {
-        await this.#onFailure(thrown, this.#tasks.length);
+        await this.onFailure(thrown, this.#tasks.length);
         this.#tasks = [];
         this.waiting = 0;
       }

@@ -1,7 +1,7 @@
 import { failureOf } from '../api/backend';
 import { counted, sentence } from '../parts/wording';
 
-/** What the window has to tell: whether the work is saved, a passing remark, a failure. */
+/** What the status line and the banner show: the save state, a short message, and a failure. */
 export class Status {
   saving = $state<'idle' | 'saving' | 'saved' | 'failed'>('idle');
   /** Stays until the next key. */

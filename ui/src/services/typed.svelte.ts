@@ -10,18 +10,19 @@ import type { Status } from './status.svelte';
  */
 export class TypedText {
   readonly #texts = new SvelteMap<string, string>();
-  readonly #backend: Backend;
   readonly #sender: LatestSender<Record<string, string>>;
 
-  constructor(backend: Backend, status: Status) {
-    this.#backend = backend;
+  constructor(
+    private readonly backend: Backend,
+    status: Status,
+  ) {
     this.#sender = new LatestSender((typed) =>
       backend.call('keep_typed', { typed }).catch((thrown: unknown) => status.fail(thrown)),
     );
   }
 
   async load(): Promise<void> {
-    const kept = await this.#backend.call('typed', {});
+    const kept = await this.backend.call('typed', {});
     this.#texts.clear();
     for (const [key, text] of Object.entries(kept ?? {})) {
       if (typeof text === 'string') this.#texts.set(key, text);

@@ -33,7 +33,7 @@
     actions.act(() => preferences.change({ keys }));
   }
 
-  /** Hears the key before anything else does, so that it does not also act. */
+  /** Catches the key before anything else does, so that it does not also act. */
   function capture(event: KeyboardEvent) {
     const chord = chordOf(event);
     if (!changing || !awaited || event.repeat) return;

@@ -1,4 +1,4 @@
-<!-- Reference matter beside the work. It never takes the keys. -->
+<!-- Reference material beside the current screen. Keys still go to the screen. -->
 <script lang="ts">
   import Definitions from '../desk/Definitions.svelte';
   import Details from '../desk/Details.svelte';

@@ -77,7 +77,6 @@
   strong {
     max-width: 16rem;
     margin-right: var(--space-2);
-    font-weight: 600;
   }
 
   /* With large text, the buttons matter more than their keys. */

@@ -1,4 +1,4 @@
-// A double click acts once, on any button or row. The window hears these before their targets do.
+// A double click acts once, on any button or row. These run in the capture phase.
 
 let firstTarget: EventTarget | null = null;
 

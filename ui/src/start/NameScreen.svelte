@@ -51,7 +51,7 @@
     <button class="button" type="button" onclick={() => commands.run('back')}>Cancel</button>
   </form>
   {#if project.people.length > 0}
-    <p class="quiet" id="people">Or go on with the work of</p>
+    <p class="quiet" id="people">Or continue as</p>
     <div class="cluster people" role="group" aria-labelledby="people">
       {#each project.people as person, index (index)}
         <button class="button" onclick={() => goOnAs(person)}><bdi>{person}</bdi></button>

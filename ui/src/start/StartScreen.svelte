@@ -82,7 +82,7 @@
   </section>
 
   <section class="stack">
-    <h2>Go on with one</h2>
+    <h2>Open a project</h2>
     <ul>
       {#each session.recent.slice(0, 4) as { path, name, exists } (path)}
         <li>

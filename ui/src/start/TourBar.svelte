@@ -35,7 +35,6 @@
   b {
     flex: none;
     color: var(--accent);
-    font-weight: 600;
   }
 
   p {

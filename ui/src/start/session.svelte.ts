@@ -42,7 +42,8 @@ export class Session {
 
   async openFile(path: string): Promise<void> {
     const { backend, actions } = this.services;
-    if (actions.job.running) throw new Error('Finish what is under way, and then open it again.');
+    if (actions.job.running)
+      throw new Error('Wait for the running job to finish, and then open the file again.');
     if (await this.#readyToLeave()) await this.open(() => backend.call('open_project', { path }));
   }
 

@@ -1,4 +1,4 @@
-// The tour of the sample project. Each step follows from what is on screen, so it can't get lost.
+// The tour of the sample project. The current step is derived from what is on screen.
 
 import { nextInPass } from '../desk/advance';
 import { isConfident } from '../desk/offers';

@@ -25,7 +25,7 @@
     <h2>Whose work is it?</h2>
     {#each preview.authors as author (`${author.kind} ${author.found_as}`)}
       {const { kind, name, found_as } = $derived(author)}
-      <div data-author={found_as}>
+      <div class="small" data-author={found_as}>
         <bdi class="clipped" title={found_as}>{found_as}</bdi>
         {#if kind === 'annotation'}
           <input
@@ -44,7 +44,7 @@
       </div>
     {/each}
     {#if !preview.complete}
-      <p class="quiet">Counted in the first {counted(preview.count, 'review')}.</p>
+      <p class="quiet small">Counted in the first {counted(preview.count, 'review')}.</p>
     {/if}
   </section>
 {/if}
@@ -55,11 +55,6 @@
     grid-template-columns: minmax(0, 1fr) 10.5rem;
     column-gap: var(--space-2);
     align-items: center;
-  }
-
-  div,
-  p {
-    font-size: var(--text-s);
   }
 
   span {

@@ -19,7 +19,7 @@
   const commands = useCommands();
   let hovering = $state.raw<string[]>([]);
 
-  function hear({ phase, paths }: Drag) {
+  function onDrag({ phase, paths }: Drag) {
     hovering = phase === 'enter' ? paths : [];
     if (phase !== 'drop' || paths.length === 0) return;
     actions.act(() => {
@@ -50,7 +50,7 @@
   }
 
   onMount(() => {
-    backend.watchDrags(hear).catch((thrown: unknown) => status.fail(thrown));
+    backend.watchDrags(onDrag).catch((thrown: unknown) => status.fail(thrown));
   });
 </script>
 

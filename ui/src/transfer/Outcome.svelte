@@ -1,4 +1,4 @@
-<!-- What an import or an export came to. -->
+<!-- The result of an import or an export. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { takeFocus } from '../parts/focus';

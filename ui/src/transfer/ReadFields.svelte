@@ -49,7 +49,7 @@
 </script>
 
 {#snippet choice(option: Choice, name: string, blank: string, values: [string, string][])}
-  <label>
+  <label class="small">
     {name}
     <select
       value={read[option] ?? ''}
@@ -62,7 +62,7 @@
 {/snippet}
 
 {#snippet count(option: Count, name: string, placeholder: string, min: number)}
-  <label>
+  <label class="small">
     {name}
     <input
       type="number"
@@ -90,9 +90,9 @@
   {@render count('sample', 'Random sample', 'All reviews', 1)}
   {#if read.sample !== null}
     {@render count('seed', 'Seed', '0', 0)}
-    <p class="quiet">The same seed draws the same sample. The preview does not draw it.</p>
+    <p class="quiet small">The same seed draws the same sample. The preview does not draw it.</p>
   {/if}
-  <label class="cluster">
+  <label class="cluster small">
     <input
       type="checkbox"
       checked={read.drop_repeats}
@@ -136,11 +136,6 @@
 
   div {
     margin-top: var(--space-3);
-  }
-
-  p,
-  label {
-    font-size: var(--text-s);
   }
 
   label:not(.cluster) {

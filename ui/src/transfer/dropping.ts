@@ -26,7 +26,7 @@ export function importRefusal({ project: { view }, commands }: DropServices): st
   if (view?.annotator == null) return 'Make or open a project first, and then import into it.';
   if (view.is_packet) return 'A packet’s reviews come from the lead, so it takes no import.';
   const isFree = commands.scope === 'form' || commands.canRun('import');
-  return isFree ? null : 'Finish what is under way, and then import.';
+  return isFree ? null : 'Finish what you are doing, and then import.';
 }
 
 function dropOfProjects(services: DropServices, paths: string[], name: string): Drop {
@@ -54,7 +54,7 @@ function dropOfProjects(services: DropServices, paths: string[], name: string): 
 export function dropOf(services: DropServices, paths: string[]): Drop {
   const name = paths.length === 1 ? fileName(paths[0] ?? '') : counted(paths.length, 'file');
   if (paths.every(isProject)) return dropOfProjects(services, paths, name);
-  if (paths.some(isProject)) return { words: 'Drop packets apart from files to import.' };
+  if (paths.some(isProject)) return { words: 'Drop packets and files to import separately.' };
   const refusal = importRefusal(services);
   if (refusal !== null) return { words: refusal };
   const run = () => {

@@ -51,7 +51,7 @@ export class ExportState implements Screen {
     });
   }
 
-  /** Other choices write other files, so the question lapses with a change. */
+  /** Changing a choice withdraws the question, since other choices write other files. */
   get obstacle(): string | null {
     return this.#blocked?.asked === this.options ? this.#blocked.message : null;
   }
@@ -70,8 +70,8 @@ export class ExportState implements Screen {
     const { whose } = this.selection.whose;
     const file_name = name + (whose === 'gold' ? '-gold' : '') + endingOf(this.format);
     const path = await this.services.backend.pick({ pick: 'export', file_name });
-    // Outside the queue, which must be free to hear a cancel. The dialog knows nothing of a card,
-    // of splits or of a folder's files, so its consent is not taken for theirs.
+    // Outside the queue, so that Cancel can still run. The dialog knows nothing of a card,
+    // of splits or of a folder's files, so its answer does not allow overwriting them.
     if (path !== null) void this.#write(path, false);
   }
 

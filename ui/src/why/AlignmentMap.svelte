@@ -37,8 +37,9 @@
     {/each}
   {/each}
 </div>
-<p class="quiet">
-  A row for each of its words. The stronger the colour, the more the link model heeded that pair.
+<p class="quiet tiny">
+  A row for each of its words. The stronger the colour, the more attention the link model gave that
+  pair.
 </p>
 
 <style>
@@ -68,9 +69,5 @@
 
   .cell {
     background: color-mix(in srgb, var(--accent) calc(var(--heat) * 100%), var(--raised));
-  }
-
-  p {
-    font-size: var(--text-xs);
   }
 </style>

@@ -1,4 +1,4 @@
-<!-- Each reason's pull: to the right for the suggestion, to the left for its rival. -->
+<!-- Each reason's weight: to the right for the suggestion, to the left for the runner-up. -->
 <script lang="ts">
   import type { Reasons } from '../api/types';
   import Track from '../charts/Track.svelte';

@@ -1,4 +1,4 @@
-<!-- Why the focused clause has its suggestions. It asks beside the queue, so no key waits for it. -->
+<!-- Why the focused clause has its suggestions. Its call is not queued, so no key waits for it. -->
 <script lang="ts">
   import { failureOf } from '../api/backend';
   import type { Why } from '../api/types';
@@ -66,13 +66,13 @@
       <ReasonBars {reasons} label={labelName(scheme, label)} rival={labelName(scheme, rival)} />
     </section>
     <section>
-      <h3>The most alike that you have labelled</h3>
+      <h3>The most similar clauses that you have labelled</h3>
       {#each similar as clause, index (index)}
         <SimilarClause {scheme} {clause} />
       {:else}
         <p class="quiet">
           {needsEncoder(models.status)
-            ? 'Finding them takes an encoder.'
+            ? 'Finding them needs an encoder.'
             : 'None yet. They come from the other reviews that you finish.'}
         </p>
       {/each}

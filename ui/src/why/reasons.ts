@@ -7,7 +7,7 @@ const NAMES: [keyof Reasons, string][] = [
   ['this_round', 'Your labels so far'],
 ];
 
-export interface Pull {
+interface Pull {
   name: string;
   /** Its part of all the pulls together, from -1 to 1. A negative one is for the rival. */
   share: number;

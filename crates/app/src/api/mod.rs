@@ -5,7 +5,7 @@ mod typescript;
 use std::path::PathBuf;
 
 use clausa_agreement::{AnnotatorStats, Method, Ruling, Scope};
-use clausa_corpus::{Scheme, Span};
+use clausa_corpus::{Link, Scheme, Span};
 use clausa_encoder::DeviceChoice;
 use clausa_formats::Preview;
 use clausa_store::{Backup, Edit, Guidelines, Operation, ReviewPage, ReviewQuery, Stage, Step};
@@ -17,7 +17,8 @@ use crate::{
     Aligned, Allotment, AnnotationView, App, Arrival, Breakage, Cell, Dashboard, Disputes, Doubt,
     Error, ExportOptions, ExportSummary, FileNames, HubMember, HubProject, HubStatus,
     ImportOptions, ImportSummary, Inspection, Invitation, Jump, ModelChoices, ModelStatus, Order,
-    Plan, ProjectView, RaisedFlag, ReviewSummary, Settled, Start, Suggestions, Team, WrittenPacket,
+    Plan, ProjectView, RaisedFlag, ReviewSummary, RulingCheck, Settled, Start, Suggestions, Team,
+    WrittenPacket,
 };
 
 macro_rules! commands {
@@ -214,6 +215,8 @@ commands! {
         disputes(method: Method, anonymous: bool, limit: usize) -> Disputes;
         /// One review's open disputes. A ruling can change the others in its review.
         cases(review: String, method: Method, anonymous: bool) -> Disputes;
+        /// Checks a draft ruling against gold as the window shows it. Nothing is written.
+        check_ruling(clauses: Vec<Span>, labels: Vec<Option<String>>, links: Vec<Link>, ruling: Ruling) -> RulingCheck;
         /// Decides one clause, and settles the review's others by the votes. `reason` may be empty.
         rule(review: String, method: Method, ruling: Ruling, reason: String) -> ();
         /// Takes a ruling back, and leaves the clause to the votes or to the imported gold.

@@ -20,7 +20,7 @@ use clausa_store::{
 
 pub use self::overview::agreement;
 pub use self::packets::{merge, merge_as};
-pub use self::rulings::Amendment;
+pub use self::rulings::{Amendment, RulingCheck};
 pub use self::views::{
     Allotment, Arrival, Breakage, Case, Cell, Dashboard, DisputedReview, Disputes, Doubt,
     InspectedRound, Inspection, Member, OpenConflict, Plan, RaisedFlag, RatedClause, ReviewSummary,

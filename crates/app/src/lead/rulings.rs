@@ -1,8 +1,10 @@
 //! The lead's decisions on single clauses of gold.
 
-use clausa_agreement::{Method, Ruling};
-use clausa_corpus::{Argument, Link, Scheme, best_overlap};
+use clausa_agreement::{DisputeLink, Method, Ruling};
+use clausa_corpus::{Argument, Breach, BreachKind, Link, Scheme, Span, best_overlap};
 use clausa_store::{Directive, GoldRuling, LinkEnd, Poll};
+use serde::Serialize;
+use ts_rs::TS;
 
 use super::Lead;
 use super::gold::disputed;
@@ -20,7 +22,62 @@ pub struct Amendment {
     pub reason: Option<String>,
 }
 
+/// How a ruling that has not been made would fit the rest of gold.
+#[derive(Debug, Serialize, TS)]
+pub struct RulingCheck {
+    /// A rule that it would break. Gold is unfinished while it breaks one.
+    pub breach: Option<String>,
+    /// The clauses that its label may link to without making a cycle.
+    pub targets: Vec<usize>,
+    /// A link to the nearest of those, preferring an earlier one.
+    pub nearest: Option<DisputeLink>,
+    /// Its own link if that is allowed. One that is not, or is needed and missing, goes to the nearest.
+    pub mended: Option<DisputeLink>,
+}
+
 impl Lead {
+    pub fn check_ruling(
+        &mut self,
+        clauses: Vec<Span>,
+        mut labels: Vec<Option<String>>,
+        mut links: Vec<Link>,
+        ruling: Ruling,
+    ) -> Result<RulingCheck, Error> {
+        let scheme = self.project.scheme()?;
+        check_ruling(&scheme, &ruling, clauses.len())?;
+        check_clause(ruling.clause, clauses.len().min(labels.len()))?;
+        let Ruling { clause, label, link } = ruling;
+        labels[clause] = Some(label.clone());
+        links.retain(|link| link.source != clause);
+        links.extend(link.clone().map(|(target, kind)| Link { source: clause, target, kind }));
+        let gold = Argument { clauses: &clauses, labels: &labels, links: &links };
+
+        let breach = scheme.breaches(gold).into_iter().find_map(|breach| {
+            let Breach { kind, clause: at, message } = breach;
+            let links_here = gold.link_from(at).is_some_and(|link| link.target == clause);
+            if kind == BreachKind::WrongTarget && links_here {
+                return Some(format!("Clause {} links here. {message}", at + 1));
+            }
+            (at == clause).then_some(message)
+        });
+        let is_allowed = |&target: &usize| {
+            gold.label(target).is_none_or(|theirs| scheme.may_link(&label, theirs))
+                && target != clause
+                && !gold.leads_to(target, clause)
+        };
+        let targets: Vec<_> = (0..clauses.len()).filter(is_allowed).collect();
+        let near = targets.iter().rfind(|&&target| target < clause).or(targets.first()).copied();
+        let to = |target: Option<usize>, kind: Option<String>| {
+            Some(DisputeLink { target: target?, kind: kind? })
+        };
+        let nearest = to(near, usual_link_type(&scheme).ok());
+        let mended = match link {
+            Some((own, kind)) => to(targets.contains(&own).then_some(own).or(near), Some(kind)),
+            None => nearest.clone().filter(|_| scheme.label(&label).is_some_and(|l| l.needs_link)),
+        };
+        Ok(RulingCheck { breach, targets, nearest, mended })
+    }
+
     pub fn rule(
         &mut self,
         review: String,

@@ -1,10 +1,10 @@
 //! Lays a stored review out for the annotation screen.
 
-use clausa_corpus::{Annotation, Argument, Scheme};
+use clausa_corpus::{Annotation, Argument, Scheme, Status};
 use clausa_ranker::nearest_target;
 use clausa_store::{Round, Setup, StoredReview};
 
-use crate::{Aligned, AnnotationView, Brief, RoundView, Suggestions};
+use crate::{Aligned, AnnotationView, Brief, LinkNeed, RoundView, Suggestions};
 
 /// The desk, with no suggestions yet.
 pub(super) fn lay_out(
@@ -21,6 +21,10 @@ pub(super) fn lay_out(
         let neighbour = source.checked_sub(1).or((current.clauses.len() > 1).then_some(1));
         nearest_target(scheme, current.argument(), source).or(neighbour)
     };
+    let default_targets: Vec<_> = (0..current.clauses.len()).map(default_target).collect();
+    let ids = || scheme.labels.iter().map(|label| label.id.clone());
+    let allowed = |source: &str| ids().filter(|target| scheme.may_link(source, target)).collect();
+    let need = |(source, &target)| link_need(scheme, current, source, target);
     AnnotationView {
         brief: brief(setup, &stored),
         review: stored.key,
@@ -29,9 +33,27 @@ pub(super) fn lay_out(
         text: stored.text,
         meta: stored.meta,
         last_round: last_round.map(|last| align(last, current)),
-        default_targets: (0..current.clauses.len()).map(default_target).collect(),
+        allowed_targets: ids().map(|id| (id.clone(), allowed(&id))).collect(),
+        link_needs: default_targets.iter().enumerate().map(need).collect(),
+        default_targets,
         rounds,
         suggestions: Suggestions::default(),
+    }
+}
+
+fn link_need(scheme: &Scheme, round: &RoundView, source: usize, target: Option<usize>) -> LinkNeed {
+    let argument = round.argument();
+    let is_decided = round.status == Some(Status::Finished)
+        || round.refused[source]
+        || argument.link_from(source).is_some();
+    let label = argument.label(source).and_then(|id| scheme.label(id));
+    let Some(label) = label.filter(|_| !is_decided) else { return LinkNeed::Closed };
+    let target = target.and_then(|target| argument.label(target));
+    match &label.targets {
+        Some(allowed) if allowed.is_empty() => LinkNeed::Closed,
+        _ if label.needs_link => LinkNeed::Required,
+        Some(_) if target.is_some_and(|id| scheme.may_link(&label.id, id)) => LinkNeed::Likely,
+        _ => LinkNeed::Optional,
     }
 }
 

@@ -412,3 +412,38 @@ fn settling_reports_its_progress_and_saves_nothing_once_cancelled() {
     assert_eq!((error.code, office.review(0).gold()), (Code::Cancelled, None));
     assert_eq!(told.try_recv().unwrap(), "Reading");
 }
+
+#[test]
+fn a_draft_ruling_is_checked_against_the_rest_of_gold() {
+    let mut office = Office::new(&plain(1));
+    let mut check = |clause, label: &str, target: Option<usize>| {
+        let clauses = (0..4).map(|at| Span { start: at, end: at + 1 }).collect();
+        let labels = ["major_claim", "claim", "premise", "background"].map(|id| Some(id.into()));
+        let links =
+            [1, 2].map(|source| Link { source, target: source - 1, kind: "support".into() });
+        let link = target.map(|target| (target, "attack".into()));
+        let ruling = Ruling { clause, label: label.into(), link };
+        office.lead.check_ruling(clauses, labels.to_vec(), links.to_vec(), ruling)
+    };
+    for (clause, label, target, breach, mended) in [
+        (2, "premise", Some(1), None, Some(1)),
+        (2, "claim", Some(0), None, Some(0)),
+        (2, "claim", Some(1), Some("“Claim” may link only to"), Some(0)),
+        (2, "background", Some(1), Some("“Background” can't have a link"), None),
+        (2, "premise", Some(3), Some("“Premise” may link only to"), Some(1)),
+        (2, "premise", None, Some("“Premise” needs a link"), Some(1)),
+        (3, "major_claim", None, Some("“Major claim” is used 2 times"), None),
+        (1, "other", None, Some("Clause 3 links here"), None),
+    ] {
+        let found = check(clause, label, target).unwrap();
+        assert_eq!(found.breach.is_some(), breach.is_some(), "{found:?}");
+        assert!(
+            breach.is_none_or(|start| found.breach.as_ref().unwrap().starts_with(start)),
+            "{found:?}"
+        );
+        assert_eq!(found.mended.map(|link| link.target), mended, "{label} on {clause}");
+    }
+    // The claim and the premise lead to the first clause, so a link to either would close a cycle.
+    assert!(check(0, "premise", None).unwrap().targets.is_empty());
+    assert_eq!(check(4, "claim", None).unwrap_err().code, Code::BadInput);
+}

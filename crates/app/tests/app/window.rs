@@ -1,4 +1,5 @@
 use clausa_app::{Code, ExportOptions, ImportOptions};
+use clausa_corpus::Via;
 use clausa_formats::Format;
 use clausa_store::Edit;
 use serde_json::json;
@@ -100,4 +101,33 @@ fn a_label_past_the_preview_is_listed_and_can_then_be_mapped() {
     assert_eq!(names, ["MajorClaim", "Verdict"]);
     let ids = vec!["claim".to_owned(), "major_claim".to_owned()];
     assert_eq!(window.app.match_names(names, ids).unwrap(), [Some("major_claim".into()), None]);
+}
+
+#[test]
+fn the_window_is_told_which_clauses_await_a_link() {
+    use clausa_app::LinkNeed::{Closed, Likely, Optional, Required};
+    let window = Window::new("hotel", &unlabelled(&invented(1)));
+    let view = window.open(0);
+    assert_eq!(view.allowed_targets["claim"], ["major_claim"]);
+    assert!(view.allowed_targets["background"].is_empty());
+
+    let view = window.edit(&view, vec![label(&view, 1, "claim"), label(&view, 2, "premise")]);
+    assert_eq!(view.link_needs[..3], [Closed, Optional, Required]);
+    let view = window.edit(&view, vec![label(&view, 0, "major_claim")]);
+    assert_eq!(view.link_needs[..3], [Closed, Likely, Required]);
+    let source = view.rounds[0].clauses[1];
+    let refusal = Edit::Link { source, to: None, via: Via::Chosen, shown: None, replaces: None };
+    assert_eq!(window.edit(&view, vec![refusal]).link_needs[1], Closed);
+
+    // A rule that names a merged label allows the label that it was merged into.
+    let mut scheme = window.app.project().unwrap().scheme;
+    (scheme.labels[0].merged_into, scheme.labels[0].retired) = (Some("other".into()), true);
+    window
+        .app
+        .call(
+            serde_json::from_value(json!({"command": "set_scheme", "args": {"scheme": scheme}}))
+                .unwrap(),
+        )
+        .unwrap();
+    assert_eq!(window.open(0).allowed_targets["claim"], ["other"]);
 }

@@ -11,7 +11,7 @@ import {
 
 export type Mode = 'rule' | 'compose' | 'reason';
 
-/** The lead's way through one queue: what is on screen, what was skipped, and the way back. */
+/** The lead's progress through one queue: the current decision, skips, and undo history. */
 export class Adjudication {
   /** Null where nothing is left but what was skipped. */
   decision = $state.raw<PendingDecision | null>(null);
@@ -24,13 +24,10 @@ export class Adjudication {
   readonly reason = $state({ text: '' });
   givingReason = $state(false);
 
-  readonly queue: DecisionQueue;
-  readonly #status: Status;
-
-  constructor(queue: DecisionQueue, status: Status) {
-    this.queue = queue;
-    this.#status = status;
-  }
+  constructor(
+    readonly queue: DecisionQueue,
+    private readonly status: Status,
+  ) {}
 
   get mode(): Mode {
     if (this.givingReason) return 'reason';
@@ -50,7 +47,7 @@ export class Adjudication {
   accepts(seen: object | null): seen is PendingDecision {
     if (seen !== null && seen === this.decision) return true;
     if (this.decision)
-      this.#status.show('Ignored a key that came before this clause was on screen.');
+      this.status.show('Ignored a key that came before this clause was on screen.');
     return false;
   }
 
@@ -69,7 +66,7 @@ export class Adjudication {
     this.history = [...this.history, { decision, ruled: true, reason }];
     await (painted ?? this.resume());
     const linked = link ? `, ${linkTypeName(scheme, link.type)} ${link.target + 1}` : '';
-    this.#status.show(`Ruled ${labelName(scheme, label)}${linked}.`);
+    this.status.show(`Ruled ${labelName(scheme, label)}${linked}.`);
   }
 
   async skip(decision: PendingDecision): Promise<void> {
@@ -88,13 +85,13 @@ export class Adjudication {
 
   async undo(): Promise<void> {
     const last = this.history.at(-1);
-    if (!last) return this.#status.show('There is nothing to undo.');
+    if (!last) return this.status.show('There is nothing to undo.');
     if (last.ruled) await this.queue.takeBack(last.decision);
     this.history = this.history.slice(0, -1);
     this.skipped = this.skipped.filter((place) => !samePlace(place, last.decision));
     await this.resume(last.decision);
     if (this.#isAt(last.decision)) this.reason.text = last.reason;
-    this.#status.show(last.ruled ? 'Undid the ruling.' : 'Undid the skip.');
+    this.status.show(last.ruled ? 'Undid the ruling.' : 'Undid the skip.');
   }
 
   #isAt(place: Place): boolean {

@@ -1,18 +1,7 @@
-import type { InspectedRound, Inspection, Method } from '../../api/types';
+import type { InspectedRound, Inspection } from '../../api/types';
 import { columnsOf } from '../../review/columns';
-import type { Uses } from '../../services/context';
-import {
-  answerIn,
-  goldOf,
-  noteIn,
-  sameAnswer,
-  saveRuling,
-  type Answer,
-  type DecisionQueue,
-  type Option,
-  type PendingDecision,
-  type Place,
-} from './decisions';
+import { answerIn, goldOf, noteIn, sameAnswer } from './decisions';
+import type { Answer, DecisionQueue, Option, PendingDecision, Place, Rulings } from './decisions';
 
 /** Gold's answer first, and then each other one that an annotator gave. */
 function optionsOf({ rounds }: Inspection, clause: number): Option[] {
@@ -35,8 +24,7 @@ export class CorrectionQueue implements DecisionQueue {
   readonly decision: PendingDecision;
 
   constructor(
-    private readonly services: Uses<'backend' | 'status'>,
-    private readonly settings: { method: Method },
+    private readonly rulings: Rulings,
     inspection: Inspection,
     clause: number,
   ) {
@@ -57,32 +45,28 @@ export class CorrectionQueue implements DecisionQueue {
     return Number(this.#isOpen);
   }
 
-  reload(): Promise<void> {
-    return Promise.resolve();
-  }
-
   first(wanted: (place: Place) => boolean): Promise<PendingDecision | null> {
     return Promise.resolve(this.#isOpen && wanted(this.decision) ? this.decision : null);
   }
 
   async rule({ clause }: PendingDecision, answer: Answer, reason: string): Promise<void> {
     const isKept = sameAnswer(answer, answerIn(this.#gold, clause));
-    await this.#write(answer, reason || (isKept ? noteIn(this.#gold, clause) : ''));
+    await this.rulings.save(
+      this.decision,
+      answer,
+      reason || (isKept ? noteIn(this.#gold, clause) : ''),
+    );
     this.#isOpen = false;
   }
 
   /** The clause goes back to the votes, unless an earlier ruling said more than they do. */
   async takeBack({ review, clause }: PendingDecision): Promise<void> {
-    const { backend, status } = this.services;
-    await status.save(backend.call('reopen', { review, method: this.settings.method, clause }));
-    const voted = goldOf(await backend.call('inspect', { review }));
+    await this.rulings.reopen(this.decision);
+    const voted = goldOf(await this.rulings.backend.call('inspect', { review }));
     const [before, reason] = [answerIn(this.#gold, clause), noteIn(this.#gold, clause)];
     const isBack = voted && sameAnswer(before, answerIn(voted, clause));
-    if (before && !(isBack && reason === noteIn(voted, clause))) await this.#write(before, reason);
+    const isSame = isBack && reason === noteIn(voted, clause);
+    if (before && !isSame) await this.rulings.save(this.decision, before, reason);
     this.#isOpen = true;
-  }
-
-  #write(answer: Answer, reason: string): Promise<void> {
-    return saveRuling(this.services, this.settings.method, this.decision, answer, reason);
   }
 }

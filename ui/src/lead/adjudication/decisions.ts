@@ -1,3 +1,4 @@
+import type { Backend } from '../../api/backend';
 import type {
   DisputeLink,
   InspectedRound,
@@ -7,7 +8,7 @@ import type {
   Ruling,
   Span,
 } from '../../api/types';
-import type { Uses } from '../../services/context';
+import type { Status } from '../../services/status.svelte';
 
 /** One of a review's own clauses. */
 export interface Place {
@@ -40,7 +41,7 @@ export function answerIn(
 }
 
 export interface Option extends Answer {
-  /** Who or what speaks for it. */
+  /** The annotators or the model that gave it. */
   backing: string;
   probability?: number;
   /** Gold has it unless the lead rules otherwise. */
@@ -64,26 +65,39 @@ export interface DecisionQueue {
   /** How many are undecided. */
   readonly left: number;
   /** Forgets whatever may be out of date. */
-  reload(): Promise<void>;
+  reload?(): Promise<void>;
   first(wanted: (place: Place) => boolean): Promise<PendingDecision | null>;
   rule(decision: PendingDecision, answer: Answer, reason: string): Promise<void>;
   takeBack(decision: PendingDecision): Promise<void>;
 }
 
-export function rulingOf(clause: number, { label, link }: Answer): Ruling {
+function rulingOf(clause: number, { label, link }: Answer): Ruling {
   return { clause, label, link: link && [link.target, link.type] };
 }
 
-export async function saveRuling(
-  { backend, status }: Uses<'backend' | 'status'>,
-  method: Method,
-  { review, clause }: Place,
-  answer: Answer,
-  reason: string,
-): Promise<void> {
-  await status.save(
-    backend.call('rule', { review, method, ruling: rulingOf(clause, answer), reason }),
-  );
+/** The calls about one clause of gold. Writes use the method that `settings` has at the time. */
+export class Rulings {
+  constructor(
+    readonly backend: Backend,
+    private readonly status: Status,
+    readonly settings: { method: Method; anonymous: boolean },
+  ) {}
+
+  check(gold: Pick<PendingDecision, 'clause' | 'clauses' | 'labels' | 'links'>, answer: Answer) {
+    const { clause, clauses, labels, links } = gold;
+    const ruling = rulingOf(clause, answer);
+    return this.backend.call('check_ruling', { clauses, labels, links, ruling });
+  }
+
+  save({ review, clause }: Place, answer: Answer, reason: string): Promise<null> {
+    const [{ method }, ruling] = [this.settings, rulingOf(clause, answer)];
+    return this.status.save(this.backend.call('rule', { review, method, ruling, reason }));
+  }
+
+  reopen({ review, clause }: Place): Promise<null> {
+    const { method } = this.settings;
+    return this.status.save(this.backend.call('reopen', { review, method, clause }));
+  }
 }
 
 export function goldOf({ rounds }: Pick<Inspection, 'rounds'>): InspectedRound | undefined {

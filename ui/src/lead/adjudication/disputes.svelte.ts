@@ -7,15 +7,8 @@ import type {
   Method,
 } from '../../api/types';
 import { counted } from '../../parts/wording';
-import type { Uses } from '../../services/context';
-import {
-  rulingOf,
-  samePlace,
-  type Answer,
-  type DecisionQueue,
-  type PendingDecision,
-  type Place,
-} from './decisions';
+import { samePlace } from './decisions';
+import type { Answer, DecisionQueue, PendingDecision, Place, Rulings } from './decisions';
 
 /** Each case brings its whole review, and a corpus can have thousands. */
 export const PAGE = 200;
@@ -30,7 +23,7 @@ function heldOf({ cases, reviews }: Disputes): Held[] {
 }
 
 function remarkOn({ breach, way, unmarked }: Dispute): string | undefined {
-  if (breach) return `Gold breaks a rule here, and is unfinished until that is mended. ${breach}`;
+  if (breach) return `Gold breaks a rule here, and is unfinished until that is fixed. ${breach}`;
   const remarks = [
     way === 'tie' && 'The votes tie.',
     unmarked > 0 && `${counted(unmarked, 'annotator')} left this span unmarked.`,
@@ -50,14 +43,11 @@ export class DisputeQueue implements DecisionQueue {
   /** No case that has yet to be read is more doubtful than this. */
   #floor = 0;
 
-  constructor(
-    private readonly services: Uses<'backend' | 'status'>,
-    private readonly settings: { method: Method; anonymous: boolean },
-  ) {}
+  constructor(private readonly rulings: Rulings) {}
 
   async reload(limit = PAGE): Promise<void> {
-    const { method, anonymous } = this.settings;
-    const read = await this.services.backend.call('disputes', { method, anonymous, limit });
+    const { method, anonymous } = this.rulings.settings;
+    const read = await this.rulings.backend.call('disputes', { method, anonymous, limit });
     [this.#cases, this.left, this.settledBy] = [heldOf(read), read.total, read.settled_by];
     this.counts = { ties: read.ties, breaches: read.breaches };
     this.#floor = read.total > read.cases.length ? (read.cases.at(-1)?.dispute.doubt ?? 0) : 0;
@@ -70,26 +60,22 @@ export class DisputeQueue implements DecisionQueue {
     return found ? this.#decisionOf(found) : null;
   }
 
-  async rule({ review, clause }: PendingDecision, answer: Answer, reason: string): Promise<void> {
-    const { method } = this.settings;
-    const args = { review, method, ruling: rulingOf(clause, answer), reason };
-    await this.#change(review, () => this.services.backend.call('rule', args));
+  rule(decision: PendingDecision, answer: Answer, reason: string): Promise<void> {
+    return this.#change(decision.review, () => this.rulings.save(decision, answer, reason));
   }
 
-  async takeBack({ review, clause }: PendingDecision): Promise<void> {
-    const args = { review, method: this.settings.method, clause };
-    await this.#change(review, () => this.services.backend.call('reopen', args), clause);
+  takeBack(decision: PendingDecision): Promise<void> {
+    return this.#change(decision.review, () => this.rulings.reopen(decision), decision.clause);
   }
 
   /** A ruling can settle, open or alter the other disputes of its review. */
   async #change(review: string, write: () => Promise<null>, reopened = -1): Promise<void> {
-    const { backend, status } = this.services;
-    const { method, anonymous } = this.settings;
-    const read = () => backend.call('cases', { review, method, anonymous });
+    const { method, anonymous } = this.rulings.settings;
+    const read = () => this.rulings.backend.call('cases', { review, method, anonymous });
     const others = this.#cases.filter((held) => held.review !== review);
     const holdsAll = this.left === this.#cases.length;
     const before = holdsAll ? this.#cases.length - others.length : (await read()).total;
-    await status.save(write());
+    await write();
     const after = heldOf(await read());
     const kept = after.filter(
       (fresh) =>
@@ -103,8 +89,10 @@ export class DisputeQueue implements DecisionQueue {
 
   #decisionOf({ dispute, ...review }: Held): PendingDecision {
     const backing = ({ annotators }: DisputeOption) => {
-      if (annotators.length === 0) return 'No annotator gave this very answer';
-      return this.settings.anonymous ? counted(annotators.length, 'vote') : annotators.join(', ');
+      if (annotators.length === 0) return 'No annotator gave exactly this answer';
+      return this.rulings.settings.anonymous
+        ? counted(annotators.length, 'vote')
+        : annotators.join(', ');
     };
     const options = dispute.options.map((option) => {
       const { label, link, probability, decoded } = option;

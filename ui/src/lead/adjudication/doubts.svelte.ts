@@ -1,44 +1,26 @@
-import type { Doubt, Method } from '../../api/types';
+import type { Doubt } from '../../api/types';
 import { confidence } from '../../parts/wording';
-import type { Uses } from '../../services/context';
-import { relabel } from './answers';
-import {
-  answerIn,
-  goldOf,
-  noteIn,
-  sameAnswer,
-  samePlace,
-  saveRuling,
-  type Answer,
-  type DecisionQueue,
-  type PendingDecision,
-  type Place,
-} from './decisions';
+import { answerIn, goldOf, noteIn, sameAnswer, samePlace } from './decisions';
+import type { Answer, DecisionQueue, PendingDecision, Place, Rulings } from './decisions';
 
 /** The gold labels that a model doubts, as one run of the check found them. */
 export class DoubtQueue implements DecisionQueue {
   #open = $state.raw<Doubt[]>([]);
-  /** What a ruling replaced, where that was not the votes' doing. */
+  /** The earlier ruling that a new one replaced, for undo. */
   readonly #replaced = new WeakMap<PendingDecision, { answer: Answer; reason: string }>();
-  readonly #found: Doubt[];
 
   constructor(
-    private readonly services: Uses<'backend' | 'status' | 'project'>,
-    private readonly settings: { method: Method },
-    found: Doubt[],
+    private readonly rulings: Rulings,
+    private readonly found: Doubt[],
   ) {
-    this.#found = this.#open = found;
+    this.#open = found;
   }
 
   get left(): number {
     return this.#open.length;
   }
 
-  /** Each review is read when its turn comes. */
-  reload(): Promise<void> {
-    return Promise.resolve();
-  }
-
+  /** Each review is read when its turn comes, so there is nothing to reload. */
   async first(wanted: (place: Place) => boolean): Promise<PendingDecision | null> {
     for (const doubt of this.#open.filter(wanted)) {
       const decision = await this.#decisionOf(doubt);
@@ -52,23 +34,16 @@ export class DoubtQueue implements DecisionQueue {
     const replaced = this.#replaced.get(decision);
     const isKept = sameAnswer(answer, replaced?.answer ?? null);
     // Writing it again would only erase the reason for it.
-    if (!isKept || reason) await this.#write(decision, answer, reason);
+    if (!isKept || reason) await this.rulings.save(decision, answer, reason);
     this.#close(decision);
   }
 
   async takeBack(decision: PendingDecision): Promise<void> {
-    const { backend, status } = this.services;
-    const { review, clause } = decision;
     const replaced = this.#replaced.get(decision);
-    if (replaced) await this.#write(decision, replaced.answer, replaced.reason);
-    else
-      await status.save(backend.call('reopen', { review, method: this.settings.method, clause }));
-    const open = [...this.#open, ...this.#found.filter((doubt) => samePlace(doubt, decision))];
+    if (replaced) await this.rulings.save(decision, replaced.answer, replaced.reason);
+    else await this.rulings.reopen(decision);
+    const open = [...this.#open, ...this.found.filter((doubt) => samePlace(doubt, decision))];
     this.#open = open.sort((a, b) => b.margin - a.margin);
-  }
-
-  #write(decision: PendingDecision, answer: Answer, reason: string): Promise<void> {
-    return saveRuling(this.services, this.settings.method, decision, answer, reason);
   }
 
   #close(place: Place): void {
@@ -77,7 +52,7 @@ export class DoubtQueue implements DecisionQueue {
 
   /** Null where the label that was doubted has gone since the check. */
   async #decisionOf(doubt: Doubt): Promise<PendingDecision | null> {
-    const { backend, project } = this.services;
+    const { backend } = this.rulings;
     const { review, clause } = doubt;
     const { id, text, clauses, excluded, rounds } = await backend.call('inspect', { review });
     const gold = goldOf({ rounds });
@@ -85,11 +60,13 @@ export class DoubtQueue implements DecisionQueue {
     if (!gold || excluded || answer?.label !== doubt.gold) return null;
 
     const { labels, links } = gold;
-    const suggested = relabel(project.scheme, { clause, labels, links }, answer, doubt.suggested);
+    const suggested = { ...answer, label: doubt.suggested };
+    const { mended } = await this.rulings.check({ clause, clauses, labels, links }, suggested);
     const margin = confidence(doubt.margin).replace('%', ' points');
+    const backing = `Take the model’s label, likelier by ${margin}`;
     const options = [
       { ...answer, standing: true, backing: 'Keep gold' },
-      { ...suggested, standing: false, backing: `Take the model’s label, likelier by ${margin}` },
+      { ...suggested, link: mended, standing: false, backing },
     ];
     const reason = noteIn(gold, clause);
     const remark = doubt.ruled ? `This label is your own ruling. ${reason}` : undefined;

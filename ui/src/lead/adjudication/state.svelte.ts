@@ -5,6 +5,7 @@ import type { Scope } from '../../keys/command';
 import type { Uses } from '../../services/context';
 import { Adjudication } from './adjudication.svelte';
 import { CorrectionQueue } from './correction';
+import { Rulings } from './decisions';
 import { DisputeQueue } from './disputes.svelte';
 import { DoubtQueue } from './doubts.svelte';
 
@@ -14,6 +15,7 @@ export class GoldState {
   anonymous = $state(false);
   settled = $state.raw<Settled | null>(null);
   reading = $state<'first' | 'done' | { failure: string }>('first');
+  readonly rulings: Rulings;
   readonly queue: DisputeQueue;
   readonly disputes: Adjudication;
   /** Null until a model has checked gold. */
@@ -26,14 +28,15 @@ export class GoldState {
   #hasMethod = false;
 
   constructor(
-    private readonly services: Uses<'backend' | 'status' | 'actions' | 'project'>,
+    private readonly services: Uses<'backend' | 'status' | 'actions'>,
     private readonly team: Fetched<Team>,
   ) {
-    this.queue = new DisputeQueue(services, this);
+    this.rulings = new Rulings(services.backend, services.status, this);
+    this.queue = new DisputeQueue(this.rulings);
     this.disputes = new Adjudication(this.queue, services.status);
   }
 
-  /** The one that hears the keys. */
+  /** The adjudication that gets the keys. */
   get adjudication(): Adjudication | null {
     return this.correction ?? this.opened;
   }
@@ -69,19 +72,19 @@ export class GoldState {
 
   async begin(adjudication: Adjudication): Promise<void> {
     this.#forgetAllBut(adjudication);
-    await adjudication.queue.reload();
+    await adjudication.queue.reload?.();
     await adjudication.start(() => (this.opened = adjudication));
   }
 
   async correct(inspection: Inspection, clause: number): Promise<void> {
     if (this.reading !== 'done') await this.refresh();
-    const queue = new CorrectionQueue(this.services, this, inspection, clause);
+    const queue = new CorrectionQueue(this.rulings, inspection, clause);
     const adjudication = new Adjudication(queue, this.services.status);
     this.#forgetAllBut(adjudication);
     await adjudication.start(() => (this.correction = adjudication));
   }
 
-  /** Taking back a ruling from another list could erase one that is about to be made. */
+  /** Clears the other queues' undo history, since undoing there could erase a newer ruling. */
   #forgetAllBut(adjudication: Adjudication): void {
     for (const other of [this.disputes, this.doubts]) {
       if (other && other !== adjudication) other.history = [];
@@ -93,14 +96,14 @@ export class GoldState {
     await Promise.all([this.queue.reload(), this.team.load()]);
   }
 
-  /** Runs beside the queue, which must be free to hear a cancel. */
+  /** Runs outside the action queue, so that Cancel can still run. */
   check(): void {
     const { backend, actions, status } = this.services;
     actions.job
       .run((job) => backend.call('doubts', { job }))
       .then((found) => {
         if (!found) return status.show('Cancelled.');
-        const doubts = new Adjudication(new DoubtQueue(this.services, this, found), status);
+        const doubts = new Adjudication(new DoubtQueue(this.rulings, found), status);
         this.doubts = doubts;
         actions.act(() => this.begin(doubts));
       })

@@ -82,7 +82,7 @@
                 () => view.scope.round ?? (view.scope.independent ? 'first' : 'last'), choose
               }
             >
-              <option value="first">Independent: before any return</option>
+              <option value="first">Independent rounds</option>
               <option value="last">Each annotator’s last round</option>
               {#each trend.rounds as { round } (round)}<option value={round}>
                   Round {round}
@@ -131,7 +131,7 @@
                 </li>
                 <li>
                   <b>Unequal numbers of annotators.</b> A clause counts when two or more labelled
-                  it. Kappa weighs each clause the same, however many that was, and alpha weighs
+                  it. Kappa weighs each clause the same, however many labelled it, and alpha weighs
                   each rating the same. Left out here: {counted(agreement.single_clauses, 'clause')} with
                   one rating.
                 </li>
@@ -141,9 +141,9 @@
                 </li>
                 <li>
                   <b>Different cuts.</b> Labels are compared on the review’s own clauses. Each takes the
-                  label of the annotator’s clause that overlaps it most, and the cuts are scored apart.
-                  A span that someone marked outside them is one more clause, with no rating from those
-                  who left it unmarked.
+                  label of the annotator’s clause that overlaps it most, and clause boundaries are scored
+                  separately. A span that someone marked outside them is one more clause, with no rating
+                  from those who left it unmarked.
                 </li>
                 <li>
                   <b>Intervals.</b> “Likely from” is a 95% interval, found by resampling whole reviews.

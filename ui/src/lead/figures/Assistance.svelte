@@ -44,7 +44,7 @@
         apart: true,
       },
       {
-        name: 'Time a clause',
+        name: 'Time per clause',
         assisted: assisted.seconds_per_clause,
         blind: blind.seconds_per_clause,
         difference: bias.seconds_difference,

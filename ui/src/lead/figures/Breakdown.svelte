@@ -49,7 +49,7 @@
 
 <Section
   title="By label"
-  about="Kappa of each label against the rest. A label opens its commonest confusion."
+  about="Kappa of each label against the rest. Choose a label to see its most common confusion."
 >
   <DotPlot name="Kappa by label" rows={labels} scale={scaleOf(labels)} />
 </Section>

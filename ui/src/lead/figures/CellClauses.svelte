@@ -54,7 +54,7 @@
         <button onclick={() => inspect(rated.review, rated.clause)}>
           <span class="text" dir="auto">{rated.text}</span>
           {#each camps(rated) as { label, names } (label)}
-            <span class="camp"><LabelChip {scheme} id={label} /> {names.join(', ')}</span>
+            <span class="quiet tiny"><LabelChip {scheme} id={label} /> {names.join(', ')}</span>
           {/each}
         </button>
       </li>
@@ -106,10 +106,5 @@
     width: 100%;
     font: 1rem / 1.4 var(--font-prose);
     overflow-wrap: anywhere;
-  }
-
-  .camp {
-    color: var(--ink-quiet);
-    font-size: var(--text-xs);
   }
 </style>

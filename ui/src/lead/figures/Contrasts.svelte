@@ -21,7 +21,7 @@
 
 <div class="frame">
   <table class="figures" aria-label="With suggestions against blind">
-    <thead>
+    <thead class="quiet tiny">
       <tr>
         <td class="name"></td>
         <th scope="col">
@@ -41,14 +41,14 @@
             {@render side('Blind', row.blind, scale, true)}
           </td>
           {#if difference.value === null}
-            <td class="why" colspan="3">{difference.undefined}</td>
+            <td class="why quiet tiny" colspan="3">{difference.undefined}</td>
           {:else}
             <td class="plot" aria-hidden="true">
               <Track figure={difference} scale={around} hollow={!isShown(difference)} />
             </td>
             <td>
               <b>{around.write(difference.value)}{row.unit}</b>
-              <small>{intervalOf(difference, around.write)}</small>
+              <small class="quiet">{intervalOf(difference, around.write)}</small>
             </td>
             <td class={isShown(difference) ? 'shown' : 'quiet'}>
               {effectInWords(difference, ...words)}
@@ -75,13 +75,6 @@
     padding: 0.125rem 0;
     font-weight: 400;
     text-align: start;
-  }
-
-  thead,
-  small,
-  .why {
-    color: var(--ink-quiet);
-    font-size: var(--text-xs);
   }
 
   .apart {

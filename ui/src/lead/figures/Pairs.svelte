@@ -40,13 +40,14 @@
 
 <Section
   title="Who agrees with whom"
-  about="Cohen’s kappa. A faint row is someone who labels differently. A pair opens its own matrix."
+  about="Cohen’s kappa. A faint row is someone who labels differently. Choose a pair to see its confusion matrix."
 >
   {#if pairs.length > 0}
     <Heatmap name="Pairs of annotators" rows={annotators} columns={annotators} {cell} />
   {:else}
     <p class="quiet">
-      This team has too many pairs to show. People has each annotator’s kappa with their colleagues.
+      This team has too many pairs to show. The People tab has each annotator’s kappa with their
+      colleagues.
     </p>
   {/if}
   {#if chosen}

@@ -27,7 +27,7 @@
       value: number(stats.finished),
       about: `${counted(stats.drafts, 'draft')}, ${number(stats.skipped)} skipped, and ${number(stats.rule_breaking)} with a rule broken. ${duration(stats.active_seconds)} of active time.`,
     },
-    tileOf('Time a clause', stats.seconds_per_clause, seconds, 'Active time, in first rounds.'),
+    tileOf('Time per clause', stats.seconds_per_clause, seconds, 'Active time, in first rounds.'),
   ]);
   const compared = $derived([
     tileOf(

@@ -35,7 +35,7 @@
 
   const columns = $derived([
     column(
-      'Time a clause',
+      'Time per clause',
       (stats) => stats.seconds_per_clause,
       (figures) => scaleFromZero(figures, seconds),
     ),
@@ -115,8 +115,8 @@
     {/each}
   </tbody>
 </table>
-<ul class="quiet">
-  <li>The line across a bar is its 95% interval. A name opens that annotator’s record.</li>
+<ul class="quiet tiny">
+  <li>The line across a bar is its 95% interval. Choose a name to see that annotator’s record.</li>
   {#each columns.filter(({ reasons }) => reasons.length > 0) as { name, reasons } (name)}
     <li>A dash under “{name}”: {reasons.join(' ')}</li>
   {/each}
@@ -163,9 +163,5 @@
     display: grid;
     grid-template-columns: 2.625rem 1fr;
     align-items: center;
-  }
-
-  ul {
-    font-size: var(--text-xs);
   }
 </style>

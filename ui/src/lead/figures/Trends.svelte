@@ -10,7 +10,7 @@
 
   interface Props {
     trend: Trend;
-    /** As the lead made them, so that a pilot stands before what it led to. */
+    /** In the order of creation, so that a pilot comes before the later stages. */
     stageOrder: (string | null)[];
     narrow: (scope: Scope) => void;
   }
@@ -68,12 +68,12 @@
 <Section
   title="Did another round help?"
   about={steps.length > 0
-    ? 'Like for like: only the reviews and annotators that have both rounds.'
+    ? 'Counts only the reviews and annotators that have both rounds.'
     : 'No review has had two rounds from two annotators yet.'}
 >
   {#if steps.length > 0}<DotPlot name="Kappa before and after" rows={steps} {scale} />{/if}
   {#each trend.steps as { round, kappa_change: change } (round)}
-    <p>
+    <p class="small">
       <b>
         Round {round}: {effectInWords(
           change,
@@ -105,13 +105,3 @@
 >
   {#if versions.length > 0}<DotPlot name="Kappa by guidelines" rows={versions} {scale} />{/if}
 </Section>
-
-<style>
-  p {
-    font-size: var(--text-s);
-  }
-
-  b {
-    font-weight: 600;
-  }
-</style>

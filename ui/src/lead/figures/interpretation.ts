@@ -61,7 +61,7 @@ export function findings(bias: Differences, scheme: Scheme): { text: string; sho
 
   const { kappa_difference: kappa, seconds_difference: time } = bias;
   const agreement = {
-    higher: `Kappa is ${decimal(size(kappa))} higher with suggestions, so some agreement may be the model’s doing.`,
+    higher: `Kappa is ${decimal(size(kappa))} higher with suggestions, so some agreement may come from the model.`,
     lower: `Kappa is ${decimal(size(kappa))} lower with suggestions.`,
     unclear: 'Agreement does not clearly differ.',
     unknown: 'There is too little shared work to compare agreement.',
@@ -69,7 +69,7 @@ export function findings(bias: Differences, scheme: Scheme): { text: string; sho
   const pace = {
     higher: `Suggestions cost ${seconds(size(time))} a clause.`,
     lower: `Suggestions save ${seconds(size(time))} a clause.`,
-    unclear: 'The time a clause does not clearly differ.',
+    unclear: 'The time per clause does not clearly differ.',
     unknown: 'There is too little timed work to compare pace.',
   };
   const isShifted = shifts.length > 0;

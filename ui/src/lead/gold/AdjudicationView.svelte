@@ -57,7 +57,7 @@
       {#if decision.remark}<p class="callout">{decision.remark}</p>{/if}
       {#if draft}
         <div class="option draft stack" role="status">
-          <AnswerSummary answer={draft} {decision} {scheme} />
+          <AnswerSummary answer={draft} {decision} />
         </div>
         <div class="labels" role="group" aria-label="Label">
           {#each inUse(scheme.labels) as { id, name } (id)}
@@ -85,8 +85,8 @@
               {#if index < 9}<Key chord={String(index + 1)} />{/if}
             </span>
             <span class="face stack">
-              <AnswerSummary answer={option} {decision} {scheme} />
-              <span class="backing quiet">
+              <AnswerSummary answer={option} {decision} />
+              <span class="backing quiet tiny">
                 <bdi>{option.backing}</bdi>
                 {#if option.standing}<b>Gold now <Key chord="enter" /></b>{/if}
               </span>
@@ -117,7 +117,7 @@
     <p class="spoken" aria-live="polite">{announcement}</p>
   {:else if noun === 'correction' && ruled > 0}
     <div class="end">
-      <Placeholder title="Gold has your ruling">
+      <Placeholder title="Your ruling is saved">
         <CommandButton id="keep-gold" caption="Back to the review" look="primary" />
       </Placeholder>
     </div>
@@ -127,7 +127,7 @@
         <p class="quiet">
           You made {counted(ruled, 'ruling')}{skipped.length > 0
             ? `, and skipped ${counted(skipped.length, noun)}`
-            : ''}. Rulings stand, whatever the votes do.
+            : ''}. Rulings stay in force even if the votes change.
         </p>
         <CommandButton
           id="keep-gold"
@@ -214,10 +214,6 @@
   .face {
     flex: 1;
     min-width: 0;
-  }
-
-  .backing {
-    font-size: var(--text-xs);
   }
 
   .backing b {

@@ -1,20 +1,23 @@
 <!-- A label and its link in words, with the text that the link points at. -->
 <script lang="ts">
-  import type { Scheme } from '../../api/types';
+  import { Fetched } from '../../api/fetched.svelte';
   import LabelChip from '../../review/LabelChip.svelte';
   import LinkChip from '../../review/LinkChip.svelte';
   import { ReviewText } from '../../review/text';
-  import { clashOf } from '../adjudication/answers';
   import type { Answer, PendingDecision } from '../adjudication/decisions';
+  import { useLead } from '../state/lead.svelte';
 
-  const {
-    answer,
-    decision,
-    scheme,
-  }: { answer: Answer; decision: PendingDecision; scheme: Scheme } = $props();
+  const { answer, decision }: { answer: Answer; decision: PendingDecision } = $props();
+  const { gold, services } = useLead();
+  const { scheme } = $derived(services.project);
   const { label, link } = $derived(answer);
   const target = $derived(link && decision.clauses[link.target]);
-  const clash = $derived(clashOf(scheme, decision, answer));
+  const check = new Fetched(() => gold.rulings.check(decision, answer));
+  $effect(() => {
+    check.value = undefined;
+    void check.load();
+  });
+  const breach = $derived(check.failure ?? check.value?.breach);
 </script>
 
 <span class="answer">
@@ -30,7 +33,7 @@
     → {new ReviewText(decision.text).slice(target.start, target.end)}
   </span>
 {/if}
-{#if clash}<span class="clash">{clash}</span>{/if}
+{#if breach}<span class="breach">{breach}</span>{/if}
 
 <style>
   .answer {
@@ -47,7 +50,7 @@
     font: 0.9375rem var(--font-prose);
   }
 
-  .clash {
+  .breach {
     color: var(--warning);
     font-size: var(--text-xs);
   }

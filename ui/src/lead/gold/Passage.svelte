@@ -31,7 +31,7 @@
   function aimAt(target: number) {
     const type = draft?.link?.type ?? scheme.link_types.find(({ retired }) => !retired)?.id;
     if (!draft || target === decision.clause || type === undefined) return;
-    const aim = compose((draft) => ({ ...draft, link: { target, type } }));
+    const aim = compose({ link: { target, type } });
     actions.act((snapshot) => aim(lead, snapshot));
   }
 </script>

@@ -45,7 +45,7 @@
   <Charts>
     <Section
       title="1. Settle"
-      about="Turns the votes into one argument a review, which follows them from then on. Your rulings and imported gold stand. Settle again to take in newly finished reviews."
+      about="Combines the annotators’ votes into gold for each review, and keeps it up to date with them. Your rulings and imported gold stand. Settle again to take in newly finished reviews."
     >
       <div class="methods" role="radiogroup" aria-label="Method">
         {#each METHODS as [method, about] (method)}
@@ -68,11 +68,11 @@
           caption="Settle gold"
           look={queue.settledBy === gold.method ? 'raised' : 'primary'}
         />
-        <p class="quiet" role="status" data-settled>
+        <p class="quiet small" role="status" data-settled>
           {#if settled}
             Gold is new or changed in {counted(settled.changed, 'review')}.
           {:else if queue.settledBy && queue.settledBy !== gold.method}
-            Gold is still by {NAMES[queue.settledBy]}.
+            Gold is still settled by {NAMES[queue.settledBy]}.
           {/if}
         </p>
       </div>
@@ -104,7 +104,7 @@
       <div class="cluster">
         {#if doubts && doubts.queue.left > 0}
           <button class="button" onclick={() => actions.act(() => gold.begin(doubts))}>
-            Go on with {counted(doubts.queue.left, 'doubt')}
+            Continue with {counted(doubts.queue.left, 'doubt')}
           </button>
         {/if}
         <CommandButton id="check-gold" caption="Check gold with a model" look="raised" />
@@ -123,9 +123,5 @@
 
   div.cluster {
     column-gap: var(--space-4);
-  }
-
-  p {
-    font-size: var(--text-s);
   }
 </style>

@@ -1,8 +1,7 @@
-import type { Scheme } from '../../api/types';
+import type { RulingCheck, Scheme } from '../../api/types';
 import type { CommandOn, InputSnapshot, Scope } from '../../keys/command';
 import { inUse } from '../../review/scheme';
 import type { Adjudication } from '../adjudication/adjudication.svelte';
-import { nearestLink, relabel, targetsFor } from '../adjudication/answers';
 import type { Answer, PendingDecision } from '../adjudication/decisions';
 import type { LeadState } from '../state/lead.svelte';
 
@@ -27,17 +26,44 @@ function decide(
 
 export const chooseOption = (index: number) => decide(({ options }) => options[index]);
 
-export function compose(change: (draft: Answer, decision: PendingDecision) => Answer) {
-  return onDecision((adjudication, decision) => {
-    if (adjudication.draft) adjudication.draft = change(adjudication.draft, decision);
+export function compose(change: Partial<Answer>) {
+  return onDecision(
+    (adjudication) => (adjudication.draft &&= { ...adjudication.draft, ...change }),
+  );
+}
+
+/** Gives the draft a link that is chosen from what the rules allow for its label. */
+function relink(
+  choose: (check: RulingCheck, link: Answer['link']) => Answer['link'],
+  label?: string,
+) {
+  return onDecision(async (adjudication, decision, { gold }) => {
+    if (!adjudication.draft) return;
+    const draft = { ...adjudication.draft, ...(label && { label }) };
+    const check = await gold.rulings.check(decision, draft);
+    adjudication.draft = { ...draft, link: choose(check, draft.link) };
   });
+}
+
+function aim(step: 1 | -1) {
+  return relink(({ targets, nearest }, link) => {
+    if (!link) return nearest;
+    const beyond = targets.filter((target) => Math.sign(target - link.target) === step);
+    return { ...link, target: beyond.at(step === 1 ? 0 : -1) ?? link.target };
+  });
+}
+
+function retype(type: string) {
+  return relink(({ nearest }, link) =>
+    link ? { ...link, type } : nearest && { ...nearest, type },
+  );
 }
 
 const standing = ({ options }: PendingDecision) => options.find(({ standing }) => standing);
 
 function keep(lead: LeadState, snapshot: InputSnapshot) {
   const { adjudication } = lead.gold;
-  // At the end of the list, Enter is the way on.
+  // At the end of the queue, Enter returns to the skipped decisions, or leaves.
   if (adjudication?.decision !== null) return decide(standing)(lead, snapshot);
   if (snapshot.onScreen !== null) return;
   return adjudication.skipped.length > 0 ? adjudication.start() : lead.stopAdjudicating();
@@ -58,21 +84,6 @@ function giveReason(giving: boolean, { gold: { adjudication } }: LeadState, eras
 
 /** The commands of the gold tab. */
 export function goldCommands(scheme: Scheme): CommandOn<LeadState>[] {
-  const linkOf = (draft: Answer, decision: PendingDecision) =>
-    draft.link ?? nearestLink(scheme, decision, draft.label);
-  const aim = (step: 1 | -1) =>
-    compose((draft, decision) => {
-      const [link, targets] = [linkOf(draft, decision), targetsFor(scheme, decision, draft.label)];
-      if (!link || !draft.link) return { ...draft, link };
-      const beyond = targets.filter((target) => Math.sign(target - link.target) === step);
-      const target = beyond.at(step === 1 ? 0 : -1) ?? link.target;
-      return { ...draft, link: { ...link, target } };
-    });
-  const retype = (type: string) =>
-    compose((draft, decision) => {
-      const link = linkOf(draft, decision);
-      return { ...draft, link: link && { ...link, type } };
-    });
   const within = (scope: Scope, group?: string) => ({ scopes: [scope], group });
   const [gold, rule] = [within('gold', 'Gold'), within('rule', 'Adjudicating')];
   const [composing, reason] = [within('compose', 'Giving another answer'), within('reason')];
@@ -104,12 +115,12 @@ export function goldCommands(scheme: Scheme): CommandOn<LeadState>[] {
 
     ...inUse(scheme.labels).map(({ id, name, key }): CommandOn<LeadState> => (
       { ...composing, id: `compose:${id}`, title: `Answer ${name}`, keys: key ? [key] : [], fixed: true,
-        run: compose((draft, decision) => relabel(scheme, decision, draft, id)) })),
+        run: relink(({ mended }) => mended, id) })),
     ...inUse(scheme.link_types).map(({ id, name }, index): CommandOn<LeadState> => (
       { ...composing, id: `compose-link:${id}`, title: `Link as ${name}`, keys: ['s', 'a'].slice(index, index + 1), run: retype(id) })),
     { ...composing, id: 'compose-up', title: 'An earlier target', keys: ['arrowup'], repeats: true, run: aim(-1) },
     { ...composing, id: 'compose-down', title: 'A later target', keys: ['arrowdown'], repeats: true, run: aim(1) },
-    { ...composing, id: 'compose-unlink', title: 'No link', keys: ['u'], run: compose((draft) => ({ ...draft, link: null })) },
+    { ...composing, id: 'compose-unlink', title: 'No link', keys: ['u'], run: compose({ link: null }) },
     { ...composing, id: 'compose-rule', title: 'Rule for this answer', keys: ['enter'], run: decide((_, draft) => draft) },
     { ...composing, id: 'compose-cancel', title: 'Back to the given answers', keys: ['escape'], run: onDecision((adjudication) => (adjudication.draft = null)) },
 

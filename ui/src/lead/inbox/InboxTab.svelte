@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { Fetched } from '../../api/fetched.svelte';
   import type { RaisedFlag } from '../../api/types';
   import { useHub } from '../../hub/state.svelte';
   import Await from '../../parts/Await.svelte';
@@ -8,7 +7,7 @@
   import { counted, number } from '../../parts/wording';
   import { useBackend, useStatus, useTyped } from '../../services/context';
   import type { TypedField } from '../../services/typed.svelte';
-  import type { LeadState } from '../state/lead.svelte';
+  import { useLeadRead, type LeadState } from '../state/lead.svelte';
 
   interface Props {
     lead: LeadState;
@@ -20,10 +19,7 @@
   const status = useStatus();
   const typed = useTyped();
   const hub = useHub();
-  const inbox = new Fetched(() => backend.call('inbox', {}));
-  $effect(() => {
-    if (lead.revision >= 0) void inbox.load();
-  });
+  const inbox = useLeadRead(() => backend.call('inbox', {}));
 
   const PAGE = 50;
   let shown = $state(PAGE);
@@ -31,7 +27,7 @@
 
   async function answer({ review, annotator, clause }: RaisedFlag, field: TypedField) {
     const text = field.text.trim();
-    await lead.save(backend.call('answer', { review, annotator, clause, text }));
+    await lead.save('answer', { review, annotator, clause, text });
     await inbox.load();
     if (field.text.trim() === text) field.forget();
     status.show(`${annotator} gets the answer ${hub.delivery}.`);
@@ -119,10 +115,6 @@
     padding: var(--space-2) 0 var(--space-4);
     border-top: 1px solid var(--line);
     overflow-wrap: anywhere;
-  }
-
-  b {
-    font-weight: 600;
   }
 
   blockquote {

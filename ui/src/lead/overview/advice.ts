@@ -1,14 +1,14 @@
 import type { Team, Workload } from '../../api/types';
 import { counted } from '../../parts/wording';
 
-export interface Advice {
+interface Advice {
   text: string;
   /** The command that does it, and its button's caption. */
   command: string;
   caption: string;
 }
 
-export function toDo({ assigned, finished, skipped }: Workload): number {
+function toDo({ assigned, finished, skipped }: Workload): number {
   return assigned - finished - skipped;
 }
 

@@ -47,8 +47,8 @@
   </Section>
 
   <Section
-    title="Take back"
-    about="Choose the files that annotators sent back, or drop them here, as many as you like. Merging only adds, so any order is safe, and so is an old packet or the same one twice."
+    title="Merge returned packets"
+    about="Choose the files that annotators sent back, or drop them here, as many as you like. Merging only adds work, so you can merge in any order, merge an old packet, or merge the same one twice."
   >
     <div><CommandButton id="merge-packets" caption="Merge packets…" look="primary" /></div>
     <ul aria-live="polite" data-arrivals>
@@ -78,7 +78,6 @@
 
   small {
     grid-column: 1 / -1;
-    font-size: var(--text-xs);
   }
 
   .refused h3 {

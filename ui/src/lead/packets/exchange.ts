@@ -48,7 +48,7 @@ export async function mergePackets(lead: LeadState, dropped?: string[]) {
   const paths = dropped ?? (await backend.pickPackets());
   if (paths.length === 0) return;
   status.show(`Merging ${counted(paths.length, 'file')}…`);
-  const arrivals = await lead.save(backend.call('merge', { paths }));
+  const arrivals = await lead.save('merge', { paths });
   lead.arrivals = [...arrivals, ...lead.arrivals];
   const merged = arrivals.filter(({ merged }) => merged).length;
   status.show(`Merged ${merged} of ${counted(paths.length, 'file')}.`);

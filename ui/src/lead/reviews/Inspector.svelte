@@ -7,7 +7,6 @@
   import { columnsOf } from '../../review/columns';
   import SideBySide from '../../review/SideBySide.svelte';
   import CommandButton from '../../services/CommandButton.svelte';
-  import { useBackend } from '../../services/context';
   import type { LeadState } from '../state/lead.svelte';
   import ReturnForm from './ReturnForm.svelte';
 
@@ -18,7 +17,6 @@
   }
 
   const { lead, inspection, scheme }: Props = $props();
-  const backend = useBackend();
   const { review, id, text, clauses, excluded } = $derived(inspection);
   const explanation = $derived(lead.explanation);
   const columns = $derived(columnsOf(inspection.rounds));
@@ -57,7 +55,7 @@
   let returning = $state(false);
 
   async function setExcluded(excluded: boolean) {
-    await lead.save(backend.call('exclude_reviews', { reviews: [review], excluded }));
+    await lead.save('exclude_reviews', { reviews: [review], excluded });
     await lead.inspect(review, lead.inspectedClause);
   }
 </script>

@@ -4,7 +4,7 @@
   import Field from '../../parts/Field.svelte';
   import { takeFocus } from '../../parts/focus';
   import { counted } from '../../parts/wording';
-  import { useBackend, useStatus, useTyped } from '../../services/context';
+  import { useStatus, useTyped } from '../../services/context';
   import StageField from '../sharing/StageField.svelte';
   import type { LeadState } from '../state/lead.svelte';
 
@@ -17,13 +17,12 @@
   }
 
   const { lead, reviews, finishers, close }: Props = $props();
-  const backend = useBackend();
   const status = useStatus();
   const typed = useTyped();
   const hub = useHub();
   const comment = typed.field('return comment');
   let stage = $state('');
-  // Those left out are what is kept, since the finishers are read again as work arrives.
+  // Stores who is left out, since the list of finishers grows as work arrives.
   let spared = $state.raw<string[]>([]);
   const chosen = $derived(finishers.filter((name) => !spared.includes(name)));
 
@@ -31,7 +30,7 @@
     // No names means everyone, which also reaches those who skipped.
     const annotators = chosen.length === finishers.length ? [] : chosen;
     const args = { reviews, annotators, comment: comment.text.trim(), stage: stage.trim() || null };
-    const rounds = await lead.save(backend.call('return_reviews', args));
+    const rounds = await lead.save('return_reviews', args);
     comment.forget();
     status.show(`Asked for ${counted(rounds, 'new round')}. Annotators get them ${hub.delivery}.`);
     close();

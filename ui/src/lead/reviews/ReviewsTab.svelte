@@ -1,6 +1,5 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
-  import { Fetched } from '../../api/fetched.svelte';
   import type { ProjectView, ReviewSummary } from '../../api/types';
   import Await from '../../parts/Await.svelte';
   import Key from '../../parts/Key.svelte';
@@ -10,7 +9,7 @@
   import { useBackend, useStatus } from '../../services/context';
   import { asProject } from '../packets/exchange';
   import { ANY_REVIEW, filterReviews } from '../state/filter';
-  import type { LeadState } from '../state/lead.svelte';
+  import { useLeadRead, type LeadState } from '../state/lead.svelte';
   import ReturnForm from './ReturnForm.svelte';
   import SummaryRows from './SummaryRows.svelte';
 
@@ -23,10 +22,7 @@
   const { project, lead, inspect }: Props = $props();
   const backend = useBackend();
   const status = useStatus();
-  const summaries = new Fetched(() => backend.call('review_summaries', {}));
-  $effect(() => {
-    if (lead.revision >= 0) void summaries.load();
-  });
+  const summaries = useLeadRead(() => backend.call('review_summaries', {}));
 
   const filter = $derived(lead.filter);
   const rows = $derived(filterReviews(summaries.value ?? [], filter));
@@ -39,7 +35,7 @@
 
   async function setExcluded(excluded: boolean) {
     const reviews = chosen.filter((row) => row.excluded !== excluded).map(({ review }) => review);
-    await lead.save(backend.call('exclude_reviews', { reviews, excluded }));
+    await lead.save('exclude_reviews', { reviews, excluded });
     status.show(`${excluded ? 'Excluded' : 'Restored'} ${counted(reviews.length, 'review')}.`);
   }
 

@@ -1,4 +1,4 @@
-<!-- Draws only the rows in view, so that a list of any length scrolls alike. -->
+<!-- Draws only the rows in view, so that a long list scrolls as fast as a short one. -->
 <script lang="ts">
   import type { SvelteSet } from 'svelte/reactivity';
   import type { ReviewSummary } from '../../api/types';

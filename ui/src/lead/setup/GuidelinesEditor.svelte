@@ -5,12 +5,11 @@
   import Section from '../../parts/Section.svelte';
   import GuidelinesText from '../../review/GuidelinesText.svelte';
   import { inUse } from '../../review/scheme';
-  import { useBackend, useStatus } from '../../services/context';
+  import { useStatus } from '../../services/context';
   import type { LeadState } from '../state/lead.svelte';
   import SaveBar from './SaveBar.svelte';
 
   const { project, lead }: { project: ProjectView; lead: LeadState } = $props();
-  const backend = useBackend();
   const status = useStatus();
   const hub = useHub();
   const { scheme, guidelines: versions } = $derived(project);
@@ -24,7 +23,7 @@
   async function save() {
     const { text, examples } = $state.snapshot(draft.value);
     const guidelines = { text, examples: examples.filter(({ text, why }) => (text + why).trim()) };
-    const saved = await lead.save(backend.call('set_guidelines', { guidelines }));
+    const saved = await lead.save('set_guidelines', { guidelines });
     draft.reset();
     status.show(`Saved version ${saved}. Annotators get it ${hub.delivery}.`);
   }
@@ -87,7 +86,7 @@
 </div>
 <SaveBar
   {draft}
-  about="A stage follows the newest version, unless you hold it to one under Stages."
+  about="A stage follows the newest version, unless you pin it to one under Stages."
   caption="Save as version {next}"
   save={() => lead.submit(save)}
 />

@@ -27,7 +27,7 @@
   const isNew = (entry: Entry) => !siblingsOf(draft.saved, entry).some(({ id }) => id === entry.id);
 
   let checked = $state.raw<{ json: string; breakage: Breakage } | null>(null);
-  /** Any further edit puts it away. */
+  /** It is hidden after any further edit. */
   const breakage = $derived(checked?.json === JSON.stringify(scheme) ? checked.breakage : null);
 
   function edited(): Scheme {
@@ -48,7 +48,7 @@
 
   async function save(returning: boolean) {
     const command = returning ? 'set_scheme_and_return' : 'set_scheme';
-    const rounds = await lead.save(backend.call(command, { scheme: edited() }));
+    const rounds = await lead.save(command, { scheme: edited() });
     checked = null;
     draft.reset();
     const asked = rounds ? `, and asked for ${counted(rounds, 'new round')}` : '';

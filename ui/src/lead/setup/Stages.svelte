@@ -5,19 +5,18 @@
   import Columns from '../../parts/Columns.svelte';
   import Section from '../../parts/Section.svelte';
   import WorkloadBar from '../../parts/WorkloadBar.svelte';
-  import { useActions, useBackend } from '../../services/context';
+  import { useActions } from '../../services/context';
   import type { LeadState } from '../state/lead.svelte';
 
   const { lead, team }: { lead: LeadState; team: Team } = $props();
-  const backend = useBackend();
   const actions = useActions();
   const blank: Stage = { id: '', name: '', guidelines: null, cuts_locked: false };
 
-  /** A change is laid over the stage as it is at its turn, so that it undoes no earlier one. */
+  /** A change applies to the stage as it is when it runs, so it undoes no earlier one. */
   function set(id: string, change: Partial<Stage>) {
     actions.act(async () => {
       const known = lead.team.value?.stages.find(({ stage }) => stage.id === id)?.stage ?? blank;
-      await lead.save(backend.call('set_stage', { stage: { ...known, ...change } }));
+      await lead.save('set_stage', { stage: { ...known, ...change } });
       await lead.team.load();
     });
   }

@@ -11,7 +11,7 @@ export const PALETTE = [
 
 export type Entry = Label | LinkType;
 
-/** An id is for good, and files show it, so it is the first name in a plain form. */
+/** An id is permanent and appears in exports, so it is a plain form of the original name. */
 function idFor(name: string, entries: Entry[]): string {
   const words = name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu);
   const stem = words?.join('_') ?? 'unnamed';

@@ -5,7 +5,7 @@
   import { takeFocus } from '../../parts/focus';
   import { counted } from '../../parts/wording';
   import WorkloadBar from '../../parts/WorkloadBar.svelte';
-  import { useBackend, useStatus } from '../../services/context';
+  import { useStatus } from '../../services/context';
   import type { LeadState } from '../state/lead.svelte';
 
   interface Props {
@@ -16,7 +16,6 @@
   }
 
   const { lead, team, member, done }: Props = $props();
-  const backend = useBackend();
   const status = useStatus();
   const { name, excluded, progress } = $derived(member);
   const unfinished = $derived(progress.assigned - progress.finished);
@@ -34,7 +33,7 @@
   }
 
   async function reassign() {
-    done(await lead.save(backend.call('reassign', { from: name, to })));
+    done(await lead.save('reassign', { from: name, to }));
     reassigning = false;
   }
 
@@ -46,7 +45,7 @@
     const [annotator, corrected] = [name, typed?.trim() ?? name];
     lead.submit(async () => {
       if (corrected !== annotator) {
-        await lead.save(backend.call('rename_annotator', { annotator, name: corrected }));
+        await lead.save('rename_annotator', { annotator, name: corrected });
         status.show(`${annotator} is now ${corrected}.`);
       }
       typed = null;
@@ -54,7 +53,7 @@
   }
 
   async function setExcluded(excluded: boolean) {
-    await lead.save(backend.call('exclude_annotator', { annotator: name, excluded }));
+    await lead.save('exclude_annotator', { annotator: name, excluded });
     status.show(`${name}’s work ${excluded ? 'no longer counts' : 'counts again'}.`);
   }
 </script>
@@ -98,7 +97,7 @@
         bind:chosen={to}
       />
       <AddName id="successor-{name}" hint="Someone new" add={(name: string) => to.push(name)} />
-      <p class="quiet">Take in their latest work first. Their drafts are kept.</p>
+      <p class="quiet">Merge or sync their latest work first. Their drafts are kept.</p>
       <div class="cluster">
         <button
           class="button primary"

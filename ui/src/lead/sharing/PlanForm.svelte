@@ -5,7 +5,7 @@
   import Choices from '../../parts/Choices.svelte';
   import Field from '../../parts/Field.svelte';
   import { counted, number } from '../../parts/wording';
-  import { useBackend, useStatus } from '../../services/context';
+  import { useStatus } from '../../services/context';
   import type { LeadState } from '../state/lead.svelte';
   import StageField from './StageField.svelte';
 
@@ -16,7 +16,6 @@
   }
 
   const { lead, team, done }: Props = $props();
-  const backend = useBackend();
   const status = useStatus();
 
   const { members, stages, unassigned } = untrack(() => team);
@@ -44,7 +43,8 @@
     if (annotators.length === 0) return 'Name the annotators first.';
     if (!isPossible) return `${perReview} a review needs at least ${perReview} annotators.`;
     const reviews = Math.min(counts.limit ?? Infinity, team.unassigned);
-    if (reviews === 0) return `All are shared out. This tops each up to ${perReview}.`;
+    if (reviews === 0)
+      return `All are shared out. This adds annotators until each has ${perReview}.`;
     return `About ${counted(Math.round((reviews * perReview) / annotators.length), 'review')} each.`;
   });
 
@@ -70,7 +70,7 @@
       blind_share: (counts.blind ?? 0) / 100,
       seed: counts.seed ?? 0,
     };
-    lead.submit(async () => done(await lead.save(backend.call('assign', { plan }))));
+    lead.submit(async () => done(await lead.save('assign', { plan })));
   }
 </script>
 
@@ -85,7 +85,7 @@
     event.key === 'Enter' && event.target instanceof HTMLInputElement && event.preventDefault()}
 >
   <StageField stages={team.stages} blank="None" bind:name={stage} />
-  <Field name="Annotators a review" hint="Any review with fewer is topped up.">
+  <Field name="Annotators a review" hint="A review with fewer gets more annotators.">
     <input type="number" name="per-review" min="1" required bind:value={counts.perReview} />
   </Field>
   <Field
@@ -97,10 +97,10 @@
   <Field name="Blind share, in %" hint="Shown with no suggestions, to measure bias.">
     <input type="number" name="blind" min="0" max="100" bind:value={counts.blind} />
   </Field>
-  <Field name="Hidden checks each" hint="Gold that is new to them, unannounced.">
+  <Field name="Hidden checks each" hint="Gold reviews that look like ordinary work.">
     <input type="number" name="checks" min="0" bind:value={counts.checks} />
   </Field>
-  <Field name="Practice reviews each" hint="Gold that is new to them, with its answer.">
+  <Field name="Practice reviews each" hint="Gold reviews whose answer is shown afterwards.">
     <input type="number" name="practice" min="0" bind:value={counts.practice} />
   </Field>
   <Field name="Seed" hint="The same seed draws the same reviews.">

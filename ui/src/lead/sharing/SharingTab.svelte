@@ -19,7 +19,10 @@
 </script>
 
 <Columns>
-  <Section title="Share out reviews" about="Loads are even, and so is how often each pair meets.">
+  <Section
+    title="Share out reviews"
+    about="Everyone gets a similar number of reviews, and each pair shares a similar number."
+  >
     <PlanForm {lead} {team} done={report('Shared out')} />
   </Section>
 

@@ -13,7 +13,7 @@
   $effect(() => lead.onRevision(() => void last.load()));
 
   async function undo({ id, description }: Operation) {
-    await lead.save(backend.call('undo_operation', { id }));
+    await lead.save('undo_operation', { id });
     status.show(`Undid ${description}.`);
     done();
   }

@@ -2,6 +2,7 @@ import { createContext, tick } from 'svelte';
 import { Fetched } from '../../api/fetched.svelte';
 import type {
   Arrival,
+  Commands,
   Guidelines,
   Inspection,
   ProjectView,
@@ -21,7 +22,7 @@ import type { Tab } from './tabs';
 /** The tabs that show the team's counts, which the others may have changed. */
 const COUNTING: Tab[] = ['overview', 'sharing', 'packets'];
 
-export type LeadServices = Uses<'backend' | 'status' | 'navigation' | 'actions' | 'project'>;
+type LeadServices = Uses<'backend' | 'status' | 'navigation' | 'actions' | 'project'>;
 
 /** The lead's desk of one project: what must outlive a change of tab. */
 export class LeadState implements Screen {
@@ -82,9 +83,9 @@ export class LeadState implements Screen {
     if (arriving) this.services.navigation.show(this);
   }
 
-  /** Waits for a write, and has the desk read the project again. */
-  async save<T>(call: Promise<T>): Promise<T> {
-    const reply = await this.services.status.save(call);
+  /** Makes a write, and then reads the project again. */
+  async save<C extends keyof Commands>(command: C, args: Commands[C]['args']) {
+    const reply = await this.services.status.save(this.services.backend.call(command, args));
     await this.#follow();
     void this.team.load();
     this.revision++;
@@ -120,7 +121,7 @@ export class LeadState implements Screen {
     const { inspection, explanation } = this;
     if (!inspection || !explanation.changed) return;
     const text = explanation.value.trim();
-    await this.save(this.services.backend.call('explain', { review: inspection.review, text }));
+    await this.save('explain', { review: inspection.review, text });
     explanation.reset(text);
     this.services.status.show('Saved the explanation.');
   }
