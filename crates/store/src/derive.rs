@@ -179,7 +179,9 @@ fn write_rounds(
 ) -> Result<(), Error> {
     connection.prepare_cached("DELETE FROM rounds WHERE review = ?")?.execute([key])?;
     let mut insert = connection
-        .prepare_cached("INSERT INTO rounds VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        .prepare_cached("INSERT INTO rounds (id, review, person, kind, number, is_last, status, clause_count,
+                             labelled, flagged, breached, state, handed_in)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
     let mut rounds = state.rounds.iter().peekable();
     while let Some((which, round)) = rounds.next() {
         let is_last = rounds

@@ -104,7 +104,8 @@ fn sides(office: &Office, selection: Selection) -> BTreeMap<String, &'static str
     let mut sides = BTreeMap::new();
     for side in ["train", "dev", "test"] {
         let name = format!("out.{side}.jsonl");
-        for review in office.path(&name).exists().then(|| read(office, &name)).unwrap_or_default() {
+        let reviews = if office.path(&name).exists() { read(office, &name) } else { Vec::new() };
+        for review in reviews {
             assert_eq!(review.meta["split"], side);
             assert!(sides.insert(review.id, side).is_none(), "it is in two files");
         }
@@ -138,9 +139,9 @@ fn a_review_keeps_its_side_as_the_corpus_grows_and_whatever_else_is_exported() {
 
 #[test]
 fn a_split_keeps_hotels_together_and_what_the_reviews_came_with() {
-    let mut reviews = plain(12);
-    (1..4).for_each(|index| reviews[index].text = reviews[0].text.clone());
-    for (index, split) in [(0, "test"), (1, "Validation"), (2, "fold 3"), (3, "test")] {
+    let mut reviews = plain(13);
+    [2, 3, 12].into_iter().for_each(|index| reviews[index].text = reviews[0].text.clone());
+    for (index, split) in [(0, "test"), (1, "Validation"), (2, "fold 3"), (3, "test"), (12, "dev")] {
         reviews[index].meta.insert("split".into(), split.into());
     }
     let office = Office::new(&reviews);
@@ -152,9 +153,9 @@ fn a_split_keeps_hotels_together_and_what_the_reviews_came_with() {
             [side; 2]
         );
     }
-    // Its hotel is in train, and its text in test.
-    assert!(!sides.contains_key("r2") && sides.len() == 11);
-    assert!(export(&office, by_hotel(), true).unwrap().messages[0].starts_with("Left out 1 of"));
+    // Their text is in test, though one's hotel is in train and the other came with dev.
+    assert!(!sides.contains_key("r2") && !sides.contains_key("r12") && sides.len() == 11);
+    assert!(export(&office, by_hotel(), true).unwrap().messages[0].starts_with("Left out 2 of"));
     assert_eq!(read(&office, "out.dev.jsonl")[0].meta["original_split"], "Validation");
     let by_city = export(&office, splits([1.0; 3], Some("city"), 1), true);
     assert!(by_city.unwrap_err().message.contains("has no field \"city\""));

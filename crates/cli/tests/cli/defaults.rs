@@ -303,7 +303,8 @@ fn packets_in_the_folder_hear_of_an_erasure_whatever_their_names() {
 
 #[test]
 fn a_conflict_quotes_the_other_target() {
-    let shell = shared_out();
+    let shell = Shell::new();
+    put(&shell, "p.clausa", "a", json!({}));
     shell.ok("copy p.clausa c.clausa");
     for (file, label) in [("p", "claim"), ("c", "premise")] {
         shell.ok(&format!("rule {file}.clausa r1 0 major_claim"));
