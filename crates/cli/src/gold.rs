@@ -5,7 +5,8 @@ use std::fmt;
 
 use clap::{ArgGroup, Args};
 use clausa_app::{
-    Amendment, Case, Dispute, DisputedReview, Error, Lead, Method, Ruling, TextIndex, Way,
+    Amendment, Case, Dispute, DisputedReview, Error, Inspection, Lead, Method, Ruling, TextIndex,
+    Way,
 };
 use serde::Serialize;
 
@@ -188,8 +189,12 @@ pub fn rule(args: Rule, terminal: &Terminal) -> Result<(), Error> {
         let Ruling { label, link, .. } = lead.amend(review.clone(), method, amendment)?;
         let ruled = answer(&label, link.as_ref().map(|(target, kind)| (*target, kind.as_str())));
         let unlinked = if link.is_none() { ", with no link" } else { "" };
-        terminal
-            .print(format_args!("Saved the gold of {id}: clause {clause} is {ruled}{unlinked}."))?;
+        // The window counts clauses from 1, so show which one this was.
+        let Inspection { text, clauses, .. } = lead.inspect(review.clone())?;
+        let words = TextIndex::new(&text).slice(clauses[clause]);
+        terminal.print(format_args!(
+            "Saved the gold of {id}: clause {clause} is {ruled}{unlinked}. It reads {words:?}."
+        ))?;
     }
     let mut cases = lead.cases(review, method, true)?.cases.into_iter();
     match cases.find_map(|Case { dispute, .. }| Some((dispute.clause, dispute.breach?))) {

@@ -178,10 +178,11 @@ fn write_rounds(
     scheme: Option<&Scheme>,
 ) -> Result<(), Error> {
     connection.prepare_cached("DELETE FROM rounds WHERE review = ?")?.execute([key])?;
-    let mut insert = connection
-        .prepare_cached("INSERT INTO rounds (id, review, person, kind, number, is_last, status, clause_count,
+    let mut insert = connection.prepare_cached(
+        "INSERT INTO rounds (id, review, person, kind, number, is_last, status, clause_count,
                              labelled, flagged, breached, state, handed_in)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    )?;
     let mut rounds = state.rounds.iter().peekable();
     while let Some((which, round)) = rounds.next() {
         let is_last = rounds

@@ -16,7 +16,7 @@
         ? ':'
         : ', as often as you like:'}
     </p>
-    <p class="quiet"><bdi>{project.path}</bdi> · Never save a newer packet over it.</p>
+    <p class="quiet"><bdi>{project.path}</bdi></p>
   </div>
   <CommandButton id="hub" caption="Use an invitation…" />
   <CommandButton id="update-packet" caption="Update from a newer packet…" look="raised" />

@@ -141,7 +141,8 @@ fn a_review_keeps_its_side_as_the_corpus_grows_and_whatever_else_is_exported() {
 fn a_split_keeps_hotels_together_and_what_the_reviews_came_with() {
     let mut reviews = plain(13);
     [2, 3, 12].into_iter().for_each(|index| reviews[index].text = reviews[0].text.clone());
-    for (index, split) in [(0, "test"), (1, "Validation"), (2, "fold 3"), (3, "test"), (12, "dev")] {
+    for (index, split) in [(0, "test"), (1, "Validation"), (2, "fold 3"), (3, "test"), (12, "dev")]
+    {
         reviews[index].meta.insert("split".into(), split.into());
     }
     let office = Office::new(&reviews);
