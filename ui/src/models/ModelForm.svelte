@@ -64,7 +64,7 @@
     name="Device"
     options={choices.devices.map((value) => ({ value, title: DEVICES[value] }))}
     chosen={choices.device}
-    choose={(device: Device) => change(() => backend.call('set_device', { device }))}
+    choose={(device: DeviceChoice) => change(() => backend.call('set_device', { device }))}
   />
   <div class="cluster">
     <p class="quiet" role="status" data-encoder-state={status?.encoder.state}>{state}</p>
