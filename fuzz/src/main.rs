@@ -41,9 +41,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some(&format) = TWO_WAY.iter().chain(&ONE_WAY).nth(bytes.len() % 12) else { return };
     let out = folder.path().join("out");
     let mut outgoing = reviews.iter().cloned().map(Ok);
-    match clausa_formats::write(format, &Scheme::hotel(), &mut outgoing, &out, false) {
+    let options = clausa_formats::WriteOptions { overwrite: false, card: None };
+    match clausa_formats::stage(format, &Scheme::hotel(), &mut outgoing, &out, &options) {
         Err(Error::Limit { .. }) => return,
-        written => drop(written.unwrap()),
+        staged => drop(clausa_formats::commit(vec![staged.unwrap().0]).unwrap()),
     }
     if TWO_WAY.contains(&format) {
         let essence = |r: &Review| (r.id.clone(), r.text.clone(), r.annotations.len());

@@ -79,34 +79,20 @@ pub struct ReadArgs {
 }
 
 impl From<ReadArgs> for ReadOptions {
-    fn from(read: ReadArgs) -> Self {
-        let ReadArgs {
-            format,
-            text_column,
-            id_column,
-            sheet,
-            header_row,
-            encoding,
-            divide,
-            drop_repeats,
-            sample,
-            seed,
-            min_words,
-            max_words,
-        } = read;
+    fn from(args: ReadArgs) -> Self {
         Self {
-            format,
-            text_columns: text_column,
-            id_column,
-            sheet,
-            header_row,
-            encoding,
-            divide,
-            drop_repeats,
-            sample,
-            seed,
-            min_words,
-            max_words,
+            format: args.format,
+            text_columns: args.text_column,
+            id_column: args.id_column,
+            sheet: args.sheet,
+            header_row: args.header_row,
+            encoding: args.encoding,
+            divide: args.divide,
+            drop_repeats: args.drop_repeats,
+            sample: args.sample,
+            seed: args.seed,
+            min_words: args.min_words,
+            max_words: args.max_words,
             ..Self::default()
         }
     }

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clausa_app::{DeviceChoice, Encoder, Error, Home, Project, STANDARD_ENCODER, fetch_encoder};
 use clausa_neural::Candle;
-use serde::de::DeserializeOwned;
 
+use crate::choice::named;
 use crate::terminal::Terminal;
 
 #[derive(Args)]
@@ -62,13 +61,4 @@ impl EncoderArgs {
         let (loader, device) = (Candle { cache: Home::cache_folder() }, self.device.choice);
         fetch_encoder(&loader, asked, usual, device, &terminal.job, |text| terminal.warn(text))
     }
-}
-
-/// Parses one of these words as the enum variant that serde calls so.
-pub fn named<T>(names: &[&'static str]) -> impl TypedValueParser<Value = T> + use<T>
-where
-    T: DeserializeOwned + Clone + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(names.to_vec())
-        .try_map(|name| serde_json::from_value(name.replace('-', "_").into()))
 }

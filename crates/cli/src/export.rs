@@ -7,6 +7,7 @@ use clausa_app::{
     Code, Error, ExportOptions, Format, Home, Lead, Project, Selection, Splits, Status, Whose,
 };
 
+use crate::choice::named;
 use crate::team::LeadArgs;
 use crate::terminal::{Terminal, counted};
 
@@ -30,7 +31,7 @@ pub struct Export {
     #[arg(long, value_name = "NAME")]
     stage: Option<String>,
     /// Only rounds that are draft, finished or skipped
-    #[arg(long, value_parser = status)]
+    #[arg(long, value_parser = named::<Status>(&["draft", "finished", "skipped"]))]
     status: Option<Status>,
     /// Only reviews where at least this share of pairs of ratings agree, from 0 to 1
     #[arg(long, value_name = "SHARE")]
@@ -84,18 +85,8 @@ pub struct Copy {
 }
 
 pub fn export(args: Export, terminal: &Terminal) -> Result<(), Error> {
-    let Export {
-        stage,
-        status,
-        min_agreement,
-        pseudonyms,
-        include_excluded,
-        no_card,
-        format,
-        overwrite,
-        ..
-    } = args;
-    let format = format.unwrap_or_else(|| Format::to_write(&args.out));
+    let (format, overwrite) =
+        (args.format.unwrap_or_else(|| Format::to_write(&args.out)), args.overwrite);
     let whose = match args.annotator {
         Some(name) => Whose::Annotator { name },
         None if args.gold => Whose::Gold,
@@ -104,18 +95,16 @@ pub fn export(args: Export, terminal: &Terminal) -> Result<(), Error> {
     let splits = args.split.map(|shares| Splits { shares, by: args.split_by, seed: args.seed });
     let selection = Selection {
         whose,
-        stage,
-        status,
-        min_agreement,
+        stage: args.stage,
+        status: args.status,
+        min_agreement: args.min_agreement,
         splits,
-        pseudonyms,
-        include_excluded,
-        no_card,
+        pseudonyms: args.pseudonyms,
+        include_excluded: args.include_excluded,
+        no_card: args.no_card,
     };
-    let (project, options) = (
-        Project::open(&args.project)?,
-        ExportOptions { format, overwrite, selection: Some(selection) },
-    );
+    let project = Project::open(&args.project)?;
+    let options = ExportOptions { format, overwrite, selection: Some(selection) };
     let export = clausa_app::Export::gather(&project, &options, &terminal.job)?;
     let summary = export.summary();
     summary.notes.iter().for_each(|note| terminal.note(note));
@@ -161,10 +150,6 @@ fn name_the_flag(error: Error) -> Error {
     } else {
         error
     }
-}
-
-fn status(name: &str) -> Result<Status, &'static str> {
-    serde_json::from_value(name.into()).map_err(|_| "choose draft, finished or skipped")
 }
 
 fn shares(list: &str) -> Result<[f64; 3], &'static str> {

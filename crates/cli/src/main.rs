@@ -3,6 +3,7 @@
 mod args;
 mod backups;
 mod bench;
+mod choice;
 mod corpus;
 mod encoder;
 mod export;

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 use clausa_app::{Ablation, Error, Home, Predictor, Project, RoleReport};
 
+use crate::choice::named;
 use crate::corpus::ReadArgs;
-use crate::encoder::{EncoderArgs, named};
+use crate::encoder::EncoderArgs;
 use crate::terminal::{Terminal, counted, figure};
 
 #[derive(Args)]

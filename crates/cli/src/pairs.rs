@@ -9,7 +9,8 @@ use clausa_experiments::pairs::{
 };
 use serde_json::json;
 
-use crate::encoder::{DeviceArgs, named};
+use crate::choice::named;
+use crate::encoder::DeviceArgs;
 use crate::terminal::{Terminal, counted};
 
 #[derive(Subcommand)]

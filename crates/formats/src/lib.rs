@@ -1,8 +1,8 @@
 //! Readers and writers of review and corpus files, all to and from the corpus types.
 //!
 //! [`preview`] and [`read`] take any supported file, folder or zip, and detect what it is.
-//! [`losses`] says what a format can't hold, and [`write()`] exports. The crate knows nothing of
-//! projects, and never splits a text into clauses.
+//! [`losses`] says what a format can't hold, and [`stage`] and [`commit`] export. The crate knows
+//! nothing of projects, and never splits a text into clauses.
 
 mod envelope;
 mod error;
@@ -29,4 +29,4 @@ pub use output::staging::{Staging, commit};
 pub use read::pairs::{TextPair, read_pairs};
 pub use read::{Incoming, preview, read, read_watched};
 pub use summary::{Author, Finding, Preview, ReadSummary, WriteSummary};
-pub use write::{losses, stage, write, write_with};
+pub use write::{losses, stage};

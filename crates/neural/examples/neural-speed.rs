@@ -87,9 +87,9 @@ fn dpgnn(encoder: &Encoder, reviews: &[Review], count: usize, out: &str) -> Resu
         Settings { epochs: 1, ..Settings::fine_tuning(encoder) },
     );
     let train = || {
-        Dpgnn::train(encoder, &classes, &examples, &[], None, &settings, &mut |_| {
-            ControlFlow::Continue(())
-        })
+        let go_on = &mut |_| ControlFlow::Continue(());
+        Dpgnn::train(encoder, &classes, &examples, &[], None, &settings, go_on)
+            .map(|done| done.dpgnn)
     };
     let (training, model) = best_of(TRAINING_REPEATS, train)?;
     let (scoring, scores) = best_of(REPEATS, || model.score(encoder, &pairs))?;

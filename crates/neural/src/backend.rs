@@ -120,8 +120,8 @@ impl clausa_encoder::Encoder for LoadedEncoder {
         job: &Job,
     ) -> Result<Vec<u8>, Error> {
         let (settings, progress) = (Settings::default(), &mut job.stage("Training DPGNN"));
-        let dpgnn = Dpgnn::train(&self.encoder, classes, examples, &[], None, &settings, progress)?;
-        Ok(dpgnn.to_bytes()?)
+        let done = Dpgnn::train(&self.encoder, classes, examples, &[], None, &settings, progress)?;
+        Ok(done.dpgnn.to_bytes()?)
     }
 
     fn load_pairs(&self, weights: &[u8]) -> Result<Box<dyn PairScorer>, Error> {

@@ -80,9 +80,9 @@ impl Task {
             ["a", "b"].map(String::from),
             Settings { epochs: 1, ..Settings::fine_tuning(encoder) },
         );
-        Dpgnn::train(encoder, &classes, &self.examples(), &[], None, &settings, &mut |_| {
-            ControlFlow::Continue(())
-        })
+        let go_on = &mut |_| ControlFlow::Continue(());
+        Dpgnn::train(encoder, &classes, &self.examples(), &[], None, &settings, go_on)
+            .map(|done| done.dpgnn)
     }
 }
 

@@ -45,39 +45,23 @@ pub struct Trained {
 impl Dpgnn {
     /// Learns from pairs, each with the position of its class in `classes`.
     ///
-    /// With `dev` pairs, training stops once they stop improving, and keeps the best epoch. With
-    /// a `start`, it continues that model and takes its shape; classes are matched by name.
+    /// With `dev` pairs, training stops once they stop improving, and keeps the best epoch.
     /// `progress` gets the share done, and cancels with `Break`.
+    ///
+    /// It saves its state to `checkpoint` every few minutes, and when it is cancelled. It resumes
+    /// from a checkpoint of the same training, to the same end, and refuses any other. The caller
+    /// deletes the file once the model is safe.
     pub fn train(
         encoder: &Encoder,
         classes: &[String],
         examples: &[(Pair, usize)],
         dev: &[(Pair, usize)],
-        start: Option<&Dpgnn>,
+        checkpoint: Option<&Path>,
         settings: &Settings,
-        progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
-    ) -> Result<Self> {
-        start.map_or(Ok(()), |start| start.check(encoder))?;
-        let task = TrainingTask { classes, examples, dev, start, settings };
-        Ok(training::train(encoder, &task, None, progress)?.dpgnn)
-    }
-
-    /// [`Dpgnn::train`] from nothing, keeping its state in the file `checkpoint`: every few
-    /// minutes, and when it is cancelled.
-    ///
-    /// It goes on from a checkpoint of the same training, to the same end, and refuses any other.
-    /// The caller deletes the file once the model is safe.
-    pub fn train_resumably(
-        encoder: &Encoder,
-        classes: &[String],
-        examples: &[(Pair, usize)],
-        dev: &[(Pair, usize)],
-        settings: &Settings,
-        checkpoint: &Path,
         progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
     ) -> Result<Trained> {
-        let task = TrainingTask { classes, examples, dev, start: None, settings };
-        Ok(training::train(encoder, &task, Some(checkpoint), progress)?)
+        let task = TrainingTask { classes, examples, dev, settings };
+        Ok(training::train(encoder, &task, checkpoint, progress)?)
     }
 
     /// For each weight that it holds, the gradient of the mean cross-entropy of one batch, with

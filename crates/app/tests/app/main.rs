@@ -15,7 +15,6 @@ mod random_team;
 mod server;
 mod sharing;
 mod suggesting;
-mod training;
 mod typescript;
 mod undoing;
 mod window;

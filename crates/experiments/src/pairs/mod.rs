@@ -108,21 +108,15 @@ impl PairTraining {
         let checkpoint = out.join(CHECKPOINT_FILE);
         let stage =
             if checkpoint.exists() { "Resuming from the checkpoint" } else { "Training DPGNN" };
-        let trained = Dpgnn::train_resumably(
-            &self.encoder,
-            &self.types,
-            train,
-            dev,
-            &self.settings,
-            &checkpoint,
-            &mut job.stage(stage),
-        )
-        .map_err(|error| match error {
-            clausa_neural::Error::Cancelled if checkpoint.exists() => {
-                Error::new(Code::Cancelled, "cancelled; the same command goes on from here")
-            }
-            error => error.into(),
-        })?;
+        let (Self { encoder, types, settings, .. }, progress) = (self, &mut job.stage(stage));
+        let trained =
+            Dpgnn::train(encoder, types, train, dev, Some(&checkpoint), settings, progress)
+                .map_err(|error| match error {
+                    clausa_neural::Error::Cancelled if checkpoint.exists() => {
+                        Error::new(Code::Cancelled, "cancelled; the same command goes on from here")
+                    }
+                    error => error.into(),
+                })?;
         let card = PairCard {
             encoder: self.encoder_name.clone(),
             types: self.types.clone(),

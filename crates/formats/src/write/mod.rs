@@ -28,29 +28,6 @@ pub fn losses(
     losses.sentences()
 }
 
-/// Exports the reviews to `out`, whole or not at all.
-pub fn write(
-    format: Format,
-    scheme: &Scheme,
-    reviews: &mut dyn Iterator<Item = Result<Review, Error>>,
-    out: &Path,
-    overwrite: bool,
-) -> Result<WriteSummary, Error> {
-    write_with(format, scheme, reviews, out, &WriteOptions { overwrite, card: None })
-}
-
-/// [`write()`], with a dataset card.
-pub fn write_with(
-    format: Format,
-    scheme: &Scheme,
-    reviews: &mut dyn Iterator<Item = Result<Review, Error>>,
-    out: &Path,
-    options: &WriteOptions,
-) -> Result<WriteSummary, Error> {
-    let (staging, summary) = stage(format, scheme, reviews, out, options)?;
-    Ok(WriteSummary { paths: staging::commit(vec![staging])?, ..summary })
-}
-
 /// Writes an export, or one part of it, out of sight. [`staging::commit`] puts it in place.
 pub fn stage(
     format: Format,

@@ -4,9 +4,9 @@ use std::fs;
 
 use calamine::{Data, Reader, Xlsx};
 use clausa_corpus::{Annotation, Link, Review, Scheme, Span};
-use clausa_formats::{Error, Format, WriteOptions, losses, write, write_with};
+use clausa_formats::{Error, Format, WriteOptions, losses};
 
-use crate::fixture::{Desk, export, import_path};
+use crate::fixture::{Desk, export, import_path, write_with};
 
 fn review(id: &str, annotator: &str) -> Review {
     let labels = vec![Some("major_claim".to_owned()), Some("premise".to_owned())];
@@ -30,7 +30,13 @@ fn a_failed_export_leaves_things_as_they_were() {
         let desk = Desk::new();
         let fail = |overwrite| {
             let mut reviews = [Ok(review("r2", "bo")), Err(Error::Cancelled)].into_iter();
-            write(format, &Scheme::hotel(), &mut reviews, &desk.path("out"), overwrite)
+            write_with(
+                format,
+                &Scheme::hotel(),
+                &mut reviews,
+                &desk.path("out"),
+                &WriteOptions { overwrite, card: None },
+            )
         };
         assert!(matches!(fail(false), Err(Error::Cancelled)));
         assert_eq!(desk.files(""), [""; 0], "{format}");

@@ -130,13 +130,19 @@ pub fn export(
     out: &Path,
     overwrite: bool,
 ) -> Result<WriteSummary, Error> {
-    clausa_formats::write(
-        format,
-        &Scheme::hotel(),
-        &mut reviews.iter().cloned().map(Ok),
-        out,
-        overwrite,
-    )
+    let options = clausa_formats::WriteOptions { overwrite, card: None };
+    write_with(format, &Scheme::hotel(), &mut reviews.iter().cloned().map(Ok), out, &options)
+}
+
+pub fn write_with(
+    format: Format,
+    scheme: &Scheme,
+    reviews: &mut dyn Iterator<Item = Result<Review, Error>>,
+    out: &Path,
+    options: &clausa_formats::WriteOptions,
+) -> Result<WriteSummary, Error> {
+    let (staging, summary) = clausa_formats::stage(format, scheme, reviews, out, options)?;
+    Ok(WriteSummary { paths: clausa_formats::commit(vec![staging])?, ..summary })
 }
 
 pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {

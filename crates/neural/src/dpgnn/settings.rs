@@ -49,7 +49,7 @@ pub enum Variant {
 }
 
 /// How much of the encoder is trained. What is trained is stored with the head.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Tuning {
     Frozen,
@@ -78,9 +78,6 @@ pub struct Settings {
     /// A class weighs its frequency to the power of minus this: 0 is no weighting, and 1 makes
     /// all classes weigh the same in sum.
     pub balance: f32,
-    /// How many examples the model that is continued counts for. With `n` new ones, its weights
-    /// learn at `n / (n + start_examples)` of the rate, so that a handful changes it little.
-    pub start_examples: usize,
     /// The memory for what frozen layers computed. The rest goes to a temporary file.
     pub cache_bytes: usize,
 }
@@ -105,7 +102,6 @@ impl Default for Settings {
             weight_decay: 0.01,
             dropout: 0.1,
             balance: 1.0,
-            start_examples: 4000,
             cache_bytes: 1_000_000_000,
         }
     }
@@ -175,12 +171,6 @@ impl Tuning {
             Self::Adapters(0 | 257..) => Err("the rank of adapters must be from 1 to 256"),
             _ => Ok(()),
         }
-    }
-
-    /// What a model is tuned by that continues one tuned by `start`. Its head does not work
-    /// without what that changed.
-    pub(super) fn after(self, start: Self) -> Self {
-        if matches!(start, Self::Adapters(_)) { start } else { self.max(start) }
     }
 
     /// An adapter adds `input × down × up` to a projection, and starts as nothing.

@@ -15,7 +15,7 @@ use super::checkpoint::{Checkpoint, TrainingState};
 use super::graph::Graph;
 use super::model::{Model, cross_entropy};
 use super::states::States;
-use super::{Dpgnn, Pair, Settings, Trained, Tuning, network};
+use super::{Dpgnn, Pair, Settings, Trained, network};
 use crate::dropout::Dropout;
 use crate::encoder::{Transformer, Weights};
 use crate::error::Fallible;
@@ -38,16 +38,10 @@ pub(super) struct TrainingTask<'a> {
     pub classes: &'a [String],
     pub examples: &'a [(Pair<'a>, usize)],
     pub dev: &'a [(Pair<'a>, usize)],
-    pub start: Option<&'a Dpgnn>,
     pub settings: &'a Settings,
 }
 
 impl TrainingTask<'_> {
-    pub fn tuning(&self) -> Tuning {
-        let own = self.settings.tuning;
-        self.start.map_or(own, |start| own.after(start.tuning))
-    }
-
     fn digest(&self, encoder: &Encoder) -> String {
         let mut digest = Sha256::new();
         let settings = serde_json::to_string(self.settings).unwrap_or_default();
@@ -66,14 +60,14 @@ pub(super) fn train(
     checkpoint: Option<&Path>,
     progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
 ) -> Fallible<Trained> {
-    let TrainingTask { classes, examples, dev, settings, .. } = *task;
+    let TrainingTask { classes, examples, dev, settings } = *task;
     let labels: Vec<usize> = examples.iter().chain(dev).map(|&(_, class)| class).collect();
     check(classes, examples.len(), &labels, settings).map_err(Error::Training)?;
     let mut report = |share: f32| match progress(share) {
         ControlFlow::Continue(()) => Ok(()),
         ControlFlow::Break(()) => Err(Error::Cancelled),
     };
-    let frozen = task.tuning().frozen_layers(&encoder.transformer.config);
+    let frozen = settings.tuning.frozen_layers(&encoder.transformer.config);
     let transformer = &encoder.transformer.unpacked(frozen..encoder.depth())?;
     let mut generator = ChaCha8Rng::seed_from_u64(settings.seed);
     let (dpgnn, mut optimiser) = initial_model(encoder, transformer, task, &mut generator)?;
@@ -131,19 +125,12 @@ pub(super) fn train(
 fn initial_model(
     encoder: &Encoder,
     transformer: &Transformer,
-    task @ &TrainingTask { classes, examples, start, settings, .. }: &TrainingTask,
+    &TrainingTask { classes, settings, .. }: &TrainingTask,
     generator: &mut ChaCha8Rng,
 ) -> Fallible<(Dpgnn, Optimiser)> {
-    let shape = start.map_or(settings.shape, |start| start.shape);
-    let tuning = task.tuning();
-    let caution = examples.len() as f64 / (examples.len() as f64 + settings.start_examples as f64);
-
+    let Settings { shape, tuning, .. } = *settings;
     let (mut weights, mut optimiser) = (Weights::new(), Optimiser::default());
-    let mut add = |name: String, fresh: &Tensor, rate: f64| {
-        let (initial, rate) = match start.and_then(|start| start.weights.get(&name)) {
-            Some(inherited) => (&inherited.to_device(&transformer.device)?, rate * caution),
-            None => (fresh, rate),
-        };
+    let mut add = |name: String, initial: &Tensor, rate: f64| {
         let weight = optimiser.add(&name, initial, rate, settings.weight_decay)?;
         weights.insert(name, weight);
         Fallible::Ok(())

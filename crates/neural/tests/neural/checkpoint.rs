@@ -18,7 +18,7 @@ fn train(encoder: &Encoder, settings: &Settings, path: &Path, stop: usize) -> Re
         if reports == stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     let (classes, examples, dev) = (tiny::classes(), task.examples(), dev.examples());
-    Dpgnn::train_resumably(encoder, &classes, &examples, &dev, settings, path, count)
+    Dpgnn::train(encoder, &classes, &examples, &dev, Some(path), settings, count)
 }
 
 #[test]

@@ -100,20 +100,9 @@ fn a_stored_model_scores_the_same() {
 #[test]
 fn another_encoder_is_refused() {
     let (model, other) = (trained(&tiny::encoder("bert", 0)), tiny::encoder("bert", 1));
-    let (task, settings) = (Task::about(&THINGS), tiny::settings(1));
     let errors = [
         Dpgnn::from_bytes(&model.to_bytes().unwrap(), &other).unwrap_err(),
         model.score(&other, &[]).unwrap_err(),
-        Dpgnn::train(
-            &other,
-            &tiny::classes(),
-            &task.examples(),
-            &[],
-            Some(&model),
-            &settings,
-            &mut tiny::go_on,
-        )
-        .unwrap_err(),
     ];
     assert!(errors.iter().all(|error| matches!(error, Error::OtherEncoder { .. })));
 }

@@ -147,6 +147,7 @@ impl Task {
     pub fn train(&self, encoder: &Encoder, settings: &Settings) -> Dpgnn {
         Dpgnn::train(encoder, &classes(), &self.examples(), &[], None, settings, &mut go_on)
             .unwrap()
+            .dpgnn
     }
 }
 

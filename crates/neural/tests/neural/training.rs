@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use candle_core::{Device, Tensor};
 use clausa_neural::{Dpgnn, Encoder, Error, Pair, PairEncoding, Result, Settings, Shape, Tuning};
 
-use crate::tiny::{self, THINGS, Task, classes, distance, go_on, settings};
+use crate::tiny::{self, THINGS, Task, classes, go_on, settings};
 
 fn weights(model: &Dpgnn) -> HashMap<String, Tensor> {
     candle_core::safetensors::load_buffer(&model.to_bytes().unwrap(), &Device::Cpu).unwrap()
@@ -18,11 +18,11 @@ fn train(
     encoder: &Encoder,
     classes: &[&str],
     examples: &[(Pair, usize)],
-    start: Option<&Dpgnn>,
     settings: &Settings,
 ) -> Result<Dpgnn> {
     let classes: Vec<_> = classes.iter().map(|&class| class.to_owned()).collect();
-    Dpgnn::train(encoder, &classes, examples, &[], start, settings, &mut go_on)
+    Dpgnn::train(encoder, &classes, examples, &[], None, settings, &mut go_on)
+        .map(|done| done.dpgnn)
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn every_weight_of_the_head_and_of_the_encoder_gets_a_gradient() {
 }
 
 #[test]
-fn tuned_top_layers_are_stored_and_continued_and_leave_the_encoder_alone() {
+fn tuned_top_layers_are_stored_and_leave_the_encoder_alone() {
     let (encoder, task) = (tiny::encoder("bert", 0), Task::about(&THINGS[..2]));
     let before = encoder.embed(&["the bed"]).unwrap();
     let tuned =
@@ -77,9 +77,7 @@ fn tuned_top_layers_are_stored_and_continued_and_leave_the_encoder_alone() {
 
     let read = Dpgnn::from_bytes(&model.to_bytes().unwrap(), &encoder).unwrap();
     assert_eq!(task.scores(&read, &encoder), task.scores(&model, &encoder));
-    let continued =
-        train(&encoder, &["support", "attack"], &task.examples(), Some(&read), &settings(1));
-    assert_eq!(task.accuracy(&continued.unwrap(), &encoder), 1.0);
+    assert_eq!(task.accuracy(&read, &encoder), 1.0);
 }
 
 #[test]
@@ -96,9 +94,7 @@ fn adapters_learn_and_are_all_that_is_stored_of_the_encoder() {
     }
     let read = Dpgnn::from_bytes(&model.to_bytes().unwrap(), &encoder).unwrap();
     assert_eq!(task.scores(&read, &encoder), task.scores(&model, &encoder));
-    let tuned = Settings { tuning: Tuning::Whole, ..settings(1) };
-    let continued = train(&encoder, &["support", "attack"], &task.examples(), Some(&read), &tuned);
-    assert_eq!(task.accuracy(&continued.unwrap(), &encoder), 1.0);
+    assert_eq!(task.accuracy(&read, &encoder), 1.0);
 }
 
 #[test]
@@ -113,41 +109,13 @@ fn a_seed_fixes_the_model_wherever_the_states_are_kept() {
 }
 
 #[test]
-fn continuing_matches_classes_by_name_and_a_handful_wrecks_nothing() {
-    let (encoder, task) = (tiny::encoder("bert", 0), Task::about(&THINGS));
-    let start = task.train(&encoder, &settings(20));
-    let (before, kept) = (task.scores(&start, &encoder), start.to_bytes().unwrap());
-
-    // All of one class, and half of them wrongly so.
-    let handful: Vec<_> = task.examples()[..8].iter().map(|&(pair, _)| (pair, 2)).collect();
-    let names = ["attack", "rebuttal", "support"];
-    let model = train(&encoder, &names, &handful, Some(&start), &Settings::default()).unwrap();
-    assert_eq!(model.classes(), names);
-    let known = |s: &Vec<f32>| vec![s[2] / (s[0] + s[2]), s[0] / (s[0] + s[2])];
-    let after: Vec<_> = task.scores(&model, &encoder).iter().map(known).collect();
-    assert!(distance(&before, &after) < 0.05);
-    assert!(start.to_bytes().unwrap() == kept);
-}
-
-#[test]
-fn continuing_learns_a_new_class() {
-    let (encoder, mut task) = (tiny::encoder("bert", 0), Task::about(&THINGS));
-    let start = task.train(&encoder, &settings(10));
-    task.0.iter_mut().filter(|pair| pair.0.text.contains("staff")).for_each(|pair| pair.2 = 2);
-    let settings = Settings { start_examples: 200, ..settings(20) };
-    let model =
-        train(&encoder, &["support", "attack", "new"], &task.examples(), Some(&start), &settings);
-    assert!(task.accuracy(&model.unwrap(), &encoder) >= 0.95);
-}
-
-#[test]
 fn balance_lifts_a_rare_class() {
     let (encoder, task) = (tiny::encoder("bert", 0), Task::about(&THINGS));
     let pair = task.examples()[0].0;
     let examples: Vec<_> = (0..200).map(|index| (pair, usize::from(index % 10 == 0))).collect();
     let rare = |balance| {
         let settings = Settings { balance, batch_size: 200, dropout: 0.0, ..settings(30) };
-        let model = train(&encoder, &["support", "attack"], &examples, None, &settings).unwrap();
+        let model = train(&encoder, &["support", "attack"], &examples, &settings).unwrap();
         model.score(&encoder, &[pair]).unwrap()[0][1]
     };
     let (plain, balanced) = (rare(0.0), rare(1.0));
@@ -173,7 +141,8 @@ fn training_stops_early_and_keeps_the_best_epoch() {
         None,
         &settings,
         record,
-    );
+    )
+    .map(|done| done.dpgnn);
     assert!(contrary.accuracy(&model.unwrap(), &encoder) > 0.25);
     assert!(shares.is_sorted() && shares.pop() == Some(1.0) && shares.pop() < Some(0.3));
 }
@@ -217,7 +186,7 @@ fn what_cannot_be_trained_is_refused_with_the_cause() {
             "lower the learning rate",
         ),
     ] {
-        let error = train(&encoder, classes, examples, None, &settings).unwrap_err();
+        let error = train(&encoder, classes, examples, &settings).unwrap_err();
         assert!(matches!(&error, Error::Training(why) if why.contains(cause)), "{error}");
     }
 }

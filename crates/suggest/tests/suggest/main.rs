@@ -1,0 +1,87 @@
+//! With no encoder. The command line's tests run the real ones.
+
+use clausa_corpus::{AnnotationKind, Code, Error, Job, Review, Scheme, Status, text_hash};
+use clausa_store::{Actor, PersonId, Project, Viewer};
+use clausa_suggest::{Advisor, ModelRegistry, ModelRole, TrainReport, train};
+use tempfile::TempDir;
+
+fn invented(count: usize) -> Vec<Review> {
+    let lines = include_str!("../../../../assets/starter/invented-reviews.jsonl").lines();
+    lines.take(count).map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn actor() -> Actor {
+    Actor { person: PersonId::named("lead"), device: "test".into() }
+}
+
+struct Lab {
+    project: Project,
+    _folder: TempDir,
+}
+
+impl Lab {
+    fn new() -> Self {
+        let folder = TempDir::new().unwrap();
+        let project = Project::create(&folder.path().join("p.clausa"), &Scheme::hotel(), &actor());
+        Self { project: project.unwrap(), _folder: folder }
+    }
+
+    fn train_with(&mut self, reviews: &[Review]) -> Result<TrainReport, Error> {
+        self.project.import(&actor(), "reviews", |importer| {
+            reviews.iter().try_for_each(|review| importer.add(review.clone()))
+        })?;
+        train(&mut self.project, None, &Job::quiet())
+    }
+}
+
+#[test]
+fn the_starters_predictions_obey_the_scheme() {
+    let (registry, scheme) = (ModelRegistry::new(None), Scheme::hotel());
+    let models = registry.select(None, &scheme, &Viewer::Lead, None).unwrap().unwrap();
+    for Review { text, clauses, .. } in invented(20) {
+        let advisor = Advisor::new(&registry.analyser, models.clone(), &text, &clauses).unwrap();
+        let predicted = advisor.predict(&scheme).unwrap();
+        assert_eq!(scheme.breaches(predicted.argument(&clauses)), [], "{text}");
+    }
+}
+
+#[test]
+fn a_model_is_stored_under_the_key_that_released_projects_have() {
+    let mut lab = Lab::new();
+    lab.train_with(&invented(3)).unwrap();
+    assert_eq!(lab.project.models().unwrap()[0].part, "labels:hand-built:2");
+    let card = ModelRegistry::new(None).newest_card(&lab.project, ModelRole::Policy).unwrap();
+    assert_eq!(card.unwrap().reviews, 3);
+}
+
+#[test]
+fn predictions_drafts_and_skips_teach_nothing() {
+    let mut reviews = invented(3);
+    reviews[0].annotations[0].kind = AnnotationKind::Prediction;
+    reviews[1].annotations[0].status = Some(Status::Draft);
+    reviews[2].annotations[0].status = Some(Status::Skipped);
+    assert_eq!(Lab::new().train_with(&reviews).unwrap_err().code, Code::BadInput);
+}
+
+#[test]
+fn a_model_that_does_worse_on_held_out_reviews_is_not_kept() {
+    let (held_out, mut others): (Vec<_>, Vec<_>) =
+        invented(300).into_iter().partition(|review| text_hash(&review.text).is_multiple_of(6));
+    others.truncate(40);
+    for label in others.iter_mut().flat_map(|review| &mut review.annotations[0].labels) {
+        *label = Some("other".into());
+    }
+    let mut lab = Lab::new();
+    let early = lab.train_with(&[&held_out[..19], &others[..]].concat()).unwrap();
+    assert_eq!((early.learned_reviews, early.held_out_reviews), (59, 0));
+    let early = early.labels.unwrap();
+    assert!(early.kept && early.contest.is_none());
+
+    let report = lab.train_with(&held_out[19..20]).unwrap();
+    assert_eq!((report.learned_reviews, report.held_out_reviews), (40, 20));
+    let labels = report.labels.unwrap();
+    // The early model learned the held-out reviews, so it could not be the rival.
+    assert!(labels.contest.unwrap().rival.starts_with("starter-light-"));
+    assert!(!labels.kept);
+    assert!(lab.project.models().unwrap().iter().all(|model| model.id != labels.model));
+}
