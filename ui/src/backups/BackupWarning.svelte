@@ -16,12 +16,7 @@
 
 <style>
   button {
-    flex: none;
     color: var(--danger);
     font-weight: 600;
-  }
-
-  button:hover {
-    text-decoration: underline;
   }
 </style>

@@ -21,7 +21,7 @@
 </script>
 
 <div class="scroller">
-  <div class="page" aria-busy={backups.working !== null}>
+  <div class="page document" aria-busy={backups.working !== null}>
     <header class="cluster">
       <h1>Backups</h1>
       <span class="spacer"></span>
@@ -102,9 +102,6 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: var(--space-4);
-    max-width: 52rem;
-    margin: auto;
-    padding: var(--space-5);
   }
 
   details,
@@ -120,7 +117,6 @@
   }
 
   summary {
-    cursor: pointer;
     overflow-wrap: anywhere;
   }
 
@@ -133,7 +129,6 @@
     padding-block: var(--space-3) var(--space-1);
     color: var(--ink-quiet);
     font-weight: 500;
-    text-align: left;
   }
 
   th:first-child {

@@ -85,14 +85,6 @@
     stroke-width: 1.25;
   }
 
-  .support {
-    color: var(--support);
-  }
-
-  .attack {
-    color: var(--attack);
-  }
-
   .current > path {
     stroke: currentColor;
     stroke-width: 2.25;

@@ -4,7 +4,7 @@
   import Connection from './Connection.svelte';
 </script>
 
-<div>
+<div class="document" style:max-width="44rem" style:overflow-y="auto">
   <Section
     title="The team’s hub"
     about="With an invitation from your lead, your work reaches them by itself, and new reviews and guidelines reach you. Offline, your work waits safely in this file."
@@ -12,12 +12,3 @@
     <Connection isLead={false} />
   </Section>
 </div>
-
-<style>
-  div {
-    width: min(100%, 44rem);
-    margin: 0 auto;
-    padding: var(--space-5);
-    overflow-y: auto;
-  }
-</style>

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import Columns from '../parts/Columns.svelte';
   import Section from '../parts/Section.svelte';
   import Connection from './Connection.svelte';
   import Members from './Members.svelte';
@@ -9,7 +8,7 @@
   const isReachable = $derived(hub.status !== null && hub.status.problem === null);
 </script>
 
-<Columns>
+<div class="section-grid">
   <Section
     title="The team’s hub"
     about="With a PostgreSQL database as its hub, a team needs no packets: shares go out and work comes back by themselves. Everyone still labels on a file of their own, offline too."
@@ -26,4 +25,4 @@
       <p>{hub.status ? 'This needs the hub.' : 'Connect first, and then invite them here.'}</p>
     {/if}
   </Section>
-</Columns>
+</div>

@@ -49,7 +49,7 @@
 {:else}
   <ul>
     {#each members.value as { name, access, has_share } (name)}
-      <li data-member={name}>
+      <li class="list-row" data-member={name}>
         <bdi class="clipped">{name}</bdi>
         <span class="quiet small" data-access>
           {WORDS[access]}{has_share ? '' : ', no share yet'}
@@ -86,11 +86,7 @@
 
 <style>
   li {
-    display: grid;
     grid-template-columns: 8rem 1fr auto;
     gap: var(--space-2);
-    align-items: center;
-    padding: var(--space-2) 0;
-    border-top: 1px solid var(--line);
   }
 </style>

@@ -34,13 +34,3 @@
     <SyncState {status} />
   </button>
 {/if}
-
-<style>
-  button {
-    flex: none;
-  }
-
-  button:hover {
-    text-decoration: underline;
-  }
-</style>

@@ -82,11 +82,11 @@
     {:else if lead.tab === 'setup'}
       <SetUpTab {project} {lead} />
     {:else if lead.tab === 'reviews'}
-      <ReviewsTab {project} {lead} {inspect} />
+      <ReviewsTab {project} {inspect} />
     {:else if lead.tab === 'hub'}
       <HubTab />
     {:else if lead.tab === 'inbox'}
-      <InboxTab {lead} {inspect} />
+      <InboxTab {inspect} />
     {:else}
       <Await fetched={lead.team}>
         {#snippet children(team)}
@@ -110,7 +110,7 @@
       />
     </div>
   {:else if lead.inspection}
-    <Inspector {lead} inspection={lead.inspection} scheme={project.scheme} />{/if}
+    <Inspector inspection={lead.inspection} scheme={project.scheme} />{/if}
 </div>
 
 <style>

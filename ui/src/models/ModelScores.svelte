@@ -94,7 +94,6 @@
   th,
   td {
     height: 1.625rem;
-    font-weight: 400;
     text-align: end;
   }
 

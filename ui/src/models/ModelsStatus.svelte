@@ -41,10 +41,6 @@
 </button>
 
 <style>
-  button:hover {
-    text-decoration: underline;
-  }
-
   .act {
     margin-left: calc(-1 * var(--space-2));
     color: var(--accent);

@@ -14,7 +14,7 @@
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (what scrolls must be reachable by key) -->
 <div class="scroller" tabindex="0">
-  <div class="page">
+  <div class="document sections">
     <h1>What is recorded about me</h1>
     <Section title="With each decision">
       <ul>
@@ -51,14 +51,6 @@
 <style>
   .scroller {
     overflow-y: auto;
-  }
-
-  .page {
-    display: grid;
-    gap: var(--space-5);
-    max-width: 52rem;
-    margin: auto;
-    padding: var(--space-5);
   }
 
   ul {

@@ -88,13 +88,4 @@
       display: none;
     }
   }
-
-  .pending {
-    opacity: 0.6;
-  }
-
-  small {
-    font-size: 0.6875rem;
-    line-height: 1;
-  }
 </style>

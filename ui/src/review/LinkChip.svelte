@@ -25,14 +25,6 @@
     line-height: 1.25rem;
   }
 
-  .support {
-    color: var(--support);
-  }
-
-  .attack {
-    color: var(--attack);
-  }
-
   .proposed {
     border: 1px dashed var(--line-strong);
     color: var(--ink-quiet);
@@ -42,14 +34,5 @@
   .aiming {
     border-color: currentColor;
     background: var(--raised);
-  }
-
-  .pending {
-    opacity: 0.6;
-  }
-
-  small {
-    font-size: 0.6875rem;
-    line-height: 1;
   }
 </style>

@@ -88,7 +88,7 @@
     opacity: 1;
   }
 
-  button:enabled:hover {
+  footer :global(button:enabled:hover) {
     text-decoration: underline;
   }
 </style>

@@ -25,7 +25,7 @@
     <h2>Whose work is it?</h2>
     {#each preview.authors as author (`${author.kind} ${author.found_as}`)}
       {const { kind, name, found_as } = $derived(author)}
-      <div class="small" data-author={found_as}>
+      <div class="field-row small" data-author={found_as}>
         <bdi class="clipped" title={found_as}>{found_as}</bdi>
         {#if kind === 'annotation'}
           <input
@@ -50,13 +50,6 @@
 {/if}
 
 <style>
-  div {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr) 10.5rem;
-    column-gap: var(--space-2);
-    align-items: center;
-  }
-
   span {
     grid-column: 1 / -1;
   }

@@ -46,7 +46,7 @@
     <button class="button" onclick={() => (form.done = null)}>Export again…</button>
   </Outcome>
 {:else}
-  <div class="export">
+  <div class="export form-panes" style:--form-width="24rem">
     <div class="choices">
       <h1>Export the corpus</h1>
       <SelectionFields {form} {project} />
@@ -131,23 +131,6 @@
 {/if}
 
 <style>
-  .export {
-    display: grid;
-    flex: 1;
-    grid-template: minmax(0, 1fr) auto / 24rem minmax(0, 1fr);
-    min-height: 0;
-  }
-
-  .choices,
-  .result {
-    padding: var(--space-5);
-    overflow-y: auto;
-  }
-
-  .choices {
-    border-right: 1px solid var(--line);
-  }
-
   h1 {
     margin-bottom: var(--space-4);
   }
@@ -172,10 +155,5 @@
   section[aria-busy='true'] {
     transition: opacity 0.2s 0.2s;
     opacity: 0.5;
-  }
-
-  footer span {
-    margin-left: auto;
-    font-size: var(--text-s);
   }
 </style>

@@ -89,7 +89,7 @@
     </p>
   </Placeholder>
 {:else}
-  <div class="import">
+  <div class="import form-panes" style:--form-width="21rem">
     <div class="choices">
       <header>
         <h1 class="clipped" title={path}>{form.name}</h1>
@@ -147,28 +147,9 @@
 {/if}
 
 <style>
-  .import {
-    display: grid;
-    flex: 1;
-    grid-template: minmax(0, 1fr) auto / 21rem minmax(0, 1fr);
-    min-height: 0;
-  }
-
-  .choices,
-  .preview {
-    padding: var(--space-5);
-    overflow-y: auto;
-  }
-
   .choices {
     display: flex;
     flex-direction: column;
     gap: var(--space-5);
-    border-right: 1px solid var(--line);
-  }
-
-  footer span {
-    margin-left: auto;
-    font-size: var(--text-s);
   }
 </style>

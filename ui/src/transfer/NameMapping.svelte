@@ -19,7 +19,7 @@
       {const { kind, name, match } = $derived(foreign)}
       {const meaning = $derived(form.meaningOf(foreign))}
       {const noun = $derived(kind === 'labels' ? 'label' : 'link type')}
-      <label class={['name', { open: meaning === null && !extending }]} data-name={name}>
+      <label class={['field-row', { open: meaning === null && !extending }]} data-name={name}>
         <bdi class="clipped" title={name}>{name}</bdi>
         <select
           value={meaning ?? ''}
@@ -54,13 +54,6 @@
 <style>
   label {
     font-size: var(--text-s);
-  }
-
-  .name {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr) 10.5rem;
-    gap: var(--space-2);
-    align-items: center;
   }
 
   .open bdi {

@@ -49,7 +49,7 @@
 </script>
 
 {#snippet choice(option: Choice, name: string, blank: string, values: [string, string][])}
-  <label class="small">
+  <label class="field-row small">
     {name}
     <select
       value={read[option] ?? ''}
@@ -62,7 +62,7 @@
 {/snippet}
 
 {#snippet count(option: Count, name: string, placeholder: string, min: number)}
-  <label class="small">
+  <label class="field-row small">
     {name}
     <input
       type="number"
@@ -136,11 +136,5 @@
 
   div {
     margin-top: var(--space-3);
-  }
-
-  label:not(.cluster) {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr) 10.5rem;
-    align-items: center;
   }
 </style>

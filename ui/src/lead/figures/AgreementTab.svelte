@@ -10,7 +10,6 @@
   import { counted } from '../../parts/wording';
   import Breakdown from './Breakdown.svelte';
   import CellClauses from './CellClauses.svelte';
-  import Charts from './Charts.svelte';
   import Confusion from './Confusion.svelte';
   import { useDashboard, type Scoped } from './dashboard.svelte';
   import { alphaInWords, differs, kappaInWords } from './interpretation';
@@ -111,7 +110,7 @@
           </Placeholder>
         {:else}
           <Tiles tiles={[...tilesOf(agreement), ...laterTiles(scope, trend)]} />
-          <Charts>
+          <div class="chart-grid">
             <Confusion {agreement} {pair} {scheme} {view} />
             <Pairs {agreement} chosen={pair} {view} />
             <Breakdown {agreement} {scheme} {view} />
@@ -152,7 +151,7 @@
                 </li>
               </ul>
             </Section>
-          </Charts>
+          </div>
         {/if}
       </Page>
       {#if view.cell}

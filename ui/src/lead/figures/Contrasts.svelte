@@ -73,8 +73,6 @@
   th,
   td {
     padding: 0.125rem 0;
-    font-weight: 400;
-    text-align: start;
   }
 
   .apart {

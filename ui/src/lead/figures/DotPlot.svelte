@@ -62,8 +62,6 @@
   td {
     height: 1.75rem;
     padding: 0;
-    font-weight: 400;
-    text-align: start;
   }
 
   thead > tr > * {
@@ -83,13 +81,7 @@
   }
 
   button {
-    text-decoration: underline dotted var(--line-strong);
-    text-underline-offset: 0.2em;
     outline-offset: -2px;
-  }
-
-  button:hover {
-    color: var(--accent);
   }
 
   .name {

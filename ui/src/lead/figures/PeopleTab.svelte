@@ -4,7 +4,6 @@
   import Page from '../../parts/Page.svelte';
   import Placeholder from '../../parts/Placeholder.svelte';
   import Assistance from './Assistance.svelte';
-  import Charts from './Charts.svelte';
   import { ALL_WORK, useDashboard } from './dashboard.svelte';
   import Record from './Record.svelte';
   import Roster from './Roster.svelte';
@@ -45,7 +44,7 @@
           </header>
           <Record {stats} scheme={project.scheme} />
         {:else}
-          <Charts><Assistance {bias} scheme={project.scheme} /></Charts>
+          <div class="chart-grid"><Assistance {bias} scheme={project.scheme} /></div>
         {/if}
       </Page>
     {/if}

@@ -8,7 +8,6 @@
   import { counted, number } from '../../parts/wording';
   import { labelName, labelOf } from '../../review/scheme';
   import Assistance from './Assistance.svelte';
-  import Charts from './Charts.svelte';
   import DotPlot from './DotPlot.svelte';
   import { kappaInWords } from './interpretation';
 
@@ -57,20 +56,20 @@
   const shares = $derived(stats.labels.map(({ share }) => share));
 </script>
 
-<div>
+<div class="record">
   <Tiles tiles={alone ? own : [...own, ...compared]} />
-  <Charts>
+  <div class="chart-grid">
     <Assistance bias={stats.bias} {scheme} />
     {#if stats.finished > 0}
       <Section title="Labels given" about="In the last finished round of each review.">
         <DotPlot name="Labels given" rows={labels} scale={scaleFromZero(shares, percent)} bars />
       </Section>
     {/if}
-  </Charts>
+  </div>
 </div>
 
 <style>
-  div {
+  .record {
     display: flex;
     flex-direction: column;
     gap: var(--space-4);

@@ -126,8 +126,6 @@
   th,
   td {
     padding: var(--space-1) var(--space-3);
-    font-weight: 400;
-    text-align: start;
   }
 
   thead th {
@@ -151,12 +149,6 @@
 
   button {
     font-weight: 600;
-    text-decoration: underline dotted var(--line-strong);
-    text-underline-offset: 0.2em;
-  }
-
-  button:hover {
-    color: var(--accent);
   }
 
   div {

@@ -8,7 +8,6 @@
   import CommandButton from '../../services/CommandButton.svelte';
   import { useActions } from '../../services/context';
   import type { GoldState } from '../adjudication/state.svelte';
-  import Charts from '../figures/Charts.svelte';
   import Report from './Report.svelte';
 
   const { project, gold, team }: { project: ProjectView; gold: GoldState; team: Team } = $props();
@@ -42,7 +41,7 @@
 
 <Page name="Gold">
   <Tiles {tiles} />
-  <Charts>
+  <div class="chart-grid">
     <Section
       title="1. Settle"
       about="Combines the annotators’ votes into gold for each review, and keeps it up to date with them. Your rulings and imported gold stand. Settle again to take in newly finished reviews."
@@ -111,7 +110,7 @@
       </div>
     </Section>
     <Report {project} />
-  </Charts>
+  </div>
 </Page>
 
 <style>

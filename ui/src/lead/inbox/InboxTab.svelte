@@ -7,14 +7,10 @@
   import { counted, number } from '../../parts/wording';
   import { useBackend, useStatus, useTyped } from '../../services/context';
   import type { TypedField } from '../../services/typed.svelte';
-  import { useLeadRead, type LeadState } from '../state/lead.svelte';
+  import { useLead, useLeadRead } from '../state/lead.svelte';
 
-  interface Props {
-    lead: LeadState;
-    inspect: (review: string, clause?: number) => void;
-  }
-
-  const { lead, inspect }: Props = $props();
+  const { inspect }: { inspect: (review: string, clause?: number) => void } = $props();
+  const lead = useLead();
   const backend = useBackend();
   const status = useStatus();
   const typed = useTyped();
@@ -45,7 +41,7 @@
         </p>
       </Placeholder>
     {:else}
-      <div class="page">
+      <div class="document" style:max-width="46rem">
         <Section
           title={open > 0 ? `${counted(open, 'flag')} to answer` : 'Every flag is answered'}
           about="An answer reaches the annotator {hub.delivery}, beside their flag."
@@ -105,12 +101,6 @@
 </Await>
 
 <style>
-  .page {
-    width: min(100%, 46rem);
-    margin: 0 auto;
-    padding: var(--space-5);
-  }
-
   li {
     padding: var(--space-2) 0 var(--space-4);
     border-top: 1px solid var(--line);

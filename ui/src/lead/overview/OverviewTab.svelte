@@ -1,7 +1,6 @@
 <script lang="ts">
   import type { Team, Workload } from '../../api/types';
   import { useHub } from '../../hub/state.svelte';
-  import Columns from '../../parts/Columns.svelte';
   import Section from '../../parts/Section.svelte';
   import { number } from '../../parts/wording';
   import WorkloadBar from '../../parts/WorkloadBar.svelte';
@@ -26,7 +25,7 @@
 </script>
 
 {#snippet row(name: string, progress: Workload, excluded = false)}
-  <li class="progress">
+  <li class="progress list-row">
     <span class="clipped">
       <bdi>{name}</bdi>
       {#if excluded}<small class="quiet">excluded</small>{/if}
@@ -35,7 +34,7 @@
   </li>
 {/snippet}
 
-<Columns>
+<div class="section-grid">
   <dl>
     {#each totals as { name, count, note } (name)}
       <div>
@@ -51,7 +50,7 @@
   <Section title="What to do next">
     <ol data-advice>
       {#each adviceFor(team, hub.status !== null) as { text, command, caption }, index (command)}
-        <li class="advice">
+        <li class="advice list-row">
           <p>{text}</p>
           <button
             class={['button', { primary: index === 0 }]}
@@ -66,7 +65,7 @@
     </ol>
   </Section>
 
-  <div class="lists">
+  <div class="sections">
     <Section title="By stage">
       <ul>
         {#each team.stages as { stage, progress } (stage.id)}
@@ -89,7 +88,7 @@
       </ul>
     </Section>
   </div>
-</Columns>
+</div>
 
 <style>
   dl {
@@ -110,25 +109,11 @@
     font: 600 var(--text-l) / 1.25 var(--font-prose);
   }
 
-  .advice,
-  .progress {
-    display: grid;
-    gap: var(--space-4);
-    align-items: center;
-    padding: var(--space-2) 0;
-    border-top: 1px solid var(--line);
-  }
-
   .advice {
     grid-template-columns: 1fr auto;
   }
 
   .progress {
     grid-template-columns: 8rem 1fr;
-  }
-
-  .lists {
-    display: grid;
-    gap: var(--space-5);
   }
 </style>

@@ -1,6 +1,5 @@
 <script lang="ts">
   import type { Team } from '../../api/types';
-  import Columns from '../../parts/Columns.svelte';
   import Section from '../../parts/Section.svelte';
   import { counted, fileName, sentence } from '../../parts/wording';
   import WorkloadBar from '../../parts/WorkloadBar.svelte';
@@ -12,7 +11,7 @@
   const members = $derived(team.members.filter((m) => !m.excluded && m.progress.assigned > 0));
 </script>
 
-<Columns>
+<div class="section-grid">
   <Section
     title="Send out"
     about="A packet is one annotator’s share, with the scheme and guidelines, and nobody else’s labels. Send it by mail or a shared folder. A newer one updates theirs, and keeps their work."
@@ -60,7 +59,7 @@
       {/each}
     </ul>
   </Section>
-</Columns>
+</div>
 
 <style>
   li {

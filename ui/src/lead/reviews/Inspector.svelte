@@ -7,16 +7,11 @@
   import { columnsOf } from '../../review/columns';
   import SideBySide from '../../review/SideBySide.svelte';
   import CommandButton from '../../services/CommandButton.svelte';
-  import type { LeadState } from '../state/lead.svelte';
+  import { useLead } from '../state/lead.svelte';
   import ReturnForm from './ReturnForm.svelte';
 
-  interface Props {
-    lead: LeadState;
-    inspection: Inspection;
-    scheme: Scheme;
-  }
-
-  const { lead, inspection, scheme }: Props = $props();
+  const { inspection, scheme }: { inspection: Inspection; scheme: Scheme } = $props();
+  const lead = useLead();
   const { review, id, text, clauses, excluded } = $derived(inspection);
   const explanation = $derived(lead.explanation);
   const columns = $derived(columnsOf(inspection.rounds));

@@ -9,17 +9,17 @@
   import { useBackend, useStatus } from '../../services/context';
   import { asProject } from '../packets/exchange';
   import { ANY_REVIEW, filterReviews } from '../state/filter';
-  import { useLeadRead, type LeadState } from '../state/lead.svelte';
+  import { useLead, useLeadRead } from '../state/lead.svelte';
   import ReturnForm from './ReturnForm.svelte';
   import SummaryRows from './SummaryRows.svelte';
 
   interface Props {
     project: ProjectView;
-    lead: LeadState;
     inspect: (review: string) => void;
   }
 
-  const { project, lead, inspect }: Props = $props();
+  const { project, inspect }: Props = $props();
+  const lead = useLead();
   const backend = useBackend();
   const status = useStatus();
   const summaries = useLeadRead(() => backend.call('review_summaries', {}));

@@ -1,7 +1,6 @@
 <script lang="ts">
   import type { ProjectView } from '../../api/types';
   import { useHub } from '../../hub/state.svelte';
-  import Columns from '../../parts/Columns.svelte';
   import Section from '../../parts/Section.svelte';
   import GuidelinesText from '../../review/GuidelinesText.svelte';
   import { inUse } from '../../review/scheme';
@@ -30,7 +29,7 @@
 </script>
 
 <div class="page">
-  <Columns>
+  <div class="section-grid">
     <Section title="Write version {next}" about="Annotators read it beside the definitions.">
       <textarea
         id="guidelines"
@@ -82,7 +81,7 @@
         {/each}
       </div>
     </Section>
-  </Columns>
+  </div>
 </div>
 <SaveBar
   {draft}

@@ -2,7 +2,6 @@
   import { onDestroy } from 'svelte';
   import type { Stage, Team } from '../../api/types';
   import AddName from '../../parts/AddName.svelte';
-  import Columns from '../../parts/Columns.svelte';
   import Section from '../../parts/Section.svelte';
   import WorkloadBar from '../../parts/WorkloadBar.svelte';
   import { useActions } from '../../services/context';
@@ -32,7 +31,7 @@
   onDestroy(rename);
 </script>
 
-<Columns>
+<div class="section-grid">
   <Section
     title="Stages"
     about="A stage is a phase of the work, such as a pilot. Agreement is shown for each, so you see whether new guidelines helped. With locked cuts, annotators can’t split or merge clauses. Changes are saved as you make them."
@@ -40,7 +39,7 @@
   >
     <ul>
       {#each team.stages as { stage, progress } (stage.id)}
-        <li>
+        <li class="list-row">
           <input
             type="text"
             dir="auto"
@@ -75,15 +74,10 @@
     </ul>
     <AddName id="new-stage" hint="New stage" add={(name: string) => set('', { name })} />
   </Section>
-</Columns>
+</div>
 
 <style>
   li {
-    display: grid;
     grid-template-columns: minmax(8rem, 16rem) 13rem auto minmax(12rem, 1fr);
-    gap: var(--space-4);
-    align-items: center;
-    padding: var(--space-2) 0;
-    border-top: 1px solid var(--line);
   }
 </style>

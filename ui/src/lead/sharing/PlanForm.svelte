@@ -6,16 +6,11 @@
   import Field from '../../parts/Field.svelte';
   import { counted, number } from '../../parts/wording';
   import { useStatus } from '../../services/context';
-  import type { LeadState } from '../state/lead.svelte';
+  import { useLead } from '../state/lead.svelte';
   import StageField from './StageField.svelte';
 
-  interface Props {
-    lead: LeadState;
-    team: Team;
-    done: (allotment: Allotment) => void;
-  }
-
-  const { lead, team, done }: Props = $props();
+  const { team, done }: { team: Team; done: (allotment: Allotment) => void } = $props();
+  const lead = useLead();
   const status = useStatus();
 
   const { members, stages, unassigned } = untrack(() => team);

@@ -1,7 +1,6 @@
 <script lang="ts">
   import type { Allotment, Team } from '../../api/types';
   import { useHub } from '../../hub/state.svelte';
-  import Columns from '../../parts/Columns.svelte';
   import Section from '../../parts/Section.svelte';
   import { counted, number } from '../../parts/wording';
   import { useCommands } from '../../services/context';
@@ -18,15 +17,15 @@
   const report = (verb: string) => (allotment: Allotment) => (result = { verb, allotment });
 </script>
 
-<Columns>
+<div class="section-grid">
   <Section
     title="Share out reviews"
     about="Everyone gets a similar number of reviews, and each pair shares a similar number."
   >
-    <PlanForm {lead} {team} done={report('Shared out')} />
+    <PlanForm {team} done={report('Shared out')} />
   </Section>
 
-  <div class="side">
+  <div class="sections">
     {#if result}
       {const { reviews, blind, shares, messages } = $derived(result.allotment)}
       {const given = $derived(shares.filter(([, count]) => count > 0))}
@@ -74,14 +73,9 @@
       </ul>
     </Section>
   </div>
-</Columns>
+</div>
 
 <style>
-  .side {
-    display: grid;
-    gap: var(--space-5);
-  }
-
   .result {
     padding: var(--space-4);
     border-radius: var(--radius-l);
