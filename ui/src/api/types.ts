@@ -1693,7 +1693,7 @@ export interface Commands {
   set_order: { args: { order: Order }; reply: null };
   /** The sizes of LSPI's history windows, for the whole team. Fails in a packet. */
   set_windows: { args: { type_l: number; type_c: number }; reply: null };
-  /** Null unless the open project is connected to a hub. `hub` notices follow. */
+  /** Null unless the open project is connected to a hub. `hub` notices follow. Asking says that someone is at the window, which keeps syncing from pausing. */
   hub_status: { args: Record<string, never>; reply: HubStatus | null };
   /** Connects the open project, making its schema if need be. `password` may be empty. */
   connect_hub: { args: { url: string; password: string }; reply: HubStatus | null };
@@ -1704,7 +1704,7 @@ export interface Commands {
   /** Makes a file from the hub and opens it: an annotator's share, or the lead's own. */
   join_hub: { args: { job: string; url: string; password: string; project: string; path: string }; reply: ProjectView };
   hub_members: { args: Record<string, never>; reply: Array<HubMember> };
-  /** Any earlier invitation to the same person stops working. */
+  /** Refuses someone whose invitation works: revoke it first. */
   invite: { args: { annotator: string }; reply: Invitation };
   revoke: { args: { annotator: string }; reply: null };
   team: { args: Record<string, never>; reply: Team };
