@@ -54,10 +54,11 @@ test('imports a label of another name once it is mapped', async () => {
   await window.click('summary');
   await window.shoot('import-mapping');
 
-  await window.browser.$('.name select').selectByAttribute('value', 'major_claim');
+  await window.browser.$('[data-name=Verdict] select').selectByAttribute('value', 'major_claim');
   await window.click('#import:enabled');
   await expect.poll(() => window.text('main h2')).toBe('Imported 1 review');
-  expect(await window.press('Enter', 'Enter')).toMatchObject({
+  await window.click('button=Go to the reviews');
+  expect(await window.press('Enter')).toMatchObject({
     status: 'finished',
     labels: ['major_claim'],
   });

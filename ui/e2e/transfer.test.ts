@@ -129,7 +129,7 @@ test('says what CoNLL loses, splits, and overwrites only when told to', async ()
   await window.press('Control+e');
   await window.click('input[value=conll]');
   await window.click('label*=Split into');
-  await shows('[aria-label="Before writing"] .callout').toContain('offsets are left out');
+  await shows('[aria-label="Before writing"]').toMatch(/in each split.*offsets are left out/s);
   await window.choose('#export', 'Export', join(home, 'out.conll'));
   await shows('footer [role=alert]').toContain('out.train.conll');
   await window.shoot('export-obstacle');
