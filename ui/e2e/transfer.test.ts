@@ -129,6 +129,10 @@ test('says what CoNLL loses, splits, and overwrites only when told to', async ()
   await window.press('Control+e');
   await window.click('input[value=conll]');
   await window.click('label*=Split into');
+  for (const [side, share] of Object.entries({ Train: '0.6', Dev: '0.2', Test: '0.2' })) {
+    await window.fill(`[aria-label=${side}]`, share);
+    expect(await window.browser.$(`[aria-label=${side}]`).getValue()).toBe(share);
+  }
   await shows('[aria-label="Before writing"]').toMatch(/in each split.*offsets are left out/s);
   await window.choose('#export', 'Export', join(home, 'out.conll'));
   await shows('footer [role=alert]').toContain('out.train.conll');

@@ -114,7 +114,7 @@
             step="any"
             aria-label={name}
             placeholder="0"
-            value={splits.shares[index] || null}
+            defaultValue={splits.shares[index]}
             oninput={onNumber((share) =>
               split({ shares: splits.shares.with(index, share ?? 0) as Splits['shares'] }),
             )}
