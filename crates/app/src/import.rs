@@ -106,8 +106,7 @@ pub fn import(
     let known = read.reviews.saturating_sub(added + erased);
     let setup = project.setup()?;
     for Author { name, .. } in &read.authors {
-        let now = setup.person_named(name).map(|person| &person.name);
-        if let Some(now) = now.filter(|now| now.to_lowercase() != name.trim().to_lowercase()) {
+        if let Some(now) = setup.renamed_from(name).map(|person| &person.name) {
             messages
                 .push(format!("{name}'s work is filed under {now}, as that name was corrected."));
         }

@@ -124,8 +124,9 @@ pub(crate) fn review<'a>(
         events.iter().filter_map(|event| Some((event, event.decode()?))).collect();
     let stands = |event: &Event| !taken_back.contains(operation_of(&event.id));
     let additions = decoded.iter().filter_map(|(event, body)| Some((*event, added(key, body)?)));
-    let was_taken_back = additions.clone().any(|(event, _)| !stands(event));
-    let (added_by, review) = additions.min_by_key(|(event, _)| !stands(event))?;
+    let additions: Vec<_> = additions.collect();
+    let was_taken_back = additions.iter().any(|(event, _)| !stands(event));
+    let (added_by, review) = additions.into_iter().min_by_key(|(event, _)| !stands(event))?;
     // A review that is imported again starts without the exclusion and gold that it had before.
     let is_outdated = |event: &Event, body: &Body| {
         was_taken_back

@@ -81,6 +81,11 @@ impl Setup {
             .or(first_named)
     }
 
+    /// The person who had this name before it was corrected.
+    pub fn renamed_from(&self, name: &str) -> Option<&Person> {
+        self.person_named(name).filter(|now| now.name.to_lowercase() != name.trim().to_lowercase())
+    }
+
     /// The id of the person with this name, or the one that a newcomer would get.
     pub fn id_of(&self, name: &str) -> PersonId {
         self.person_named(name).map_or_else(|| PersonId::named(name), |person| person.id.clone())

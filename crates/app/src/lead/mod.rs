@@ -205,15 +205,12 @@ impl FromIterator<StoredReview> for Counted {
 /// correction is refused, since it may now mean another person.
 pub(crate) fn spelled_name(setup: &Setup, name: &str) -> Result<String, Error> {
     let name = checked_name(name)?;
-    match setup.person_named(name) {
-        None => Ok(name.to_owned()),
-        Some(person) if person.name.to_lowercase() == name.to_lowercase() => {
-            Ok(person.name.clone())
-        }
-        Some(Person { name: now, .. }) => Err(Error::bad_input(format!(
+    if let Some(Person { name: now, .. }) = setup.renamed_from(name) {
+        return Err(Error::bad_input(format!(
             "{name} is now called {now}; use that name, or a fuller one for someone else"
-        ))),
+        )));
     }
+    Ok(setup.person_named(name).map_or(name, |person| &person.name).to_owned())
 }
 
 fn checked_name(name: &str) -> Result<&str, Error> {
