@@ -1,9 +1,11 @@
 """Joins the labels in assets/starter to the OpinRank texts, which the repository does not hold.
 
 Usage: python3 scripts/opinrank.py SOURCE > corpus.jsonl
+       python3 scripts/opinrank.py --set-aside SOURCE > set-aside.jsonl
        python3 scripts/opinrank.py --agreement
 
 SOURCE is the folder OpinRankDataset/hotels, or JSON Lines files with a "text" in each line.
+The reviews that are set aside are for scoring, and come from hotels that the others do not.
 """
 
 import hashlib
@@ -79,8 +81,9 @@ def joined(review: Record, row: Record) -> Record:
     }
 
 
-def join(sources: list[Path]) -> None:
-    waiting = labellings("opinrank-labels.jsonl")
+def join(sources: list[Path], set_aside: bool) -> None:
+    rows = labellings("opinrank-labels.jsonl").items()
+    waiting = {digest: row for digest, row in rows if row.get("set_aside", False) == set_aside}
     for source in sources:
         for review in reviews(source):
             digest = hashlib.sha256(review["text"].encode()).hexdigest()[:24]
@@ -128,7 +131,7 @@ def agreement() -> None:
 if __name__ == "__main__":
     if sys.argv[1:] == ["--agreement"]:
         agreement()
-    elif sys.argv[1:]:
-        join([Path(source) for source in sys.argv[1:]])
+    elif paths := [Path(source) for source in sys.argv[1:] if source != "--set-aside"]:
+        join(paths, "--set-aside" in sys.argv)
     else:
         sys.exit(__doc__)
