@@ -6,14 +6,12 @@
 mod names;
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
 use clausa_corpus::{OnClash, Review, Scheme};
-use clausa_formats::{Author, Incoming, Preview, ReadOptions, ReadSummary};
+use clausa_formats::{Author, Incoming, Parking, Preview, ReadOptions, ReadSummary};
 use clausa_store::{Actor, Importer, Project, Revisions};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -70,7 +68,7 @@ pub fn import(
     options: &ImportOptions,
     job: &Job,
 ) -> Result<ImportSummary, Error> {
-    let (mut spool, reading) = (Spool::new()?, options.reading(&project.scheme()?));
+    let (mut spool, reading) = (Spool::default(), options.reading(&project.scheme()?));
     let read = read_each(path, &reading, job.stage("Reading and splitting"), |incoming| {
         spool.push(incoming)
     })?;
@@ -179,7 +177,6 @@ pub(crate) fn ensure_clauses(review: &mut Review) {
 }
 
 /// What the store needs of an [`Incoming`].
-#[derive(Serialize, Deserialize)]
 struct Parked {
     place: String,
     review: Review,
@@ -187,19 +184,15 @@ struct Parked {
     has_blank_gaps: bool,
 }
 
+#[derive(Default)]
 struct Spool {
-    file: BufWriter<File>,
+    parking: Parking,
     batch: Vec<Parked>,
     weight: usize,
     names: Names,
 }
 
 impl Spool {
-    fn new() -> Result<Self, Error> {
-        let file = BufWriter::new(tempfile::tempfile().map_err(spool_failed)?);
-        Ok(Self { file, batch: Vec::new(), weight: 0, names: Names::default() })
-    }
-
     fn push(&mut self, incoming: Incoming) -> Result<(), Error> {
         let Incoming { review, place, on_clash, has_blank_gaps, weight, .. } = incoming;
         self.names.note(&review, &place);
@@ -218,24 +211,19 @@ impl Spool {
             }
         });
         self.weight = 0;
-        for parked in self.batch.drain(..) {
-            serde_json::to_writer(&mut self.file, &parked).map_err(spool_failed)?;
-            self.file.write_all(b"\n").map_err(spool_failed)?;
+        for Parked { place, review, on_clash, has_blank_gaps } in self.batch.drain(..) {
+            self.parking.put(review, &(place, on_clash, has_blank_gaps))?;
         }
-        self.file.flush().map_err(spool_failed)
+        Ok(())
     }
 
     fn finish(mut self) -> Result<(Names, impl Iterator<Item = Result<Parked, Error>>), Error> {
         self.flush()?;
-        let (mut file, _) = self.file.into_parts();
-        file.rewind().map_err(spool_failed)?;
-        let parse = |line: std::io::Result<String>| {
-            serde_json::from_str(&line.map_err(spool_failed)?).map_err(spool_failed)
-        };
-        Ok((self.names, BufReader::new(file).lines().map(parse)))
+        let Self { mut parking, names, .. } = self;
+        let parked = (0..parking.count()).map(move |number| {
+            let (review, (place, on_clash, has_blank_gaps)) = parking.get(number)?;
+            Ok(Parked { place, review, on_clash, has_blank_gaps })
+        });
+        Ok((names, parked))
     }
-}
-
-fn spool_failed(cause: impl Into<std::io::Error>) -> Error {
-    Error::file(&std::env::temp_dir())(cause.into())
 }

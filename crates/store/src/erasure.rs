@@ -13,17 +13,20 @@ pub(crate) struct Erasure {
     /// Whether any event or model was deleted.
     pub has_deleted: bool,
     pub reviews: usize,
+    /// The file is known to have no erasure, which spares a query for each event.
+    pub has_none: bool,
 }
 
 impl Erasure {
     /// Whether the event is about an erased review. One that brings an erased text under a new id
     /// has that review erased too.
     pub fn covers(&mut self, connection: &Connection, event: &Event) -> Result<bool, Error> {
-        let Some(key) = &event.review else { return Ok(false) };
+        let Some(key) = event.review.as_ref().filter(|_| !self.has_none) else { return Ok(false) };
         let sql = "SELECT EXISTS (SELECT 1 FROM erased_reviews WHERE key = ?),
-                          EXISTS (SELECT 1 FROM erased_texts)";
+                          EXISTS (SELECT 1 FROM erased_reviews) OR EXISTS (SELECT 1 FROM erased_texts)";
         let (is_named, has_erasures): (bool, bool) =
             connection.prepare_cached(sql)?.query_row([key], |row| row.try_into())?;
+        self.has_none = !has_erasures;
         if is_named || !has_erasures {
             return Ok(is_named);
         }
@@ -41,6 +44,7 @@ impl Erasure {
         connection: &Connection,
         state: &ProjectState,
     ) -> Result<(), Error> {
+        self.has_none = false;
         let mut has_new_text = false;
         for text in &state.erased_texts {
             let sql = "INSERT OR IGNORE INTO erased_texts VALUES (?)";

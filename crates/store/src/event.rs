@@ -6,7 +6,6 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use clausa_agreement::Method;
 use clausa_corpus::{Annotation, AnnotationKind, Meta, Scheme, Span, digest, text_hash};
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 
 use crate::team::Terms;
 use crate::{
@@ -62,7 +61,7 @@ pub(crate) const BODY_VERSION: u32 = 1;
 
 /// The kinds of event that this release understands.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(tag = "kind", content = "body", rename_all = "snake_case")]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Body {
     ProjectCreated {
         project: String,
@@ -179,29 +178,25 @@ pub(crate) enum Body {
     },
 }
 
-/// A [`Body`] with its fields left as text, as the log keeps them.
-#[derive(Serialize, Deserialize)]
-struct Tagged<'a> {
-    kind: &'a str,
-    #[serde(borrow)]
-    body: &'a RawValue,
-}
-
 impl Body {
     /// The kind, and the JSON of the fields.
     pub fn encode(&self) -> Result<(String, String), serde_json::Error> {
         let json = serde_json::to_string(self)?;
-        let Tagged { kind, body } = serde_json::from_str(&json)?;
-        Ok((kind.to_owned(), body.get().to_owned()))
+        let (kind, body) =
+            json[2..json.len() - 1].split_once("\":").expect("serde writes {\"KIND\":FIELDS}");
+        Ok((kind.to_owned(), body.to_owned()))
     }
 }
 
 impl Event {
     /// `None` for an event that this release does not understand. It then has no effect.
     pub(crate) fn decode(&self) -> Option<Body> {
-        let body =
-            serde_json::from_str(&self.body).ok().filter(|_| self.version == BODY_VERSION)?;
-        serde_json::from_str(&serde_json::to_string(&Tagged { kind: &self.kind, body }).ok()?).ok()
+        // Serde would also take the fields as an array, which no query of the log does.
+        if self.version != BODY_VERSION || !self.body.trim_start().starts_with('{') {
+            return None;
+        }
+        let kind = serde_json::to_string(&self.kind).ok()?;
+        serde_json::from_str(&format!("{{{kind}:{}}}", self.body)).ok()
     }
 
     /// The key of the review that the event adds, and the hash of its text.

@@ -137,7 +137,7 @@ impl Importer<'_, '_> {
     ) -> Result<(), Error> {
         review.validate().map_err(|cause| Error::InvalidReview { id: review.id.clone(), cause })?;
         let Review { id, text, meta, clauses, annotations } = review;
-        if is_erased_text(&self.log.transaction, text_hash(&text))? {
+        if !self.log.erasure.has_none && is_erased_text(&self.log.transaction, text_hash(&text))? {
             self.imported.erased += 1;
             return Ok(());
         }

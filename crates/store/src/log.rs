@@ -26,6 +26,8 @@ pub(crate) struct Log<'a> {
     stale: BTreeSet<Option<String>>,
     /// The id of the operation under way.
     pub operation: Option<String>,
+    /// The highest clock in the log, once it has been asked for.
+    newest: Option<i64>,
     has_inserted: bool,
     /// Work may have been set aside or restored, which changes the models that may be used.
     has_exclusions: bool,
@@ -40,6 +42,7 @@ impl<'a> Log<'a> {
             transaction: connection.transaction_with_behavior(TransactionBehavior::Immediate)?,
             stale: BTreeSet::new(),
             operation: None,
+            newest: None,
             has_inserted: false,
             has_exclusions: false,
             erasure: Erasure::default(),
@@ -62,10 +65,12 @@ impl<'a> Log<'a> {
         review: Option<&str>,
         body: &Body,
     ) -> Result<(), Error> {
-        let newest: Option<i64> = self
-            .transaction
-            .prepare_cached("SELECT max(clock) FROM events")?
-            .query_row([], |row| row.get(0))?;
+        let sql = "SELECT coalesce(max(clock), 0) FROM events";
+        let newest = match self.newest {
+            Some(newest) => newest,
+            None => self.transaction.prepare_cached(sql)?.query_row([], |row| row.get(0))?,
+        };
+        self.newest = Some(newest);
         let stride = if matches!(body, Body::ReviewAdded { .. }) { REVIEW_STRIDE } else { 1 };
         let (kind, body) = body.encode()?;
         let (mut id, operation) = (new_id(), self.operation.as_deref().unwrap_or_default());
@@ -74,7 +79,7 @@ impl<'a> Log<'a> {
             id,
             kind,
             version: BODY_VERSION,
-            clock: (newest.unwrap_or(0) / stride).saturating_add(1).saturating_mul(stride),
+            clock: (newest / stride).saturating_add(1).saturating_mul(stride),
             author: actor.person.clone(),
             device: actor.device.clone(),
             time: since_1970().as_millis() as i64,
@@ -94,6 +99,7 @@ impl<'a> Log<'a> {
         let is_new = write_event(&self.transaction, event, None)?;
         if is_new {
             self.has_inserted = true;
+            self.newest = self.newest.map(|newest| newest.max(event.clock));
             self.has_exclusions |=
                 matches!(&*event.kind, "person_excluded" | "review_excluded" | "taken_back");
             self.stale.insert(event.review.clone());
@@ -133,7 +139,7 @@ impl<'a> Log<'a> {
     /// Has everything replayed, after events were written straight to the table.
     pub fn mark_all_stale(&mut self) -> Result<(), Error> {
         self.mark_stale(column(&self.transaction, "SELECT DISTINCT review FROM events", [])?);
-        self.has_exclusions = true;
+        (self.newest, self.has_exclusions) = (None, true);
         Ok(())
     }
 
@@ -146,6 +152,7 @@ impl<'a> Log<'a> {
         let took = began.elapsed();
         std::thread::sleep(TURN);
         self.transaction.execute_batch("BEGIN IMMEDIATE")?;
+        (self.newest, self.erasure.has_none) = (None, false);
         Ok(took)
     }
 

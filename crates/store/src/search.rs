@@ -35,16 +35,28 @@ pub(crate) struct Search(Vec<Term>);
 
 pub(crate) fn index(connection: &Connection, row: i64, id: &str, text: &str) -> Result<(), Error> {
     let mut all = String::with_capacity(text.len() + id.len());
-    for text in [text, id] {
-        let words = words(text);
-        for word in words.iter().chain(&other_spellings(text, &words)) {
-            all.push_str(&word.folded);
-            all.push(' ');
-        }
-    }
+    push_words(text, &mut all);
+    push_words(id, &mut all);
     let sql = "INSERT INTO review_search (rowid, words) VALUES (?, ?)";
     connection.prepare_cached(sql)?.execute(params![row, all])?;
     Ok(())
+}
+
+/// Plain English is passed on as it is, since the index's tokenizer finds the same words in it.
+fn push_words(mut text: &str, all: &mut String) {
+    let is_plain = |byte| matches!(byte, b'a'..=b'z' | b' ' | b'A'..=b'Z' | b'0'..=b'9' | b'.' | b',' | b'!' | b'?');
+    let mut others = Vec::new();
+    while let Some(at) = text.bytes().position(|byte| !is_plain(byte)) {
+        let start = text[..at].rfind(' ').unwrap_or(0);
+        let end = text[at..].find(' ').map_or(text.len(), |space| at + space);
+        let words = words(&text[start..end]);
+        all.push_str(&text[..start]);
+        all.extend(words.iter().flat_map(|word| [" ", &word.folded]));
+        others.extend(other_spellings(&text[start..end], &words));
+        text = &text[end..];
+    }
+    all.extend([text, " "]);
+    all.extend(others.iter().flat_map(|word| [&word.folded, " "]));
 }
 
 /// Leaves nothing of a review that was deleted, whose words an index keeps until it is merged.

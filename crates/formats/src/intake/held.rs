@@ -1,21 +1,13 @@
 //! Keeps an input's records until its end, since any later one may be about the same review.
 
-use std::{
-    collections::HashMap,
-    fs::File,
-    io::{self, BufWriter, Read, Seek, SeekFrom, Write},
-};
+use std::collections::HashMap;
 
 use clausa_corpus::{OnClash, Review};
-use serde::{Deserialize, Serialize};
 
-use crate::{limits::MetaSize, marks::Marked};
-
-/// About how much is kept in memory. The rest waits in a temporary file.
-const IN_MEMORY: usize = 400 << 20;
+use crate::{Error, Parking, limits::MetaSize, marks::Marked};
 
 /// What one row, record or file says about a review.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub struct Item {
     pub review: Review,
     /// One for each of the review's annotations.
@@ -64,37 +56,19 @@ pub struct Record {
     pub weight: usize,
 }
 
-enum Slot {
-    Here(Box<Item>),
-    InFile { at: u64, length: usize },
-}
-
 #[derive(Default)]
 pub struct Held {
     pub records: Vec<Record>,
     /// Of all the records.
     pub weight: usize,
-    slots: Vec<Slot>,
-    in_memory: usize,
-    file: Option<BufWriter<File>>,
-    file_length: u64,
+    items: Parking,
 }
 
 impl Held {
-    pub fn push(&mut self, record: Record, item: Item) -> io::Result<()> {
-        // Beside the splitting that a bare text waits for, a trip to the disk costs nothing.
-        let is_bare = !record.is_annotated && item.review.clauses.is_empty();
-        let slot = if is_bare || self.in_memory + record.weight > IN_MEMORY {
-            let (json, at) = (serde_json::to_vec(&item)?, self.file_length);
-            self.file()?.write_all(&json)?;
-            self.file_length += json.len() as u64;
-            Slot::InFile { at, length: json.len() }
-        } else {
-            self.in_memory += record.weight;
-            Slot::Here(Box::new(item))
-        };
+    pub fn push(&mut self, record: Record, item: Item) -> Result<(), Error> {
+        let Item { review, on_clash, marked, has_blank_gaps, place } = item;
+        self.items.put(review, &(on_clash, marked, has_blank_gaps, place))?;
         self.weight += record.weight;
-        self.slots.push(slot);
         self.records.push(record);
         Ok(())
     }
@@ -111,27 +85,9 @@ impl Held {
         reviews
     }
 
-    /// Nothing may be pushed after this.
-    pub fn take(&mut self, number: usize) -> io::Result<Item> {
-        let emptied = Slot::InFile { at: 0, length: 0 };
-        let mut item = match std::mem::replace(&mut self.slots[number], emptied) {
-            Slot::Here(item) => *item,
-            Slot::InFile { at, length } => {
-                let (file, mut json) = (self.file()?, vec![0; length]);
-                file.seek(SeekFrom::Start(at))?;
-                file.get_mut().read_exact(&mut json)?;
-                serde_json::from_slice(&json)?
-            }
-        };
-        item.review.id = std::mem::take(&mut self.records[number].id);
-        Ok(item)
-    }
-
-    fn file(&mut self) -> io::Result<&mut BufWriter<File>> {
-        let file = match self.file.take() {
-            Some(file) => file,
-            None => BufWriter::new(tempfile::tempfile()?),
-        };
-        Ok(self.file.insert(file))
+    pub fn take(&mut self, number: usize) -> Result<Item, Error> {
+        let (mut review, (on_clash, marked, has_blank_gaps, place)) = self.items.get(number)?;
+        review.id = std::mem::take(&mut self.records[number].id);
+        Ok(Item { review, on_clash, marked, has_blank_gaps, place })
     }
 }

@@ -10,7 +10,6 @@ pub mod unread;
 use std::{
     cell::Cell,
     collections::{HashMap, HashSet},
-    io,
     ops::{ControlFlow, Range},
     path::Path,
     rc::Rc,
@@ -230,7 +229,7 @@ impl<'a> Intake<'a> {
             is_repeat,
             weight: item.weight(&size),
         };
-        self.held.push(record, item).map_err(in_temporary_file)
+        self.held.push(record, item)
     }
 
     fn check_limits(&self, item: &Item, size: &MetaSize) -> Result<(), Error> {
@@ -320,8 +319,4 @@ impl<'a> Intake<'a> {
             }
         }
     }
-}
-
-pub fn in_temporary_file(cause: io::Error) -> Error {
-    Error::writing(&std::env::temp_dir())(cause)
 }

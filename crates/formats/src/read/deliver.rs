@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Author, Error, Finding,
     error::excerpt,
-    intake::{Intake, READING_SHARE, in_temporary_file, language::LanguageCheck, sources::Authors},
+    intake::{Intake, READING_SHARE, language::LanguageCheck, sources::Authors},
     limits,
     marks::features::Choice,
 };
@@ -78,7 +78,7 @@ fn join(
     let (mut versions, mut given) = (Vec::new(), Vec::new());
     let mut joined: Option<Incoming> = None;
     for &number in records {
-        let mut item = intake.held.take(number).map_err(in_temporary_file)?;
+        let mut item = intake.held.take(number)?;
         let source = intake.held.records[number].source;
         intake.return_to(source);
         let (first, place) = (versions.len(), &item.place);

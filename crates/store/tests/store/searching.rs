@@ -38,6 +38,7 @@ fn search_finds_what_is_there_in_any_script() {
         "ЗАВТРАК у Straße, ＳＰＡ",
         "नाश्ता अच्छा था",
         "早上的晚餐",
+        "Clean,QUIET room (B&B)\nnear town",
     ]);
     for (search, expected) in [
         ("早餐", &["房间很干净，[早餐]也不错"][..]),
@@ -58,6 +59,7 @@ fn search_finds_what_is_there_in_any_script() {
         ("فطور", &["[والفطور] رائع"]),
         ("завтр strasse spa", &["[ЗАВТРАК] у [Straße], [ＳＰＡ]"]),
         ("नाश्ता", &["[नाश्ता] अच्छा था"]),
+        ("\"quiet room b&b near\"", &["Clean,[QUIET room (B&B)\nnear] town"]),
         ("!!!", &[]),
     ] {
         assert_eq!(found(&desk, search), expected, "{search}");
