@@ -43,7 +43,7 @@ pub const WORKBOOK_TEXT_BYTES: u64 = 200 << 20;
 
 pub const SHEETS: usize = 1000;
 
-/// In an OpenDocument workbook, which unlike an Excel one is held whole.
+/// In an OpenDocument or `.xls` workbook, which unlike a newer Excel one is held whole.
 pub const SHEET_CELLS: u64 = 4_000_000;
 
 /// How many times its size a zip may unpack to, once that is more than [`ZIP_ALLOWANCE`].
@@ -73,6 +73,30 @@ pub fn has_more_values(json: &str, most: usize) -> bool {
     json.len() > most
         && [',', '[', '{'].map(|c| json.matches(c).take(most + 1).count()).iter().sum::<usize>()
             > most
+}
+
+/// What a workbook would take to hold.
+#[derive(Default)]
+pub struct WorkbookSize {
+    pub sheets: usize,
+    pub cells: u64,
+    pub text_bytes: u64,
+}
+
+impl WorkbookSize {
+    /// The cause of a refusal, if it is over a limit.
+    pub fn excess(&self) -> Option<String> {
+        let limit = if self.sheets > SHEETS {
+            return Some(format!("it is over the limit of {SHEETS} sheets; divide it"));
+        } else if self.cells > SHEET_CELLS {
+            format!("{SHEET_CELLS} cells")
+        } else if self.text_bytes > WORKBOOK_TEXT_BYTES {
+            format!("{} MB of text in a workbook", WORKBOOK_TEXT_BYTES >> 20)
+        } else {
+            return None;
+        };
+        Some(format!("it is over the limit of {limit}; save it as CSV"))
+    }
 }
 
 /// What some metadata amounts to.

@@ -14,7 +14,7 @@ use crate::{
     Error,
     input::listing::{is_hidden, is_wanted, why_not},
     intake::Intake,
-    limits,
+    limits::{self, WorkbookSize},
 };
 
 pub struct Archive {
@@ -70,20 +70,12 @@ impl Archive {
                 text_bytes += before - self.allowance;
             }
         }
-        let mut cells = 0;
-        if let Ok(content) = self.zip.by_name("content.xml") {
-            let extent = opendocument::measure(BufReader::new(content));
-            let extent = extent.map_err(|cause| damaged(&self.file, cause))?;
-            (cells, text_bytes) = (extent.cells, extent.text_bytes);
-        }
-        let limit = if cells > limits::SHEET_CELLS {
-            format!("{} cells", limits::SHEET_CELLS)
-        } else if text_bytes > limits::WORKBOOK_TEXT_BYTES {
-            format!("{} MB of text in a workbook", limits::WORKBOOK_TEXT_BYTES >> 20)
-        } else {
-            return Ok(());
+        let size = match self.zip.by_name("content.xml") {
+            Ok(content) => opendocument::measure(BufReader::new(content))
+                .map_err(|cause| damaged(&self.file, cause))?,
+            Err(_) => WorkbookSize { text_bytes, ..WorkbookSize::default() },
         };
-        Err(Error::limit(&self.file, format!("it is over the limit of {limit}; save it as CSV")))
+        size.excess().map_or(Ok(()), |cause| Err(Error::limit(&self.file, cause)))
     }
 
     /// Unpacks the files that may hold reviews, and accounts for the others.

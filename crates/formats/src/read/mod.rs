@@ -14,6 +14,7 @@ mod settle;
 mod table;
 mod workbook;
 mod wrapper;
+mod xls;
 
 use std::{
     fs::{self, File},

@@ -5,17 +5,13 @@ use std::io::BufRead;
 
 use quick_xml::events::{BytesStart, Event};
 
-#[derive(Default)]
-pub struct Extent {
-    /// Up to the last filled row and column of each sheet.
-    pub cells: u64,
-    pub text_bytes: u64,
-}
+use crate::limits::WorkbookSize;
 
-pub fn measure(content: impl BufRead) -> Result<Extent, quick_xml::Error> {
+/// Cells count up to the last filled row and column of each sheet.
+pub fn measure(content: impl BufRead) -> Result<WorkbookSize, quick_xml::Error> {
     let mut reader = quick_xml::Reader::from_reader(content);
     reader.config_mut().check_end_names = false;
-    let (mut extent, mut buffer) = (Extent::default(), Vec::new());
+    let (mut size, mut buffer) = (WorkbookSize::default(), Vec::new());
     let (mut rows, mut row_copies, mut column, mut copies) = (0_u64, 1_u64, 0_u64, 1_u64);
     let (mut height, mut width) = (0_u64, 0_u64);
     loop {
@@ -23,7 +19,7 @@ pub fn measure(content: impl BufRead) -> Result<Extent, quick_xml::Error> {
         let bytes = match reader.read_event_into(&mut buffer)? {
             Event::Start(tag) | Event::Empty(tag) => match tag.name().0 {
                 "table:table" => {
-                    extent.cells = extent.cells.saturating_add(height.saturating_mul(width));
+                    size.cells = size.cells.saturating_add(height.saturating_mul(width));
                     (rows, height, width) = (0, 0, 0);
                     0
                 }
@@ -55,10 +51,10 @@ pub fn measure(content: impl BufRead) -> Result<Extent, quick_xml::Error> {
             Event::Eof => break,
             _ => 1,
         };
-        extent.text_bytes = extent.text_bytes.saturating_add(bytes.saturating_mul(copies));
+        size.text_bytes = size.text_bytes.saturating_add(bytes.saturating_mul(copies));
     }
-    extent.cells = extent.cells.saturating_add(height.saturating_mul(width));
-    Ok(extent)
+    size.cells = size.cells.saturating_add(height.saturating_mul(width));
+    Ok(size)
 }
 
 fn count(tag: &BytesStart, attribute: &str) -> u64 {

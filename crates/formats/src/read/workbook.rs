@@ -2,15 +2,20 @@
 
 use std::{cell::Cell, fs::File, io::BufReader, path::Path, rc::Rc};
 
-use calamine::{Data, Reader, SheetType, SheetVisible, Sheets, open_workbook};
+use calamine::{
+    Data, Reader, SheetType, SheetVisible, Sheets, Xls, XlsError, XlsOptions, open_workbook,
+};
 
-use super::table::{Origin, Table};
+use super::{
+    table::{Origin, Table},
+    xls::Values,
+};
 use crate::{
     Error, Format,
     error::quoted,
     input::decode::too_long,
     intake::Intake,
-    limits,
+    limits::{self, WorkbookSize},
     names::plain,
     record::{Row, Rows},
 };
@@ -33,7 +38,7 @@ pub fn read(path: &Path, kind: Kind, intake: &mut Intake) -> Result<(), Error> {
     intake.found(if kind == Kind::Ods { Format::Ods } else { Format::Xlsx });
     let file = intake.file().to_owned();
     let opened: Result<Workbook, calamine::Error> = match kind {
-        Kind::Xls => open_workbook(path).map(Sheets::Xls).map_err(Into::into),
+        Kind::Xls => Ok(Sheets::Xls(open_xls(path, &file)?)),
         Kind::Xlsx => open_workbook(path).map(Sheets::Xlsx).map_err(Into::into),
         Kind::Xlsb => open_workbook(path).map(Sheets::Xlsb).map_err(Into::into),
         Kind::Ods => open_workbook(path).map(Sheets::Ods).map_err(Into::into),
@@ -49,6 +54,24 @@ pub fn read(path: &Path, kind: Kind, intake: &mut Intake) -> Result<(), Error> {
     Ok(())
 }
 
+fn open_xls(path: &Path, file: &str) -> Result<Xls<BufReader<File>>, Error> {
+    let values = Values::read(path).map_err(|cause| unreadable(file, cause))?;
+    check(&values.size, file)?;
+    let copy = values.into_file().map_err(Error::writing(&std::env::temp_dir()))?;
+    // This counts the empty cells between the others, too.
+    let mut options = XlsOptions::default();
+    options.max_cells = limits::SHEET_CELLS as usize;
+    let opened = Xls::new_with_options(BufReader::new(copy), options);
+    if let Err(XlsError::CellLimitExceeded { requested, .. }) = opened {
+        check(&WorkbookSize { cells: requested as u64, ..WorkbookSize::default() }, file)?;
+    }
+    opened.map_err(|cause| unreadable(file, cause))
+}
+
+fn check(size: &WorkbookSize, file: &str) -> Result<(), Error> {
+    size.excess().map_or(Ok(()), |cause| Err(Error::limit(file, cause)))
+}
+
 /// The sheet asked for, else those with a text column by name, else those like the wordiest. Each
 /// comes with its own names for the text columns that were asked for.
 fn choose_sheets(
@@ -60,10 +83,8 @@ fn choose_sheets(
         workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
     let sheets: Vec<_> = sheets.cloned().collect();
     let names: Vec<_> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
-    if names.len() > limits::SHEETS {
-        let cause = format!("it is over the limit of {} sheets; divide it", limits::SHEETS);
-        return Err(Error::limit(file, cause));
-    } else if intake.shape.sheets.is_empty() {
+    check(&WorkbookSize { sheets: names.len(), ..WorkbookSize::default() }, file)?;
+    if intake.shape.sheets.is_empty() {
         intake.shape.sheets = names.clone();
     }
     if let Some(asked) = &intake.options.sheet {

@@ -12,3 +12,4 @@ mod round_trips;
 mod sheets;
 mod tables;
 mod tools;
+mod xls;
