@@ -23,6 +23,10 @@ const TOTALS: [&str; 4] = ["total", "totals", "grand total", "sum"];
 
 const WRAPPED: &str = "the whole row is in one cell, as happens when a spreadsheet opens a CSV file with the wrong separator and saves it; import the original file, or split the column with Text to Columns";
 
+const JOINED: &str = "more cells than the header has, so the extra ones were joined to the text";
+
+const OVERFLOW: &str = "it has more cells than the header, so its text can't be told from the rest; put quotes around each cell that holds the separator, or name every column";
+
 #[derive(Clone, Copy)]
 pub struct Origin<'a> {
     /// Given where several sheets are read.
@@ -175,8 +179,10 @@ impl Table {
                     continue;
                 }
                 if let Some(separator) = origin.separator.filter(|_| row.width() > columns.len()) {
-                    let reason = absorb_overflow(&mut row, columns.len(), separator, &selection);
-                    intake.problem(reason, &place);
+                    if !absorb_overflow(&mut row, columns.len(), separator, &selection) {
+                        return Err(intake.invalid(&place, OVERFLOW));
+                    }
+                    intake.problem(JOINED, &place);
                 }
             }
             let mut review = review(&row, &columns, &selection);
@@ -194,27 +200,20 @@ impl Table {
     }
 }
 
-/// A row with more cells than the header has an unquoted separator in it, most likely in its text.
-fn absorb_overflow(
-    row: &mut Row,
-    width: usize,
-    separator: char,
-    selection: &Selection,
-) -> &'static str {
-    let (&[text], extra) = (&selection.text[..], row.width() - width) else {
-        return KEPT_AS_METADATA;
-    };
-    let is_last = text + 1 == width;
-    // In prose a space follows a comma, which tells the text's pieces from the cells after it.
-    if !is_last && !row.cells[text + 1..=text + extra].iter().all(|piece| piece.starts_with(' ')) {
-        return KEPT_AS_METADATA;
+/// A row with more cells than the header has an unquoted separator in it. Returns whether that is
+/// in its text, whose pieces are then joined.
+fn absorb_overflow(row: &mut Row, width: usize, separator: char, selection: &Selection) -> bool {
+    let (&[text], extra) = (&selection.text[..], row.width() - width) else { return false };
+    // In prose a space follows a comma, which tells a cell's pieces from the cells after it.
+    let is_piece = |cell: &String| cell.starts_with(' ');
+    let fits = !row.cells[1..=text].iter().any(is_piece)
+        && (text + 1 == width || row.cells[text + 1..=text + extra].iter().all(is_piece));
+    if fits {
+        let pieces: Vec<_> = row.cells.drain(text..=text + extra).collect();
+        row.cells.insert(text, pieces.join(&separator.to_string()));
     }
-    let pieces: Vec<_> = row.cells.drain(text..=text + extra).collect();
-    row.cells.insert(text, pieces.join(&separator.to_string()));
-    "more cells than the header has, so the extra ones were joined to the text"
+    fits
 }
-
-const KEPT_AS_METADATA: &str = "more cells than the header has, kept as metadata; the text may be cut short by a separator outside quotes";
 
 fn review(row: &Row, columns: &[String], selection: &Selection) -> Review {
     let parts = selection.text.iter().map(|&column| row.cell(column));

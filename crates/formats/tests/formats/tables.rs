@@ -308,3 +308,18 @@ fn an_opendocument_sheet_is_read() {
     ]);
     assert_eq!(import("a.ods", ods).texts(), ["Tea & cake at four."]);
 }
+
+#[test]
+fn an_unquoted_separator_is_kept_in_the_text_or_refused_and_never_cuts_it_short() {
+    for rows in ["text,stars\nSoft bed, thin walls.,3\n", "stars,text\n3,Soft bed, thin walls.\n"] {
+        let file = rows.to_owned() + &rows.lines().nth(1).unwrap().replace(", thin walls", "");
+        assert_eq!(import("a.csv", file).texts(), ["Soft bed, thin walls.", "Soft bed."]);
+    }
+    for (header, sound, broken) in [
+        ("text,stars", "Great stay.,5", "Soft bed,thin walls.,3"),
+        ("hotel,text", "Birch,Great stay.", "Alder, Chicago,Soft bed."),
+    ] {
+        let message = refusal("a.csv", format!("{header}\n{sound}\n{sound}\n{broken}\n"));
+        assert!(message.contains("row 4: it has more cells than the header"), "{message}");
+    }
+}
