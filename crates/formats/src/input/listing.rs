@@ -63,6 +63,7 @@ pub fn is_hidden(name: &OsStr) -> bool {
 
 pub fn is_about_the_folder(path: &Path) -> bool {
     matches!(stem(path).to_lowercase().as_str(), "readme" | "license" | "licence")
+        || path.ends_with("CHANGES.md")
 }
 
 /// A link to a folder is not followed, as it may lead round in a circle.
@@ -87,7 +88,7 @@ pub fn list(folder: &Path, intake: &mut Intake) -> Result<Vec<Entry>, Error> {
             }
         } else if path.is_file() && is_wanted(path) {
             entries.push(Entry { path: path.to_owned(), name, folders });
-        } else if extension(path) != "conf" {
+        } else if !matches!(extension(path).as_str(), "conf" | "cff") {
             intake.skip(why_not(path), &name);
         }
         if entries.len() > most {
