@@ -49,7 +49,7 @@ impl Project {
             let body = Body::TakenBack { operation: operation.id.clone() };
             log.append(actor, Audience::Everyone, None, &body)?;
             log.derive()?;
-            withdraw_new_labels(log, actor, &setup.scheme, &events)?;
+            withdraw_new_labels(log, actor, &setup.scheme, &events, true)?;
             Ok(operation)
         })
     }
@@ -154,11 +154,12 @@ fn refuse_if_built_on(
 
 /// Removes the labels and link types that an import added and no round has. Where a packet may
 /// be out, its annotator may have used them, so they are only retired.
-fn withdraw_new_labels(
+pub(crate) fn withdraw_new_labels(
     log: &mut Log<'_>,
     actor: &Actor,
     current: &Scheme,
     events: &[Event],
+    were_published: bool,
 ) -> Result<(), Error> {
     let Some((after, before)) = events.iter().find_map(|event| match event.decode()? {
         Body::SchemeSet { scheme, replaces } => Some((scheme, replaces?)),
@@ -180,8 +181,8 @@ fn withdraw_new_labels(
     removed.link_types.retain(|kind| !unused.contains(&kind.id));
     retired.labels.iter_mut().for_each(|label| label.retired |= unused.contains(&label.id));
     retired.link_types.iter_mut().for_each(|kind| kind.retired |= unused.contains(&kind.id));
-    let was_shared =
-        log.transaction.prepare("SELECT 1 FROM events WHERE kind = 'assigned'")?.exists([])?;
+    let was_shared = were_published
+        && log.transaction.prepare("SELECT 1 FROM events WHERE kind = 'assigned'")?.exists([])?;
     // A later rule or merge may name one of them.
     let removed = removed.revised_to(removed.clone()).ok().filter(|_| !was_shared);
     log.set_scheme(actor, &removed.map_or_else(|| current.revised_to(retired), Ok)?)

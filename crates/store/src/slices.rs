@@ -1,8 +1,8 @@
 //! Saves a long import a slice at a time, so that other writers never wait long, and takes the
 //! slices back if it fails, is cancelled or is killed.
 //!
-//! The table `unfinished_import` lists the slices, which readers pass over. The importing program holds a lock on a file
-//! beside the project, which the system releases when that program dies.
+//! The table `unfinished_import` lists the slices, which readers pass over. The importing program
+//! holds a lock on a file beside the project, which the system releases when that program dies.
 
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -11,8 +11,9 @@ use std::time::{Duration, Instant};
 use rusqlite::{Connection, OptionalExtension};
 
 use crate::log::Log;
-use crate::rows::{column, last_serial};
-use crate::{Error, Project, interrupt};
+use crate::operation::withdraw_new_labels;
+use crate::rows::{column, events_where, last_serial};
+use crate::{Actor, Error, Project, Setup, interrupt};
 
 /// A slice ends once it is past both, so that a small import is always one transaction.
 const SLICE_TIME: Duration = Duration::from_millis(120);
@@ -120,29 +121,53 @@ fn import_lock(project: &Path) -> PathBuf {
     name.into()
 }
 
-/// The newest slice first. What anyone else may have built on stays: a review that has a later
-/// event, and the new people and labels if there is any later event.
+/// The newest slice first. Only what someone has built on stays: a review that has a later event,
+/// a round whose annotator has one there, and the people and labels that are then in use.
 fn take_back_abandoned(log: &mut Log<'_>, lock_path: &Path) -> Result<(), Error> {
     let newest = "SELECT rowid, after, last FROM unfinished_import ORDER BY rowid DESC LIMIT 1";
-    let deletions = [
-        "DELETE FROM events WHERE serial > ?1 AND serial <= ?2 AND +review IS NOT NULL AND NOT EXISTS
-            (SELECT 1 FROM events AS later WHERE later.review = events.review AND +later.serial > ?2)
-         RETURNING review",
-        "DELETE FROM events WHERE serial > ?1 AND serial <= ?2 AND review IS NULL
-            AND NOT EXISTS (SELECT 1 FROM events WHERE serial > ?2)
-         RETURNING review",
+    let unused = [
+        "+review IS NOT NULL AND NOT EXISTS
+            (SELECT 1 FROM events AS later WHERE later.review = events.review AND +later.serial > ?2
+             AND (events.kind = 'review_added'
+                  OR later.audience = events.audience AND later.audience <> 'lead'))",
+        "review IS NULL AND kind = 'person_added' AND audience NOT IN
+            (SELECT audience FROM events WHERE serial > ?1 AND kind <> 'person_added'
+             UNION SELECT 'person:' || person FROM seats)",
+        // A later decision names the scheme's version, which must then stay in the log.
+        "review IS NULL AND kind <> 'person_added'
+            AND NOT EXISTS (SELECT 1 FROM events WHERE serial > ?2)",
     ];
     loop {
         let slice: Option<(i64, i64, i64)> =
             log.transaction.query_row(newest, [], |row| row.try_into()).optional()?;
         let Some((row, after, last)) = slice.filter(|_| !is_held(lock_path)) else { return Ok(()) };
         std::fs::remove_file(lock_path).ok();
-        for sql in deletions {
-            log.mark_stale(column(&log.transaction, sql, [after, last])?);
+        for condition in unused {
+            let sql = format!(
+                "DELETE FROM events WHERE serial > ?1 AND serial <= ?2 AND {condition} RETURNING review"
+            );
+            log.mark_stale(column(&log.transaction, &sql, [after, last])?);
         }
+        take_back_scheme(log, after, last)?;
         log.transaction.execute("DELETE FROM unfinished_import WHERE rowid = ?", [row])?;
         log.let_others_write()?;
     }
+}
+
+/// Reverses a change to the scheme that had to stay in the log.
+fn take_back_scheme(log: &mut Log<'_>, after: i64, last: i64) -> Result<(), Error> {
+    let between = |log: &Log<'_>, serials: [i64; 2]| {
+        let condition = "review IS NULL AND kind = 'scheme_set' AND +serial > ? AND +serial <= ?";
+        events_where(&log.transaction, condition, serials)
+    };
+    let own = between(log, [after, last])?;
+    let Some(event) = own.first() else { return Ok(()) };
+    let actor = Actor { person: event.author.clone(), device: event.device.clone() };
+    // No packet gets an unfinished import's events, but a later change holds its labels too.
+    let were_published = !between(log, [last, i64::MAX])?.is_empty();
+    log.derive()?;
+    let scheme = Setup::read(&log.transaction)?.scheme;
+    withdraw_new_labels(log, &actor, &scheme, &own, were_published)
 }
 
 fn is_held(lock_path: &Path) -> bool {

@@ -30,10 +30,14 @@ fn assert_sound_with(path: &Path, reviews: usize) {
 }
 
 /// Imports until an annotator, on another connection, has labelled the review `id`.
-fn import_around_an_edit(desk: &mut Desk, id: &str, end: Result<(), Error>) -> usize {
+fn import_around_an_edit(desk: &mut Desk, id: &str, with: &str, end: Result<(), Error>) -> usize {
     let (path, mut slices) = (desk.project.path().to_owned(), 1);
     let is_to_fail = end.is_err();
     let outcome = desk.project.import(&actor("bo"), "a file", |importer| {
+        let mut scheme = importer.scheme().clone();
+        scheme.add_label("aside");
+        importer.set_scheme(&scheme)?;
+        importer.add(review("r1", vec![Annotation::new("di", vec![None; 4], vec![])]))?;
         add_a_slice(importer, "first-")?;
         std::thread::scope(|scope| {
             let editing = scope.spawn(|| {
@@ -42,7 +46,7 @@ fn import_around_an_edit(desk: &mut Desk, id: &str, end: Result<(), Error>) -> u
                 assert_eq!(other.reviews(&Viewer::Lead).count(), 2);
                 assert_eq!(other.counts(None).unwrap().all, 2);
                 let key = other.key_of(id).unwrap().unwrap();
-                other.edit(&actor("ann"), &key, 1, vec![label(CLAUSES[0], "other")], 0).unwrap();
+                other.edit(&actor("ann"), &key, 1, vec![label(CLAUSES[0], with)], 0).unwrap();
             });
             // The import goes on until the edit is saved, so that must happen between its slices.
             while !editing.is_finished() {
@@ -60,7 +64,7 @@ fn import_around_an_edit(desk: &mut Desk, id: &str, end: Result<(), Error>) -> u
 #[test]
 fn an_annotator_saves_while_it_runs() {
     let mut desk = Desk::new();
-    let added = import_around_an_edit(&mut desk, "r1", Ok(()));
+    let added = import_around_an_edit(&mut desk, "r1", "other", Ok(()));
     assert_eq!(desk.sketch(), "O - - - |");
     assert_sound_with(desk.project.path(), 2 + added);
 }
@@ -84,11 +88,24 @@ fn a_failure_takes_back_every_slice_with_its_people_and_labels() {
 }
 
 #[test]
-fn a_failure_keeps_a_new_review_that_someone_has_worked_on() {
+fn a_failure_leaves_no_name_label_or_round_though_someone_saved_meanwhile() {
     let mut desk = Desk::new();
-    import_around_an_edit(&mut desk, "first-7", stop());
+    let before = desk.project.setup().unwrap();
+    import_around_an_edit(&mut desk, "r1", "other", stop());
+    let after = desk.project.setup().unwrap();
+    assert_eq!((after.people, after.scheme), (before.people, before.scheme));
+    assert_eq!((desk.sketch(), desk.everything()[0].rounds.len()), ("O - - - |".into(), 1));
+    assert_sound_with(desk.project.path(), 2);
+}
+
+#[test]
+fn a_failure_keeps_a_new_review_and_label_that_someone_has_worked_with() {
+    let mut desk = Desk::new();
+    import_around_an_edit(&mut desk, "first-7", "aside", stop());
     let kept = desk.everything().pop().unwrap();
-    assert_eq!(kept.last_round("ann").unwrap().annotation.labels[0].as_deref(), Some("other"));
+    assert_eq!(kept.last_round("ann").unwrap().annotation.labels[0].as_deref(), Some("aside"));
+    assert_eq!(kept.rounds.len(), 1);
+    assert!(!desk.project.scheme().unwrap().label("aside").unwrap().retired);
     assert_sound_with(desk.project.path(), 3);
 }
 
