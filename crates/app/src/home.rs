@@ -136,6 +136,23 @@ impl Home {
         write_whole(&self.config.join(name).with_extension("json"), &json)
     }
 
+    /// Drops everyone's unsaved notes and reasons on the reviews that a project has erased. The
+    /// window keeps each under a name that has its review's key.
+    pub(crate) fn forget_typed_on_erased(&self, project: &Project) -> Result<(), Error> {
+        let erased = project.erased_reviews()?;
+        let files = std::fs::read_dir(self.config.join("typed")).into_iter().flatten().flatten();
+        for file in files.take_while(|_| !erased.is_empty()) {
+            let name = format!("typed/{}", file.file_name().display());
+            let serde_json::Value::Object(mut typed) = self.recall(&name) else { continue };
+            let count = typed.len();
+            typed.retain(|place, _| !erased.iter().any(|key| place.contains(key)));
+            if typed.len() < count {
+                self.keep(&name, &typed.into())?;
+            }
+        }
+        Ok(())
+    }
+
     pub(crate) fn keychain(&self) -> Arc<dyn Keychain> {
         if self.has_keychain { Arc::new(SystemKeychain) } else { Arc::new(NoKeychain) }
     }

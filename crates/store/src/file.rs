@@ -7,7 +7,7 @@ use clausa_corpus::Scheme;
 use rusqlite::ErrorCode;
 
 use crate::event::{Body, new_id};
-use crate::rows::{IS_FINISHED, events_where};
+use crate::rows::{Entry, IS_FINISHED};
 use crate::schema::MIGRATIONS;
 use crate::sqlite::{pragma, write_new};
 use crate::{Actor, Audience, Backups, Error, Event, Occasion, PersonId, Project, data_folder};
@@ -53,7 +53,8 @@ impl Project {
     }
 
     /// Writes a copy with no trace of the given reviews' texts, under any id, or of their history.
-    /// It has no model, since a model may have learned them. Returns how many reviews it left out.
+    /// It has no model, since a model may have learned them, and the backups lose them too.
+    /// Returns how many reviews it left out.
     pub fn write_clean_copy(
         &self,
         actor: &Actor,
@@ -61,7 +62,10 @@ impl Project {
         without: &BTreeSet<String>,
     ) -> Result<usize, Error> {
         self.setup()?.require_lead("clean copies are made")?;
-        let mut events = events_where(&self.connection, IS_FINISHED, [])?;
+        // In the order of arrival, which says which of two lead keys is this file's own.
+        let mut statement = self.connection.prepare(&Entry::query(IS_FINISHED))?;
+        let events = statement.query_map([], |row| Ok(Entry::read(row)?.event))?;
+        let mut events: Vec<_> = events.collect::<Result<_, _>>()?;
         let added: Vec<_> = events.iter().filter_map(Event::added_text).collect();
         let named = added.iter().filter(|(key, _)| without.contains(*key));
         let texts: BTreeSet<_> = named.map(|(_, text)| *text).collect();
@@ -69,7 +73,7 @@ impl Project {
         let reviews: BTreeSet<_> = alike.map(|(key, _)| (*key).to_owned()).collect();
         events.retain(|event| event.review.as_ref().is_none_or(|key| !reviews.contains(key)));
         let count = reviews.len();
-        Project::create_with(out, |copy| {
+        let copy = Project::create_with(out, |copy| {
             copy.absorb(events)?;
             let erasure = Body::ReviewsErased { reviews, texts };
             copy.transact(|log| match count {
@@ -77,6 +81,7 @@ impl Project {
                 _ => log.append(actor, Audience::Everyone, None, &erasure),
             })
         })?;
+        self.erase_elsewhere_as_in(&copy)?;
         Ok(count)
     }
 
@@ -91,6 +96,8 @@ impl Project {
     pub fn open_with(path: &Path, backups: &Backups, later: &[&str]) -> Result<Self, Error> {
         let migrations = [&MIGRATIONS, later].concat();
         let mut project = Self::open_checked(path, &migrations)?;
+        let own = backups.clone();
+        project.erase_elsewhere = Some(Box::new(move |project| own.erase_as_in(project)));
         if pragma::<u32>(&project.connection, "user_version")? < migrations.len() as u32 {
             if !project.is_writable() {
                 return project.migrated_apart(&migrations);
@@ -107,6 +114,7 @@ impl Project {
         if let Some(events) = backups.lost_work(&project).ok().filter(|events| !events.is_empty()) {
             project.absorb(events).ok();
         }
+        backups.erase_as_in(&project).ok();
         Ok(project)
     }
 
@@ -130,6 +138,7 @@ impl Project {
         copy.migrate(migrations)?;
         copy.take_back_abandoned_import()?;
         copy.connection.pragma_update(None, "query_only", true)?;
-        Ok(Self { path: self.path, _temporary_copy: Some(folder), ..copy })
+        let Self { path, erase_elsewhere, .. } = self;
+        Ok(Self { path, erase_elsewhere, _temporary_copy: Some(folder), ..copy })
     }
 }

@@ -15,6 +15,9 @@ use crate::sqlite::{
 use crate::votes::Weights;
 use crate::{Actor, Audience, Error, Event, PersonId, Setup, Viewer, search, setup};
 
+/// Carries a project's erasures out in its backups.
+type EraseElsewhere = Box<dyn Fn(&Project) -> Result<(), Error> + Send>;
+
 /// One connection to a project file. Each thread that needs the project opens its own.
 pub struct Project {
     pub(crate) connection: Connection,
@@ -22,6 +25,7 @@ pub struct Project {
     pub(crate) weights: RefCell<Weights>,
     /// The folder of a temporary copy that is read in the file's place.
     pub(crate) _temporary_copy: Option<tempfile::TempDir>,
+    pub(crate) erase_elsewhere: Option<EraseElsewhere>,
 }
 
 impl Project {
@@ -37,8 +41,14 @@ impl Project {
         if log.commit()? {
             // Rows that were rewritten before the erasure have left their text in free pages.
             self.connection.execute_batch("VACUUM").map_err(Error::from)?;
+            // The change stands. The next backup tries this again, and reports a failure.
+            self.erase_elsewhere_as_in(self).ok();
         }
         Ok(outcome)
+    }
+
+    pub(crate) fn erase_elsewhere_as_in(&self, project: &Project) -> Result<(), Error> {
+        self.erase_elsewhere.as_ref().map_or(Ok(()), |erase| erase(project))
     }
 
     /// Adds another copy's events, in any order. Returns how many were new.
@@ -116,9 +126,7 @@ impl Project {
 
     /// A project with an empty log, in a temporary file that goes when it is dropped.
     pub(crate) fn scratch() -> Result<Self, Error> {
-        let (path, weights, _temporary_copy) = Default::default();
-        let mut project =
-            Self { connection: Connection::open("")?, path, weights, _temporary_copy };
+        let mut project = Self::new(Connection::open("")?, PathBuf::new());
         project.migrate(&MIGRATIONS)?;
         Ok(project)
     }
@@ -133,7 +141,12 @@ impl Project {
             "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;
              PRAGMA cache_size = -4096; PRAGMA cache_spill = 16384;",
         )?;
-        Ok(Self { connection, path, weights: RefCell::default(), _temporary_copy: None })
+        Ok(Self::new(connection, path))
+    }
+
+    fn new(connection: Connection, path: PathBuf) -> Self {
+        let (weights, _temporary_copy, erase_elsewhere) = Default::default();
+        Self { connection, path, weights, _temporary_copy, erase_elsewhere }
     }
 
     pub(crate) fn migrate(&mut self, migrations: &[&str]) -> Result<(), Error> {

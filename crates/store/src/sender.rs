@@ -4,26 +4,31 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use clausa_corpus::digest;
 use rusqlite::{Connection, OptionalExtension};
 
 use crate::event::{Body, new_id};
 use crate::log::Log;
-use crate::rows::events_where;
+use crate::rows::{Entry, packet_owner};
 use crate::{Actor, Audience, Error, PersonId, Project};
 
 /// A project's second event, unless it was made with format version 1.
 const KEY_CLOCK: i64 = 2;
 
 impl Project {
-    /// A secret that only copies of the lead's file hold. `None` in a packet.
+    /// A secret that only copies of the lead's file hold. `None` in a packet, and in a file of
+    /// format version 1 that can't be written and holds nothing to derive it from.
     pub fn lead_key(&self) -> Result<Option<String>, Error> {
-        Ok(lead_key(&self.connection)?.map(|(key, _)| key))
+        match lead_keys(&self.connection)?.into_iter().next() {
+            None if packet_owner(&self.connection)?.is_none() => derived_key(&self.connection),
+            own => Ok(own),
+        }
     }
 
     /// Gives a key to a lead's file that comes from format version 1.
     pub(crate) fn ensure_lead_key(&mut self) -> Result<(), Error> {
         let sql = "SELECT 1 FROM project WHERE name = 'id' AND NOT EXISTS (SELECT 1 FROM packet)";
-        if self.connection.prepare(sql)?.exists([])? && self.lead_key()?.is_none() {
+        if self.connection.prepare(sql)?.exists([])? && lead_keys(&self.connection)?.is_empty() {
             let actor = Actor { person: PersonId("migration".into()), device: String::new() };
             self.transact(|log| log.set_lead_key(&actor))?;
         }
@@ -33,22 +38,55 @@ impl Project {
 
 impl Log<'_> {
     pub fn set_lead_key(&mut self, actor: &Actor) -> Result<(), Error> {
-        self.append(actor, Audience::Lead, None, &Body::LeadKeySet { key: new_id() })
+        let key = derived_key(&self.transaction)?.unwrap_or_else(new_id);
+        self.append(actor, Audience::Lead, None, &Body::LeadKeySet { key })
     }
 }
 
-/// With its clock. Of two copies' keys, the earlier stands.
-fn lead_key(connection: &Connection) -> Result<Option<(String, i64)>, Error> {
-    let events = events_where(connection, "review IS NULL AND kind = 'lead_key_set'", [])?;
-    Ok(events.iter().find_map(|event| match event.decode()? {
-        Body::LeadKeySet { key } => Some((key, event.clock)),
-        _ => None,
-    }))
+/// In the order of arrival. Where merged copies had two, each file goes on with the one it had, so
+/// that its pseudonyms never change.
+pub(crate) fn lead_keys(connection: &Connection) -> Result<Vec<String>, Error> {
+    let sql = Entry::query("review IS NULL AND kind = 'lead_key_set'");
+    let mut keys = Vec::new();
+    for entry in connection.prepare(&sql)?.query_map([], Entry::read)? {
+        if let Some(Body::LeadKeySet { key }) = entry?.event.decode() {
+            keys.push(key);
+        }
+    }
+    Ok(keys)
+}
+
+/// The key that copies of an older file arrive at apart, from the random ids of the earliest events
+/// that no one packet holds: up to the first for the lead alone, or else those that named the first
+/// two people and any named along with them.
+fn derived_key(connection: &Connection) -> Result<Option<String>, Error> {
+    let mut statement = connection.prepare(
+        "SELECT id, clock, audience FROM events WHERE kind = 'project_created' OR audience = 'lead'
+            OR kind = 'person_added' AND audience GLOB 'person:*' ORDER BY clock, id",
+    )?;
+    let (mut ids, mut people, mut last) = (Vec::new(), BTreeSet::new(), 0);
+    let mut is_secret = false;
+    for row in statement.query_map([], |row| row.try_into())? {
+        let (id, clock, audience): (String, i64, String) = row?;
+        let is_the_leads = audience == Audience::Lead.to_string();
+        if is_secret && (is_the_leads || clock.saturating_sub(last) != 1) {
+            break;
+        }
+        ids.push(id);
+        last = clock;
+        people.extend(audience.strip_prefix("person:").map(str::to_owned));
+        is_secret = is_the_leads || people.len() > 1;
+        if is_the_leads {
+            break;
+        }
+    }
+    Ok(is_secret.then(|| digest(&["lead key", &ids.join(" ")])))
 }
 
 /// If so, every copy of this file shares the key with it.
 pub(crate) fn has_always_had_key(connection: &Connection) -> Result<bool, Error> {
-    Ok(lead_key(connection)?.is_some_and(|(_, clock)| clock == KEY_CLOCK))
+    let sql = "SELECT 1 FROM events WHERE clock = ? AND kind = 'lead_key_set'";
+    Ok(connection.prepare(sql)?.exists([KEY_CLOCK])?)
 }
 
 /// The annotator whose packet `theirs` is, or `None` for a copy of the lead's file. `claimed` is

@@ -103,6 +103,8 @@ impl App {
 
     pub fn open_project(&self, path: PathBuf) -> Result<ProjectView, Error> {
         let project = Project::open_with(&path, &self.home.backups(), &[])?;
+        // A home that can't be written must not stop anyone from labelling.
+        self.home.forget_typed_on_erased(&project).ok();
         let path = project.path().to_owned();
         let order = self.home.settings().order;
         let workers =

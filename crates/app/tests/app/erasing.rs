@@ -57,3 +57,15 @@ fn no_merge_import_or_packet_update_brings_an_erased_text_back() {
     office.import(&reviews);
     assert_clean(&old);
 }
+
+#[test]
+fn unsaved_notes_on_an_erased_review_go_when_the_clean_copy_is_opened() {
+    let window = crate::Window::new("hotel", &crate::unlabelled(&crate::invented(2)));
+    let [gone, kept] = [0, 1].map(|index| format!("note {} review", window.key(index)));
+    window.app.keep_typed(serde_json::json!({gone: "room 412", &kept: "Ask."})).unwrap();
+    let clean = window.path("clean.clausa");
+    window.app.as_lead(|lead| lead.write_clean_copy(clean.clone(), vec![window.key(0)])).unwrap();
+    window.app.open_project(clean).unwrap();
+    let file = window.path("typed").read_dir().unwrap().next().unwrap().unwrap().path();
+    assert!(!holds(&file, "room 412") && holds(&file, &kept));
+}

@@ -132,6 +132,21 @@ fn two_old_copies_of_the_leads_file_merge_and_an_edited_old_packet_is_still_a_pa
 }
 
 #[test]
+fn old_copies_and_an_old_backup_give_the_same_pseudonyms_before_and_after_a_merge() {
+    let shell = shell_with(&["v1-team.clausa", "v1-team.clausa-backup"]);
+    std::fs::write(shell.0.path().join("twin.clausa"), shell.read("v1-team.clausa")).unwrap();
+    shell.ok("restore v1-team.clausa-backup restored.clausa");
+    let disguised = |project: &str| {
+        shell.ok(&format!("export {project}.clausa out.jsonl --pseudonyms --overwrite"));
+        String::from_utf8(shell.read("out.jsonl")).unwrap()
+    };
+    let first = disguised("v1-team");
+    assert!(first.contains("annotator-") && first == disguised("twin"));
+    shell.ok("merge v1-team.clausa twin.clausa");
+    assert!(first == disguised("v1-team") && first == disguised("restored"));
+}
+
+#[test]
 fn a_tuned_reader_and_an_exported_model_predict_as_they_did() {
     let shell = shell_with(&["v1-tuned.clausa", "v1-model.clausa", "v1-tuned-predicted.jsonl"]);
     let then = json_lines(&String::from_utf8(shell.read("v1-tuned-predicted.jsonl")).unwrap());

@@ -1,5 +1,6 @@
 //! Backups, kept apart from the projects so that a closed project stays one file.
 
+mod erasing;
 mod reader;
 mod thinning;
 mod unsent;
@@ -102,7 +103,7 @@ impl Backups {
     /// It reads the project a moment at a time, so other connections go on saving. It works on a
     /// file that was moved or deleted since `project` was opened.
     pub fn take(&self, project: &Project, occasion: Occasion) -> Result<Option<Backup>, Error> {
-        self.write_and_thin(project, occasion).map_err(|error| {
+        let taken = self.write_and_thin(project, occasion).map_err(|error| {
             let cause = match &error {
                 Error::Sqlite(cause) => match cause.sqlite_error_code() {
                     Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) | None => {
@@ -115,7 +116,8 @@ impl Backups {
                 _ => return error,
             };
             Error::NoBackup { folder: self.folder.clone(), cause }
-        })
+        })?;
+        self.erase_as_in(project).map(|()| taken)
     }
 
     /// Every project's, the newest first.
@@ -145,8 +147,7 @@ impl Backups {
 
     /// Whether the file is a backup, wherever it lies and whatever its name.
     pub fn recognises(file: &Path) -> bool {
-        file.extension().is_some_and(|extension| extension == EXTENSION)
-            || Reader::open(file).is_ok()
+        is_backup(file) || Reader::open(file).is_ok()
     }
 
     fn write_and_thin(
@@ -216,11 +217,8 @@ fn lock_subfolder(subfolder: &Path) -> Result<File, Error> {
     let lock = lock.map_err(|source| Error::Create { path: subfolder.to_owned(), source })?;
     // Without locks, another program's draft can't be told from one that a crash left.
     if lock.lock().is_ok() {
-        for file in entries(subfolder)? {
-            if file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DRAFT_PREFIX))
-            {
-                fs::remove_file(file).ok();
-            }
+        for draft in entries(subfolder)?.iter().filter(|file| is_draft(file)) {
+            fs::remove_file(draft).ok();
         }
     }
     Ok(lock)
@@ -229,11 +227,19 @@ fn lock_subfolder(subfolder: &Path) -> Result<File, Error> {
 /// The newest first. A file that can't be read is neither offered nor ever thinned out.
 fn backups_in(subfolder: &Path) -> Result<Vec<Backup>, Error> {
     let mut files = entries(subfolder)?;
-    files.retain(|file| file.extension().is_some_and(|extension| extension == EXTENSION));
+    files.retain(|file| is_backup(file));
     let mut backups: Vec<_> =
         files.iter().filter_map(|file| Some(Reader::open(file).ok()?.backup)).collect();
     backups.sort_by_key(|backup| Reverse(backup.time));
     Ok(backups)
+}
+
+fn is_backup(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension == EXTENSION)
+}
+
+fn is_draft(file: &Path) -> bool {
+    file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DRAFT_PREFIX))
 }
 
 fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {

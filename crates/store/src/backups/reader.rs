@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use clausa_corpus::digest;
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::{Backup, Occasion};
 use crate::log::Log;
@@ -18,6 +18,9 @@ pub(super) const SCHEMA: &str = include_str!("../../../../migrations/backup/001_
 
 /// Models can be trained again, and a hub read again.
 pub(super) const BESIDE_THE_LOG: [Table; 4] = [UNFINISHED_IMPORT, PACKET, SEATS, BOOKMARKS];
+
+/// An annotator's own work, as against what the lead sent them.
+pub(super) const IS_WORK: &str = "kind IN ('round_edited', 'round_imported', 'undone', 'redone')";
 
 /// The fingerprints of a backup's events.
 pub(crate) type Held = HashSet<u128>;
@@ -124,6 +127,18 @@ pub(super) fn fingerprint(event: &Event) -> u128 {
     let rest = format!("{version} {clock} {time} {review:?}");
     let hex = digest(&[id, kind, &author.0, device, audience, body, &rest]);
     u128::from_str_radix(&hex, 16).expect("a digest is 24 hexadecimal digits")
+}
+
+/// Whether a read reached its end. Damage only cuts it short, and any other failure is an error.
+pub(super) fn was_whole(read: Result<(), Error>) -> Result<bool, Error> {
+    match read {
+        Err(Error::Sqlite(cause))
+            if cause.sqlite_error_code().is_none_or(|code| code == ErrorCode::DatabaseCorrupt) =>
+        {
+            Ok(false)
+        }
+        outcome => outcome.map(|()| true),
+    }
 }
 
 fn bad(file: &Path, error: Error) -> Error {

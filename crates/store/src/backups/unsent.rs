@@ -2,13 +2,11 @@
 
 use rusqlite::OptionalExtension;
 
-use super::writer::Origin;
-use super::{Backups, Reader, backups_in, subfolder_name};
+use super::reader::IS_WORK;
+use super::writer::{Origin, last_work_in_name};
+use super::{Backups, Reader, entries, is_backup, subfolder_name};
 use crate::rows::{IS_FINISHED, packet_owner};
 use crate::{Error, Event, Project};
-
-/// An annotator's own work, as against what the lead sent them.
-const IS_WORK: &str = "kind IN ('round_edited', 'round_imported', 'undone', 'redone')";
 
 impl Backups {
     /// Whether a backup of the packet at `path` holds work that the file lacks. It changes nothing.
@@ -29,9 +27,13 @@ impl Backups {
                 packet.connection.prepare_cached("SELECT 1 FROM events WHERE id = ?")?;
             statement.exists([id]).map(|is_there| !is_there)
         };
-        for backup in backups_in(&self.folder.join(subfolder_name(&origin)))? {
-            let reader = Reader::open(&backup.file)?;
+        let files = entries(&self.folder.join(subfolder_name(&origin)))?;
+        for file in files.iter().filter(|file| is_backup(file)) {
             // Work is merged whole, so a file that has the last of it has it all.
+            if !last_work_in_name(file).as_ref().map_or(Ok(true), lacks)? {
+                continue;
+            }
+            let Ok(reader) = Reader::open(file) else { continue };
             let last = format!(
                 "SELECT id FROM events WHERE {IS_WORK} AND {IS_FINISHED}
                  AND review NOT IN (SELECT value FROM json_each(?)) ORDER BY serial DESC LIMIT 1"

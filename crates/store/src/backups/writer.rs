@@ -4,16 +4,18 @@
 //! log only grows, so slices that are read at different moments still make one consistent copy.
 
 use std::collections::BTreeSet;
+use std::fs::File;
 use std::path::Path;
 
 use rusqlite::{Connection, OptionalExtension, params};
+use tempfile::TempPath;
 
-use super::reader::{BESIDE_THE_LOG, Held, Reader, SCHEMA, fingerprint};
+use super::reader::{BESIDE_THE_LOG, Held, IS_WORK, Reader, SCHEMA, fingerprint, was_whole};
 use super::{Backup, EXTENSION, Occasion, canonical_path};
 use crate::event::since_1970;
 use crate::rows::{Entry, SETTLED, copy_table, events_where, packet_owner};
-use crate::sqlite::{BACKUP_APPLICATION_ID, connect, write_new};
-use crate::{Error, Project, replay};
+use crate::sqlite::{BACKUP_APPLICATION_ID, DRAFT_PREFIX, connect};
+use crate::{Error, Event, Project, replay};
 
 const SLICE_EVENTS: usize = 128;
 
@@ -58,29 +60,104 @@ pub(super) fn write(
 ) -> Result<(Backup, Held), Error> {
     let time = since_1970().as_millis() as i64;
     let stamp = chrono::DateTime::from_timestamp_millis(time).unwrap_or_default().to_string();
-    let name = stamp.replace(':', "").replace([' ', '.'], "-");
-    let file = subfolder.join(format!("{name}-{}.{EXTENSION}", occasion.as_str()));
-    let held = write_new(&file, |draft| {
-        let mut connection = connect(draft)?;
-        // A draft that is cut off is thrown away, so it needs no journal on disk.
-        connection.execute_batch("PRAGMA journal_mode = MEMORY")?;
-        let copy = connection.transaction()?;
-        copy.execute_batch(SCHEMA)?;
-        copy.pragma_update(None, "application_id", BACKUP_APPLICATION_ID)?;
-        copy.pragma_update(None, "user_version", 1)?;
+    let mut name = stamp.replace(':', "").replace([' ', '.'], "-") + "-" + occasion.as_str();
+    let draft = write_draft(subfolder, |copy| {
         let Tally { events, reviews, edits, last_event, seal, .. } =
-            copy_log(&project.connection, &copy)?;
+            copy_log(&project.connection, copy)?;
         let Origin { place, id, annotator, .. } = origin;
         let (occasion, seal) = (occasion.as_str(), format!("{seal:x}"));
         copy.execute(
             "INSERT INTO about VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![place, id, annotator, time, occasion, events, reviews, edits, last_event, seal],
         )?;
-        copy.commit()?;
-        drop(connection);
-        Reader::open(draft)?.verify()
+        if annotator.is_some() {
+            let sql = format!("SELECT id FROM events ORDER BY {IS_WORK} DESC, serial DESC LIMIT 1");
+            let last: Option<String> = copy.query_row(&sql, [], |row| row.get(0)).optional()?;
+            let is_plain =
+                |id: &String| id.len() == 32 && id.bytes().all(|b| b.is_ascii_hexdigit());
+            name.extend(last.filter(is_plain).map(|id| format!(".{id}")));
+        }
+        Ok(())
     })?;
+    let held = Reader::open(&draft)?.verify()?;
+    let file = subfolder.join(format!("{name}.{EXTENSION}"));
+    put_in_place(draft, &file)?;
     Ok((Reader::open(&file)?.backup, held))
+}
+
+/// The name of a packet's backup has the id of its last piece of work, or with none of its last
+/// event. So opening the packet need open none of its backups.
+pub(super) fn last_work_in_name(file: &Path) -> Option<String> {
+    Some(Path::new(file.file_stem()?).extension()?.to_str()?.to_owned())
+}
+
+/// Replaces a backup, in one step, by one that lacks these reviews and ends with `added`.
+pub(super) fn rewrite(
+    old: Reader,
+    without: &BTreeSet<String>,
+    added: Vec<Event>,
+) -> Result<(), Error> {
+    let file = old.backup.file.clone();
+    // What the seal is off by stays, so that a damaged backup never comes to look sound.
+    let mut damage = u128::from_str_radix(&old.backup.seal, 16).unwrap_or(1);
+    let draft = write_draft(file.parent().unwrap_or(&file), |copy| {
+        let (mut tally, mut last) = (Tally::default(), 0);
+        was_whole(old.each("true", |entry| {
+            damage = damage.wrapping_sub(fingerprint(&entry.event));
+            last = entry.serial;
+            let stays = entry.event.review.as_ref().is_none_or(|key| !without.contains(key));
+            tally.write(stays.then_some(entry), copy)
+        }))?;
+        let serials = (1..).map(|step| last.saturating_add(step));
+        tally.write(serials.zip(added).map(|(serial, event)| Entry { serial, event }), copy)?;
+        for table in BESIDE_THE_LOG {
+            damage |= u128::from(!was_whole(copy_table(&old.connection, copy, table))?);
+        }
+        let Backup { project, project_id, annotator, time, occasion, last_event, .. } = &old.backup;
+        let Tally { events, reviews, edits, seal, .. } = tally;
+        let (occasion, seal) = (occasion.as_str(), format!("{:x}", seal.wrapping_add(damage)));
+        copy.execute(
+            "INSERT INTO about VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![
+                project, project_id, annotator, time, occasion, events, reviews, edits, last_event,
+                seal
+            ],
+        )?;
+        Ok(())
+    })?;
+    drop(old);
+    if damage == 0 {
+        Reader::open(&draft)?.verify()?;
+    }
+    put_in_place(draft, &file)
+}
+
+fn write_draft(
+    subfolder: &Path,
+    fill: impl FnOnce(&Connection) -> Result<(), Error>,
+) -> Result<TempPath, Error> {
+    let failed = |source| Error::Create { path: subfolder.to_owned(), source };
+    let draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempfile_in(subfolder);
+    let draft = draft.map_err(failed)?.into_temp_path();
+    let mut connection = connect(&draft)?;
+    // A draft that is cut off is thrown away, so it needs no journal on disk.
+    connection.execute_batch("PRAGMA journal_mode = MEMORY")?;
+    let copy = connection.transaction()?;
+    copy.execute_batch(SCHEMA)?;
+    copy.pragma_update(None, "application_id", BACKUP_APPLICATION_ID)?;
+    copy.pragma_update(None, "user_version", 1)?;
+    fill(&copy)?;
+    copy.commit()?;
+    Ok(draft)
+}
+
+fn put_in_place(draft: TempPath, file: &Path) -> Result<(), Error> {
+    let failed = |source| Error::Create { path: file.to_owned(), source };
+    File::options().write(true).open(&draft).and_then(|draft| draft.sync_all()).map_err(failed)?;
+    draft.persist(file).map_err(|error| failed(error.error))?;
+    // So that the name survives a power cut too. Not every system can sync a folder.
+    File::open(file.parent().unwrap_or(file)).and_then(|folder| folder.sync_all()).ok();
+    Ok(())
 }
 
 #[derive(Default)]
@@ -94,7 +171,11 @@ struct Tally {
 }
 
 impl Tally {
-    fn write(&mut self, entries: Vec<Entry>, copy: &Connection) -> Result<(), Error> {
+    fn write(
+        &mut self,
+        entries: impl IntoIterator<Item = Entry>,
+        copy: &Connection,
+    ) -> Result<(), Error> {
         for entry in entries {
             entry.write(copy)?;
             let Entry { serial, event } = entry;

@@ -166,3 +166,22 @@ fn a_file_that_is_moved_or_deleted_while_open_saves_nothing_and_can_still_be_bac
     Backups::restore(&desk.back_up(Occasion::Routine).file, &desk.path("new")).unwrap();
     assert_eq!(desk.open("new").sketch(), "C - - - |");
 }
+
+#[test]
+fn lost_work_is_found_by_a_backups_name_and_in_a_backup_whose_name_says_nothing() {
+    let mut desk = Desk::new();
+    let (path, ann) = (desk.path("a"), actor("ann"));
+    desk.edit([label(CLAUSES[0], "claim")]).unwrap();
+    let mut packet = desk.project.write_packet(&path, &ann.person).unwrap();
+    packet.edit(&ann, &desk.keys[0], 1, vec![label(CLAUSES[1], "other")], 0).unwrap();
+    let backup = desk.backups().take(&packet, Occasion::Routine).unwrap().unwrap();
+    let last = packet.events(&clausa_store::Viewer::Lead).unwrap().pop().unwrap();
+    assert!(backup.file.to_string_lossy().contains(&last.id));
+    assert!(!desk.backups().hold_lost_work(&path).unwrap());
+    drop(packet);
+    fs::remove_file(&path).unwrap();
+    desk.project.write_packet(&path, &ann.person).unwrap();
+    assert!(desk.backups().hold_lost_work(&path).unwrap());
+    fs::rename(&backup.file, backup.file.with_file_name("older.clausa-backup")).unwrap();
+    assert!(desk.backups().hold_lost_work(&path).unwrap());
+}

@@ -1,5 +1,6 @@
 mod backups;
 mod editing;
+mod erasing;
 mod files;
 mod history_sizes;
 mod hostile;

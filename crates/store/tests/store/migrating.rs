@@ -48,3 +48,40 @@ fn a_migration_that_fails_or_has_no_backup_leaves_the_file_as_it_was() {
     assert!(failure.to_string().contains("needs a backup before it is updated"), "{failure}");
     assert!(fs::read(path).unwrap() == before);
 }
+
+/// A copy of the desk's project as it would be after a migration from format version 1.
+fn with_a_key_of_its_own(desk: &Desk) -> Desk {
+    let mut events = desk.events();
+    events.retain(|event| event.kind != "lead_key_set");
+    Desk::of_events(events, &desk.keys)
+}
+
+#[test]
+fn old_copies_that_parted_after_two_people_were_named_get_one_key_that_no_packet_gives() {
+    let mut desk = Desk::new();
+    let first = with_a_key_of_its_own(&desk);
+    desk.project.add_person(&crate::actor("cy"), "cy").unwrap();
+    let key = first.project.lead_key().unwrap();
+    assert_eq!(key, with_a_key_of_its_own(&desk).project.lead_key().unwrap());
+    for name in ["ann", "bo"] {
+        let share = first.project.share(&crate::actor(name).person).unwrap();
+        assert_ne!(key, Desk::of_events(share, &[]).project.lead_key().unwrap());
+    }
+}
+
+#[test]
+fn old_copies_with_no_secret_in_common_each_keep_their_key_through_a_merge_and_a_clean_copy() {
+    let mut events = Desk::new().events();
+    events.retain(|event| !matches!(&*event.kind, "person_added") && event.audience != "lead");
+    let mut copies = [0, 1].map(|_| Desk::of_events(events.clone(), &[]));
+    let keys = copies.each_ref().map(|copy| copy.project.lead_key().unwrap());
+    assert_ne!(keys[0], keys[1]);
+    let paths = copies.each_ref().map(|copy| copy.project.path().to_owned());
+    for ((copy, key), other) in copies.iter_mut().zip(keys).zip(paths.iter().rev()) {
+        assert_eq!(copy.project.merge_as(other, true).unwrap().events, 1);
+        let (ann, clean) = (crate::actor("ann"), copy.path("clean"));
+        copy.project.write_clean_copy(&ann, &clean, &[].into()).unwrap();
+        assert_eq!(copy.project.lead_key().unwrap(), key);
+        assert_eq!(copy.open("clean").project.lead_key().unwrap(), key);
+    }
+}
