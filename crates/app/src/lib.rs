@@ -31,7 +31,7 @@ pub use lead::{
     merge, merge_as,
 };
 pub use predict::Predictor;
-pub use project::{create_project, read_scheme, read_scheme_noting};
+pub use project::{create_project, read_scheme, read_scheme_file, read_scheme_noting};
 pub use views::{
     Aligned, AnnotationView, Brief, EncoderOffer, EncoderStatus, FileNames, Jump, LinkNeed,
     ModelChoices, ModelStatus, Notice, Pick, ProjectView, Recent, RoundView, Start, Suggestions,

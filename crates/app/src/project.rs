@@ -20,15 +20,19 @@ pub fn read_scheme(scheme: &str) -> Result<Scheme, Error> {
 
 /// The scheme, with a note on anything in its file that Clausa does not use.
 pub fn read_scheme_noting(scheme: &str) -> Result<(Scheme, Option<String>), Error> {
-    if let Some(built_in) = Scheme::built_in(scheme) {
-        return Ok((built_in, None));
+    match Scheme::built_in(scheme) {
+        Some(built_in) => Ok((built_in, None)),
+        None if !Path::new(scheme).exists() => Err(Error::bad_input(format!(
+            "can't read the scheme {scheme:?} (there is no such file); give hotel, essay or a JSON file"
+        ))),
+        None => read_scheme_file(Path::new(scheme)),
     }
-    let json = std::fs::read_to_string(scheme).map_err(|cause| {
-        Error::bad_input(format!(
-            "can't read the scheme {scheme:?} ({cause}); give hotel, essay or a JSON file"
-        ))
-    })?;
-    Scheme::from_file(&json).map_err(|cause| Error::bad_input(cause).at(scheme))
+}
+
+/// As [`read_scheme_noting`], whatever the file is called.
+pub fn read_scheme_file(path: &Path) -> Result<(Scheme, Option<String>), Error> {
+    let json = std::fs::read_to_string(path).map_err(Error::file(path))?;
+    Scheme::from_file(&json).map_err(|cause| Error::bad_input(cause).at(&path.to_string_lossy()))
 }
 
 /// Makes the sample project if it is missing, and fills it if it is empty.

@@ -99,13 +99,13 @@ impl From<ReadArgs> for ReadOptions {
 }
 
 pub fn init(args: &Init, terminal: &Terminal) -> Result<(), Error> {
-    let project =
-        clausa_app::create_project(&args.project, &args.scheme, &Home::find().command_line())?;
-    clausa_app::read_scheme_noting(&args.scheme)?.1.inspect(|unused| terminal.warn(unused));
+    let (scheme, passed_over) = clausa_app::read_scheme_noting(&args.scheme)?;
+    Project::create(&args.project, &scheme, &Home::find().command_line())?;
+    passed_over.into_iter().for_each(|sentence| terminal.warn(sentence));
     terminal.print(format_args!(
         "Made {} with the scheme {:?}.",
         args.project.display(),
-        project.scheme()?.name
+        scheme.name
     ))
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use clausa_app::{Breakage, Error, Home, Lead, Project, Scheme};
+use clausa_app::{Breakage, Error, Home, Lead, Project, read_scheme_file};
 
 use crate::team::LeadArgs;
 use crate::terminal::{Terminal, counted};
@@ -58,8 +58,7 @@ pub fn scheme(args: &SchemeArgs, terminal: &Terminal) -> Result<(), Error> {
     let Some(file) = &args.set else {
         return print_pretty(&Project::open(&args.project)?.scheme()?, terminal);
     };
-    let (scheme, passed_over) = Scheme::from_file(&read(file)?)
-        .map_err(|cause| Error::bad_input(format!("{}: {cause}", file.display())))?;
+    let (scheme, passed_over) = read_scheme_file(file)?;
     passed_over.into_iter().for_each(|sentence| terminal.warn(sentence));
     let mut lead = Lead::open(&args.project, Home::find().command_line())?;
     if let Some(Broken::Return) = args.broken {

@@ -48,8 +48,11 @@ impl Project {
 
     /// The annotator, with their name, if the file is a packet of this project.
     pub fn owner_of_packet(&self, path: &Path) -> Option<(PersonId, String)> {
-        let ((_, mut theirs, owner), ours) = (open_to_merge(path).ok()?, self.setup().ok()?);
-        let owner = owner.filter(|_| theirs.id.as_ref() == Some(&ours.project))?;
+        let (other, ours) = (Project::open_as_it_is(path).ok()?, self.setup().ok()?);
+        let owner = packet_owner(&other.connection).ok()??;
+        let events = events_where(&other.connection, "review IS NULL", []).ok()?;
+        let mut theirs = replay::project(&events);
+        theirs.id.filter(|id| *id == ours.project)?;
         let name = ours.person(&owner).map(|person| person.name.clone());
         name.or(theirs.people.remove(&owner)).map(|name| (owner, name))
     }
