@@ -15,11 +15,12 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ["HF_DATASETS_OFFLINE"] = "1"
 
 
-def clausa(*arguments: str | Path) -> None:
+def clausa(*arguments: str | Path) -> str:
     done = subprocess.run(
         [os.environ["CLAUSA_BIN"], *arguments], capture_output=True, text=True, check=False
     )
     assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 @pytest.fixture(scope="session")

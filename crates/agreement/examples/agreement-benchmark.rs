@@ -52,7 +52,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         )?;
         std::fs::write(
             folder.join("card.md"),
-            dataset_card("Benchmark", scheme, reviews, reviews),
+            dataset_card(&Default::default(), scheme, reviews, reviews),
         )?;
     }
     Ok(())

@@ -5,6 +5,7 @@
 
 mod agreement;
 mod annotators;
+mod baselines;
 mod bias;
 mod bootstrap;
 mod coefficients;
@@ -20,15 +21,20 @@ mod trend;
 
 pub use agreement::{MOST_PAIRED, agreement, confusion_cell, review_agreement};
 pub use annotators::annotators;
+pub use baselines::Baseline;
 pub use bias::bias;
 pub use figures::team_figures;
 pub use gold::{Voters, Votes};
-pub use report::{dataset_card, gold_summary, html_report};
+pub use report::{
+    LICENCES, Table, baseline_table, changes_file, citation_file, corpus_tables, counted,
+    dataset_card, gold_summary, html_report, latex_document, number, with_notice,
+};
 pub use results::Figure;
 pub use results::agreement::{
     Agreement, CellClause, GuidelinesTrend, LabelAgreement, LinkAgreement, PairAgreement,
     RoundStep, RoundTrend, Scope, SplittingAgreement, StageTrend, Trend, TrendPoint, Vote,
 };
+pub use results::card::{Background, Card, Version};
 pub use results::corpus::{CorpusStatistics, LabelTotal, LinkTotal};
 pub use results::gold::{Dispute, DisputeLink, DisputeOption, Method, Ruling};
 pub use results::team::{

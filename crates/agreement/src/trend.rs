@@ -7,10 +7,11 @@ use clausa_corpus::{Annotation, Review, Scheme};
 use crate::bootstrap::{Bootstrap, Estimate};
 use crate::coefficients::Pool;
 use crate::ratings::{Panel, Rated, Ratings, Round};
-use crate::{GuidelinesTrend, RoundStep, RoundTrend, StageTrend, Trend, TrendPoint};
+use crate::{Figure, GuidelinesTrend, RoundStep, RoundTrend, StageTrend, Trend, TrendPoint};
 
 const NO_STEP: &str =
     "Kappa is undefined on the reviews that two annotators finished in both rounds.";
+const NO_KAPPA: &str = "Kappa is undefined in one of the two stages.";
 
 /// Whether a later round, a later stage or new guidelines raised agreement.
 pub fn trend(scheme: &Scheme, reviews: &[Review]) -> Trend {
@@ -69,6 +70,31 @@ pub fn trend_in(ratings: &Ratings, bootstrap: &Bootstrap) -> Trend {
         stages: stages.into_iter().map(by_stage).collect(),
         guidelines: versions.into_iter().map(by_version).collect(),
     }
+}
+
+/// Independent agreement in each stage that has any, and the change of kappa from the one before.
+/// Stages that `order` does not name follow those that it does.
+pub fn stage_steps<'a>(
+    ratings: &'a Ratings,
+    bootstrap: &Bootstrap,
+    order: &[String],
+) -> Vec<(&'a str, TrendPoint, Option<Figure>)> {
+    let rounds = ratings.reviews.iter().flat_map(|rated| &rated.rounds);
+    let names = rounds.filter_map(|round| round.annotation.conditions.stage.as_deref());
+    let mut names = Vec::from_iter(BTreeSet::from_iter(names));
+    names.sort_by_key(|name| order.iter().position(|known| known == name).unwrap_or(order.len()));
+    let (mut steps, mut earlier) = (Vec::new(), None);
+    for name in names {
+        let is_own = |round: &Annotation| round.conditions.stage.as_deref() == Some(name);
+        let panels = ratings.panels(|rated| rated.first_where(is_own));
+        let (point, kappa) = measure(ratings.labels.len(), &panels, bootstrap);
+        if point.reviews > 0 {
+            let change = earlier.as_ref().map(|own| kappa.less(own, [NO_KAPPA; 2]).figure());
+            steps.push((name, point, change));
+            earlier = Some(kappa);
+        }
+    }
+    steps
 }
 
 /// Of those who finished both `round` and the one before it, the earlier (0) or the later (1).

@@ -29,7 +29,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         checks: 0,
         practice: 0,
         blind_share: 0.1,
-        seed: 0,
+        ..Plan::default()
     };
     Lead::open(&path, actor.clone())?.assign(plan)?;
 

@@ -82,7 +82,7 @@ fn set_up(lead: &mut Lead) -> Outcome {
         checks: 1,
         practice: 1,
         blind_share: 0.3,
-        seed: 0,
+        ..Plan::default()
     })?;
     Ok(())
 }
@@ -136,7 +136,7 @@ fn second_stage(project: &mut Project, lead: &mut Lead) -> Outcome {
         checks: 0,
         practice: 0,
         blind_share: 0.0,
-        seed: 0,
+        ..Plan::default()
     })?;
     let [bulk, finished, changed] = ["r5", "r6", "r7"].map(|id| lead.key_of(id));
     let (bulk, finished, changed) = (bulk?, finished?, changed?);

@@ -10,15 +10,17 @@ mod home;
 mod hub;
 mod import;
 mod lead;
+mod metadata;
 mod predict;
 mod project;
+mod publish;
 mod views;
 mod window;
 mod workers;
 
 pub use api::{Request, typescript};
 pub use encoders::fetch_encoder;
-pub use export::{Export, ExportOptions, ExportSummary, Selection, Splits, Whose};
+pub use export::{Export, ExportOptions, ExportSummary, Selection, Whose};
 pub use home::{Home, write_whole};
 pub use hub::{
     Access, Connected, HubMember, HubProject, HubState, HubStatus, Invitation, SyncReport, Wanted,
@@ -26,12 +28,15 @@ pub use hub::{
 pub use import::{ImportOptions, ImportSummary, import, read_each};
 pub use lead::{
     Allotment, Amendment, Arrival, Breakage, Case, Cell, Dashboard, DisputedReview, Disputes,
-    Doubt, InspectedRound, Inspection, Lead, Member, OpenConflict, Plan, RaisedFlag, RatedClause,
-    ReviewSummary, RulingCheck, Settled, StageProgress, Team, Workload, WrittenPacket, agreement,
-    merge, merge_as,
+    Doubt, InspectedRound, Inspection, Lead, Member, MetaField, OpenConflict, Plan, RaisedFlag,
+    RandomSample, RatedClause, ReviewSummary, RulingCheck, Settled, StageProgress, Team, Workload,
+    WrittenPacket, agreement, merge, merge_as,
 };
 pub use predict::Predictor;
 pub use project::{create_project, read_scheme, read_scheme_file, read_scheme_noting};
+pub use publish::{
+    Contact, Publication, ReleasePlan, ReleasePreview, ReleaseSummary, Tables, read_card,
+};
 pub use views::{
     Aligned, AnnotationView, Brief, EncoderOffer, EncoderStatus, FileNames, Jump, LinkNeed,
     ModelChoices, ModelStatus, Notice, Pick, ProjectView, Recent, RoundView, Start, Suggestions,
@@ -39,9 +44,12 @@ pub use views::{
 pub use window::App;
 
 // What the API takes and gives from the crates below it.
-pub use clausa_agreement::{Dispute, Figure, MOST_PAIRED, Method, Ruling, Scope};
+pub use clausa_agreement::{Card, Dispute, Figure, MOST_PAIRED, Method, Ruling, Scope};
 pub use clausa_corpus::{Code, Error, Job, Progress, Scheme, Status, TextIndex, Way};
 pub use clausa_encoder::{DeviceChoice, Encoder, LIGHT_ENCODER, STANDARD_ENCODER};
 pub use clausa_formats::{Author, Divide, Format, Preview, ReadOptions};
-pub use clausa_store::{Backup, Diagnosis, Guidelines, Occasion, Project, doctor, interrupt};
+pub use clausa_store::{
+    Backup, Condition, Diagnosis, Guidelines, Occasion, Project, ReleaseSettings, Sampling, Splits,
+    doctor, interrupt,
+};
 pub use clausa_suggest::{Ablation, Order, RoleReport, TrainReport, export_model, train};

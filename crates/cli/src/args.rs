@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use crate::{backups, corpus, export, figures, gold, hub, models, setup, team};
+use crate::{backups, corpus, export, figures, gold, hub, models, release, setup, team};
 
 /// Builds argument corpora from hotel reviews.
 #[derive(Parser)]
@@ -85,7 +85,8 @@ pub enum Command {
     Stage(setup::Stage),
     /// Share out the reviews
     #[command(
-        after_help = "Example:\n  clausa assign hotels.clausa --annotators a,b,c --per-review 2 --stage pilot --limit 30"
+        after_help = "Examples:\n  clausa assign hotels.clausa --annotators a,b,c --per-review 2 --stage pilot --limit 30\n  \
+        clausa assign hotels.clausa --annotators a,b --per-review 2 --limit 200 --where 'stars<=3' --stratify hotel"
     )]
     Assign(team::Assign),
     /// Move an annotator's unfinished reviews to others
@@ -156,8 +157,14 @@ pub enum Command {
     /// List the gold labels that a cross-validated model doubts
     #[command(after_help = "Example:\n  clausa doubts hotels.clausa")]
     Doubts(gold::Doubts),
-    /// Write the corpus's statistics and charts as one HTML file
-    #[command(after_help = "Example:\n  clausa report hotels.clausa report.html")]
+    /// Freeze the finished work as a named version; or show what one would hold, or edit the card
+    #[command(after_help = "Examples:\n  clausa release hotels.clausa --card > card.json\n  \
+        clausa release hotels.clausa --set-card card.json\n  clausa release hotels.clausa\n  \
+        clausa release hotels.clausa 1.0\n  clausa export hotels.clausa corpus --release 1.0 --format huggingface")]
+    Release(release::Release),
+    /// Write the corpus's statistics and charts as one HTML file, or a release's as a paper's tables
+    #[command(after_help = "Examples:\n  clausa report hotels.clausa report.html\n  \
+        clausa report hotels.clausa tables --tables --release 1.0")]
     Report(export::Report),
     /// Copy a project safely, even one in use; or with no trace of some reviews
     #[command(after_help = "Example:\n  clausa copy hotels.clausa clean.clausa --without r12 r40")]

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clausa_app::{
-    Code, Error, ExportOptions, Format, Home, Lead, Project, Selection, Splits, Status, Whose,
+    Code, Error, ExportOptions, Format, Home, Lead, Project, Selection, Splits, Status, Tables,
+    Whose,
 };
 
 use crate::choice::named;
+use crate::encoder::EncoderArgs;
 use crate::team::LeadArgs;
 use crate::terminal::{Terminal, counted};
 
@@ -21,6 +23,9 @@ pub struct Export {
     /// Replace OUT if it exists
     #[arg(long)]
     overwrite: bool,
+    /// Write this release, exactly as it was made
+    #[arg(long, value_name = "NAME")]
+    release: Option<String>,
     /// Only gold
     #[arg(long, conflicts_with = "annotator")]
     gold: bool,
@@ -63,10 +68,19 @@ pub struct Export {
 pub struct Report {
     #[command(flatten)]
     lead: LeadArgs,
+    /// The file; with --tables, a folder
     out: PathBuf,
     /// Show annotators' names, not letters
-    #[arg(long)]
+    #[arg(long, conflicts_with = "tables")]
     named: bool,
+    /// Write a release's tables as CSV and LaTeX, and its charts as SVG. This trains the baselines
+    #[arg(long)]
+    tables: bool,
+    /// The release that the tables are of [default: the newest]
+    #[arg(long, value_name = "NAME", requires = "tables")]
+    release: Option<String>,
+    #[command(flatten)]
+    encoder: EncoderArgs,
     /// Replace OUT if it exists
     #[arg(long)]
     overwrite: bool,
@@ -94,6 +108,7 @@ pub fn export(args: Export, terminal: &Terminal) -> Result<(), Error> {
     };
     let splits = args.split.map(|shares| Splits { shares, by: args.split_by, seed: args.seed });
     let selection = Selection {
+        release: args.release,
         whose,
         stage: args.stage,
         status: args.status,
@@ -123,10 +138,17 @@ pub fn export(args: Export, terminal: &Terminal) -> Result<(), Error> {
 }
 
 pub fn report(args: Report, terminal: &Terminal) -> Result<(), Error> {
-    args.lead
-        .open()?
-        .write_report(args.out.clone(), args.named, args.overwrite)
-        .map_err(name_the_flag)?;
+    let (mut lead, job) = (args.lead.open()?, &terminal.job);
+    if args.tables {
+        let release = args.release.as_deref();
+        let tables = Tables::prepare(lead.project(), release, &args.out, args.overwrite, job);
+        let tables = tables.map_err(name_the_flag)?;
+        let usual = Home::find().encoder_to_train(Some(lead.project()))?;
+        let encoder = args.encoder.load_or(usual.as_deref(), terminal)?;
+        tables.write(encoder, job)?.iter().for_each(|message| terminal.warn(message));
+    } else {
+        lead.write_report(args.out.clone(), args.named, args.overwrite).map_err(name_the_flag)?;
+    }
     terminal.print(format_args!("Wrote {}.", args.out.display()))
 }
 
@@ -152,7 +174,7 @@ fn name_the_flag(error: Error) -> Error {
     }
 }
 
-fn shares(list: &str) -> Result<[f64; 3], &'static str> {
+pub fn shares(list: &str) -> Result<[f64; 3], &'static str> {
     let shares: Option<Vec<f64>> = list.split(',').map(|share| share.trim().parse().ok()).collect();
     shares.and_then(|shares| shares.try_into().ok()).ok_or("give three numbers, such as 80,10,10")
 }

@@ -101,7 +101,8 @@ pub fn agreement(args: Agreement, terminal: &Terminal) -> Result<(), Error> {
 }
 
 pub fn team(args: &Team, terminal: &Terminal) -> Result<(), Error> {
-    let dashboard = args.lead.open()?.dashboard(Scope::default())?;
+    let mut lead = args.lead.open()?;
+    let dashboard = lead.dashboard(Scope::default())?;
     if args.json {
         return terminal.print_json(&dashboard);
     }
@@ -124,6 +125,7 @@ pub fn team(args: &Team, terminal: &Terminal) -> Result<(), Error> {
         terminal
             .print(format_args!("{reviews} with edits that conflict; see `clausa conflicts`."))?;
     }
+    lead.draws()?.iter().try_for_each(|draw| terminal.print(draw))?;
     team.stages.iter().try_for_each(|stage| {
         terminal.print(format_args!("Stage {}: {}", stage.stage.name, progress(&stage.progress)))
     })?;

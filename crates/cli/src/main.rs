@@ -12,6 +12,7 @@ mod gold;
 mod hub;
 mod models;
 mod pairs;
+mod release;
 mod setup;
 mod simulate;
 mod study;
@@ -100,6 +101,7 @@ fn run(command: Command, terminal: &Terminal) -> Result<(), Error> {
         Command::Rule(args) => gold::rule(args, terminal),
         Command::Explain(args) => gold::explain(args, terminal),
         Command::Doubts(args) => gold::doubts(&args, terminal),
+        Command::Release(args) => release::run(args, terminal),
         Command::Report(args) => export::report(args, terminal),
         Command::Copy(args) => export::copy(args, terminal),
         Command::TrainStarter(args) => models::train_starter(&args, terminal),

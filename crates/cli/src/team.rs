@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clausa_app::{Allotment, Error, Home, Lead, OpenConflict, Plan, Project};
+use clausa_app::{Allotment, Condition, Error, Home, Lead, OpenConflict, Plan, Project, Sampling};
 
-use crate::terminal::{Terminal, counted};
+use crate::terminal::{Terminal, counted, read_text};
 
 /// The lead's file, which each of the lead's commands names first.
 #[derive(Args)]
@@ -38,6 +38,31 @@ pub struct Assign {
     /// Share out only N reviews, drawn at random
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
+    /// Only reviews whose metadata meets this, by = != < <= > or >=. Several = on one field mean any of them
+    #[arg(long = "where", value_name = "FIELD=VALUE")]
+    conditions: Vec<Condition>,
+    #[arg(long, value_name = "N")]
+    min_words: Option<usize>,
+    #[arg(long, value_name = "N")]
+    max_words: Option<usize>,
+    /// Draw from each combination of these fields' values, in proportion to its size
+    #[arg(long, value_name = "FIELD,FIELD", value_delimiter = ',', requires = "limit")]
+    stratify: Vec<String>,
+    /// Draw equally many from each, as far as their sizes allow
+    #[arg(long, requires = "stratify")]
+    equal: bool,
+    /// Only the reviews with these ids
+    #[arg(long, value_name = "ID,ID", value_delimiter = ',')]
+    ids: Option<Vec<String>>,
+    /// The same, from a file with an id on each line
+    #[arg(long, value_name = "FILE", conflicts_with = "ids")]
+    ids_file: Option<PathBuf>,
+    /// The ids are this metadata field's values, and not the reviews' own
+    #[arg(long, value_name = "FIELD")]
+    id_field: Option<String>,
+    /// Pass over the reviews that were begun or shared out before, which otherwise come first
+    #[arg(long)]
+    only_new: bool,
     /// Hidden gold checks for each annotator
     #[arg(long, value_name = "N", default_value_t = 0)]
     checks: usize,
@@ -151,10 +176,28 @@ pub struct Answer {
 }
 
 pub fn assign(args: Assign, terminal: &Terminal) -> Result<(), Error> {
-    let Assign { lead, annotators, per_review, stage, limit, checks, practice, blind_share, seed } =
-        args;
-    let plan = Plan { annotators, per_review, stage, limit, checks, practice, blind_share, seed };
-    show_allotment(&lead.open()?.assign(plan)?, terminal)
+    let Assign {
+        annotators, per_review, stage, limit, checks, practice, blind_share, seed, ..
+    } = args;
+    let Assign { conditions, min_words, max_words, stratify: strata, equal, only_new, .. } = args;
+    let lines = |text: String| {
+        text.lines().map(str::trim).filter(|id| !id.is_empty()).map(str::to_owned).collect()
+    };
+    let plan = Plan {
+        sampling: Sampling { conditions, min_words, max_words, strata, equal },
+        ids: args.ids_file.as_deref().map(read_text).transpose()?.map(lines).or(args.ids),
+        id_field: args.id_field,
+        annotators,
+        per_review,
+        stage,
+        limit,
+        only_new,
+        checks,
+        practice,
+        blind_share,
+        seed,
+    };
+    show_allotment(&args.lead.open()?.assign(plan)?, terminal)
 }
 
 pub fn reassign(args: Reassign, terminal: &Terminal) -> Result<(), Error> {
@@ -172,6 +215,11 @@ pub fn rename(args: Rename, terminal: &Terminal) -> Result<(), Error> {
 
 fn show_allotment(allotment: &Allotment, terminal: &Terminal) -> Result<(), Error> {
     allotment.messages.iter().for_each(|message| terminal.warn(message));
+    allotment.draw.iter().for_each(|draw| terminal.note(draw));
+    allotment
+        .groups
+        .iter()
+        .for_each(|(name, count)| terminal.note(format_args!("  {name}: {count}")));
     terminal.print(format_args!(
         "Shared out {}, {} of them with no suggestions.",
         counted(allotment.reviews, "review"),

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -54,6 +55,11 @@ impl Terminal {
         self.print(serde_json::to_string(value).map_err(Error::internal)?)
     }
 
+    /// For people to read and edit.
+    pub fn print_pretty(&self, value: &impl serde::Serialize) -> Result<(), Error> {
+        self.print(serde_json::to_string_pretty(value).map_err(Error::internal)?)
+    }
+
     /// A message. There is nowhere to report that it could not be written.
     pub fn note(&self, message: impl Display) {
         self.bar.suspend(|| writeln!(io::stderr(), "{message}")).ok();
@@ -92,6 +98,12 @@ fn show_progress(bar: ProgressBar) -> impl Fn(Progress) {
         }
         bar.set_position((done.unwrap_or(0.0) * BAR_STEPS) as u64);
     }
+}
+
+/// A text file that a flag names.
+pub fn read_text(file: &Path) -> Result<String, Error> {
+    let text = std::fs::read_to_string(file).map_err(Error::file(file))?;
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
 }
 
 /// "1 review", "2 reviews".

@@ -9,6 +9,9 @@ use crate::replay::{self, ProjectState, ReviewState};
 use crate::rows::{EVENTS_OF, column, events_where};
 use crate::{Assignment, Error, Event, Round, search};
 
+/// The others are large, and no table derives from them.
+const IS_REPLAYED: &str = "kind NOT IN ('reviews_drawn', 'release_made', 'review_frozen')";
+
 /// What a review's rows depend on, besides its own events.
 pub(crate) struct Context {
     scheme: Option<Scheme>,
@@ -23,7 +26,8 @@ impl Context {
 }
 
 pub(crate) fn project(connection: &Connection) -> Result<ProjectState, Error> {
-    let state = replay::project(&events_where(connection, "review IS NULL", [])?);
+    let condition = format!("review IS NULL AND {IS_REPLAYED}");
+    let state = replay::project(&events_where(connection, &condition, [])?);
     let old_scheme = scheme(connection)?;
     connection.execute_batch("DELETE FROM project; DELETE FROM people;")?;
     let mut set = connection.prepare_cached("INSERT INTO project VALUES (?, ?)")?;
@@ -77,7 +81,7 @@ fn recheck_rules(connection: &Connection, scheme: &Scheme) -> Result<(), Error> 
 
 /// Replays all of one review's events, so that the result can't depend on their arrival.
 pub(crate) fn review(connection: &Connection, key: &str, context: &Context) -> Result<(), Error> {
-    let events = events_where(connection, "review = ?", [key])?;
+    let events = events_where(connection, &format!("review = ? AND {IS_REPLAYED}"), [key])?;
     let Some(state) = replay::review(key, &events, &context.taken_back) else {
         return forget(connection, key).map(drop);
     };

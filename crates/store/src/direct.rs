@@ -1,14 +1,14 @@
 //! The lead's decisions.
 
-use clausa_agreement::Method;
+use clausa_agreement::{Card, Method};
 use clausa_corpus::{AnnotationKind, Scheme, Span};
 
 use crate::event::{Body, RoundRef, new_id};
 use crate::log::Log;
 use crate::rows::events_where;
 use crate::{
-    Actor, Answer, Assignment, Audience, Error, GoldRuling, Guidelines, OperationKind, PersonId,
-    Project, Serial, Setup, Stage,
+    Actor, Answer, Assignment, Audience, Draw, Error, GoldRuling, Guidelines, OperationKind,
+    PersonId, Project, Serial, Setup, Stage,
 };
 
 /// Reviews are named by key. Each directive is taken back by a later one, never erased.
@@ -19,6 +19,9 @@ pub enum Directive {
     /// A new version.
     Guidelines(Guidelines),
     Stage(Stage),
+    Card(Card),
+    /// How the reviews of this assignment were chosen.
+    Draw(Draw),
     AddPerson(String),
     RenamePerson {
         person: PersonId,
@@ -132,6 +135,8 @@ fn write(
         Directive::Stage(stage) => {
             (Audience::Everyone, None, Body::StageSet { stage: checked(setup, stage)? })
         }
+        Directive::Card(card) => (Audience::Lead, None, Body::CardSet { card }),
+        Directive::Draw(draw) => (Audience::Lead, None, Body::ReviewsDrawn { draw }),
         Directive::ExcludePerson { person, excluded } => {
             (Audience::Lead, None, Body::PersonExcluded { person, excluded })
         }

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use clausa_agreement::Method;
-use clausa_corpus::{Annotation, AnnotationKind, Meta, Scheme, Span, digest, text_hash};
+use clausa_agreement::{Card, Method};
+use clausa_corpus::{Annotation, AnnotationKind, Meta, Review, Scheme, Span, digest, text_hash};
 use serde::{Deserialize, Serialize};
 
 use crate::team::Terms;
 use crate::{
-    Answer, Assignment, Audience, Edit, GoldRuling, Guidelines, HistorySizes, OperationKind,
-    PersonId, Stage,
+    Answer, Assignment, Audience, Draw, Edit, GoldRuling, Guidelines, HistorySizes, OperationKind,
+    PersonId, Release, Stage,
 };
 
 /// One decision, as it is stored and as it travels between copies of a project.
@@ -107,6 +107,21 @@ pub(crate) enum Body {
     },
     WindowsSet {
         windows: HistorySizes,
+    },
+    CardSet {
+        card: Card,
+    },
+    /// Part of an assignment.
+    ReviewsDrawn {
+        draw: Draw,
+    },
+    ReleaseMade {
+        release: Box<Release>,
+    },
+    /// A review as one or more releases have it.
+    ReviewFrozen {
+        digest: String,
+        review: Review,
     },
     ReviewExcluded {
         excluded: bool,

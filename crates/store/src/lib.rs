@@ -1,12 +1,14 @@
 //! The project file: an event log in SQLite, and the tables derived from it.
 
 // Each group of modules uses only those above it. First, events and errors.
+mod draw;
 mod edit;
 mod error;
 mod event;
 mod interrupt;
 mod person;
 mod query;
+mod release;
 mod team;
 
 // State as a pure function of events.
@@ -45,6 +47,7 @@ mod merge;
 mod models;
 mod operation;
 mod packet;
+mod publish;
 mod recent;
 mod repair;
 mod reviews;
@@ -58,6 +61,7 @@ pub use backups::{Backup, Backups, Occasion, chosen_home, data_folder};
 pub use clausa_corpus::Conflict;
 pub use direct::Directive;
 pub use doctor::{Diagnosis, doctor};
+pub use draw::{Comparison, Condition, Draw, DrawKind, Sampling};
 pub use edit::{Edit, LinkEnd};
 pub use error::Error;
 pub use event::Event;
@@ -71,8 +75,10 @@ pub use operation::Operation;
 pub use person::{Actor, Audience, PersonId, Viewer};
 pub use poll::Poll;
 pub use project::Project;
+pub use publish::today;
 pub use query::{Filter, Piece, ReviewCounts, ReviewPage, ReviewQuery, ReviewRow, Step};
 pub use read::StoredReview;
+pub use release::{Release, ReleaseSettings, Released, Splits};
 pub use repair::{Repaired, repair};
 pub use reviews::Reviews;
 pub use round::Round;

@@ -86,6 +86,14 @@ reviews: number, blind: number,
  */
 shares: Array<[string, number]>, 
 /**
+ * How the reviews that are new to the team were chosen, in a sentence.
+ */
+draw: string | null, 
+/**
+ * In a stratified sample, how many reviews came from each group.
+ */
+groups: Array<[string, number]>, 
+/**
  * What could not be done as asked.
  */
 messages: Array<string>, };
@@ -330,6 +338,31 @@ comment: string, is_practice: boolean,
  */
 practice_answer: Practice | null, answers: Array<Answer>, };
 
+/**
+ * The part of the card that the lead writes.
+ */
+export type Card = { title: string, 
+/**
+ * As in BibTeX: "Given Family", "Family, Given", or "{An Organisation}".
+ */
+authors: Array<string>, 
+/**
+ * An SPDX id such as `CC-BY-4.0`, or the terms in words.
+ */
+licence: string, 
+/**
+ * Where the reviews came from, in Markdown.
+ */
+source: string, 
+/**
+ * How to cite the corpus, as BibTeX or in words. Left blank, an entry is made from the rest.
+ */
+citation: string, 
+/**
+ * The lead's own paragraphs, in Markdown.
+ */
+description: string, };
+
 export type Case = { review: string, dispute: Dispute, };
 
 /**
@@ -366,6 +399,10 @@ link_proposed: boolean, };
 
 export type Code = "cancelled" | "rules" | "not_a_project" | "newer_version" | "exists" | "bad_input" | "unknown_name" | "text_column" | "offline" | "password" | "storage" | "model" | "internal";
 
+export type Comparison = "=" | "!=" | "<" | "<=" | ">" | ">=";
+
+export type Condition = { field: string, comparison: Comparison, value: string, };
+
 /**
  * Two copies of a round were edited apart. Deciding the clause again settles it.
  */
@@ -374,6 +411,19 @@ export type Conflict = {
  * The id of the event that disagreed.
  */
 event: string, clause: number | null, message: string, };
+
+/**
+ * A review that seems to hold an e-mail address or a phone number.
+ */
+export type Contact = { review: string, id: string, 
+/**
+ * Each as it is written, and where if not in the text.
+ */
+found: Array<string>, is_kept: boolean, 
+/**
+ * The last release has all of these, so the review stays unless it is excluded.
+ */
+is_published: boolean, };
 
 export type CorpusStatistics = { reviews: number, 
 /**
@@ -911,6 +961,12 @@ left_out: number,
  */
 may_be_copy: boolean, };
 
+export type MetaField = { name: string, 
+/**
+ * Up to 100 of them.
+ */
+values: Array<string>, };
+
 /**
  * How votes become gold.
  */
@@ -1040,9 +1096,22 @@ per_review: number,
  */
 stage: string | null, 
 /**
- * Shares out only this many reviews, drawn at random.
+ * Shares out only this many reviews, drawn at random. Those that were begun or shared out
+ * before, and have too few annotators, come first.
  */
 limit: number | null, 
+/**
+ * Passes over those.
+ */
+only_new: boolean, sampling: Sampling, 
+/**
+ * Shares out only the reviews with these ids.
+ */
+ids: Array<string> | null, 
+/**
+ * The metadata field whose values those are, if they are not the reviews' own ids.
+ */
+id_field: string | null, 
 /**
  * Hidden gold checks for each annotator, from gold whose text they have not had.
  */
@@ -1142,6 +1211,20 @@ is_packet: boolean,
  */
 guidelines: Array<GuidelinesVersion>, };
 
+export type Publication = { card: Card, 
+/**
+ * The SPDX ids that catalogues know.
+ */
+licences: Array<string>, 
+/**
+ * The oldest first.
+ */
+releases: Array<ReleaseSummary>, 
+/**
+ * Those of the last release, or else the usual ones.
+ */
+settings: ReleaseSettings, };
+
 /**
  * A flag in an annotator's last round of a review.
  */
@@ -1213,6 +1296,64 @@ last_round: number | null,
 this_round: number, };
 
 export type Recent = { path: string, name: string, exists: boolean, };
+
+export type ReleasePlan = { settings: ReleaseSettings, 
+/**
+ * The ids of reviews to release although they hold an e-mail address or a phone number.
+ */
+keep: Array<string>, };
+
+/**
+ * What a release would hold, if it were made now.
+ */
+export type ReleasePreview = { sides: [number, number, number], with_gold: number, changes: string | null, 
+/**
+ * What the lead may want to do first, a sentence each.
+ */
+unfinished: Array<string>, contacts: Array<Contact>, 
+/**
+ * What else was left out or replaced.
+ */
+messages: Array<string>, 
+/**
+ * Whose each pseudonym is.
+ */
+notes: Array<string>, };
+
+/**
+ * What goes into a release. The next one starts with the same.
+ */
+export type ReleaseSettings = { 
+/**
+ * Its files have gold alone, and not the annotators' finished rounds too.
+ */
+gold_only: boolean, 
+/**
+ * It has the annotators' names and notes, and not pseudonyms.
+ */
+named: boolean, 
+/**
+ * For the reviews that have no side yet.
+ */
+splits: Splits, 
+/**
+ * Metadata to leave out.
+ */
+without_fields: Array<string>, };
+
+export type ReleaseSummary = { name: string, date: string, 
+/**
+ * How many reviews it was made with, in train, dev and test.
+ */
+sides: [number, number, number], 
+/**
+ * How it differs from the release before it, in a sentence.
+ */
+changes: string | null, 
+/**
+ * Reviews that it held or named, and that were erased since.
+ */
+erased: number, };
 
 /**
  * How many reviews each filter finds.
@@ -1314,6 +1455,23 @@ nearest: DisputeLink | null,
  */
 mended: DisputeLink | null, };
 
+/**
+ * Which reviews can be drawn, and in what groups. Fields are the reviews' metadata.
+ */
+export type Sampling = { 
+/**
+ * A review must meet them all, but of several `=` on one field it need meet only one.
+ */
+conditions: Array<Condition>, min_words: number | null, max_words: number | null, 
+/**
+ * Each combination of these fields' values is a group, which gets its share of a sample.
+ */
+strata: Array<string>, 
+/**
+ * The groups get equal shares, and not shares in proportion to their sizes.
+ */
+equal: boolean, };
+
 export type Scheme = { name: string, labels: Array<Label>, link_types: Array<LinkType>, };
 
 /**
@@ -1357,7 +1515,11 @@ twin: Similar | null, };
 /**
  * With any filter, a review that is left with no annotation is left out.
  */
-export type Selection = { whose: Whose, 
+export type Selection = { 
+/**
+ * A release's name. It is written as it was made, so of the rest only `no_card` can be set.
+ */
+release: string | null, whose: Whose, 
 /**
  * A stage's name: the rounds made in it, and the gold of its reviews.
  */
@@ -1667,6 +1829,8 @@ export interface Commands {
   export: { args: { job: string; path: string; options: ExportOptions }; reply: ExportSummary };
   /** What an export would hold and lose. Writes nothing. */
   preview_export: { args: { options: ExportOptions }; reply: ExportSummary };
+  /** Writes a folder of a release's tables and charts, and returns what the lead should know of them. It trains the baselines, which without the encoder is much quicker. */
+  write_tables: { args: { job: string; release: string; path: string; use_encoder: boolean; overwrite: boolean }; reply: Array<string> };
   /** In the lead's file, takes packets back. In a packet, takes in a newer one. */
   merge: { args: { paths: Array<string> }; reply: Array<Arrival> };
   /** What the project records about the annotator's own work. Null before they have done any. */
@@ -1723,6 +1887,10 @@ export interface Commands {
   /** Saves a new version, unless nothing changed, and returns its number. */
   set_guidelines: { args: { guidelines: Guidelines }; reply: number };
   set_stage: { args: { stage: Stage }; reply: null };
+  /** The reviews' metadata fields, by name. */
+  fields: { args: Record<string, never>; reply: Array<MetaField> };
+  /** How each sharing out chose its reviews, in a sentence. The oldest is first. */
+  draws: { args: Record<string, never>; reply: Array<string> };
   assign: { args: { plan: Plan }; reply: Allotment };
   /** Moves what one annotator has not finished to others. Their drafts are kept. */
   reassign: { args: { from: string; to: Array<string> }; reply: Allotment };
@@ -1758,6 +1926,11 @@ export interface Commands {
   reopen: { args: { review: string; method: Method; clause: number }; reply: null };
   /** Sets the explanation that goes with the review's gold when it is next given as practice. */
   explain: { args: { review: string; text: string }; reply: null };
+  publication: { args: Record<string, never>; reply: Publication };
+  set_card: { args: { card: Card }; reply: null };
+  preview_release: { args: { plan: ReleasePlan }; reply: ReleasePreview };
+  /** Freezes the finished work under a name, for good. It needs the card's title, authors and licence. Returns what went in. */
+  release: { args: { name: string; plan: ReleasePlan }; reply: ReleasePreview };
   /** One HTML file. Unless `named`, annotators are called A, B and so on. */
   write_report: { args: { path: string; named: boolean; overwrite: boolean }; reply: null };
   /** A new project file with no trace of the given reviews' texts, under any id. Returns how many reviews it left out. */

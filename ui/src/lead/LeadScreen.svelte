@@ -13,6 +13,7 @@
   import InboxTab from './inbox/InboxTab.svelte';
   import OverviewTab from './overview/OverviewTab.svelte';
   import PacketsTab from './packets/PacketsTab.svelte';
+  import PublishTab from './publish/PublishTab.svelte';
   import Inspector from './reviews/Inspector.svelte';
   import ReviewsTab from './reviews/ReviewsTab.svelte';
   import SetUpTab from './setup/SetUpTab.svelte';
@@ -52,23 +53,23 @@
 <svelte:window onkeydowncapture={shield} />
 
 <nav aria-label="Lead’s desk">
-  {#each TABS as { tab, name }, index (tab)}
+  {#each TABS as { tab, name, key } (tab)}
     <button
       aria-current={lead.tab === tab ? 'page' : undefined}
-      title={captionOf(`mod+${(index + 1) % 10}`)}
+      title={captionOf(key)}
       data-command="tab:{tab}"
       onclick={() => commands.run(`tab:${tab}`)}
     >
       {name}
       {#if tab === 'inbox' && flags > 0}
         <small title="Flags with no answer">{number(flags)}</small>
-      {:else if tab === 'setup' && (lead.scheme.changed || lead.guidelines.changed)}
+      {:else if (tab === 'setup' && lead.hasUnsavedSetUp) || (tab === 'publish' && lead.card.changed)}
         <small>unsaved</small>
       {/if}
     </button>
   {/each}
   <span class="spacer"></span>
-  <span class="quiet clipped">{captionOf('mod+1')} to {TABS.length % 10}</span>
+  <span class="quiet clipped">{captionOf('mod+1')} to 0, and P</span>
 </nav>
 
 <div class="top">
@@ -83,6 +84,8 @@
       <SetUpTab {project} {lead} />
     {:else if lead.tab === 'reviews'}
       <ReviewsTab {project} {inspect} />
+    {:else if lead.tab === 'publish'}
+      <PublishTab {project} {inspect} />
     {:else if lead.tab === 'hub'}
       <HubTab />
     {:else if lead.tab === 'inbox'}

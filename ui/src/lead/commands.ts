@@ -15,8 +15,8 @@ const group = 'The lead’s desk';
 // prettier-ignore
 export const leadCommands: CommandOn<LeadState>[] = [
   { id: 'lead', title: 'Open the lead’s desk', group, keys: ['mod+d'], scopes: ['list', 'label', 'form'], run: (lead) => lead.show() },
-  ...TABS.map(({ tab, name }, index): CommandOn<LeadState> => (
-    { id: `tab:${tab}`, title: `Lead’s desk: ${name}`, group, keys: [`mod+${(index + 1) % 10}`], scopes: [...LEAD_TABS, 'inspect', 'list'],
+  ...TABS.map(({ tab, name, key }): CommandOn<LeadState> => (
+    { id: `tab:${tab}`, title: `Lead’s desk: ${name}`, group, keys: [key], scopes: [...LEAD_TABS, 'inspect', 'list'],
       run: (lead) => lead.show(tab) })),
   { id: 'write-packets', title: 'Write everyone’s packets', group, keys: [], scopes: [...LEAD_TABS, 'list'], run: writePackets },
   { id: 'merge-packets', title: 'Merge packets', group, keys: [], scopes: [...LEAD_TABS, 'list'], run: (lead) => mergePackets(lead) },

@@ -1,8 +1,10 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
+  import { Fetched } from '../api/fetched.svelte';
   import type { ProjectView } from '../api/types';
   import { takeFocus } from '../parts/focus';
   import { counted, number, sentence } from '../parts/wording';
-  import { useActions, useCommands } from '../services/context';
+  import { useActions, useBackend, useCommands } from '../services/context';
   import JobProgress from '../services/JobProgress.svelte';
   import { useSession } from '../start/session.svelte';
   import type { ExportState } from './export.svelte';
@@ -15,6 +17,17 @@
   const commands = useCommands();
   const session = useSession();
   const { preview } = $derived(form);
+
+  const { lead } = session;
+  const backend = useBackend();
+  const publication = new Fetched(() => backend.call('publication', {}));
+  const releases = $derived(publication.value?.releases.toReversed() ?? []);
+  if (lead) void publication.load();
+  if (lead?.releaseToExport) {
+    untrack(() => form).selectRelease(lead.releaseToExport);
+    untrack(() => form).format = 'huggingface';
+    lead.releaseToExport = null;
+  }
 
   $effect(() => void preview.load());
 
@@ -49,8 +62,26 @@
   <div class="export form-panes" style:--form-width="24rem">
     <div class="choices">
       <h1>Export the corpus</h1>
-      <SelectionFields {form} {project} />
-      {#if session.lead}
+      {#if releases.length > 0}
+        <label class="version">
+          Version
+          <select
+            name="release"
+            bind:value={() => form.selection.release, (release) => form.selectRelease(release)}
+          >
+            <option value={null}>The project as it is now</option>
+            {#each releases as { name } (name)}<option value={name}>Release {name}</option>{/each}
+          </select>
+        </label>
+      {/if}
+      {#if form.selection.release === null}
+        <SelectionFields {form} {project} />
+      {:else}
+        <p class="aside quiet">
+          A release is written as it was made: split, and with its card and CITATION.cff.
+        </p>
+      {/if}
+      {#if lead && form.selection.release === null}
         <p class="aside quiet">
           For a copy of the project file without some reviews, select them under Reviews, on the
           lead’s desk.
@@ -133,6 +164,14 @@
 <style>
   h1 {
     margin-bottom: var(--space-4);
+  }
+
+  .version {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) 12rem;
+    align-items: center;
+    margin-bottom: var(--space-4);
+    font-size: var(--text-s);
   }
 
   .aside {

@@ -66,7 +66,7 @@
   >
     <button class="button" onclick={() => choose('import_file')}>Import another file…</button>
     {#if lead && summary.added + summary.annotations > 0}
-      <UndoButton {lead} done={() => form.reconsider()} />
+      <UndoButton {lead} caption="Undo" done={() => form.reconsider()} />
     {/if}
   </Outcome>
 {:else if path === null}

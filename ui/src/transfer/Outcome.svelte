@@ -37,6 +37,10 @@
 </Placeholder>
 
 <style>
+  div {
+    justify-content: center;
+  }
+
   ul {
     max-height: 45vh;
     overflow-y: auto;

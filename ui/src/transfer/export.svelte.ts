@@ -7,6 +7,7 @@ import type { Screen } from '../services/navigation.svelte';
 import { endingOf } from './formats';
 
 const EVERYTHING: Selection = {
+  release: null,
   whose: { whose: 'everyone' },
   stage: null,
   status: null,
@@ -66,9 +67,15 @@ export class ExportState implements Screen {
     this.problem = null;
   }
 
+  /** A release is written as it was made, so it takes the place of every other choice. */
+  selectRelease(release: string | null): void {
+    this.select({ ...EVERYTHING, release });
+  }
+
   async choose(name: string): Promise<void> {
-    const { whose } = this.selection.whose;
-    const file_name = name + (whose === 'gold' ? '-gold' : '') + endingOf(this.format);
+    const { release, whose } = this.selection;
+    const part = release ?? (whose.whose === 'gold' && 'gold');
+    const file_name = (part ? `${name}-${part}` : name) + endingOf(this.format);
     const path = await this.services.backend.pick({ pick: 'export', file_name });
     // Outside the queue, so that Cancel can still run. The dialog knows nothing of a card,
     // of splits or of a folder's files, so its answer does not allow overwriting them.

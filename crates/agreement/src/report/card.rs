@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use clausa_corpus::{Provenance, Review, Scheme, Via};
 use serde_json::Value;
 
+use super::citation::{author_names, bibtex, front_matter};
 use super::gold::{GoldCounts, HEAD};
+use super::markdown::{code, escape, list, quotation, table};
 use super::wording::{
     LATER, Unit, basis, counted, label_figures, label_name, link_type_name, number,
     structure_figures, versions,
@@ -13,30 +15,82 @@ use super::wording::{
 use crate::agreement::pooled;
 use crate::bootstrap::Bootstrap;
 use crate::ratings::{Rated, Ratings, Round};
-use crate::{Agreement, CorpusStatistics, Figure, corpus_statistics};
+use crate::{Agreement, Background, CorpusStatistics, Figure, Version, corpus_statistics};
 
-/// A card in Markdown. It names nobody.
+/// A card in Markdown, with Hugging Face's metadata. It names no annotator.
 ///
 /// `reviews` is exactly what is exported. `team` is the same reviews with every annotator's rounds,
 /// from which come agreement, guideline versions and the share of accepted suggestions.
-pub fn dataset_card(title: &str, scheme: &Scheme, reviews: &[Review], team: &[Review]) -> String {
+pub fn dataset_card(
+    background: &Background,
+    scheme: &Scheme,
+    reviews: &[Review],
+    team: &[Review],
+) -> String {
+    let Background { card, version, sampling, guidelines, scheme_changes } = background;
     let counts = corpus_statistics(scheme, reviews);
     let ratings = Ratings::new(scheme, team);
-    let mut blocks = vec![
-        format!("# {}", escape(title)),
-        format!(
-            "{} split into {}, under the scheme “{}”. Exported from Clausa.",
-            counted(counts.reviews, "review"),
-            counted(counts.clauses, "clause"),
-            escape(&scheme.name),
-        ),
-    ];
+    let own = |markdown: &str| {
+        Vec::from_iter(Some(markdown.trim().into()).filter(|t: &String| !t.is_empty()))
+    };
+    let listed = |items: &[String]| own(&list(items));
+    let mut blocks = vec![front_matter(card), format!("# {}", escape(&card.title))];
+    blocks.extend(own(&escape(&author_names(card).join(", "))));
+    blocks.extend(version.iter().map(|Version { name, date, .. }| {
+        format!("Version {}, released on {date}.", escape(name))
+    }));
+    blocks.push(format!(
+        "{} split into {}, under the scheme “{}”. Exported from Clausa.",
+        counted(counts.reviews, "review"),
+        counted(counts.clauses, "clause"),
+        escape(&scheme.name),
+    ));
+    blocks.extend(own(&card.description));
+    blocks.extend(section("Source", own(&card.source)));
+    blocks.extend(section("This version", version.iter().flat_map(|v| listed(&v.remarks))));
     blocks.extend(contents(reviews, &counts));
+    blocks.extend(section("How the reviews were chosen", listed(sampling)));
     blocks.extend(labels(scheme, &counts));
+    blocks.extend(section("Changes to the scheme", listed(scheme_changes)));
     blocks.extend(agreement(scheme, &ratings));
     blocks.extend(gold(reviews));
     blocks.extend(making(&ratings, &corpus_statistics(scheme, team)));
+    for (number, text) in guidelines {
+        blocks.extend(section(&format!("Guidelines, version {number}"), own(&quotation(text))));
+    }
+    blocks.extend(section("Licence", own(&card.licence)));
+    let citation = match card.citation.trim() {
+        "" => Vec::from_iter(bibtex(background).map(|entry| code("bibtex", &entry))),
+        entry if entry.starts_with('@') => vec![code("bibtex", entry)],
+        words => own(words),
+    };
+    blocks.extend(section("Citation", citation));
     blocks.join("\n\n") + "\n"
+}
+
+/// A card that [`dataset_card`] wrote, with a notice above its title.
+pub fn with_notice(card: &str, notice: &str) -> String {
+    card.replacen("\n\n# ", &format!("\n\n> **{}**\n\n# ", escape(notice)), 1)
+}
+
+/// The list of what a release changed. Each row has a review's id, its split and the change.
+pub fn changes_file(version: &str, previous: &str, rows: &[[String; 3]]) -> String {
+    let title = escape(&format!("Changes from version {previous} to {version}"));
+    let body = match rows {
+        [] => "No review was added or removed, and no label, link or metadata changed.".to_owned(),
+        _ => table(
+            &["Review", "Split", "Change"],
+            rows.iter().map(|row| row.iter().map(|cell| escape(cell)).collect()),
+        ),
+    };
+    format!("# {title}\n\n{body}\n")
+}
+
+/// Nothing, where there is nothing to say.
+fn section(title: &str, body: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut body = body.into_iter().peekable();
+    let heading = body.peek().map(|_| format!("## {title}"));
+    heading.into_iter().chain(body).collect()
 }
 
 fn contents(reviews: &[Review], counts: &CorpusStatistics) -> Vec<String> {
@@ -236,28 +290,4 @@ fn origin<'a>(review: &Review, history: &[Round<'a>], mut clause: usize) -> Opti
         round = rounds.next()?;
         clause = clausa_corpus::best_overlap(span, round.argument(&review.clauses).clauses)?;
     }
-}
-
-fn table(head: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let head: Vec<String> = head.iter().map(|name| name.as_ref().to_owned()).collect();
-    let rule = vec!["---".to_owned(); head.len()];
-    let lines = [head, rule].into_iter().chain(rows).map(|row| format!("| {} |", row.join(" | ")));
-    lines.collect::<Vec<_>>().join("\n")
-}
-
-/// Text on one line, that no Markdown reader takes for markup.
-fn escape(text: &str) -> String {
-    let mut escaped = String::new();
-    for character in text.trim().chars() {
-        match character {
-            '<' => escaped.push_str("&lt;"),
-            '&' => escaped.push_str("&amp;"),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' => {
-                escaped.extend(['\\', character])
-            }
-            _ if character.is_control() => escaped.push(' '),
-            _ => escaped.push(character),
-        }
-    }
-    escaped
 }

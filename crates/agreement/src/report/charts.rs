@@ -9,8 +9,8 @@ use super::wording::{Unit, number};
 use crate::Figure;
 
 pub const INK: &str = "#33506e";
-const GRID: &str = "#e1e4e8";
-const ZERO: &str = "#8a929c";
+pub const GRID: &str = "#e1e4e8";
+pub const ZERO: &str = "#8a929c";
 
 /// A heading, a remark and a chart, which stay on one page.
 pub fn exhibit(heading: &str, remark: &str, chart: Markup) -> Markup {
@@ -62,15 +62,18 @@ impl<'a> Dot<'a> {
     }
 }
 
-/// On an axis from 0 to 1, which reaches to −1 if a figure needs it.
 pub fn coefficients<'a>(dots: impl IntoIterator<Item = Dot<'a>>) -> Markup {
     let dots = &Vec::from_iter(dots);
-    let ticks: &[f64] = match extent(dots).fold(0.0, f64::min) {
+    plot(dots, coefficient_ticks(dots), |tick| tick.to_string().replace('-', "−"))
+}
+
+/// An axis from 0 to 1, which reaches to −1 if a figure needs it.
+pub fn coefficient_ticks(dots: &[Dot]) -> &'static [f64] {
+    match extent(dots).fold(0.0, f64::min) {
         ..-0.25 => &[-1.0, -0.5, 0.0, 0.5, 1.0],
         ..0.0 => &[-0.25, 0.0, 0.25, 0.5, 0.75, 1.0],
         _ => &[0.0, 0.2, 0.4, 0.6, 0.8, 1.0],
-    };
-    plot(dots, ticks, |tick| tick.to_string().replace('-', "−"))
+    }
 }
 
 /// Differences of shares, on an axis with 0 in the middle.

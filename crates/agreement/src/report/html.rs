@@ -130,9 +130,7 @@ impl<'a> Page<'a> {
     }
 
     fn contents(&self, counts: &CorpusStatistics) -> Markup {
-        // A few gold reviews, such as the hidden checks, would not describe the corpus.
-        let from_gold =
-            counts.gold_reviews > 0 && 2 * counts.gold_reviews >= counts.annotated_reviews;
+        let from_gold = counts.is_described_by_gold();
         let pick = |gold, annotated| if from_gold { gold } else { annotated };
         let source = match from_gold {
             true => format!("In the gold of {}.", counted(counts.gold_reviews, "review")),

@@ -93,3 +93,32 @@ pub fn structure_figures(agreement: &Agreement) -> [(&'static str, &Figure, Unit
         ("Clause cuts, F1", &agreement.splitting.f1, Unit::Coefficient),
     ]
 }
+
+/// With single spaces, and none of the characters that YAML and XML can't hold.
+pub fn one_line(text: &str) -> String {
+    let is_gap =
+        |c: char| c.is_whitespace() || c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    text.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// Text on one line, that LaTeX sets as it is.
+pub fn latex(text: &str) -> String {
+    let escape = |character| match character {
+        '#' | '$' | '%' | '&' | '_' => format!("\\{character}"),
+        // After the end of a table's row, these would be read as its options.
+        '[' | '*' => format!("{{{character}}}"),
+        '{' => "\\textbraceleft{}".to_owned(),
+        '}' => "\\textbraceright{}".to_owned(),
+        '\\' => "\\textbackslash{}".to_owned(),
+        '~' => "\\textasciitilde{}".to_owned(),
+        '^' => "\\textasciicircum{}".to_owned(),
+        '<' => "\\textless{}".to_owned(),
+        '>' => "\\textgreater{}".to_owned(),
+        '|' => "\\textbar{}".to_owned(),
+        '−' => "$-$".to_owned(),
+        '–' => "--".to_owned(),
+        '’' => "'".to_owned(),
+        other => other.to_string(),
+    };
+    one_line(text).chars().map(escape).collect()
+}

@@ -31,6 +31,13 @@ pub struct CorpusStatistics {
     pub guidelines: Vec<u32>,
 }
 
+impl CorpusStatistics {
+    /// A few gold reviews, such as the hidden checks, would not describe the corpus.
+    pub(crate) fn is_described_by_gold(&self) -> bool {
+        self.gold_reviews > 0 && 2 * self.gold_reviews >= self.annotated_reviews
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
 pub struct LabelTotal {
     pub label: String,

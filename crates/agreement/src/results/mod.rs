@@ -3,6 +3,7 @@
 //! Labels and link types are given by id. Shares run from 0 to 1.
 
 pub mod agreement;
+pub mod card;
 pub mod corpus;
 pub mod gold;
 pub mod team;

@@ -58,7 +58,7 @@ fn results(reviews: &[Review], first_names: &BTreeMap<&str, &str>) -> Value {
     let scheme = &Scheme::hotel();
     let mut found = json!({
         "corpus": corpus_statistics(scheme, reviews),
-        "card": dataset_card("T", scheme, reviews, reviews),
+        "card": dataset_card(&Default::default(), scheme, reviews, reviews),
     });
     let first = |name: &String| first_names[name.as_str()];
     for (part, scope) in [("first", Scope::INDEPENDENT), ("last", Scope::default())] {

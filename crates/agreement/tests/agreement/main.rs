@@ -4,6 +4,7 @@ mod coefficients;
 mod gold;
 mod invariance;
 mod notation;
+mod paper;
 mod report;
 mod rules;
 #[path = "../../examples/simulation/mod.rs"]

@@ -1,10 +1,14 @@
-use clausa_agreement::{Voters, dataset_card, gold_summary, html_report};
+use clausa_agreement::{Background, Card, Voters, dataset_card, gold_summary, html_report};
 use clausa_corpus::{Provenance, Review, Scheme, Via};
 
 use crate::notation::*;
 use crate::simulation::{Team, simulate};
 
 const MARKUP: &str = "<script>\"|[a](b)\n# x";
+
+fn titled(title: &str) -> Background {
+    Background { card: Card { title: title.into(), ..Card::default() }, ..Background::default() }
+}
 
 fn corpus() -> Vec<Review> {
     simulate(Team { skills: &[0.9, 0.8, 0.7], per_review: 2, deference: 0.2 }, 60, 0)
@@ -27,7 +31,15 @@ fn peoples_text_stays_text() {
         html.contains("&lt;script&gt;&quot;") && !html.contains("<script") && !html.contains("\"|")
     );
     assert!(!html.contains("src=") && !html.contains("href=") && html.contains("<svg"));
-    let card = dataset_card(MARKUP, &scheme, &reviews, &reviews);
+    let background = Background {
+        sampling: vec![MARKUP.into()],
+        guidelines: vec![(1, MARKUP.into())],
+        scheme_changes: vec![MARKUP.into()],
+        ..titled(MARKUP)
+    };
+    let card = dataset_card(&background, &scheme, &reviews, &reviews);
+    let (metadata, card) = card.split_once("\n---\n").unwrap();
+    assert!(metadata.contains(r#"pretty_name: "\u003cscript>\"|[a](b) # x""#), "{metadata}");
     assert!(
         !card.contains('<')
             && !card.contains("[a](")
@@ -42,7 +54,7 @@ fn an_unnamed_report_and_the_card_name_nobody() {
     assert!(html_report("T", &scheme, &reviews, &[], true).contains("simulated-2"));
     let unnamed = html_report("T", &scheme, &reviews, &[], false);
     assert!(unnamed.contains("Annotator A and Annotator C") && !unnamed.contains("simulated"));
-    assert!(!dataset_card("T", &scheme, &reviews, &reviews).contains("simulated"));
+    assert!(!dataset_card(&titled("T"), &scheme, &reviews, &reviews).contains("simulated"));
 }
 
 #[test]
@@ -59,7 +71,7 @@ fn the_letters_of_an_unnamed_report_do_not_follow_the_names() {
 fn independent_agreement_leads_and_the_later_figure_stands_beside_it() {
     let rounds = [round("a", "c b c b"), round("b", "c b b c"), second("b", "c b c b")];
     let (scheme, reviews) = (Scheme::hotel(), [review(rounds)]);
-    let card = dataset_card("T", &scheme, &reviews, &reviews);
+    let card = dataset_card(&titled("T"), &scheme, &reviews, &reviews);
     assert!(card.contains("| Measure | Independent | Interval | After later rounds |"), "{card}");
     assert!(card.contains("| Fleiss’ kappa | 0.00 |  | 1.00 |"), "{card}");
     let html = html_report("T", &scheme, &reviews, &[], false);
@@ -82,7 +94,7 @@ fn the_card_and_the_summary_count_how_gold_was_reached() {
          the votes leave the link in dispute. The gold of 1 review breaks a rule, so it is \
          unfinished and not counted here."
     );
-    let card = dataset_card("T", &scheme, &reviews, &reviews);
+    let card = dataset_card(&titled("T"), &scheme, &reviews, &reviews);
     assert!(card.contains("as many votes. | 1 | 0 |") && !card.contains("settled"), "{card}");
     assert_eq!(gold_summary(&[votes(&["c"])]), None);
 }
@@ -94,7 +106,9 @@ fn too_little_work_is_said_in_words() {
         for reviews in [vec![], vec![Review::default()], vec![votes(&["c b"])]] {
             let html = html_report("T", &scheme, &reviews, &[], false);
             assert!(html.contains("No clause has been labelled by two") && !html.contains("NaN"));
-            assert!(dataset_card("T", &scheme, &reviews, &reviews).contains("Not measured"));
+            assert!(
+                dataset_card(&titled("T"), &scheme, &reviews, &reviews).contains("Not measured")
+            );
         }
     }
 }
@@ -108,7 +122,7 @@ fn a_gold_exports_card_describes_the_team_behind_it() {
     let mut exported = [review([gold("c c b o")]), review([gold("c")])];
     exported[0].meta.insert("split".into(), "test".into());
     exported[1].meta.insert("split".into(), "train".into());
-    let card = dataset_card("T", &Scheme::hotel(), &exported, &team);
+    let card = dataset_card(&titled("T"), &Scheme::hotel(), &exported, &team);
     for expected in [
         "| train | 1 | 1 | 1 |\n| test | 1 | 4 | 1 |",
         "| Fleiss’ kappa | 1.00 |",

@@ -4,7 +4,7 @@ mod typescript;
 
 use std::path::PathBuf;
 
-use clausa_agreement::{AnnotatorStats, Method, Ruling, Scope};
+use clausa_agreement::{AnnotatorStats, Card, Method, Ruling, Scope};
 use clausa_corpus::{Link, Scheme, Span};
 use clausa_encoder::DeviceChoice;
 use clausa_formats::Preview;
@@ -16,9 +16,9 @@ pub use self::typescript::typescript;
 use crate::{
     Aligned, Allotment, AnnotationView, App, Arrival, Breakage, Cell, Dashboard, Disputes, Doubt,
     Error, ExportOptions, ExportSummary, FileNames, HubMember, HubProject, HubStatus,
-    ImportOptions, ImportSummary, Inspection, Invitation, Jump, ModelChoices, ModelStatus, Order,
-    Plan, ProjectView, RaisedFlag, ReviewSummary, RulingCheck, Settled, Start, Suggestions, Team,
-    WrittenPacket,
+    ImportOptions, ImportSummary, Inspection, Invitation, Jump, MetaField, ModelChoices,
+    ModelStatus, Order, Plan, ProjectView, Publication, RaisedFlag, ReleasePlan, ReleasePreview,
+    ReviewSummary, RulingCheck, Settled, Start, Suggestions, Team, WrittenPacket,
 };
 
 macro_rules! commands {
@@ -122,6 +122,9 @@ commands! {
         export(job: String, path: PathBuf, options: ExportOptions) -> ExportSummary;
         /// What an export would hold and lose. Writes nothing.
         preview_export(options: ExportOptions) -> ExportSummary;
+        /// Writes a folder of a release's tables and charts, and returns what the lead should know of
+        /// them. It trains the baselines, which without the encoder is much quicker.
+        write_tables(job: String, release: String, path: PathBuf, use_encoder: bool, overwrite: bool) -> Vec<String>;
         /// In the lead's file, takes packets back. In a packet, takes in a newer one.
         merge(paths: Vec<PathBuf>) -> Vec<Arrival>;
         /// What the project records about the annotator's own work. Null before they have done any.
@@ -185,6 +188,10 @@ commands! {
         set_guidelines(guidelines: Guidelines) -> u32;
         set_stage(stage: Stage) -> ();
 
+        /// The reviews' metadata fields, by name.
+        fields() -> Vec<MetaField>;
+        /// How each sharing out chose its reviews, in a sentence. The oldest is first.
+        draws() -> Vec<String>;
         assign(plan: Plan) -> Allotment;
         /// Moves what one annotator has not finished to others. Their drafts are kept.
         reassign(from: String, to: Vec<String>) -> Allotment;
@@ -223,6 +230,13 @@ commands! {
         reopen(review: String, method: Method, clause: usize) -> ();
         /// Sets the explanation that goes with the review's gold when it is next given as practice.
         explain(review: String, text: String) -> ();
+
+        publication() -> Publication;
+        set_card(card: Card) -> ();
+        preview_release(plan: ReleasePlan) -> ReleasePreview;
+        /// Freezes the finished work under a name, for good. It needs the card's title, authors and
+        /// licence. Returns what went in.
+        release(name: String, plan: ReleasePlan) -> ReleasePreview;
 
         /// One HTML file. Unless `named`, annotators are called A, B and so on.
         write_report(path: PathBuf, named: bool, overwrite: bool) -> ();

@@ -1,19 +1,25 @@
 //! Writes a project's corpus, or a chosen part of it, with a dataset card.
 
+mod background;
+mod frozen;
 mod pseudonyms;
 mod selection;
 mod splits;
 
+use std::mem::take;
 use std::path::{Path, PathBuf};
 
+use clausa_agreement::{citation_file, dataset_card, with_notice};
 use clausa_corpus::{Annotation, Review, Scheme};
-use clausa_formats::{Format, WriteOptions};
-use clausa_store::Project;
+use clausa_formats::{CHANGES, CITATION, Format, WriteOptions};
+use clausa_store::{Project, Splits};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub(crate) use self::frozen::{Frozen, as_exported};
+pub(crate) use self::selection::Selected;
 pub use self::selection::{Selection, Whose};
-pub use self::splits::Splits;
+pub(crate) use self::splits::side_of;
 use crate::project::refuse_project_name;
 use crate::{Error, Job};
 
@@ -43,10 +49,58 @@ pub struct ExportSummary {
 pub struct Export<'a> {
     project: &'a Project,
     options: &'a ExportOptions,
+    contents: Contents,
+    summary: ExportSummary,
+}
+
+struct Contents {
     scheme: Scheme,
     reviews: Vec<Review>,
+    splits: Option<Splits>,
     card: Option<String>,
-    summary: ExportSummary,
+    /// The files that go with the card, by name.
+    enclosures: [(&'static str, Option<String>); 2],
+    messages: Vec<String>,
+    notes: Vec<String>,
+}
+
+impl Contents {
+    fn as_they_stand(project: &Project, selection: &Selection, job: &Job) -> Result<Self, Error> {
+        let Selected { background, reviews, team, messages, notes, .. } =
+            selection.apply_to(project, job, |_| Ok(true))?;
+        let scheme = project.scheme()?;
+        Ok(Self {
+            card: (!selection.no_card).then(|| dataset_card(&background, &scheme, &reviews, &team)),
+            enclosures: [(CITATION, citation_file(&background)), (CHANGES, None)],
+            splits: selection.splits.clone(),
+            scheme,
+            reviews,
+            messages,
+            notes,
+        })
+    }
+
+    fn as_released(project: &Project, selection: &Selection, job: &Job) -> Result<Self, Error> {
+        let Selection { release, no_card, .. } = selection.clone();
+        if *selection != (Selection { release, no_card, ..Selection::default() }) {
+            return Err(Error::bad_input(
+                "a release is exported as it was made; drop the other choices, or make another release",
+            ));
+        }
+        let Frozen { release, reviews, changes, erasure } =
+            Frozen::read(project, selection.release.as_deref(), job)?;
+        let card = erasure.iter().fold(release.card, |card, notice| with_notice(&card, notice));
+        let gold_only = release.settings.gold_only;
+        Ok(Self {
+            scheme: release.scheme,
+            reviews: reviews.into_iter().map(|review| as_exported(review, gold_only)).collect(),
+            splits: Some(release.settings.splits),
+            card: Some(card).filter(|_| !no_card),
+            enclosures: [(CITATION, release.citation), (CHANGES, changes)],
+            messages: Vec::from_iter(erasure),
+            notes: Vec::new(),
+        })
+    }
 }
 
 impl<'a> Export<'a> {
@@ -58,11 +112,14 @@ impl<'a> Export<'a> {
         if !options.format.can_write() {
             return Err(clausa_formats::Error::NotWritable(options.format).into());
         }
-        let (scheme, selection) =
-            (project.scheme()?, options.selection.clone().unwrap_or_default());
-        let selection::Selected { title, reviews, team, mut messages, mut notes } =
-            selection.apply(project, job)?;
-        if let Some(Splits { shares, .. }) = &selection.splits {
+        let selection = options.selection.clone().unwrap_or_default();
+        let mut contents = match selection.release {
+            Some(_) => Contents::as_released(project, &selection, job)?,
+            None => Contents::as_they_stand(project, &selection, job)?,
+        };
+        let (mut messages, mut notes) = (take(&mut contents.messages), take(&mut contents.notes));
+        let Contents { scheme, reviews, splits, .. } = &contents;
+        if let Some(Splits { shares, .. }) = splits {
             let mut counts = [0; 3];
             reviews.iter().filter_map(|r| splits::side_of(&r.meta)).for_each(|s| counts[s] += 1);
             let [train, dev, test] = counts;
@@ -78,13 +135,11 @@ impl<'a> Export<'a> {
         }
         messages.extend(clausa_formats::losses(
             options.format,
-            &scheme,
+            scheme,
             &mut reviews.iter().cloned(),
         ));
-        messages.extend([conflicts(&reviews), unfinished(&reviews)].into_iter().flatten());
-        messages.extend(clausa_agreement::gold_summary(&reviews));
-        let card = (!selection.no_card)
-            .then(|| clausa_agreement::dataset_card(&title, &scheme, &reviews, &team));
+        messages.extend([conflicts(reviews), unfinished(reviews)].into_iter().flatten());
+        messages.extend(clausa_agreement::gold_summary(reviews));
         let annotations = reviews.iter().map(|review| review.annotations.len()).sum();
         let summary = ExportSummary {
             reviews: reviews.len(),
@@ -93,7 +148,7 @@ impl<'a> Export<'a> {
             messages,
             paths: Vec::new(),
         };
-        Ok(Self { project, options, scheme, reviews, card, summary })
+        Ok(Self { project, options, contents, summary })
     }
 
     pub fn summary(&self) -> &ExportSummary {
@@ -103,17 +158,17 @@ impl<'a> Export<'a> {
     /// The export is all old or all new. With splits, `NAME.EXT` becomes `NAME.train.EXT` and so
     /// on, except in a Hugging Face folder, which has splits of its own.
     pub fn write(mut self, out: &Path, job: &Job) -> Result<ExportSummary, Error> {
-        let ExportOptions { format, overwrite, selection } = self.options;
-        let is_split = selection.as_ref().is_some_and(|selection| selection.splits.is_some());
-        let is_in_parts = is_split && *format != Format::Huggingface;
+        let ExportOptions { format, overwrite, .. } = self.options;
+        let Contents { scheme, mut reviews, splits, mut card, enclosures, .. } = self.contents;
+        let is_in_parts = splits.is_some() && *format != Format::Huggingface;
         let parts = if is_in_parts {
             let part = |side| {
-                let own = self.reviews.extract_if(.., |r| splits::side_of(&r.meta) == Some(side));
+                let own = reviews.extract_if(.., |r| splits::side_of(&r.meta) == Some(side));
                 (splits::path(out, *format, side), own.collect())
             };
             (0..splits::NAMES.len()).map(part).collect()
         } else {
-            vec![(out.to_owned(), self.reviews)]
+            vec![(out.to_owned(), reviews)]
         };
         let (mut staged, mut done) = (Vec::new(), 0);
         for (path, reviews) in parts {
@@ -126,10 +181,13 @@ impl<'a> Export<'a> {
                     .map(|()| review)
                     .map_err(|_| clausa_formats::Error::Cancelled)
             });
-            let card = self.card.take_if(|_| !is_withdrawn);
+            let card = card.take_if(|_| !is_withdrawn);
             let options = WriteOptions { overwrite: *overwrite, card };
             let (mut part, _) =
-                clausa_formats::stage(*format, &self.scheme, &mut reviews, &path, &options)?;
+                clausa_formats::stage(*format, &scheme, &mut reviews, &path, &options)?;
+            for (name, text) in enclosures.iter().filter(|_| options.card.is_some()) {
+                text.iter().try_for_each(|text| part.enclose(name, text.as_bytes()))?;
+            }
             if is_withdrawn {
                 part.withdraw();
             }

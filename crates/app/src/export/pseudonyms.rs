@@ -87,21 +87,44 @@ impl<'a> Pseudonyms<'a> {
         }
     }
 
+    /// Replaces each word of a name in running text. Returns whether there was any.
+    pub fn mask(&self, text: &mut String) -> bool {
+        let is_letter = char::is_alphanumeric;
+        let mask = |piece: &str| {
+            let word = piece.trim_end_matches(|c| !is_letter(c));
+            // Someone called "A" or "model 2" must not take every "a" and "model" with them.
+            let tells = word.chars().filter(|c| c.is_alphabetic()).count() > 1
+                && (!word.starts_with(char::is_lowercase)
+                    || self.setup.person_named(word).is_some());
+            match tells.then(|| self.named_in(word)).flatten() {
+                Some(name) => self.code("annotator", name) + &piece[word.len()..],
+                None => piece.to_owned(),
+            }
+        };
+        let masked: String = text.split_inclusive(|c| !is_letter(c)).map(mask).collect();
+        std::mem::replace(text, masked) != *text
+    }
+
     fn code(&self, what: &str, name: &str) -> String {
         format!("{what}-{}", &digest(&[&self.key, &self.setup.id_of(name).0])[..8])
     }
 
     fn names_someone(&self, title: &str) -> bool {
+        self.named_in(title).is_some()
+    }
+
+    fn named_in(&self, title: &str) -> Option<&str> {
         let words = |text: &str| -> Vec<String> {
             let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
             words.map(str::to_lowercase).collect()
         };
         let title = words(title);
-        self.setup.people.iter().any(|person| {
+        let found = self.setup.people.iter().find(|person| {
             let name = words(&person.name);
             // A number or an initial names nobody, unless it is the whole name.
             let tells = |word: &&String| name.len() == 1 || word.chars().count() > 2;
             name.iter().filter(tells).any(|word| title.contains(word))
-        })
+        });
+        found.map(|person| person.name.as_str())
     }
 }

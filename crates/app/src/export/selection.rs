@@ -2,21 +2,25 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use clausa_agreement::Background;
 use clausa_corpus::{Annotation, AnnotationKind, Review, Status};
-use clausa_store::{Project, Setup, StoredReview, Viewer};
+use clausa_store::{Project, Setup, Splits, StoredReview, Viewer};
 use serde::Deserialize;
 use ts_rs::TS;
 
+use super::background::background;
 use super::pseudonyms::Pseudonyms;
-use super::splits::{self, Splits, Splitter};
+use super::splits::{self, Splitter};
 use crate::lead::known_person;
 use crate::project::project_name;
 use crate::{Error, Job};
 
 /// With any filter, a review that is left with no annotation is left out.
-#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, TS)]
 #[serde(default)]
 pub struct Selection {
+    /// A release's name. It is written as it was made, so of the rest only `no_card` can be set.
+    pub release: Option<String>,
     pub whose: Whose,
     /// A stage's name: the rounds made in it, and the gold of its reviews.
     pub stage: Option<String>,
@@ -44,10 +48,13 @@ pub enum Whose {
 }
 
 #[derive(Default)]
-pub(super) struct Selected {
-    /// Of the card.
-    pub title: String,
+pub(crate) struct Selected {
+    pub background: Background,
+    /// The stages' names, in order.
+    pub stages: Vec<String>,
     pub reviews: Vec<Review>,
+    /// One for each review.
+    pub keys: Vec<String>,
     /// The same reviews with every annotator's work, for the card's agreement.
     pub team: Vec<Review>,
     pub messages: Vec<String>,
@@ -55,7 +62,13 @@ pub(super) struct Selected {
 }
 
 impl Selection {
-    pub(super) fn apply(&self, project: &Project, job: &Job) -> Result<Selected, Error> {
+    /// `sift` sees each review first. It may take parts out, and says whether to go on with it.
+    pub(crate) fn apply_to(
+        &self,
+        project: &Project,
+        job: &Job,
+        mut sift: impl FnMut(&mut StoredReview) -> Result<bool, Error>,
+    ) -> Result<Selected, Error> {
         if self.min_agreement.is_some_and(|least| !(0.0..=1.0).contains(&least)) {
             return Err(Error::bad_input("the least agreement must be from 0 to 1"));
         }
@@ -67,8 +80,10 @@ impl Selection {
         let is_filtered =
             self.whose != Whose::Everyone || self.stage.is_some() || self.status.is_some();
         let (total, mut excluded_reviews, mut excluded_rounds) = (project.counts(None)?.all, 0, 0);
-        let mut selected = Selected { title: project_name(project.path()), ..Selected::default() };
-        let mut splitter = self.splits.as_ref().map(Splitter::new).transpose()?;
+        let stages = setup.stages.iter().map(|stage| stage.name.clone()).collect();
+        let mut selected = Selected { stages, ..Selected::default() };
+        let mut splitter =
+            self.splits.as_ref().map(|own| Splitter::new(project, own)).transpose()?;
         let (mut repeats, mut open_gold, mut ids) = (0, 0, HashSet::new());
         for (index, stored) in project.reviews(&Viewer::Lead).enumerate() {
             job.count("Reading", index.min(total), total)?;
@@ -84,6 +99,10 @@ impl Selection {
             }
             let is_in_stage = self.has_stage(&setup, &stored);
             let side = splitter.as_mut().map(|splitter| splitter.place(&stored));
+            if !sift(&mut stored)? {
+                continue;
+            }
+            let key = stored.key.clone();
             if !self.include_excluded {
                 excluded_reviews += usize::from(stored.excluded);
                 excluded_rounds +=
@@ -112,6 +131,7 @@ impl Selection {
                 None => {}
             }
             selected.reviews.push(review);
+            selected.keys.push(key);
             selected.team.push(team);
         }
         let open_gold = (open_gold > 0).then(|| format!(
@@ -138,8 +158,15 @@ impl Selection {
                 "Left out {repeats} of the reviews, since an earlier review has the same text on another side of the split."
             ));
         }
+        selected.background = background(project, &setup, &selected.keys, &selected.team)?;
+        let mut file_name = project_name(project.path());
         if self.pseudonyms {
-            selected.disguise(Pseudonyms::new(project, &setup)?);
+            let pseudonyms = Pseudonyms::new(project, &setup)?;
+            pseudonyms.hide("corpus", &mut file_name);
+            selected.disguise(pseudonyms);
+        }
+        if selected.background.card.title.trim().is_empty() {
+            selected.background.card.title = file_name;
         }
         Ok(selected)
     }
@@ -176,7 +203,13 @@ impl Selection {
 
 impl Selected {
     fn disguise(&mut self, mut pseudonyms: Pseudonyms<'_>) {
-        pseudonyms.hide("corpus", &mut self.title);
+        self.stages.iter_mut().for_each(|stage| pseudonyms.hide("stage", stage));
+        // What the lead wrote for the card itself is meant to be read as it is.
+        let Background { sampling, guidelines, .. } = &mut self.background;
+        let quoted = guidelines.iter_mut().map(|(_, text)| text).chain(sampling);
+        if quoted.map(|text| usize::from(pseudonyms.mask(text))).sum::<usize>() > 0 {
+            self.messages.push("Replaced annotators' names where the card quotes the guidelines, a stage or a filter.".into());
+        }
         let mut fields = BTreeSet::new();
         for review in self.reviews.iter_mut().chain(&mut self.team) {
             // An annotator who is called "test" must not empty that split.

@@ -1,50 +1,59 @@
 //! Train, dev and test splits. A review's side comes from a hash of its text or group, so it stays
-//! the same as the corpus grows, whatever else is exported.
+//! the same as the corpus grows, whatever else is exported. A side that was released is for good.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use clausa_corpus::{Meta, text_hash};
 use clausa_formats::Format;
-use clausa_store::StoredReview;
-use serde::Deserialize;
-use ts_rs::TS;
+use clausa_store::{Project, Released, Splits, StoredReview, Viewer};
 
 use crate::Error;
+use crate::metadata::{listed, value_of};
 
 pub(super) const NAMES: [&str; 3] = ["train", "dev", "test"];
-
-#[derive(Clone, Debug, Deserialize, TS)]
-pub struct Splits {
-    /// For train, dev and test, in any unit.
-    pub shares: [f64; 3],
-    /// A metadata field, such as `hotel`, whose reviews stay on one side. Identical texts always do.
-    pub by: Option<String>,
-    pub seed: u32,
-}
 
 /// Is shown every review of the project, in the order of import. Sides are indices into [`NAMES`].
 pub(super) struct Splitter<'a> {
     splits: &'a Splits,
     groups: HashMap<String, usize>,
     texts: HashMap<u64, usize>,
+    released: HashMap<u64, usize>,
 }
 
 impl<'a> Splitter<'a> {
-    pub fn new(splits: &'a Splits) -> Result<Self, Error> {
+    pub fn new(project: &Project, splits: &'a Splits) -> Result<Self, Error> {
         let sum: f64 = splits.shares.iter().sum();
         if !sum.is_finite() || sum <= 0.0 || splits.shares.iter().any(|share| *share < 0.0) {
             return Err(Error::bad_input(
                 "the shares of train, dev and test must be 0 or more, and not all 0",
             ));
         }
-        Ok(Self { splits, groups: HashMap::new(), texts: HashMap::new() })
+        let (mut groups, mut released) = (HashMap::new(), HashMap::new());
+        for (_, release) in project.releases()? {
+            for Released { key, text_hash, side, .. } in release.reviews {
+                if released.contains_key(&text_hash) || side >= NAMES.len() {
+                    continue;
+                }
+                released.insert(text_hash, side);
+                let Some(by) = &splits.by else { continue };
+                match project.review(&Viewer::Lead, &key) {
+                    Ok(review) => {
+                        _ = value_of(&review.meta, by).map(|own| groups.entry(own).or_insert(side))
+                    }
+                    Err(clausa_store::Error::NoSuchReview) => {}
+                    Err(error) => return Err(error.into()),
+                }
+            }
+        }
+        Ok(Self { splits, groups, texts: released.clone(), released })
     }
 
     /// `None` for a review that would bring a text to a second side. An error matters only if the
     /// review is exported.
     pub fn place(&mut self, review: &StoredReview) -> Result<Option<usize>, Error> {
-        let (text, given) = (text_hash(&review.text), side_of(&review.meta));
+        let text = text_hash(&review.text);
+        let given = side_of(&review.meta).or(self.released.get(&text).copied());
         let group = match &self.splits.by {
             Some(by) => field(review, by)?,
             None => text.to_string(),
@@ -64,7 +73,7 @@ impl<'a> Splitter<'a> {
 }
 
 /// The side that a review's `split` names.
-pub(super) fn side_of(meta: &Meta) -> Option<usize> {
+pub(crate) fn side_of(meta: &Meta) -> Option<usize> {
     match meta.get("split")?.as_str()?.trim().to_lowercase().as_str() {
         "train" | "training" => Some(0),
         "dev" | "development" | "val" | "valid" | "validation" => Some(1),
@@ -83,15 +92,10 @@ pub(super) fn mark(meta: &mut Meta, side: usize) {
 }
 
 fn field(review: &StoredReview, name: &str) -> Result<String, Error> {
-    let value = review.meta.get(name).or_else(|| {
-        review.meta.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
-    });
-    // One file has 12 where another has "12".
-    let text = |value: &serde_json::Value| value.as_str().map_or(value.to_string(), str::to_owned);
-    value.map(text).ok_or_else(|| {
-        let (id, fields) = (&review.id, review.meta.keys().collect::<Vec<_>>());
+    value_of(&review.meta, name).ok_or_else(|| {
+        let (id, fields) = (&review.id, listed(review.meta.keys()));
         Error::bad_input(format!(
-            "the review {id:?} has no field {name:?} to split by; it has {fields:?}"
+            "the review {id:?} has no field {name:?} to split by; it has {fields}"
         ))
     })
 }

@@ -1,5 +1,6 @@
 //! The lead's desk. It sees everyone's work, so it opens only on the lead's file, never a packet.
 
+mod choice;
 mod gold;
 mod inbox;
 mod overview;
@@ -7,6 +8,7 @@ mod packets;
 mod reserve;
 mod revision;
 mod rulings;
+mod sampling;
 mod sharer;
 mod sharing;
 mod views;
@@ -23,9 +25,10 @@ pub use self::packets::{merge, merge_as};
 pub use self::rulings::{Amendment, RulingCheck};
 pub use self::views::{
     Allotment, Arrival, Breakage, Case, Cell, Dashboard, DisputedReview, Disputes, Doubt,
-    InspectedRound, Inspection, Member, OpenConflict, Plan, RaisedFlag, RatedClause, ReviewSummary,
-    Settled, StageProgress, Team, Workload, WrittenPacket,
+    InspectedRound, Inspection, Member, MetaField, OpenConflict, Plan, RaisedFlag, RandomSample,
+    RatedClause, ReviewSummary, Settled, StageProgress, Team, Workload, WrittenPacket,
 };
+use crate::metadata::listed;
 use crate::{Error, Job};
 
 const LONGEST_NAME: usize = 80;
@@ -33,9 +36,9 @@ const LONGEST_NAME: usize = 80;
 /// Reviews are named by key, and people and stages by name. [`crate::Request`] documents each
 /// command.
 pub struct Lead {
-    project: Project,
-    actor: Actor,
-    job: Job,
+    pub(crate) project: Project,
+    pub(crate) actor: Actor,
+    pub(crate) job: Job,
 }
 
 /// The reviews as they count, with what each is called in commands.
@@ -166,7 +169,10 @@ impl Lead {
         Ok(self.project.take_back(&self.actor, id.as_deref())?)
     }
 
-    fn direct(&mut self, directives: impl IntoIterator<Item = Directive>) -> Result<(), Error> {
+    pub(crate) fn direct(
+        &mut self,
+        directives: impl IntoIterator<Item = Directive>,
+    ) -> Result<(), Error> {
         Ok(self.project.direct(&self.actor, directives)?)
     }
 
@@ -223,7 +229,7 @@ fn checked_name(name: &str) -> Result<&str, Error> {
 
 pub(crate) fn known_person<'a>(setup: &'a Setup, name: &str) -> Result<&'a Person, Error> {
     setup.person_named(name).ok_or_else(|| {
-        let names: Vec<_> = setup.people.iter().map(|person| &person.name).collect();
-        Error::bad_input(format!("the project has no annotator {name:?}; it has {names:?}"))
+        let names = listed(setup.people.iter().map(|person| &person.name));
+        Error::bad_input(format!("the project has no annotator {name:?}; it has {names}"))
     })
 }

@@ -5,10 +5,12 @@ use std::collections::BTreeSet;
 use clausa_corpus::{Status, digest};
 use clausa_store::{Assignment, Directive, Person, StoredReview};
 
+use super::choice::Chooser;
 use super::reserve::Reserve;
 use super::sharer::{Sharer, plain};
 use super::{Allotment, Lead, Plan, known_person};
 use crate::Error;
+use crate::metadata::listed;
 
 impl Lead {
     pub fn assign(&mut self, plan: Plan) -> Result<Allotment, Error> {
@@ -47,13 +49,10 @@ impl Lead {
             return Err(Error::bad_input("the blind share must be from 0 to 1"));
         }
         let mut reviews = self.stored()?;
+        let draws = self.project.draws()?;
+        let chooser = Chooser::new(plan, &reviews, &draws)?;
         let mut reserve = Reserve::new(&sharer, &reviews);
         reviews.retain(|review| !review.excluded);
-        if reviews.is_empty() {
-            return Err(Error::bad_input(
-                "the project has no reviews to share out; import some first",
-            ));
-        }
         let seed = plan.seed.to_string();
         reviews.sort_by_cached_key(|review| digest(&[&seed, &review.key]));
         let stage = sharer.stage(&setup, plan.stage.as_deref());
@@ -80,12 +79,12 @@ impl Lead {
                 "Left out {repeats} of the reviews, for repeating the text of a check or of practice."
             ));
         }
-        reviews.truncate(plan.limit.unwrap_or(usize::MAX));
+        let reviews = chooser.choose(reviews, |own| held(own) > 0, stage.clone(), &mut sharer);
         outsiders.retain(|person| reviews.iter().any(|review| review.has_finished(&person.name)));
         if !outsiders.is_empty() {
-            let names: Vec<_> = outsiders.iter().take(10).map(|person| &person.name).collect();
+            let names = listed(outsiders.iter().map(|person| &person.name));
             sharer.allotment.messages.push(format!(
-                "The rounds of {names:?} were not counted, since they are neither named nor have a share."
+                "The rounds of {names} were not counted, since they are neither named nor have a share."
             ));
         }
 

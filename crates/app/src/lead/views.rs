@@ -7,7 +7,7 @@ use clausa_agreement::{
     Agreement, AnnotatorStats, Bias, CorpusStatistics, Dispute, Method, Trend, Vote,
 };
 use clausa_corpus::{AnnotationKind, Breach, Conflict, Link, Note, Scheme, Span, Status};
-use clausa_store::{GuidelinesVersion, Merged, Stage};
+use clausa_store::{GuidelinesVersion, Merged, Sampling, Stage};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -63,7 +63,8 @@ pub struct Dashboard {
 }
 
 /// How to share out reviews.
-#[derive(Clone, Debug, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[serde(default)]
 pub struct Plan {
     /// Names that the project does not know yet are added.
     pub annotators: Vec<String>,
@@ -72,8 +73,16 @@ pub struct Plan {
     pub per_review: usize,
     /// A stage's name. A new name makes the stage.
     pub stage: Option<String>,
-    /// Shares out only this many reviews, drawn at random.
+    /// Shares out only this many reviews, drawn at random. Those that were begun or shared out
+    /// before, and have too few annotators, come first.
     pub limit: Option<usize>,
+    /// Passes over those.
+    pub only_new: bool,
+    pub sampling: Sampling,
+    /// Shares out only the reviews with these ids.
+    pub ids: Option<Vec<String>>,
+    /// The metadata field whose values those are, if they are not the reviews' own ids.
+    pub id_field: Option<String>,
     /// Hidden gold checks for each annotator, from gold whose text they have not had.
     pub checks: usize,
     /// Practice reviews for each annotator, likewise.
@@ -90,8 +99,29 @@ pub struct Allotment {
     pub blind: usize,
     /// Each annotator's new assignments, checks and practice too.
     pub shares: Vec<(String, usize)>,
+    /// How the reviews that are new to the team were chosen, in a sentence.
+    pub draw: Option<String>,
+    /// In a stratified sample, how many reviews came from each group.
+    pub groups: Vec<(String, usize)>,
     /// What could not be done as asked.
     pub messages: Vec<String>,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, TS)]
+pub struct MetaField {
+    pub name: String,
+    /// Up to 100 of them.
+    pub values: Vec<String>,
+}
+
+/// Reviews are named by key, and excluded ones are left out.
+#[derive(Debug, Default, PartialEq)]
+pub struct RandomSample {
+    /// Each with its chance of being drawn. They may not all be labelled yet.
+    pub reviews: Vec<(String, f64)>,
+    /// Those that no sample could have drawn: filtered out, imported later, or already chosen in
+    /// another way.
+    pub unreached: Vec<String>,
 }
 
 /// One line of the lead's list of reviews.

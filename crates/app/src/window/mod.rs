@@ -7,6 +7,7 @@ mod hub;
 mod intake;
 mod models;
 mod order;
+mod publishing;
 mod session;
 mod sync_worker;
 

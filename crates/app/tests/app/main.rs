@@ -10,6 +10,8 @@ mod importing;
 mod merging;
 mod office;
 mod random_team;
+mod releasing;
+mod sampling;
 #[allow(dead_code)]
 #[path = "../../../hub/tests/hub/server.rs"]
 mod server;

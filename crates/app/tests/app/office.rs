@@ -18,16 +18,7 @@ pub fn actor(name: &str) -> Actor {
 
 pub fn plan(annotators: &str, per_review: usize) -> Plan {
     let annotators = annotators.split(',').map(str::to_owned).collect();
-    Plan {
-        annotators,
-        per_review,
-        stage: None,
-        limit: None,
-        checks: 0,
-        practice: 0,
-        blind_share: 0.0,
-        seed: 1,
-    }
+    Plan { annotators, per_review, seed: 1, ..Plan::default() }
 }
 
 /// Reviews of three clauses, from four hotels.

@@ -252,7 +252,7 @@ fn finished_work_counts_as_shared_out_and_own_drafts_stay_in_view() {
     let nothing_new = Plan { limit: Some(0), ..plan("ann", 1) };
     assert_eq!(office.lead.assign(nothing_new).unwrap().shares, [("ann".into(), 0)]);
     let allotment = office.lead.assign(plan("bo", 1)).unwrap();
-    assert!(allotment.messages[0].contains("[\"model\"] were not counted"), "{allotment:?}");
+    assert!(allotment.messages[0].contains("of model were not counted"), "{allotment:?}");
     assert_eq!(share(&project, "bo"), [1, 2, 3].map(|index| office.key(index)));
     for file in [project, office.packet("ann")] {
         assert_eq!(share(&file, "ann"), [office.key(0), office.key(1)]);

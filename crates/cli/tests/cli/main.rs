@@ -9,6 +9,7 @@ mod kills;
 mod models;
 mod pairs;
 mod projects;
+mod publishing;
 mod released;
 #[allow(dead_code)]
 #[path = "../../../hub/tests/hub/server.rs"]

@@ -26,10 +26,10 @@ const CONFIGS: [(&str, &str); 3] = [
         "reviews",
         "id text meta clauses[start# end#] annotations[annotator round# kind status clauses[start# end# label] links[source# target# type]]",
     ),
-    ("clauses", "review_id annotator round# kind status clause# start# end# text label"),
+    ("clauses", "review_id annotator round# kind status clause# start# end# text label reached"),
     (
         "links",
-        "review_id annotator round# kind status source_clause# target_clause# source target type",
+        "review_id annotator round# kind status source_clause# target_clause# source target type reached",
     ),
 ];
 
@@ -62,6 +62,7 @@ impl Writer for HuggingfaceWriter {
         let mut annotations = Vec::new();
         for annotation in &review.annotations {
             let argument = annotation.argument(&review.clauses);
+            let reached = annotation.reached.as_deref();
             let with = |more: Value| {
                 let mut row = json!({
                     "annotator": annotation.annotator,
@@ -78,7 +79,7 @@ impl Writer for HuggingfaceWriter {
             let mut clauses = Vec::new();
             for (clause, &Span { start, end }) in argument.clauses.iter().enumerate() {
                 let (label, text) = (argument.label(clause), text.slice(Span { start, end }));
-                let row = json!({"review_id": review.id, "clause": clause, "start": start, "end": end, "text": text, "label": label});
+                let row = json!({"review_id": review.id, "clause": clause, "start": start, "end": end, "text": text, "label": label, "reached": reached.map(|ways| ways.labels[clause])});
                 self.row("clauses", &split, &with(row))?;
                 clauses.push(json!({"start": start, "end": end, "label": label}));
             }
@@ -90,6 +91,7 @@ impl Writer for HuggingfaceWriter {
                     "source": text.slice(argument.clauses[link.source]),
                     "target": text.slice(argument.clauses[link.target]),
                     "type": link.kind,
+                    "reached": reached.map(|ways| ways.links[link.source]),
                 });
                 self.row("links", &split, &with(row))?;
             }
@@ -123,9 +125,13 @@ impl Writer for HuggingfaceWriter {
                 infos += &format!("- config_name: {name}\n  features:\n{}", features(columns));
             }
         }
-        let front = format!("---\nconfigs:\n{configs}dataset_info:\n{infos}---\n\n");
-        let readme = if configs.is_empty() { self.card } else { front + &self.card };
-        staging::save(&self.root.join("README.md"), readme.as_bytes())?;
+        let front = format!("---\nconfigs:\n{configs}dataset_info:\n{infos}");
+        let readme = match self.card.strip_prefix("---\n") {
+            _ if configs.is_empty() => self.card,
+            Some(own_front_and_text) => front + own_front_and_text,
+            None => format!("{front}---\n\n{}", self.card),
+        };
+        staging::save(&self.root.join(staging::CARD), readme.as_bytes())?;
         self.files.into_values().try_for_each(staging::close)
     }
 }

@@ -4,7 +4,7 @@ use std::{
     collections::BTreeSet,
     fs::{self, File},
     io::{self, BufWriter, Write},
-    path::{Component, Path, PathBuf},
+    path::{Component, MAIN_SEPARATOR, Path, PathBuf},
 };
 
 use tempfile::TempDir;
@@ -13,6 +13,11 @@ use crate::Error;
 
 /// Lists the files of an exported folder, so that the next export there replaces just those.
 const FILE_LIST: &str = ".clausa-export";
+
+pub const CARD: &str = "README.md";
+pub const CITATION: &str = "CITATION.cff";
+pub const CHANGES: &str = "CHANGES.md";
+const ENCLOSED: [&str; 3] = [CARD, CITATION, CHANGES];
 
 const PREFIX: &str = ".clausa-unfinished-";
 
@@ -102,6 +107,16 @@ impl Staging {
         self.is_withdrawn = true;
     }
 
+    /// Adds a file that describes the export, such as `CITATION.cff`. It goes into a folder, and
+    /// beside a file as `NAME.EXT.citation.cff`.
+    pub fn enclose(&self, name: &str, contents: &[u8]) -> Result<(), Error> {
+        let name = match self.out.file_name() {
+            Some(file) if !self.is_folder => beside(file.as_ref(), name),
+            _ => name.into(),
+        };
+        save(&self.root().join(name), contents).map_err(Error::writing(&self.out))
+    }
+
     /// Where a writer puts its files: a folder's contents, or a file and those that go beside it.
     pub(crate) fn root(&self) -> PathBuf {
         self.folder.path().join("new")
@@ -114,7 +129,9 @@ impl Staging {
     fn change(&self) -> Result<Change, Error> {
         let mut names = Vec::from_iter(self.staged()?);
         let (home, mut earlier) = if self.is_folder {
-            let list: String = names.iter().map(|name| format!("{}\n", name.display())).collect();
+            let line =
+                |name: &PathBuf| format!("{}\n", name.display()).replace(MAIN_SEPARATOR, "/");
+            let list: String = names.iter().map(line).collect();
             save(&self.root().join(FILE_LIST), list.as_bytes())
                 .map_err(Error::writing(&self.out))?;
             names.push(FILE_LIST.into());
@@ -125,8 +142,9 @@ impl Staging {
         } else {
             names.sort_by_key(|name| Some(name.as_os_str()) == self.out.file_name());
             // An earlier export's card would be taken for this one's.
-            let card = self.out.file_name().map(|name| card_beside(name.as_ref()));
-            (parent(&self.out), Vec::from_iter(card.filter(|_| self.overwrite)))
+            let file = self.out.file_name().filter(|_| self.overwrite).map(Path::new);
+            let earlier = file.into_iter().flat_map(|file| ENCLOSED.map(|name| beside(file, name)));
+            (parent(&self.out), earlier.collect())
         };
         earlier.retain(|name| home.join(name).is_file());
         let mut change = Change::default();
@@ -182,8 +200,8 @@ impl Staging {
 }
 
 /// The extension stays, so that exports of one name in two formats each have a card.
-pub fn card_beside(file: &Path) -> PathBuf {
-    file.with_added_extension("card.md")
+fn beside(file: &Path, name: &str) -> PathBuf {
+    file.with_added_extension(if name == CARD { "card.md".to_owned() } else { name.to_lowercase() })
 }
 
 /// Removes the staging folders of exports that were killed.

@@ -182,6 +182,7 @@ fn cells(review: &Review, text: &TextIndex) -> Vec<String> {
     cells.extend(review.clauses.is_empty().then(|| review.text.clone()));
     for annotation in &review.annotations {
         cells.push(annotation.annotator.clone());
+        cells.extend(annotation.conditions.stage.clone());
         cells.extend(annotation.notes.iter().map(|note| note.text.clone()));
     }
     cells

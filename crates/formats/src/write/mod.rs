@@ -63,12 +63,29 @@ pub fn stage(
     }
     writer.finish().map_err(failed)?;
     if let Some(card) = options.card.as_ref().filter(|_| format != Format::Huggingface) {
-        let path =
-            if format.is_folder() { path.join("README.md") } else { staging::card_beside(&path) };
-        staging::save(&path, card.as_bytes()).map_err(failed)?;
+        staging.enclose(staging::CARD, card.as_bytes())?;
     }
     let losses = losses.sentences();
     Ok((staging, WriteSummary { format, reviews: count, paths: Vec::new(), losses }))
+}
+
+/// Writes a folder of files, by name, as an export is written: all of them or none.
+pub fn write_folder(out: &Path, files: &[(String, Vec<u8>)], overwrite: bool) -> Result<(), Error> {
+    let staging = Staging::new(out, true, overwrite)?;
+    files.iter().try_for_each(|(name, contents)| staging.enclose(name, contents))?;
+    staging::commit(vec![staging]).map(drop)
+}
+
+/// Fails where [`write_folder`] would refuse the place, for a caller who has long work to do first.
+pub fn check_folder(out: &Path, overwrite: bool) -> Result<(), Error> {
+    Staging::new(out, true, overwrite).map(drop)
+}
+
+/// Any table, as a CSV export would write it.
+pub fn csv_table(rows: Vec<Vec<String>>) -> io::Result<Vec<u8>> {
+    let mut rows = rows.into_iter().map(|row| Ok(row.into_iter().map(Into::into).collect()));
+    let mut contents = Vec::new();
+    sheet::write_csv(&mut rows, &mut contents).map(|()| contents)
 }
 
 fn open<'a>(

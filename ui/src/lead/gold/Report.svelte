@@ -24,10 +24,11 @@
 </script>
 
 <Section
-  title="4. Export and report"
+  title="4. Publish, export and report"
   about="The report is one HTML file with the corpus’s statistics and charts, to send to a sponsor. It opens in any browser, offline."
 >
   <div class="cluster">
+    <CommandButton id="tab:publish" caption="Publish" look="raised" />
     <CommandButton id="export-gold" caption="Export gold…" look="raised" />
     <button class="button" id="write-report" onclick={() => lead.submit(write)}>
       Write the report…

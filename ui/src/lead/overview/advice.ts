@@ -60,7 +60,7 @@ export function adviceFor(team: Team, hasHub = false): Advice[] {
   }
   if (work.finished > 0) add('tab:gold', 'Settle gold', 'Turn the votes into gold.');
   if (team.with_gold > 0) {
-    add('export-gold', 'Export gold', `Export the gold of ${counted(team.with_gold, 'review')}.`);
+    add('tab:publish', 'Publish', `Release the gold of ${counted(team.with_gold, 'review')}.`);
   }
   return advice;
 }

@@ -6,6 +6,7 @@
   import CommandButton from '../../services/CommandButton.svelte';
   import type { LeadState } from '../state/lead.svelte';
   import { writePacket } from './exchange';
+  import UnsavedSetUp from './UnsavedSetUp.svelte';
 
   const { lead, team }: { lead: LeadState; team: Team } = $props();
   const members = $derived(team.members.filter((m) => !m.excluded && m.progress.assigned > 0));
@@ -20,6 +21,7 @@
       <p>Nobody has a share yet.</p>
       <div><CommandButton id="tab:sharing" caption="Share out reviews" look="raised" /></div>
     {:else}
+      <UnsavedSetUp {lead} what="A packet" />
       <div><CommandButton id="write-packets" caption="Write all packets…" look="primary" /></div>
       <ul>
         {#each members as { name, progress } (name)}

@@ -38,7 +38,10 @@ function report(lead: LeadState, written: WrittenPacket[]) {
   const { status } = lead.services;
   lead.written = [...lead.written, ...written];
   status.failure = null;
-  status.show(`Wrote ${counted(written.length, 'packet')}.`);
+  const without = lead.hasUnsavedSetUp
+    ? `, without your unsaved changes to ${lead.unsavedSetUp}`
+    : '';
+  status.show(`Wrote ${counted(written.length, 'packet')}${without}.`);
 }
 
 /** Asks for the files, unless they were dropped. */

@@ -65,7 +65,11 @@
       {#if hasGold}Shaded answers differ from gold. Point at a clause to correct it.{/if}
     </span>
     <span class="spacer"></span>
-    <button class="button" disabled={people.length === 0} onclick={() => (returning = true)}>
+    <button
+      class="button"
+      disabled={excluded || people.length === 0}
+      onclick={() => (returning = true)}
+    >
       Return for another round…
     </button>
     <button class="button" onclick={() => lead.submit(() => setExcluded(!excluded))}>
@@ -93,7 +97,7 @@
       {/each}
     </ul>
   </div>
-  {#if returning}
+  {#if returning && !excluded}
     <ReturnForm {lead} reviews={[review]} {finishers} close={() => (returning = false)} />
   {:else if hasGold && !excluded}
     <div class="explanation">

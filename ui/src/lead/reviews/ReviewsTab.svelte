@@ -30,7 +30,8 @@
   // Only what the filters show is acted on.
   const chosen = $derived(rows.filter(({ review }) => ticked.has(review)));
   const keys = $derived(chosen.map(({ review }) => review));
-  const finishers = $derived([...new Set(chosen.flatMap(({ finished }) => finished))]);
+  const counting = $derived(chosen.filter(({ excluded }) => !excluded));
+  const finishers = $derived([...new Set(counting.flatMap(({ finished }) => finished))]);
   let returning = $state(false);
 
   async function setExcluded(excluded: boolean) {
@@ -107,8 +108,9 @@
         </Placeholder>
       {/if}
 
-      {#if returning && chosen.length > 0}
-        <ReturnForm {lead} reviews={keys} {finishers} close={() => (returning = false)} />
+      {#if returning && counting.length > 0}
+        {const reviews = $derived(counting.map(({ review }) => review))}
+        <ReturnForm {lead} {reviews} {finishers} close={() => (returning = false)} />
       {:else}
         <div class="actions cluster">
           {#if chosen.length === 0}
@@ -118,10 +120,10 @@
               <Key chord="mod+a" /> Select all
             </span>
           {:else}
-            <button class="button primary" id="return" onclick={() => (returning = true)}>
-              Return for another round…
-            </button>
-            {#if chosen.some(({ excluded }) => !excluded)}
+            {#if counting.length > 0}
+              <button class="button primary" id="return" onclick={() => (returning = true)}>
+                Return for another round…
+              </button>
               <button
                 class="button"
                 id="exclude"

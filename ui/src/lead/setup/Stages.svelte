@@ -12,18 +12,23 @@
   const blank: Stage = { id: '', name: '', guidelines: null, cuts_locked: false };
 
   /** A change applies to the stage as it is when it runs, so it undoes no earlier one. */
-  function set(id: string, change: Partial<Stage>) {
+  function set(id: string, change: Partial<Stage>, field?: HTMLInputElement) {
     actions.act(async () => {
       const known = lead.team.value?.stages.find(({ stage }) => stage.id === id)?.stage ?? blank;
-      await lead.save('set_stage', { stage: { ...known, ...change } });
+      try {
+        await lead.save('set_stage', { stage: { ...known, ...change } });
+      } catch (refusal) {
+        if (field) field.value = known.name;
+        throw refusal;
+      }
       await lead.team.load();
     });
   }
 
-  let typed: { id: string; name: string } | null = null;
+  let typed: { id: string; field: HTMLInputElement } | null = null;
 
   function rename() {
-    if (typed) set(typed.id, { name: typed.name });
+    if (typed) set(typed.id, { name: typed.field.value }, typed.field);
     typed = null;
   }
 
@@ -45,7 +50,7 @@
             dir="auto"
             aria-label="Name"
             value={stage.name}
-            oninput={({ currentTarget }) => (typed = { id: stage.id, name: currentTarget.value })}
+            oninput={({ currentTarget }) => (typed = { id: stage.id, field: currentTarget })}
             onchange={rename}
           />
           <select

@@ -7,6 +7,8 @@
   import { counted, number } from '../../parts/wording';
   import { useStatus } from '../../services/context';
   import { useLead } from '../state/lead.svelte';
+  import { anyReview, asPlanned, isFiltered } from './choice';
+  import ChoiceFields from './ChoiceFields.svelte';
   import StageField from './StageField.svelte';
 
   const { team, done }: { team: Team; done: (allotment: Allotment) => void } = $props();
@@ -20,6 +22,8 @@
   let chosen = $state(members.filter((m) => m.progress.assigned > 0).map(({ name }) => name));
   let added = $state<string[]>([]);
   let stage = $state(stages.at(-1)?.stage.name ?? 'Pilot');
+  let choice = $state(anyReview());
+  const planned = $derived(asPlanned($state.snapshot(choice)));
   // An empty number field is null.
   const counts = $state<
     Record<'perReview' | 'limit' | 'checks' | 'practice' | 'blind' | 'seed', number | null>
@@ -32,15 +36,18 @@
   const annotators = $derived(names.filter((name) => chosen.includes(name)));
   const perReview = $derived(counts.perReview ?? 1);
   const isPossible = $derived(team.reviews > 0 && perReview <= annotators.length);
+  const lacksSize = $derived(choice.strata.length > 0 && counts.limit === null);
 
   const forecast = $derived.by(() => {
     if (team.reviews === 0) return 'Import some reviews first.';
     if (annotators.length === 0) return 'Name the annotators first.';
     if (!isPossible) return `${perReview} a review needs at least ${perReview} annotators.`;
-    const reviews = Math.min(counts.limit ?? Infinity, team.unassigned);
+    if (lacksSize) return 'Say how many reviews to draw.';
+    const reviews = Math.min(counts.limit ?? Infinity, planned.ids?.length ?? team.unassigned);
     if (reviews === 0)
       return `All are shared out. This adds annotators until each has ${perReview}.`;
-    return `About ${counted(Math.round((reviews * perReview) / annotators.length), 'review')} each.`;
+    const roughly = isFiltered(choice) ? 'Up to' : 'About';
+    return `${roughly} ${counted(Math.round((reviews * perReview) / annotators.length), 'review')} each.`;
   });
 
   function add(text: string) {
@@ -60,6 +67,7 @@
       per_review: perReview,
       stage: stage.trim() || null,
       limit: counts.limit,
+      ...planned,
       checks: counts.checks ?? 0,
       practice: counts.practice ?? 0,
       blind_share: (counts.blind ?? 0) / 100,
@@ -98,11 +106,14 @@
   <Field name="Practice reviews each" hint="Gold reviews whose answer is shown afterwards.">
     <input type="number" name="practice" min="0" bind:value={counts.practice} />
   </Field>
-  <Field name="Seed" hint="The same seed draws the same reviews.">
+  <Field name="Seed" hint="Another seed draws other reviews.">
     <input type="number" name="seed" min="0" max="4294967295" bind:value={counts.seed} />
   </Field>
+  <ChoiceFields bind:choice />
   <div class="cluster">
-    <button class="button primary" id="assign" disabled={!isPossible}>Share out</button>
+    <button class="button primary" id="assign" disabled={!isPossible || lacksSize}>
+      Share out
+    </button>
     <span class="quiet">{forecast}</span>
   </div>
 </form>

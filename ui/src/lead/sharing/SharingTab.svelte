@@ -3,8 +3,8 @@
   import { useHub } from '../../hub/state.svelte';
   import Section from '../../parts/Section.svelte';
   import { counted, number } from '../../parts/wording';
-  import { useCommands } from '../../services/context';
-  import type { LeadState } from '../state/lead.svelte';
+  import { useBackend, useCommands } from '../../services/context';
+  import { useLeadRead, type LeadState } from '../state/lead.svelte';
   import MemberRow from './MemberRow.svelte';
   import PlanForm from './PlanForm.svelte';
   import UndoButton from './UndoButton.svelte';
@@ -12,6 +12,8 @@
   const { lead, team }: { lead: LeadState; team: Team } = $props();
   const commands = useCommands();
   const hub = useHub();
+  const backend = useBackend();
+  const draws = useLeadRead(() => backend.call('draws', {}));
   let result = $state.raw<{ verb: string; allotment: Allotment } | null>(null);
 
   const report = (verb: string) => (allotment: Allotment) => (result = { verb, allotment });
@@ -27,7 +29,7 @@
 
   <div class="sections">
     {#if result}
-      {const { reviews, blind, shares, messages } = $derived(result.allotment)}
+      {const { reviews, blind, shares, draw, groups, messages } = $derived(result.allotment)}
       {const given = $derived(shares.filter(([, count]) => count > 0))}
       {#key result}
         <div
@@ -49,6 +51,14 @@
                 <li><bdi>{name}</bdi> <b>+{number(count)}</b></li>
               {/each}
             </ul>
+            {#if draw}<p class="small">{draw}</p>{/if}
+            {#if groups.length > 0}
+              <ul class="cluster small groups" aria-label="Groups">
+                {#each groups as [name, count], index (index)}
+                  <li><bdi>{name}</bdi> <b>{number(count)}</b></li>
+                {/each}
+              </ul>
+            {/if}
           {/if}
           {#each messages as message, index (index)}<p class="callout">{message}</p>{/each}
           {#if given.length > 0 && !hub.status}
@@ -72,6 +82,13 @@
         {/each}
       </ul>
     </Section>
+    {#if draws.value?.length}
+      <Section title="How the reviews were chosen" about="The card of an export says the same.">
+        <ul class="stack small" data-draws>
+          {#each draws.value as draw, index (index)}<li>{draw}</li>{/each}
+        </ul>
+      </Section>
+    {/if}
   </div>
 </div>
 
@@ -80,6 +97,12 @@
     padding: var(--space-4);
     border-radius: var(--radius-l);
     background: var(--accent-wash);
+  }
+
+  .groups {
+    max-height: 6rem;
+    overflow-y: auto;
+    row-gap: 0;
   }
 
   .result ul {

@@ -5,7 +5,14 @@
   import { useBackend, useStatus } from '../../services/context';
   import type { LeadState } from '../state/lead.svelte';
 
-  const { lead, done }: { lead: LeadState; done: () => void } = $props();
+  interface Props {
+    lead: LeadState;
+    /** For a screen that already says what would be undone. */
+    caption?: string;
+    done: () => void;
+  }
+
+  const { lead, caption, done }: Props = $props();
   const backend = useBackend();
   const status = useStatus();
   const last = new Fetched(() => backend.call('last_operation', {}));
@@ -24,10 +31,10 @@
   <button
     class="button"
     id="undo-operation"
-    title={operation.description}
+    title="Undo {operation.description}"
     onclick={() => lead.submit(() => undo(operation))}
   >
-    <span class="clipped">Undo {operation.description}</span>
+    <span class="clipped">{caption ?? `Undo ${operation.description}`}</span>
   </button>
 {/if}
 

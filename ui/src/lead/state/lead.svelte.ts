@@ -2,6 +2,7 @@ import { createContext, tick } from 'svelte';
 import { Fetched } from '../../api/fetched.svelte';
 import type {
   Arrival,
+  Card,
   Commands,
   Guidelines,
   Inspection,
@@ -22,6 +23,15 @@ import type { Tab } from './tabs';
 /** The tabs that show the team's counts, which the others may have changed. */
 const COUNTING: Tab[] = ['overview', 'sharing', 'packets'];
 
+const BLANK_CARD: Card = {
+  title: '',
+  authors: [],
+  licence: '',
+  source: '',
+  citation: '',
+  description: '',
+};
+
 type LeadServices = Uses<'backend' | 'status' | 'navigation' | 'actions' | 'project'>;
 
 /** The lead's desk of one project: what must outlive a change of tab. */
@@ -30,12 +40,16 @@ export class LeadState implements Screen {
   readonly team: Fetched<Team>;
   readonly scheme: Draft<Scheme>;
   readonly guidelines: Draft<Guidelines>;
+  /** Blank until its tab has read it. */
+  readonly card = new Draft<Card>(BLANK_CARD);
   readonly gold: GoldState;
   tab = $state<Tab>('overview');
   part = $state<'scheme' | 'guidelines' | 'stages'>('scheme');
   readonly filter = $state({ ...ANY_REVIEW });
   written = $state.raw<WrittenPacket[]>([]);
   arrivals = $state.raw<Arrival[]>([]);
+  /** The export screen takes it, to start with. */
+  releaseToExport: string | null = null;
   /** Counts the writes, so that a tab knows when to read again. */
   revision = $state(0);
 
@@ -74,6 +88,15 @@ export class LeadState implements Screen {
     return this.scheme.changed || this.guidelines.changed;
   }
 
+  /** Such as "the guidelines". Empty where all is saved. */
+  get unsavedSetUp(): string {
+    const parts = [
+      this.scheme.changed && 'the scheme',
+      this.guidelines.changed && 'the guidelines',
+    ];
+    return parts.filter(Boolean).join(' and ');
+  }
+
   async show(tab = this.tab): Promise<void> {
     const arriving = this.services.navigation.screen !== this;
     await this.closeInspection();
@@ -99,6 +122,13 @@ export class LeadState implements Screen {
 
   submit(work: () => unknown): void {
     this.services.actions.submit(work);
+  }
+
+  async saveCard(): Promise<void> {
+    if (!this.card.changed) return;
+    const card = $state.snapshot(this.card.value);
+    await this.save('set_card', { card });
+    this.card.follow(card);
   }
 
   async inspect(review: string, clause?: number): Promise<void> {

@@ -1,15 +1,16 @@
-/** In the order of the work, which is also that of their keys. */
+/** In the order of the work. */
 export const TABS = [
-  { tab: 'overview', name: 'Overview' },
-  { tab: 'setup', name: 'Set up' },
-  { tab: 'sharing', name: 'Share out' },
-  { tab: 'packets', name: 'Packets' },
-  { tab: 'agreement', name: 'Agreement' },
-  { tab: 'people', name: 'People' },
-  { tab: 'reviews', name: 'Reviews' },
-  { tab: 'inbox', name: 'Inbox' },
-  { tab: 'gold', name: 'Gold' },
-  { tab: 'hub', name: 'Hub' },
+  { tab: 'overview', name: 'Overview', key: 'mod+1' },
+  { tab: 'setup', name: 'Set up', key: 'mod+2' },
+  { tab: 'sharing', name: 'Share out', key: 'mod+3' },
+  { tab: 'packets', name: 'Packets', key: 'mod+4' },
+  { tab: 'agreement', name: 'Agreement', key: 'mod+5' },
+  { tab: 'people', name: 'People', key: 'mod+6' },
+  { tab: 'reviews', name: 'Reviews', key: 'mod+7' },
+  { tab: 'inbox', name: 'Inbox', key: 'mod+8' },
+  { tab: 'gold', name: 'Gold', key: 'mod+9' },
+  { tab: 'hub', name: 'Hub', key: 'mod+0' },
+  { tab: 'publish', name: 'Publish', key: 'mod+p' },
 ] as const;
 
 export type Tab = (typeof TABS)[number]['tab'];

@@ -15,6 +15,7 @@ export function keepDrafts(lead: LeadState, typed: TypedText): void {
 
   keep('scheme', lead.scheme);
   keep('guidelines', lead.guidelines);
+  keep('card', lead.card);
   $effect(() => {
     if (lead.inspection) keep(`explanation ${lead.inspection.review}`, lead.explanation);
   });

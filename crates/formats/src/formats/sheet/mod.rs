@@ -3,14 +3,16 @@
 pub mod reader;
 
 use std::{
+    collections::{HashMap, HashSet},
     fs::File,
     io::{self, BufRead, BufReader, BufWriter, Seek, Write},
     path::{Path, PathBuf},
 };
 
-use clausa_corpus::{Annotation, Note, Review, Span, TextIndex};
-use rust_xlsxwriter::Workbook;
+use clausa_corpus::{Annotation, AnnotationKind, Note, Review, Span, Status, TextIndex};
+use rust_xlsxwriter::{DocProperties, ExcelDateTime, Workbook};
 use serde_json::{Value, json};
+use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 use crate::{
     Error,
@@ -18,7 +20,7 @@ use crate::{
     output::{Writer, json_line, staging},
 };
 
-pub const COLUMNS: [&str; 14] = [
+pub const COLUMNS: [&str; 16] = [
     "review_id",
     "annotator",
     "round",
@@ -33,6 +35,8 @@ pub const COLUMNS: [&str; 14] = [
     "link_type",
     "flagged",
     "note",
+    "stage",
+    "last_round",
 ];
 
 /// What an Excel cell holds, in UTF-16 units, and what a sheet holds.
@@ -57,7 +61,9 @@ impl SheetWriter {
         Ok(Self { path: path.to_owned(), as_excel, waiting, rows: 1, meta_keys: Vec::new() })
     }
 
-    fn add_rows(&mut self, review: &Review, annotation: Option<&Annotation>) -> io::Result<()> {
+    /// `round` is an annotation, and whether it is one of [`last_rounds`].
+    fn add_rows(&mut self, review: &Review, round: Option<(&Annotation, bool)>) -> io::Result<()> {
+        let (annotation, is_last) = round.unzip();
         let text = TextIndex::new(&review.text);
         let clauses =
             annotation.map_or(&review.clauses[..], |a| a.argument(&review.clauses).clauses);
@@ -90,6 +96,8 @@ impl SheetWriter {
                 json!(types.join("; ")),
                 json!(flagged.then_some("yes")),
                 json!(note),
+                json!(annotation.map(|a| &a.conditions.stage)),
+                json!(is_last.map(|is| if is { "yes" } else { "no" })),
             ];
             row.extend(
                 self.meta_keys.iter().map(|key| review.meta.get(key).cloned().unwrap_or_default()),
@@ -100,6 +108,19 @@ impl SheetWriter {
         }
         Ok(())
     }
+}
+
+/// The places of the annotations that stand: the latest gold, and each annotator's last finished
+/// round, or else their last.
+fn last_rounds(review: &Review) -> HashSet<usize> {
+    let mut last = HashMap::new();
+    for (index, own) in review.annotations.iter().enumerate() {
+        let whose = (own.kind, (own.kind != AnnotationKind::Gold).then_some(&own.annotator));
+        let rank = (own.gold_rank(), own.status() == Status::Finished, own.round, index);
+        let best = last.entry(whose).or_insert(rank);
+        *best = rank.max(*best);
+    }
+    last.into_values().map(|(.., index)| index).collect()
 }
 
 /// One for each of the annotation's rows. Each annotation has its own, so that rows can be filtered.
@@ -134,10 +155,10 @@ impl Writer for SheetWriter {
         if review.annotations.is_empty() {
             self.add_rows(review, None)?;
         }
-        review
-            .annotations
-            .iter()
-            .try_for_each(|annotation| self.add_rows(review, Some(annotation)))?;
+        let last = last_rounds(review);
+        for (index, annotation) in review.annotations.iter().enumerate() {
+            self.add_rows(review, Some((annotation, last.contains(&index))))?;
+        }
         if self.as_excel && self.rows > SHEET_ROWS {
             return past(format!(
                 "an Excel sheet has only {SHEET_ROWS} rows; export fewer reviews, or as CSV"
@@ -175,9 +196,9 @@ impl Writer for SheetWriter {
     }
 }
 
-type Rows<'a> = dyn Iterator<Item = io::Result<Vec<Value>>> + 'a;
+pub type Rows<'a> = dyn Iterator<Item = io::Result<Vec<Value>>> + 'a;
 
-fn write_csv(rows: &mut Rows, out: &mut BufWriter<File>) -> io::Result<()> {
+pub fn write_csv(rows: &mut Rows, out: &mut dyn Write) -> io::Result<()> {
     // Without the mark, Excel reads UTF-8 as a Windows code page.
     out.write_all("\u{feff}".as_bytes())?;
     // A spreadsheet set to split at semicolons or tabs must not find a formula inside a cell.
@@ -194,6 +215,9 @@ fn write_csv(rows: &mut Rows, out: &mut BufWriter<File>) -> io::Result<()> {
 
 fn write_excel(rows: &mut Rows, width: usize, out: &mut BufWriter<File>) -> io::Result<()> {
     let mut workbook = Workbook::new();
+    // The time of writing would make each export of the same reviews another file.
+    let created = ExcelDateTime::from_ymd(2000, 1, 1).map_err(io::Error::other)?;
+    workbook.set_properties(&DocProperties::new().set_creation_datetime(&created));
     let sheet = workbook.add_worksheet_with_constant_memory().map_err(io::Error::other)?;
     let text_column = COLUMNS.iter().position(|name| *name == "text").unwrap_or_default() as u16;
     let laid_out = sheet.set_name("clauses").and_then(|s| {
@@ -212,7 +236,24 @@ fn write_excel(rows: &mut Rows, width: usize, out: &mut BufWriter<File>) -> io::
             written.map_err(io::Error::other)?;
         }
     }
-    workbook.save_to_writer(out).map_err(io::Error::other)
+    let mut draft = tempfile::tempfile()?;
+    workbook.set_zip_compression_level(1).save_to_writer(&mut draft).map_err(io::Error::other)?;
+    repack(draft, out)
+}
+
+/// The workbook's own zip notes the operating system, so a release would differ on Windows.
+fn repack(draft: File, out: &mut BufWriter<File>) -> io::Result<()> {
+    let (mut draft, mut zip) = (ZipArchive::new(BufReader::new(draft))?, ZipWriter::new(out));
+    let options = SimpleFileOptions::default()
+        .compression_method(CompressionMethod::Deflated)
+        .system(System::Unix)
+        .last_modified_time(DateTime::default());
+    for index in 0..draft.len() {
+        let mut entry = draft.by_index(index)?;
+        zip.start_file(entry.name()?.to_string(), options)?;
+        io::copy(&mut entry, &mut zip)?;
+    }
+    Ok(zip.finish().map(drop)?)
 }
 
 pub fn text_of(cell: Value) -> String {
