@@ -31,7 +31,7 @@ const MENUS: &[(&str, &[Group])] = &[
                 ("list", "All Reviews"),
                 ("looks", "Worth a Second Look"),
                 ("models", "The Model"),
-                ("lead", "Lead’s AnnotationView"),
+                ("lead", "Lead’s Desk"),
             ],
             &[("definitions", "Definitions"), ("why", "Why?"), ("details", "About This Review")],
             &[

@@ -29,7 +29,7 @@ test('the sample’s tour leads to a first label', async () => {
   await until(async () => (await window.settled()).current?.suggestion);
   await window.shoot('tour-label');
   expect(await window.audit()).toEqual([]);
-  expect(await window.press('1')).toMatchObject({ saving: 'saved', focus: 1 });
+  expect(await window.press('1')).toMatchObject({ saving: 'saved', status: 'draft' });
   expect(await window.text('[data-tour]')).not.toContain('Tour, 2 of');
 });
 

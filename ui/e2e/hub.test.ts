@@ -146,7 +146,7 @@ test('an annotator joins from the start screen, and her labels go out', async ()
 
 test('offline, her work waits, and goes out when the hub is back', async () => {
   await server.stop();
-  await window.press('2', '3');
+  await window.press('4', '6');
   await shows('[data-hub]').toBe('Offline, 2 events waiting');
   await window.shoot('hub-offline');
   await server.start();

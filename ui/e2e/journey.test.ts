@@ -42,12 +42,13 @@ function labelsOf(keys: string[]) {
   return keys.map((key) => LABELS[Number(key) - 1]);
 }
 
-/** Follows the focus through the links, and then finishes. */
-async function linkAndFinish(): Promise<Sight> {
-  let sight = await window.settled();
-  while (sight.current?.link === null && sight.current.label !== 'major_claim') {
-    sight = await window.press(sight.current.proposal ? 'Enter' : 's');
-  }
+/** With suggestions off, each of those labels but the first is followed by its link. */
+function withLinks(keys: string[]): string[] {
+  return keys.flatMap((key) => (key.endsWith('1') ? [key] : [key, 's']));
+}
+
+async function finish(): Promise<Sight> {
+  const sight = await window.settled();
   finished.set(sight.review, sight);
   const next = await window.press('f');
   expect(next).toMatchObject({ review: sight.review + 1, saving: 'saved', failure: null });
@@ -85,13 +86,10 @@ test('imports a CSV file after a preview', async () => {
 });
 
 test('labels and links a review from the keyboard', async () => {
-  const keys = keysFor(await window.settled());
-  expect(await window.press(...keys)).toMatchObject({ labels: labelsOf(keys), saving: 'saved' });
-  await until(async () => (await window.settled()).clauses[3]?.proposal);
-  const { current } = await window.press('Home', 'ArrowDown', 'ArrowDown', 'ArrowDown');
-  await window.shoot('links-proposed');
-  const taken = await window.press('Enter');
-  expect(taken.clauses[3]?.link).toBe(current?.proposal?.replace(/ \d+%$/, ''));
+  const keys = keysFor(await window.press('h'));
+  const sight = await window.press(...withLinks(keys));
+  expect(sight).toMatchObject({ labels: labelsOf(keys), saving: 'saved' });
+  expect(sight.clauses.slice(1, 3).map(({ link }) => link)).toEqual(['Support 1', 'Support 2']);
 
   expect(await window.press('Home', 'ArrowDown', 'ArrowDown', 'l')).toMatchObject({
     scope: 'link',
@@ -99,7 +97,7 @@ test('labels and links a review from the keyboard', async () => {
   await window.shoot('linking');
   const linked = await window.press('Shift+ArrowUp', 'Escape', 'l', 'Tab', 'Shift+Tab', 'a');
   expect(linked.clauses[2]?.link).toMatch(/^Attack \d+$/);
-  expect(await linkAndFinish()).toMatchObject({ review: 2, focus: 0, status: null });
+  expect(await finish()).toMatchObject({ review: 2, focus: 0, status: null });
 });
 
 test('undoes and redoes across reviews', async () => {
@@ -117,10 +115,10 @@ test('undoes and redoes across reviews', async () => {
 test('applies a burst of keys in order, into a note too', async () => {
   const keys = keysFor(await window.settled());
   const note = ['n', 'f', 'i', 'n', 'e', 'space', '2', 'Return', 'g'];
-  const sight = await window.burst(...keys.slice(0, 2), ...note, ...keys.slice(2));
+  const sight = await window.burst(...withLinks(keys.slice(0, 2)), ...note, ...withLinks(keys.slice(2)));
   expect(sight.labels).toEqual(labelsOf(keys));
   expect(sight.clauses[2]?.note).toBe('⚑ Flagged fine 2');
-  await linkAndFinish();
+  await finish();
 });
 
 test('splits and merges clauses, and takes digits from the keypad', async () => {
@@ -134,8 +132,8 @@ test('splits and merges clauses, and takes digits from the keypad', async () => 
   expect(merged.clauses.map(({ text }) => text)).toEqual(before.clauses.map(({ text }) => text));
 
   const keys = keysFor(merged);
-  expect((await window.burst(...keys.map((key) => `KP_${key}`))).labels).toEqual(labelsOf(keys));
-  await linkAndFinish();
+  expect((await window.burst(...withLinks(keys.map((key) => `KP_${key}`)))).labels).toEqual(labelsOf(keys));
+  await finish();
 });
 
 test('jumps to each breach, and finishes with a reason', async () => {
@@ -156,7 +154,7 @@ test('suggests from what it has learned', async () => {
   // The review in hand keeps the model that it has, so wait on another.
   await window.press('ArrowLeft');
   await until(async () => (await window.settled()).learned >= 4);
-  await window.press('ArrowRight');
+  await window.press('ArrowRight', 'h');
   const { clauses } = await until(async () => {
     const sight = await window.settled();
     return sight.clauses.every(({ suggestion }) => suggestion) && sight;
@@ -170,7 +168,7 @@ test('suggests from what it has learned', async () => {
 
   const off = await window.press('h');
   expect(off.clauses.filter(({ suggestion }) => suggestion)).toEqual([]);
-  expect(await window.press('Enter')).toMatchObject({ focus: 1, current: { label: null } });
+  expect(await window.press('Control+2', 'Enter')).toMatchObject({ focus: 1, current: { label: null } });
   await window.press('Control+k');
   await window.type('turn');
   await window.shoot('palette');
@@ -181,6 +179,7 @@ test('suggests from what it has learned', async () => {
 test('labels, links, retypes and unlinks by mouse', async () => {
   const line = (number: number) => `.sheet li:nth-child(${number})`;
   await window.click('[data-command="label:claim"]');
+  await window.click(`${line(3)} [data-text]`);
   await window.click('[data-command="label:premise"]');
   await window.click(`${line(3)} [data-text]`);
   await window.click('[data-command=link]');
@@ -213,7 +212,7 @@ test('goes on while the command line imports, and shows markup as text', async (
   await window.shoot('search');
   expect((await window.press('Enter', 'Enter')).text).toBe(MARKUP);
   await window.click('[data-command=split]');
-  const split = await window.click('[aria-current=true] [data-text] span:nth-child(2)');
+  const split = await window.click('[aria-current=true] .word:nth-child(2)');
   expect([split.text, split.clauses[0]?.text]).toEqual([MARKUP, '😀😀']);
   expect(await window.browser.$('main img, main script, [data-text] b').isExisting()).toBe(false);
   expect(await window.browser.getTitle()).toBe('Clausa');
@@ -225,7 +224,7 @@ test('goes over the finished reviews in a second round', async () => {
   expect(await window.press('5')).toMatchObject({ total: 4 });
   expect(await window.press('Enter')).toMatchObject({ review: 1, status: 'finished' });
   await window.shoot('finished');
-  const { clauses } = await window.press('r');
+  const { clauses } = await window.press('h', 'r');
   const kept = await window.burst(...clauses.map(() => 'k'));
   expect(kept).toMatchObject({ round: 2, labels: finished.get(1)?.labels });
   expect(kept.clauses.map(({ link }) => link)).toEqual(

@@ -15,15 +15,19 @@ const X_KEYS: Record<string, string> = {
   end: 'End',
   arrowup: 'Up',
   arrowdown: 'Down',
+  arrowleft: 'Left',
   arrowright: 'Right',
+  tab: 'Tab',
+  escape: 'Escape',
+  mod: 'ctrl',
 };
 
-/** As `crates/app/src/simulate/sheet.rs` has it. */
-const SHEET_HEIGHT = 592;
+/** As `crates/experiments/src/simulate/sheet.rs` has it. */
+const SHEET_HEIGHT = 616;
 
 /** A review that runs past the fold. Its clauses take a line each, so no font moves that. */
 function longReview() {
-  const lines = finishedBy('Ada', 6).flatMap(({ text, clauses, annotations }) =>
+  const lines = finishedBy('Ada', 12).flatMap(({ text, clauses, annotations }) =>
     clauses.map(({ start, end }, index) => ({
       text: Array.from(text).slice(start, end).join(''),
       label: annotations[0]?.labels[index] ?? null,
@@ -31,7 +35,7 @@ function longReview() {
   );
   const kept = [
     { text: 'We had a wonderful stay.', label: 'major_claim' },
-    ...lines.filter(({ text, label }) => text.length < 50 && label !== 'major_claim').slice(0, 25),
+    ...lines.filter(({ text, label }) => text.length < 44 && label !== 'major_claim').slice(0, 30),
   ];
   const labels = kept.map(({ label }) => label);
   const links = labels.flatMap((label, source) => {
@@ -47,57 +51,66 @@ function longReview() {
   };
 }
 
-// The starter has learned the invented reviews, so these answers are changed to need corrections.
-test.for([...finishedBy('Ada', 3), longReview()])(
-  'simulate’s keys give review %# its annotation',
-  async ({ text, clauses, annotations: [answer] }) => {
-    const folder = mkdtempSync(join(tmpdir(), 'clausa-simulate-'));
-    const labels = answer?.labels.map((label) => (label === 'background' ? 'other' : label));
-    const major = labels?.indexOf('major_claim') ?? -1;
-    const links = answer?.links.map((link, order) => {
-      if (order % 3 === 0) return { ...link, type: link.type === 'support' ? 'attack' : 'support' };
-      return order % 3 === 1 && major >= 0 ? { ...link, target: major } : link;
-    });
-    const corpus = writeCorpus(join(folder, 'answer.jsonl'), [
-      { text, clauses, annotations: [{ labels, links }] },
-    ]);
-    const { runs } = JSON.parse(
-      await clausa(folder, 'simulate', corpus, '--shuffles', '0', '--json'),
-    ) as { runs: { reviews: { keys: string[] }[] }[] };
-    const keys = runs[0]?.reviews[0]?.keys ?? [];
+/** The starter has learned the invented reviews, so their answers are changed to need corrections. */
+function withChanges({ text, clauses, annotations: [answer] }: ReturnType<typeof longReview>) {
+  const labels = answer?.labels.map((label) => (label === 'background' ? 'other' : label)) ?? [];
+  const major = labels.indexOf('major_claim');
+  const links = answer?.links.map((link, order) => {
+    if (order % 3 === 0) return { ...link, type: link.type === 'support' ? 'attack' : 'support' };
+    return order % 3 === 1 && major >= 0 ? { ...link, target: major } : link;
+  });
+  // The second clause is trimmed, the fourth's cut moves, and the last is split.
+  const afterWord = (index: number) => text.indexOf(' ', clauses[index]?.start);
+  const spans = clauses.map(({ start, end }, index) => ({
+    start: index === 1 || index === 4 ? afterWord(index) + 1 : start,
+    end: index === 3 ? afterWord(4) : index === clauses.length - 1 ? afterWord(index) : end,
+  }));
+  spans.push({ start: afterWord(clauses.length - 1) + 1, end: text.length });
+  return { text, clauses: spans, labels: [...labels, 'other'], links };
+}
 
-    const fresh = join(folder, 'Fresh.clausa');
-    await clausa(folder, 'init', fresh);
-    await clausa(
-      folder,
-      'import',
-      fresh,
-      writeCorpus(join(folder, 'plain.jsonl'), [{ text, clauses }]),
-    );
-    const window = await ClausaWindow.launch(folder, {}, [fresh], [1280, 800]);
-    onTestFinished(() => window.quit().finally(() => rmSync(folder, { recursive: true })));
-    await window.type('Ada');
-    await window.press('Enter', 'Enter');
-    await until(async () => (await window.settled()).current?.suggestion);
-    const height = () =>
-      window.browser.execute(() => document.querySelector('.scroller')?.clientHeight ?? 0);
-    // The system's menu bar has no fixed height.
-    const spare = (await height()) - SHEET_HEIGHT;
-    expect(Math.abs(spare)).toBeLessThan(16);
-    await window.resize(1280, 800 - spare);
-    await expect.poll(height).toBe(SHEET_HEIGHT);
-    for (const key of keys) {
-      await window.burst(
-        key
-          .split('+')
-          .map((part) => X_KEYS[part] ?? part)
-          .join('+'),
-      );
-    }
-    const out = join(folder, 'typed.jsonl');
-    await clausa(folder, 'export', fresh, out);
-    expect(readCorpus(out)[0]?.annotations, keys.join(' ')).toMatchObject([
-      { status: 'finished', labels, links },
-    ]);
-  },
-);
+const [first, second, third] = finishedBy('Ada', 3);
+
+test.for([
+  [first, 'keys'],
+  [second, 'keys'],
+  [longReview(), 'keys'],
+  [third, 'keys_unaided'],
+  [longReview(), 'keys_unaided'],
+] as const)('simulate’s keys give review %# its annotation', async ([review, which]) => {
+  const folder = mkdtempSync(join(tmpdir(), 'clausa-simulate-'));
+  const { text, clauses, labels, links } = withChanges(review ?? longReview());
+  const corpus = writeCorpus(join(folder, 'answer.jsonl'), [
+    { text, clauses, annotations: [{ labels, links }] },
+  ]);
+  const { runs } = JSON.parse(
+    await clausa(folder, 'simulate', corpus, '--shuffles', '0', '--json'),
+  ) as { runs: { reviews: Record<typeof which, string[]>[] }[] };
+  const keys = runs[0]?.reviews[0]?.[which] ?? [];
+
+  const fresh = join(folder, 'Fresh.clausa');
+  await clausa(folder, 'init', fresh);
+  await clausa(folder, 'import', fresh, writeCorpus(join(folder, 'plain.jsonl'), [{ text }]));
+  const window = await ClausaWindow.launch(folder, {}, [fresh], [1280, 800]);
+  onTestFinished(() => window.quit().finally(() => rmSync(folder, { recursive: true })));
+  await window.type('Ada');
+  await window.press('Enter', ...(which === 'keys' ? [] : ['h']), 'Enter');
+  const height = () =>
+    window.browser.execute(() => document.querySelector('.frame')?.clientHeight ?? 0);
+  // The system's menu bar has no fixed height.
+  const spare = (await height()) - SHEET_HEIGHT;
+  expect(Math.abs(spare)).toBeLessThan(16);
+  await window.resize(1280, 800 - spare);
+  await expect.poll(height).toBe(SHEET_HEIGHT);
+  for (const key of keys) {
+    // After a cut is mended, the models read the review again.
+    await until(async () => !(await window.text('[data-round]')).includes('on their way'));
+    await window.frames(2);
+    await window.burst(key.replace(/[^+]+/g, (part) => X_KEYS[part] ?? part));
+  }
+  const out = join(folder, 'typed.jsonl');
+  await clausa(folder, 'export', fresh, out);
+  expect(readCorpus(out)[0]?.annotations, keys.join(' ')).toMatchObject([
+    { status: 'finished', clauses, labels, links },
+  ]);
+});

@@ -49,8 +49,9 @@ function watch() {
     const [line, review] = [find('[aria-current=true]'), find('[data-review]')?.dataset.review];
     const size = document.querySelectorAll('.sheet li').length > 100 ? ', 500 clauses' : '';
     if (screen === 'desk' && /^\d$/.test(key)) {
-      timeUntil(`painted${size}`, heard, () => line?.dataset.label);
-      const isSaved = () => line?.dataset.label && isIdle() && find('[data-saving=saved]');
+      const isDrawn = () => line?.dataset.label === (key === '2' ? 'claim' : 'premise');
+      timeUntil(`painted${size}`, heard, isDrawn);
+      const isSaved = () => isDrawn() && isIdle() && find('[data-saving=saved]');
       timeUntil(`committed${size}`, heard, isSaved);
     } else if (screen === 'desk' && key === 'ArrowRight') {
       const isNext = () => find('[data-review]')?.dataset.review !== review && find('.suggested');
@@ -80,7 +81,9 @@ function print(title: string, times: Times) {
   console.log([title, ...rows].join('\n  '));
 }
 
-const labels = (count: number) => Array.from({ length: count }, (_, at) => `${2 + (at % 2)}`);
+/** The focus may stay for a label's link, so each key differs from the last, and then steps down. */
+const labels = (count: number) =>
+  Array.from({ length: count }, (_, at) => [`${2 + (at % 2)}`, 'Down']).flat();
 
 function crowd() {
   const folder = mkdtempSync(join(tmpdir(), 'clausa-latency-'));

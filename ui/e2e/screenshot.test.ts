@@ -25,14 +25,9 @@ test('pictures a review of the sample project, half done', async () => {
   await xdotool('mousemove', '1919', '1079');
   await until(async () => (await window.settled()).current?.suggestion);
 
-  // Linking as one goes, so that the picture has both links and suggested labels.
-  await window.press('1', '4');
-  for (const [label, link] of ['2s', '3s', '2a']) {
-    await window.press(label ?? '', 'ArrowUp', link ?? '');
-  }
-  const sight = await window.press('3');
+  // Two stretches, so that the picture has both what is taken and what is suggested.
+  const sight = await window.press('Control+4', 'Enter');
   expect(sight.current?.suggestion).not.toBeNull();
-  await until(async () => (await window.settled()).clauses[5]?.proposal);
   await window.shoot('annotating', IMAGES);
 });
 
@@ -55,7 +50,7 @@ test('pictures the model’s reasons and its page, on invented reviews', async (
   await until(async () => (await window.settled()).learned > 0);
   await window.press('Space');
   await until(async () => (await window.settled()).current?.suggestion);
-  await window.press('1', '4', '2', '=');
+  await window.press('Control+4', '=');
   await window.browser.$('[data-why="3"] [data-alignment]').waitForExist();
   await window.shoot('why', IMAGES);
 

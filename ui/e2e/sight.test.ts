@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { inventedReviews, readCorpus, writeCorpus } from './corpus';
-import { clausa } from './programs';
+import { clausa, xdotool } from './programs';
 import { ClausaWindow, until } from './window';
 
 const home = mkdtempSync(join(tmpdir(), 'clausa-sight-'));
@@ -37,8 +37,14 @@ const where = <T>(items: T[], test: (item: T) => unknown) =>
 beforeAll(async () => {
   const texts = inventedReviews().map(({ text }) => text.replace(/\s+/g, ' '));
   const long = [0, 4, 8, 12].map((from) => ({ text: texts.slice(from, from + 4).join(' ') }));
+  const twenty = inventedReviews()
+    .flatMap(({ text, clauses }) => clauses.map(({ start, end }) => text.slice(start, end)))
+    .slice(0, 20);
+  let end = -1;
+  const clauses = twenty.map(({ length }) => ({ start: end + 1, end: (end += 1 + length) }));
+  const fitting = { text: twenty.join(' '), clauses, meta: { title: 'Two good nights' } };
   await clausa(home, 'init', project);
-  await clausa(home, 'import', project, writeCorpus(join(home, 'long.jsonl'), long));
+  await clausa(home, 'import', project, writeCorpus(join(home, 'long.jsonl'), [...long, fitting]));
   window = await ClausaWindow.launch(home, {}, [project]);
   await window.type('Ada');
   await window.press('Enter');
@@ -57,32 +63,24 @@ test('a double click on a row opens its review, and does nothing there', async (
   });
 });
 
-test('. takes the confident labels above the fold, with a panel open too', async () => {
+test('a panel leaves the focus in view, with its major claim pinned', async () => {
   await suggested();
-  await window.press('d');
-  const inView = await visible('[data-sureness=confident]');
-  const { clauses } = await window.settled();
+  const { focus } = await window.press('End', 'd');
   await window.shoot('fold');
-  expect(inView.length).toBeGreaterThan(0);
-  expect(where(clauses, ({ sureness }) => sureness === 'confident').length).toBeGreaterThan(
-    inView.length,
-  );
-  expect(where((await window.burst('period')).labels, Boolean)).toEqual(inView);
-  expect(where((await exported())[0]?.[0]?.provenance ?? [], (how) => how?.shown)).toEqual(inView);
-  await window.press('d');
+  expect(await visible('.suggested')).toContain(focus);
+  expect(await window.text('[data-pin]')).toContain('Major claim');
+  await window.press('d', 'Home');
 });
 
-test('Shift+Enter takes the proposed links that scrolling has left in view', async () => {
-  const { labels } = await window.settled();
-  await window.press(...labels.filter((label) => label === null).map(() => 'Enter'));
-  await expect.poll(() => window.text('[data-round]')).not.toContain('on their way');
-  await window.browser.execute(() => document.querySelector('.scroller')?.scrollTo(0, 315));
+test('Shift+Enter takes only the suggestions that scrolling has left in view', async () => {
+  await window.browser.execute(() => document.querySelector('.scroller')?.scrollTo(0, 111));
   await window.settled();
-  const inView = await visible('[data-link=proposed]');
-  expect(inView.length).toBeGreaterThan(0);
-  await window.press('Shift+Enter');
-  const links = (await exported())[0]?.[0]?.links;
-  expect(links?.map(({ source }) => source)).toEqual(inView);
+  const inView = await visible('.suggested');
+  const taken = where((await window.press('Shift+Enter')).labels, Boolean);
+  // It leaves those whose targets are further down.
+  expect(taken.length).toBeGreaterThan(inView.length / 2);
+  expect(inView).toEqual(expect.arrayContaining(taken));
+  expect(where((await exported())[0]?.[0]?.provenance ?? [], (how) => how?.shown)).toEqual(taken);
 });
 
 test('keys that come before a clause is painted take no suggestion, and log none', async () => {
@@ -111,9 +109,10 @@ test('a double click on Skip skips one review', async () => {
 
 test('a note that was being typed, and a refused link, outlive the program', async () => {
   await window.press('ArrowLeft', 'ArrowLeft');
+  await suggested();
   const { focus } = await until(async () => {
     const sight = await window.settled();
-    return sight.current?.proposal ? sight : (await window.press('Space'), false);
+    return sight.current?.proposal ? sight : (await window.press('ArrowDown'), false);
   });
   await window.press('u', 'Home', ...Array<string>(focus).fill('ArrowDown'), 'n');
   await window.type('is this one');
@@ -128,4 +127,48 @@ test('a note that was being typed, and a refused link, outlive the program', asy
   await window.press('n');
   await window.click('header .button');
   expect((await exported())[0]?.[0]?.notes).toMatchObject([{ clause: focus, text: 'is this one' }]);
+});
+
+test('a review of 20 clauses fits at 1280 by 800, with its title', async () => {
+  await window.resize(1280, 800);
+  await window.press('End', 'Enter');
+  await suggested();
+  await window.shoot('twenty');
+  expect(await visible('.suggested')).toHaveLength(20);
+  expect([await window.text('[data-round] h2'), await window.text('[data-pin]')]).toEqual([
+    'Two good nights',
+    '',
+  ]);
+});
+
+test('a cut is dragged to another word, and one undo puts it back', async () => {
+  const texts = async () => (await window.burst()).clauses.slice(0, 2).map(({ text }) => text);
+  const [first = '', second = ''] = await texts();
+  await window.pointAt('.sheet li:nth-child(1) .grip');
+  await xdotool('mousedown', '1');
+  await window.browser.$('.word').waitForExist();
+  await window.pointAt('.sheet li:nth-child(2) .word:nth-child(2)');
+  await xdotool('mouseup', '1', 'mousemove', '1919', '1079');
+  const [word, ...rest] = second.split(' ');
+  expect(await texts()).toEqual([`${first} ${word}`, rest.join(' ')]);
+  await window.press('z');
+  expect(await texts()).toEqual([first, second]);
+});
+
+test('at 640 by 400, no button runs off the edge', async () => {
+  await window.press(...Array<string>(5).fill('Control+='));
+  await expect.poll(() => window.browser.execute(() => innerWidth)).toBe(640);
+  for (const screen of ['desk', 'list']) {
+    await window.shoot(`small-${screen}`);
+    const outside = await window.browser.execute(() =>
+      Array.from(document.querySelectorAll('button:not(.sheet *, .listing *)'))
+        .filter((button) => {
+          const { right, bottom } = button.getBoundingClientRect();
+          return right > innerWidth + 1 || bottom > innerHeight + 1;
+        })
+        .map((button) => button.textContent),
+    );
+    expect(outside, screen).toEqual([]);
+    await window.press('Escape');
+  }
 });

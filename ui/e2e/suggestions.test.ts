@@ -61,30 +61,24 @@ test('explains a suggestion, and follows the focus', async () => {
   await window.press('=');
 });
 
-test('takes the confident labels with one key, and links by number', async () => {
-  const before = (await window.settled()).clauses;
-  const confident = before.map(({ sureness }) => sureness === 'confident');
-  expect(confident).toContain(true);
-  expect(before.map(({ runnerUp }) => runnerUp !== null)).toEqual(
-    before.map(({ sureness }) => sureness === 'unsure'),
-  );
-  let sight = await window.burst('period');
-  expect(sight.labels.map((label) => label !== null)).toEqual(confident);
-  while (sight.labels.includes(null)) sight = await window.press('Enter');
+test('Enter goes from doubt to doubt as marked, and a link is named by number', async () => {
+  let sight = await window.press('Home');
+  const doubts = sight.clauses.map(({ inDoubt }) => inDoubt);
+  while (sight.labels.includes(null)) {
+    const next = sight.clauses.findIndex(({ place }) => place === 'next');
+    sight = await window.press('Enter');
+    if (next >= 0) expect(sight.focus).toBe(next);
+  }
+  await check('taken');
+  const source = sight.labels.indexOf('premise');
+  const target = sight.labels.indexOf('major_claim') + 1;
+  const linked = await window.burst(`ctrl+${source + 1}`, `alt+${target}`, 'a');
+  expect(linked.clauses[source]?.link).toBe(`Attack ${target}`);
 
-  await check('link-pass');
-  const { focus, clauses } = sight;
-  const target = clauses.findIndex(({ targetKey }) => targetKey === 'Alt+1');
-  const first = (await window.burst('alt+1')).clauses[focus]?.link;
-  await window.press('z');
-  const other = (await window.burst('alt+shift+1')).clauses[focus]?.link;
-  expect([first, other].sort()).toEqual([`Attack ${target + 1}`, `Support ${target + 1}`]);
-
-  await expect.poll(() => window.text('[data-round]')).not.toContain('on their way');
-  await window.press('Shift+Enter');
   expect(await window.press('f')).toMatchObject({ review: DONE + 2, failure: null });
   const provenance = (await exported())[DONE]?.annotations[0]?.provenance;
-  expect(provenance?.map((entry) => entry?.bulk === true)).toEqual(confident);
+  // The first and last clauses are stops too.
+  expect(provenance?.map((entry) => entry?.bulk !== true).slice(1, -1)).toEqual(doubts.slice(1, -1));
 });
 
 test('a second look finds a slip, and two keys mend it in a new round', async () => {

@@ -144,8 +144,8 @@ export class ClausaWindow {
     return this.settled();
   }
 
-  /** Two clicks of the real pointer, far enough apart for the first to take effect. */
-  async doubleClick(selector: string): Promise<Sight> {
+  /** Moves the real pointer to the middle of an element. */
+  async pointAt(selector: string): Promise<void> {
     const [x, y] = await this.browser.execute((query) => {
       const box = document.querySelector(query)?.getBoundingClientRect() ?? new DOMRect();
       return [box.left + box.width / 2, innerHeight - box.top - box.height / 2];
@@ -153,18 +153,13 @@ export class ClausaWindow {
     const id = await windowTitled('Clausa');
     const height = /x(\d+)$/.exec(await xdotool('getwindowgeometry', id))?.[1];
     const place = [x, Number(height) - y].map((at) => `${Math.round(at)}`);
-    await xdotool(
-      'mousemove',
-      '--window',
-      id,
-      ...place,
-      'click',
-      '--repeat',
-      '2',
-      '--delay',
-      '180',
-      '1',
-    );
+    await xdotool('mousemove', '--window', id, ...place);
+  }
+
+  /** Two clicks of the real pointer, far enough apart for the first to take effect. */
+  async doubleClick(selector: string): Promise<Sight> {
+    await this.pointAt(selector);
+    await xdotool('click', '--repeat', '2', '--delay', '180', '1');
     await xdotool('mousemove', '1919', '1079');
     return this.burst();
   }

@@ -33,7 +33,7 @@ export const CLAUSES: Span[] = SENTENCES.map((sentence, index) => {
 
 export function shown(value: string, target?: number): Shown {
   const to = target === undefined ? {} : { target: CLAUSES[target] };
-  return { value, confidence: 0.7, model: 'test', ...to };
+  return { value, confidence: 0.9, model: 'test', ...to };
 }
 
 export function blankRound(number: number): RoundView {
@@ -110,6 +110,14 @@ export class FakeBackend implements Backend {
       links: links[index]?.map((target) => shown('support', target)) ?? [],
       link_proposed: index in links,
     }));
+  }
+
+  /** Makes the models unsure of these clauses' labels. */
+  doubt(clauses: number[], review = 'r1'): this {
+    for (const [index, entry] of this.desk(review).suggestions.clauses.entries()) {
+      if (clauses.includes(index)) entry.label.confidence = 0.4;
+    }
+    return this;
   }
 
   /** Holds back the next call of a command. An edit is not made until then; others reply late. */
@@ -195,7 +203,8 @@ export class FakeBackend implements Backend {
     team: () => team(),
     models: () => this.models,
     model_choices: () => this.choices,
-    list_reviews: () => ({ total: 0, rows: [] }),
+    list_reviews: () => ({ total: 0, rows: [], counts: null }),
+    likely_cuts: () => [],
     open_review: ({ review }) => this.desk(review),
     next_round: ({ review }) => withNextRound(this.desk(review)),
     typed: () => this.typed,
@@ -237,13 +246,13 @@ function apply(desk: AnnotationView, edit: Edit): void {
   const round = desk.rounds.at(-1) ?? blankRound(1);
   round.status = edit.edit === 'finish' ? 'finished' : 'draft';
   if (edit.edit === 'label') {
-    const clause = indexOfSpan(CLAUSES, edit.clause);
+    const clause = indexOfSpan(round.clauses, edit.clause);
     round.labels[clause] = edit.label;
     round.refused[clause] = false;
   }
   if (edit.edit === 'link') {
-    const source = indexOfSpan(CLAUSES, edit.source);
-    const target = indexOfSpan(CLAUSES, edit.to?.target);
+    const source = indexOfSpan(round.clauses, edit.source);
+    const target = indexOfSpan(round.clauses, edit.to?.target);
     round.links = round.links.filter((link) => link.source !== source);
     if (edit.to) round.links.push({ source, target, type: edit.to.type });
     round.refused[source] = edit.to === null;
@@ -281,6 +290,11 @@ function layOut(room: number): void {
     const [line, lines] = margin === undefined ? [first, room] : [Number(margin), 1];
     return new DOMRect(0, line * LINE, 0, lines * LINE);
   };
+  const lines = (count: () => number) => ({ configurable: true, get: () => count() * LINE });
+  Object.defineProperties(HTMLElement.prototype, {
+    clientHeight: lines(() => room),
+    offsetHeight: lines(() => document.querySelectorAll('.sheet li').length),
+  });
   vi.stubGlobal('requestAnimationFrame', (paint: () => void) => setTimeout(paint));
   vi.stubGlobal('cancelAnimationFrame', (frame: number) => clearTimeout(frame));
 }
@@ -336,6 +350,18 @@ export function press(...keys: (string | KeyboardEventInit)[]): void {
     (document.activeElement ?? document.body).dispatchEvent(event);
   }
 }
+
+/** Lets the screen be painted after each key. */
+export async function slowly(...keys: Parameters<typeof press>): Promise<void> {
+  for (const key of keys) {
+    press(key);
+    await settle();
+  }
+}
+
+export const shift = (key: string) => ({ key, shiftKey: true });
+export const alt = (digit: number) => ({ code: `Digit${digit}`, altKey: true });
+export const goTo = (digit: number) => ({ code: `Digit${digit}`, ctrlKey: true });
 
 export async function click(selector: string): Promise<void> {
   const target = document.querySelector<HTMLElement>(selector);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { SecondLook } from '../src/api/types';
-import { CLAUSES, finishedOnce, openWindow, press, settle, shown, textOf } from './fake';
+import { CLAUSES, finishedOnce, openWindow, press, settle, shown, slowly, textOf } from './fake';
 
 function look(number: number, index: number, given: string, suggested: string): SecondLook {
   const clause = CLAUSES[index] ?? { start: 0, end: 0 };
@@ -70,7 +70,7 @@ test('F stops at a link that the new label needs', async () => {
   press('Enter', '3', 'f');
   await settle();
   expect([workspace.desk?.round.status, workspace.desk?.focus]).toEqual(['draft', 2]);
-  press({ code: 'Digit2', altKey: true }, 'f');
+  press({ code: 'Digit2', altKey: true }, 's', 'f');
   await settle();
   expect(backend.desk().rounds[1]).toMatchObject({ status: 'finished', links: { length: 2 } });
 });
@@ -93,7 +93,7 @@ test('F stops at each link that a change has left without its target', async () 
     await settle();
     stops.push(workspace.desk?.focus);
   }
-  expect([stops, workspace.desk?.round.status]).toEqual([[1, 1, 2, 2, 2], 'draft']);
+  expect([stops, workspace.desk?.round.status]).toEqual([[1, 1, 2, 2, 3], 'draft']);
   press('f');
   await settle();
   expect(backend.desk().rounds[1]).toMatchObject({ status: 'finished', links: [] });
@@ -133,4 +133,15 @@ test.each<[KeyboardEventInit, string]>([
   press('Enter', key);
   await settle();
   expect([workspace.screen, backend.decisions]).toEqual([screen, []]);
+});
+
+test('with suggestions off, an entry still offers its own, and "Why?" asks about that', async () => {
+  const { backend } = await atList([look(1, 3, 'background', 'other')]);
+  const asked: (string | null)[] = [];
+  backend.replies.why = ({ label }) => (asked.push(label), null);
+  backend.desk().suggestions.clauses = [];
+  await slowly('Enter', '=');
+  expect(asked).toEqual(['other']);
+  await slowly('Enter');
+  expect(backend.edits).toMatchObject([{ label: 'other', via: 'accepted' }]);
 });

@@ -30,6 +30,15 @@ test('the page gives the scores, and never an undefined one as 0', async () => {
   ).toEqual(['9', '–', '0.00', '0.00', '']);
 });
 
+test('the page says so where the model in use has learned the held-out reviews too', async () => {
+  const backend = new FakeBackend();
+  backend.models.learned_reviews = 20;
+  await atPage(backend);
+  expect(textOf('.scores')).toContain(
+    '4 held-out reviews, by copies of the model that learned only from the other 16.',
+  );
+});
+
 test('a new scheme’s silence is explained', async () => {
   const backend = new FakeBackend();
   Object.assign(backend.models, { has_starter: false, learned_reviews: 3, learning: true });

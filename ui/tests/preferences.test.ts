@@ -102,27 +102,19 @@ test('opens a project that the system hands over', async () => {
 test('the tour follows the work, and ends with the first review', async () => {
   const backend = new FakeBackend();
   backend.suggest(['major_claim', 'claim', 'premise', 'other'], { 2: [1] });
-  Object.assign(backend.desk().suggestions.clauses[1] ?? {}, { sureness: 'confident' });
+  backend.doubt([1, 2]);
   backend.replies.open_sample = () => backend.project;
   await openWindow(backend);
   const step = () => document.querySelector<HTMLElement>('[data-tour]')?.dataset.tour;
   expect(step()).toBeUndefined();
   backend.frame.chooseMenu('tour');
   const steps = [];
-  for (const key of ['1', '.', '3', '6', 'Enter', 'f']) {
+  for (const key of ['Enter', 'Enter', 'f']) {
     await settle();
     steps.push(step());
     press(key);
   }
   await settle();
-  expect([...steps, step()]).toEqual([
-    'label',
-    'confident',
-    'rest',
-    'rest',
-    'link',
-    'finish',
-    undefined,
-  ]);
+  expect([...steps, step()]).toEqual(['label', 'proofread', 'finish', undefined]);
   expect(backend.frame.kept).toMatchObject({ toured: true });
 });

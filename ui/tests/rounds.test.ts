@@ -7,6 +7,7 @@ import {
   openWindow,
   press,
   settle,
+  slowly,
   textOf,
 } from './fake';
 
@@ -63,7 +64,7 @@ test('a blank round stays when the project is read again, or its one decision is
 test('F stops at a link of the last round that this one has not decided', async () => {
   const backend = finishedOnce();
   const workspace = await openWindow(backend);
-  press('r', '1', '2', '2', '4', 'End', 'f');
+  press('r', '1', '2', 'ArrowDown', '2', '4', 'End', 'f');
   await settle();
   expect([workspace.desk?.round.status, workspace.desk?.focus]).toEqual(['draft', 1]);
   press('u', 'f');
@@ -146,4 +147,24 @@ test('a later round marks where the suggestion differs from the last round', asy
     '≠',
     '',
   ]);
+});
+
+test('a later round stops where the suggestion differs from the last round, in label or link', async () => {
+  const backend = finishedOnce(['major_claim', 'claim', 'claim', 'background'], []);
+  backend.suggest(['major_claim', 'claim', 'claim', 'other'], { 2: [0] });
+  await openWindow(backend);
+  await slowly('r');
+  const doubts = Array.from(document.querySelectorAll('.in-doubt'), (chip) => chip.textContent);
+  expect(doubts.map((text) => text.replace(/\s+/g, ' ').trim())).toEqual(['Support 1', 'Other']);
+});
+
+test('a comparison finds a clause that is only cut differently', async () => {
+  const backend = finishedOnce();
+  const desk = backend.desk();
+  const [first = blankRound(1)] = desk.rounds;
+  desk.rounds.push({ ...first, number: 2, clauses: CLAUSES.with(2, { start: 33, end: 48 }) });
+  backend.replies.align = () => first;
+  const workspace = await openWindow(backend);
+  await slowly('c', ' ');
+  expect([workspace.desk?.focus, textOf('[data-recut]')]).toEqual([2, 'Cut differently']);
 });

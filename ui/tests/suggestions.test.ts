@@ -1,5 +1,15 @@
 import { expect, test } from 'vitest';
-import { CLAUSES, FakeBackend, openWindow, press, settle, shown, textOf } from './fake';
+import {
+  CLAUSES,
+  FakeBackend,
+  openWindow,
+  press,
+  settle,
+  shift,
+  shown,
+  slowly,
+  textOf,
+} from './fake';
 
 const LABELS = ['major_claim', 'claim', 'premise', 'background'];
 const suggestedAt = (clause: number) => textOf(`li:nth-child(${clause + 1}) .suggested .clipped`);
@@ -24,21 +34,31 @@ test('Enter does nothing until there is a suggestion', async () => {
   ]);
 });
 
-test('the focused clause keeps its suggestion while the others follow', async () => {
+test('suggestions stand still, whatever is taken, until a correction, whose changes are marked', async () => {
+  const backend = new FakeBackend();
+  backend.suggest(LABELS, { 1: [0], 2: [1] });
+  await openWindow(backend.doubt([1]));
+  await announce(backend, ['other', 'claim', 'premise', 'other'], { 2: [0] });
+  await slowly('g', 'Enter');
+  const rest = () => [suggestedAt(3), textOf('li:nth-child(3) [data-link]')];
+  const marked = () => document.querySelectorAll('.revised').length;
+  expect([rest(), marked()]).toEqual([['Background', 'Support 2'], 0]);
+  await slowly('a');
+  expect([rest(), marked()]).toEqual([['Other', 'Support 1'], 2]);
+});
+
+test('while new cuts are read, the other clauses keep their suggestions', async () => {
   const backend = new FakeBackend();
   backend.suggest(LABELS);
   await openWindow(backend);
+  backend.desk().suggestions = { clauses: [], pending: true };
+  await slowly('6');
+  expect(suggestedAt(3)).toBe('Background');
+  backend.desk().suggestions.pending = false;
+  await slowly('Home', 'ArrowDown');
   await announce(backend, ['other', 'other', 'other', 'other']);
-  press('g');
-  await settle();
-  expect([suggestedAt(0), suggestedAt(1)]).toEqual(['Major claim', 'Other']);
-  press('2');
-  await settle();
-  expect(backend.edits.at(-1)).toMatchObject({
-    label: 'claim',
-    via: 'chosen',
-    shown: shown('major_claim'),
-  });
+  // The focused clause's stays even then.
+  expect([suggestedAt(1), suggestedAt(3)]).toEqual(['Claim', 'Other']);
 });
 
 test('a queued Enter takes what was on screen when it went down', async () => {
@@ -48,6 +68,7 @@ test('a queued Enter takes what was on screen when it went down', async () => {
   const commit = backend.hold('edit');
   press('4', 'Enter');
   backend.suggest(['other', 'other', 'other', 'other']);
+  backend.doubt([1]);
   commit.release();
   await settle();
   expect(backend.edits[1]).toMatchObject({
@@ -82,43 +103,18 @@ test('suggestions that are older than the desk are ignored', async () => {
   expect(suggestedAt(2)).toBe('Premise');
 });
 
-test('after the labels, Enter goes through the proposed links', async () => {
-  const backend = new FakeBackend();
-  backend.suggest(LABELS, { 1: [0], 2: [1, 0] });
-  const workspace = await openWindow(backend);
-  const visited = [];
-  for (let key = 0; key < 7; key++) {
-    visited.push(workspace.desk?.focus);
-    press('Enter');
-    await settle();
-  }
-  expect(visited).toEqual([0, 1, 2, 3, 1, 2, 2]);
-  expect(backend.edits.slice(4)).toMatchObject([
-    { source: CLAUSES[1], to: { target: CLAUSES[0] }, via: 'accepted', shown: shown('support', 0) },
-    { source: CLAUSES[2], to: { target: CLAUSES[1] }, via: 'accepted', shown: shown('support', 1) },
-  ]);
-});
-
 async function atLinks() {
   const backend = new FakeBackend();
   backend.suggest(LABELS, { 1: [0], 2: [1, 0] });
+  Object.assign(backend.desk().rounds[0] ?? {}, { status: 'draft', labels: [...LABELS] });
   await openWindow(backend);
-  press('1', '2', '3', '4');
-  await settle();
-  backend.decisions.length = 0;
+  await slowly('ArrowDown');
   return backend;
 }
 
-test('Shift+Enter takes the proposed links as one decision', async () => {
-  const backend = await atLinks();
-  press({ key: 'Enter', shiftKey: true });
-  await settle();
-  expect(backend.decisions.map(({ edits }) => edits.length)).toEqual([2]);
-});
-
 test('a link that was turned down is recorded, and not proposed again', async () => {
   const backend = await atLinks();
-  press('u', { key: 'Enter', shiftKey: true });
+  press('u', shift('Enter'));
   await settle();
   expect(backend.edits).toMatchObject([
     { source: CLAUSES[1], to: null, shown: shown('support', 0) },
@@ -131,16 +127,9 @@ test('a link that was turned down stays so, on coming back to the review', async
   backend.replies.step_review = ({ from }) => (from === 'r1' ? 'r2' : 'r1');
   press('u', 'ArrowRight', 'ArrowLeft');
   await settle();
-  press({ key: 'Enter', shiftKey: true });
+  press(shift('Enter'));
   await settle();
   expect(backend.desk().rounds[0]?.links).toEqual([{ source: 2, target: 1, type: 'support' }]);
-});
-
-test('the focused clause keeps its proposed link', async () => {
-  const backend = await atLinks();
-  await announce(backend, LABELS, { 1: [3], 2: [0] });
-  expect(textOf('[aria-current=true] [data-link]')).toBe('Support 1 70%');
-  expect(textOf('li:nth-child(3) [data-link]')).toBe('Support 1 70%');
 });
 
 test('another target or type is recorded as chosen, with the proposal that it overrode', async () => {

@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
-import { likeliestCut, ReviewText } from '../src/review/text';
+import { ReviewText } from '../src/review/text';
 import { blankRound, FakeBackend, openWindow, press, settle } from './fake';
 
-function wordsOf(text: string) {
-  return new ReviewText(text).words({ start: 0, end: Array.from(text).length });
+function piecesOf(string: string, kind: 'words' | 'tokens') {
+  const text = new ReviewText(string);
+  return text[kind]({ start: 0, end: text.length }).map(({ start, end }) => text.slice(start, end));
 }
 
 test.each([
@@ -14,17 +15,25 @@ test.each([
   'cafe\u0301s |here',
   '很|好',
 ])('offers the cuts in %s', (cuts) => {
-  const words = wordsOf(cuts.replaceAll('|', ''));
-  expect(words.map(({ text }) => text).join('|')).toBe(cuts);
+  expect(piecesOf(cuts.replaceAll('|', ''), 'words')).toEqual(cuts.split(/ ?\|/));
 });
 
-test.each([
-  ['Lovely, and I really do mean every word of it', 'and '],
-  ['The room was small but we did not mind it at all', 'but '],
-  ['one two three four', 'three '],
-])('starts a split of “%s” at “%s”', (text, word) => {
-  const words = wordsOf(text);
-  expect(words[likeliestCut(words)]?.text).toBe(word);
+test('a trim can stop between a word and its mark', () => {
+  expect(piecesOf(' (so, didn’t 😀).', 'tokens').join('|')).toBe('(|so|,|didn’t|😀|)|.');
+});
+
+test('words that are left out stand on the line of their sentence', () => {
+  const text = new ReviewText('Title\nSo, cars go. I think that air clears, too.\n\nYes.');
+  const clauses = [
+    { start: 10, end: 17 },
+    { start: 32, end: 42 },
+    { start: 50, end: 54 },
+  ];
+  expect(text.spread(clauses).map(({ from, to, after }) => text.slice(from, to) + after)).toEqual([
+    'So, cars go. ',
+    'I think that air clears, too.\n\n',
+    'Yes.',
+  ]);
 });
 
 test('shows every character as text, and splits by code points', async () => {
@@ -36,9 +45,10 @@ test('shows every character as text, and splits by code points', async () => {
   ];
   const round = { ...blankRound(1), clauses, labels: [null, null] };
   Object.assign(backend.desk(), { text, rounds: [round] });
+  backend.replies.likely_cuts = () => [{ at: 19, probability: 0.2 }];
   await openWindow(backend);
   const pieces = () => Array.from(document.querySelectorAll('[data-text]'), (p) => p.textContent);
-  expect(pieces()).toEqual([' — ', '😀😀 <b>Wow</b>,  so 𝒷ig.', '\n\nleft out\t', 'שלום', ' \n']);
+  expect(pieces()).toEqual([' — 😀😀 <b>Wow</b>,  so 𝒷ig.', '\n\n', 'left out\tשלום ', '\n']);
   expect(document.querySelector('[data-text] b')).toBeNull();
 
   press('x');

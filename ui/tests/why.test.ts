@@ -50,7 +50,7 @@ test('no key waits for the answer, and only the latest clause is asked about nex
   const slow = backend.hold('why');
   press('=');
   await settle();
-  for (const key of ['1', '2', '3']) {
+  for (const key of ['4', '5', '6']) {
     press(key);
     await settle();
   }

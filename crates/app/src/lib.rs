@@ -38,10 +38,11 @@ pub use publish::{
     Contact, Publication, ReleasePlan, ReleasePreview, ReleaseSummary, Tables, read_card,
 };
 pub use views::{
-    Aligned, AnnotationView, Brief, EncoderOffer, EncoderStatus, FileNames, Jump, LinkNeed,
-    ModelChoices, ModelStatus, Notice, Pick, ProjectView, Recent, RoundView, Start, Suggestions,
+    Aligned, AnnotationView, Brief, EncoderOffer, EncoderStatus, FileNames, Jump, LikelyCut,
+    LinkNeed, ModelChoices, ModelStatus, Notice, Pick, ProjectView, Recent, RoundView, Start,
+    Suggestions,
 };
-pub use window::App;
+pub use window::{App, likely_cuts};
 
 // What the API takes and gives from the crates below it.
 pub use clausa_agreement::{Card, Dispute, Figure, MOST_PAIRED, Method, Ruling, Scope};
@@ -53,3 +54,4 @@ pub use clausa_store::{
     doctor, interrupt,
 };
 pub use clausa_suggest::{Ablation, Order, RoleReport, TrainReport, export_model, train};
+pub use clausa_syntax::split;

@@ -132,6 +132,15 @@ pub struct Aligned {
     pub links: Vec<Link>,
 }
 
+/// A place where the splitter would not rule out a cut.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+pub struct LikelyCut {
+    /// Where the second clause would start.
+    pub at: usize,
+    /// The splitter cuts where this is over a half.
+    pub probability: f32,
+}
+
 /// Where an undo or a redo took effect.
 #[derive(Debug, Serialize, TS)]
 pub struct Jump {

@@ -137,10 +137,11 @@ fn print_runs(runs: &[&Run], terminal: &Terminal) -> Result<(), Error> {
     let all: Stretch = runs.iter().flat_map(|run| &run.curve).copied().sum();
     line("all".into(), all, String::new())?;
     terminal.print(format_args!(
-        "  Keys a clause: {} against {}, a saving of {:.1}%. Right in bulk: {}.",
+        "  Keys a clause: {} against {}, a saving of {:.1}%. Of those, {} mend cuts. Right in bulk: {}.",
         share(all.keys, all.clauses),
         share(all.keys_unaided, all.clauses),
         100.0 * (1.0 - all.keys as f64 / all.keys_unaided.max(1) as f64),
+        share(all.keys_for_cuts, all.clauses),
         share(all.right_in_bulk, all.in_bulk)
     ))
 }

@@ -51,7 +51,9 @@ impl Project {
             let mut state = round_to_edit(&stored, &round, &mut edits, &text)?;
             let settles = settled_conflicts(&state, &edits);
             let assignment = stored.assignments.first();
-            let is_recut = |edit: &Edit| matches!(edit, Edit::Split { .. } | Edit::Merge { .. });
+            let is_recut = |edit: &Edit| {
+                matches!(edit, Edit::Split { .. } | Edit::Merge { .. } | Edit::Resize { .. })
+            };
             if setup.locks_cuts(assignment) && edits.iter().any(is_recut) {
                 return Err(Error::Refused("the lead has locked the cuts in this stage".into()));
             }

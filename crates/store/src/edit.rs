@@ -51,6 +51,12 @@ pub enum Edit {
         first: Span,
         second: Span,
     },
+    /// Gives a clause new edges, and it keeps all that it has. A neighbour gives up the text that
+    /// they would share, so growing a clause moves a cut. Shrinking one leaves words out.
+    Resize {
+        clause: Span,
+        to: Span,
+    },
     /// Flags a clause, or with `clause` null the review.
     Flag {
         clause: Option<Span>,
@@ -84,7 +90,9 @@ impl Edit {
     /// The clause that the edit is about, if it is about one.
     pub fn clause(&self) -> Option<Span> {
         match *self {
-            Self::Label { clause, .. } | Self::Split { clause, .. } => Some(clause),
+            Self::Label { clause, .. }
+            | Self::Split { clause, .. }
+            | Self::Resize { clause, .. } => Some(clause),
             Self::Link { source, .. } => Some(source),
             Self::Merge { first, .. } => Some(first),
             Self::Flag { clause, .. } | Self::Note { clause, .. } => clause,
@@ -100,6 +108,7 @@ impl Edit {
             Self::Link { .. } => "link",
             Self::Split { .. } => "split",
             Self::Merge { .. } => "merge",
+            Self::Resize { .. } => "change of edges",
             Self::Flag { .. } => "flag",
             Self::Note { .. } => "note",
             Self::Finish { .. } => "finish",

@@ -71,7 +71,8 @@ impl Project {
             rows.push(self.row(person, key, number, search.as_ref())?);
             previous = position;
         }
-        Ok(ReviewPage { total, rows })
+        let counts = search.map(|_| self.count_matches(Some(person), &query.search)).transpose()?;
+        Ok(ReviewPage { total, rows, counts })
     }
 
     /// The next or previous review that matches. `from` itself need not.
@@ -110,6 +111,16 @@ impl Project {
 
     /// With no person, every review counts as new.
     pub fn counts(&self, person: Option<&PersonId>) -> Result<ReviewCounts, Error> {
+        self.count_matches(person, "")
+    }
+
+    fn count_matches(
+        &self,
+        person: Option<&PersonId>,
+        search: &str,
+    ) -> Result<ReviewCounts, Error> {
+        let (matching, terms) =
+            matching(&ReviewQuery { filter: Filter::All, search: search.into() });
         let filters = [
             Filter::All,
             Filter::New,
@@ -123,9 +134,9 @@ impl Project {
         ];
         let columns =
             filters.map(|filter| format!("count(*) FILTER (WHERE {})", condition(filter)));
-        let sql = format!("SELECT {} FROM {}", columns.join(", "), *WITH_LAST_ROUND);
+        let sql = format!("SELECT {} FROM {matching}", columns.join(", "));
         Ok(self.connection.prepare_cached(&sql)?.query_row(
-            [person.map(|person| &person.0)],
+            params![person.map(|person| &person.0), terms],
             |row| {
                 Ok(ReviewCounts {
                     all: count(row, 0)?,

@@ -46,6 +46,8 @@ pub struct ReviewPage {
     /// How many reviews match, on all pages.
     pub total: usize,
     pub rows: Vec<ReviewRow>,
+    /// What each filter finds among the search's matches. Null with no search.
+    pub counts: Option<ReviewCounts>,
 }
 
 #[derive(Debug, PartialEq, Serialize, TS)]

@@ -68,11 +68,11 @@ pairs: Array<PairAgreement>, links: LinkAgreement, splitting: SplittingAgreement
 export type Aligned = { number: number, labels: Array<string | null>, links: Array<Link>, };
 
 /**
- * How DPGNN matched the words of a link's two clauses.
+ * How DPGNN matched the content words of a link's two clauses.
  */
 export type Alignment = { target: Span, source_words: Array<string>, target_words: Array<string>, 
 /**
- * A row for each source word, with its attention to each target word. A row sums to 1.
+ * A row for each source word, with its attention to each target word. A row sums to at most 1.
  */
 weights: Array<Array<number>>, };
 
@@ -585,7 +585,7 @@ ruled: boolean, };
  * The store fills in each `replaces` with what the author saw there. A replay that finds
  * something else knows that two copies were edited apart, and shows both values.
  */
-export type Edit = { "edit": "label", clause: Span, label: string | null, via: Via, shown: Shown | null, } | { "edit": "link", source: Span, to: LinkEnd | null, via: Via, shown: Shown | null, } | { "edit": "split", clause: Span, at: number, } | { "edit": "merge", first: Span, second: Span, } | { "edit": "flag", clause: Span | null, flagged: boolean, } | { "edit": "note", clause: Span | null, text: string, } | { "edit": "finish", override_reason: string | null, } | { "edit": "skip" };
+export type Edit = { "edit": "label", clause: Span, label: string | null, via: Via, shown: Shown | null, } | { "edit": "link", source: Span, to: LinkEnd | null, via: Via, shown: Shown | null, } | { "edit": "split", clause: Span, at: number, } | { "edit": "merge", first: Span, second: Span, } | { "edit": "resize", clause: Span, to: Span, } | { "edit": "flag", clause: Span | null, flagged: boolean, } | { "edit": "note", clause: Span | null, text: string, } | { "edit": "finish", override_reason: string | null, } | { "edit": "skip" };
 
 export type EncoderOffer = { name: string, title: string, 
 /**
@@ -852,6 +852,19 @@ gold: number,
  * In each annotator's last finished round.
  */
 annotated: number, };
+
+/**
+ * A place where the splitter would not rule out a cut.
+ */
+export type LikelyCut = { 
+/**
+ * Where the second clause would start.
+ */
+at: number, 
+/**
+ * The splitter cuts where this is over a half.
+ */
+probability: number, };
 
 /**
  * A link between two clauses of one review, which are counted from 0.
@@ -1364,7 +1377,11 @@ export type ReviewPage = {
 /**
  * How many reviews match, on all pages.
  */
-total: number, rows: Array<ReviewRow>, };
+total: number, rows: Array<ReviewRow>, 
+/**
+ * What each filter finds among the search's matches. Null with no search.
+ */
+counts: ReviewCounts | null, };
 
 export type ReviewQuery = { filter: Filter, 
 /**
@@ -1758,7 +1775,7 @@ export type Whose = { "whose": "everyone" } | { "whose": "gold" } | { "whose": "
  */
 export type Why = { label: string, 
 /**
- * The label that it is weighed against: the runner-up.
+ * The label that it is weighed against: the likeliest other one.
  */
 rival: string, reasons: Reasons, 
 /**
@@ -1815,6 +1832,8 @@ export interface Commands {
   keep_typed: { args: { typed: JsonValue }; reply: null };
   /** The suggestions that are ready now. Never waits for a model. */
   suggestions: { args: { review: string }; reply: Suggestions };
+  /** The places where the splitter finds a cut at all likely. It runs the splitter. */
+  likely_cuts: { args: { review: string }; reply: Array<LikelyCut> };
   /** One of the annotator's rounds, carried by overlap onto the clauses of another. */
   align: { args: { review: string; round: number; onto: number }; reply: Aligned };
   /** Keeps pasted text as a file, until the next paste, and returns its path for an import. */
@@ -1841,8 +1860,8 @@ export interface Commands {
   /** Makes the job's own call fail with the code `cancelled`. */
   cancel: { args: { job: string }; reply: null };
   models: { args: Record<string, never>; reply: ModelStatus };
-  /** Runs the models, which can take a second. Null where the review has no suggestions. */
-  why: { args: { review: string; clause: number }; reply: Why | null };
+  /** Explains `label`, or with none what would be suggested. It runs the models, which can take a second. Null where the review has no suggestions. */
+  why: { args: { review: string; clause: number; label: string | null }; reply: Why | null };
   /** The annotator's own labels that are worth another look, the most doubtful first. */
   second_looks: { args: { job: string }; reply: Array<SecondLook> };
   /** The open review to do next in the informative order. Never waits for a model. */

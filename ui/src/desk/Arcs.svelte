@@ -1,5 +1,5 @@
 <!--
-  The argument as a tree in the right margin. Support leaves its clause from a circle with a plus,
+  The argument as a tree beside the clauses' numbers. Support leaves its clause from a circle with a plus,
   attack from a diamond with a minus. The chips beside it say the same in words.
 -->
 <script lang="ts">
@@ -16,7 +16,7 @@
   }
 
   const { links, anchors, focus, scheme }: Props = $props();
-  const [MARK, TIP, FIRST_LANE, LANE, BEND, SHIFT] = [8, 18, 36, 16, 7, 7];
+  const [MARK, TIP, FIRST_LANE, LANE, BEND, SHIFT] = [8, 17, 30, 11, 6, 6];
   let width = $state(0);
 
   const arcs = $derived.by(() => {
@@ -68,7 +68,9 @@
 <style>
   div {
     position: absolute;
-    inset: 0 0 0 auto;
+    inset: 0 auto 0 var(--margins);
+    /* The lanes are counted from the text, which is on the right. */
+    scale: -1 1;
     width: var(--arcs);
     color: var(--ink-quiet);
     pointer-events: none;

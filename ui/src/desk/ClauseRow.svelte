@@ -4,71 +4,69 @@
   import { confidence } from '../parts/wording';
   import LabelChip from '../review/LabelChip.svelte';
   import LinkChip from '../review/LinkChip.svelte';
-  import { labelOf, linkTypeName } from '../review/scheme';
-  import { spanKey } from '../review/text';
-  import { useActions, useCommands } from '../services/context';
-  import { clickClause, clickLabel, clickLink, clickRunnerUp } from './clicks';
-  import Cutter from './Cutter.svelte';
-  import LeadAnswer from './LeadAnswer.svelte';
-  import { isAllowedTarget } from './linking';
-  import LookReason from './LookReason.svelte';
+  import { labelName, labelOf, linkTypeName } from '../review/scheme';
+  import type { Line } from '../review/text';
+  import { useActions } from '../services/context';
+  import { isAllowedTarget } from './aims';
+  import ClauseNotes from './ClauseNotes.svelte';
+  import ClauseText from './ClauseText.svelte';
+  import * as clicks from './clicks';
+  import { markedCut } from './cutting';
   import { pointAt } from './painted';
   import type { Row } from './rows';
   import type { DeskState } from './state.svelte';
-  import SuggestedLabel from './SuggestedLabel.svelte';
 
   interface Props {
     desk: DeskState;
     index: number;
     row: Row;
+    line: Line;
     /** Whether it is near enough to the screen for its margins to be drawn. */
     near: boolean;
     twoRounds: boolean;
-    text: string;
-    /** Whatever lies between this clause and the next. */
-    gap: string;
-    /** The number by which the focused clause can be linked to this one. */
-    targetNumber?: number;
+    /** The focus has passed it, or will stop at it next. */
+    place: 'passed' | 'next' | null;
   }
 
-  const { desk, index, row, near, twoRounds, text, gap, targetNumber }: Props = $props();
+  const { desk, index, row, line, near, twoRounds, place }: Props = $props();
   const actions = useActions();
-  const commands = useCommands();
   const { mode, scheme } = $derived(desk);
   const current = $derived(near && desk.focus === index);
+  const selected = $derived(near && desk.run.includes(index));
+  const aiming = $derived(near && mode.kind === 'link');
   const aimed = $derived(mode.kind === 'link' && mode.target === index);
-  const barred = $derived(
-    mode.kind === 'link' && !current && !aimed && !isAllowedTarget(desk, index),
+  const barred = $derived(aiming && !selected && !aimed && !isAllowedTarget(desk, index));
+  const cutting = $derived(
+    near && mode.kind === 'cut' && Math.abs(mode.clause - index) <= 1 ? mode : null,
   );
-  const likely = $derived(
-    mode.kind === 'link'
-      ? mode.shortlist.find(({ target }) => target && spanKey(target) === spanKey(desk.span(index)))
-      : undefined,
+  const hasGrip = $derived(
+    near && !desk.view.brief.cuts_locked && index < desk.round.clauses.length - 1,
   );
+  const isJoinInDoubt = $derived(row.doubtfulCuts.some((at) => at >= line.end));
   const DISPUTED = 'The suggestion differs from the last round';
-  const gapIsInline = $derived(/^[^\S\n]*$/.test(gap));
+  const REVISED = 'Changed by your correction';
 
   function on(click: (desk: DeskState, index: number, snapshot: InputSnapshot) => unknown) {
     return (event: MouseEvent) => {
       event.stopPropagation();
       const [clicked, at] = [desk, index];
+      const act = event.shiftKey ? clicks.shiftClickClause : click;
       pointAt(desk, index);
-      actions.act((snapshot) => clicked.reviews.desk === clicked && click(clicked, at, snapshot));
+      actions.act((snapshot) => clicked.reviews.desk === clicked && act(clicked, at, snapshot));
     };
-  }
-
-  function linkHere(event: MouseEvent) {
-    event.stopPropagation();
-    pointAt(desk, index);
-    commands.run(`${event.shiftKey ? 'link-other-to' : 'link-to'}:${targetNumber ?? 0}`);
   }
 </script>
 
-<li aria-current={current} data-label={row.label}>
+{#snippet revised()}<b class="revised" role="img" title={REVISED} aria-label={REVISED}>
+    ↻
+  </b>{/snippet}
+
+<li aria-current={current} data-label={row.label} data-place={place}>
   <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions (the arrows do the same) -->
   <div
-    class={['row', { current, aimed, barred, aiming: mode.kind === 'link' }]}
-    onclick={on(clickClause)}
+    class={['row', place, { current, selected, aimed, barred, aiming }]}
+    onclick={on(clicks.clickClause)}
+    onmousedown={(event) => event.shiftKey && event.preventDefault()}
   >
     {#if near && twoRounds}
       <span class={['last-label', 'margin', { changed: row.labelChanged }]}>
@@ -79,114 +77,106 @@
           <b class="disputed" role="img" title={DISPUTED} aria-label={DISPUTED}>≠</b>
         {/if}
       </span>
+    {:else if near && row.runnerUp}
+      {const { value } = $derived(row.runnerUp)}
+      {const key = $derived(labelOf(scheme, value)?.key)}
+      <button
+        class="runner-up margin"
+        tabindex="-1"
+        title="The second choice, at {confidence(row.runnerUp.confidence)}"
+        onclick={on(clicks.clickRunnerUp)}
+      >
+        <span class="clipped">{labelName(scheme, value)}</span>
+        {#if key}<Key chord={key} />{/if}
+      </button>
     {/if}
     {#if near}
       <span class="label margin">
         {#if row.label !== null}
           <LabelChip {scheme} id={row.label} pending={row.labelPending} />
         {:else if row.suggestion}
-          <SuggestedLabel
-            {scheme}
-            suggestion={row.suggestion}
-            sureness={row.sureness}
-            runnerUp={row.runnerUp}
-            take={on(clickLabel)}
-            takeRunnerUp={on(clickRunnerUp)}
-          />
-        {/if}
-        {#if targetNumber !== undefined}
           <button
-            class="target"
             tabindex="-1"
-            title="Link to this clause. With Shift, as the other type"
-            data-target={targetNumber}
-            onclick={linkHere}
+            title="Take this suggestion, at {confidence(row.suggestion.confidence)}"
+            onclick={on(clicks.clickSuggestion)}
           >
-            <Key chord="alt+{targetNumber % 10}" />
+            <LabelChip {scheme} id={row.suggestion.value} isGuess inDoubt={row.doubt === 'label'} />
           </button>
+          {#if row.labelRevised}{@render revised()}{/if}
         {/if}
       </span>
+      {#if twoRounds}
+        <span class={['last-link', 'margin', { changed: row.linkChanged }]}>
+          <span class="clipped">
+            {row.lastLink
+              ? `${linkTypeName(scheme, row.lastLink.type)} ${row.lastLink.target + 1}`
+              : '–'}
+          </span>
+          {#if row.linkChanged}<b role="img" title="Changed" aria-label="changed to">→</b>{/if}
+        </span>
+      {/if}
+      <span class="link margin" data-margin={index}>
+        {#if row.link}
+          {const chance = $derived(row.link.confidence)}
+          <button
+            tabindex="-1"
+            title="Change this link{chance === undefined
+              ? ''
+              : `, proposed at ${confidence(chance)}`}"
+            onclick={on(clicks.clickLink)}
+          >
+            <LinkChip {scheme} link={row.link} inDoubt={row.doubt === 'link'} />
+          </button>
+        {:else if row.doubt === 'link'}
+          <button class="in-doubt no-link" tabindex="-1" onclick={on(clicks.clickLink)}>
+            No link
+          </button>
+        {:else if mode.kind === 'label'}
+          <button class="add" tabindex="-1" onclick={on(clicks.clickLink)}>Link…</button>
+        {/if}
+        {#if row.linkRevised}{@render revised()}{/if}
+      </span>
     {/if}
-    <span class="number margin">{index + 1}</span>
+    <span class="number margin"><span>{index + 1}</span></span>
 
     <div class="text">
       <!-- prettier-ignore -->
-      <p class="prose" dir="auto" data-text>{#if current && mode.kind === 'split'}<Cutter {desk} words={mode.words} cut={mode.cut} />{:else}{text}{/if}{gapIsInline ? gap : ''}</p>
-      {#if row.note && (row.note.flagged || row.note.text)}
-        <div class="note">
-          {#if row.note.flagged}<b>⚑ Flagged</b>{/if}
-          <bdi>{row.note.text}</bdi>
-        </div>
-      {/if}
-      {#if row.unsavedNote}
-        <div class="note"><b>Note not saved</b> <bdi>{row.unsavedNote}</bdi></div>
-      {/if}
-      {#if row.look}<div class="look"><LookReason {scheme} look={row.look} /></div>{/if}
-      {#each row.answers as answer, order (order)}
-        <div class="note"><LeadAnswer {answer} note={row.note} /></div>
-      {/each}
-      {#each row.problems as problem, order (order)}
-        <div class="problem callout">⚠ {problem}</div>
-      {/each}
+      <p class="prose" dir="auto" data-text><ClauseText {desk} {line} {cutting} doubtful={row.doubtfulCuts} marked={current ? markedCut(desk) : undefined} />{#if hasGrip}<span
+        class={['grip', { doubtful: isJoinInDoubt }]}
+        title={isJoinInDoubt ? 'This cut is in doubt. Merge the clauses, or drag it' : 'Drag to move this cut'}
+        onpointerdown={on(clicks.pressGrip)}
+        onmousedown={(event) => event.preventDefault()}
+      ></span>{/if}</p>
+      {#if near}<ClauseNotes {scheme} {row} />{/if}
     </div>
-
-    {#if near && twoRounds}
-      <span class={['last-link', 'margin', { changed: row.linkChanged }]}>
-        <span class="clipped">
-          {row.lastLink
-            ? `${linkTypeName(scheme, row.lastLink.type)} ${row.lastLink.target + 1}`
-            : '–'}
-        </span>
-        {#if row.linkChanged}<b role="img" title="Changed" aria-label="changed to">→</b>{/if}
-      </span>
-    {/if}
-    {#if near}
-      <span class="link margin" data-margin={index}>
-        {#if aimed || likely}
-          <span class="candidate">
-            {aimed ? 'Target' : 'Likely'}
-            {likely ? confidence(likely.confidence) : ''}
-          </span>
-        {:else if row.link}
-          <button
-            tabindex="-1"
-            title={row.link.state === 'proposed' ? 'Take this link' : 'Change this link'}
-            onclick={on(clickLink)}
-          >
-            <LinkChip {scheme} link={row.link} />
-          </button>
-        {:else if mode.kind === 'label'}
-          <button class="add" tabindex="-1" onclick={on(clickLink)}>Link…</button>
-        {/if}
-      </span>
-    {/if}
   </div>
-  {#if !gapIsInline}
-    <div class="between">
-      <p class={['prose', { blank: gap.trim() === '' }]} dir="auto" data-text>{gap}</p>
-    </div>
-  {/if}
+  {#if line.after}<p class="break" data-text>{line.after}</p>{/if}
 </li>
 
 <style>
-  .row,
-  .between {
+  .row {
     display: grid;
     grid-template-columns: var(--columns);
-  }
-
-  .row {
     padding: var(--row-padding) 0;
-    border-radius: var(--radius);
   }
 
   .row:hover {
     background: var(--chrome);
   }
 
-  .row.current {
+  .row.passed {
+    background: color-mix(in srgb, var(--accent-wash) 45%, var(--page));
+    box-shadow: inset 2px 0 var(--accent);
+  }
+
+  .row.selected {
     background: var(--accent-wash);
     box-shadow: inset 4px 0 var(--accent);
+  }
+
+  .next {
+    outline: 1px dashed color-mix(in srgb, var(--accent) 60%, transparent);
+    outline-offset: -1px;
   }
 
   .aiming {
@@ -199,29 +189,45 @@
   }
 
   .barred {
-    color: var(--line-strong);
+    color: var(--ink-quiet);
   }
 
-  .margin button {
+  .margin > button {
     display: flex;
     min-width: 0;
+  }
+
+  .runner-up,
+  .last-label,
+  .last-link {
+    color: var(--ink-quiet);
+    font-size: var(--text-xs);
+  }
+
+  .runner-up {
+    grid-column: last-label;
+    gap: var(--space-1);
+    justify-content: end;
+    padding: 0 var(--space-2) 0 var(--space-1);
+    overflow: hidden;
+  }
+
+  .runner-up:hover {
+    color: var(--accent);
   }
 
   .last-label,
   .last-link {
     justify-content: space-between;
-    color: var(--ink-quiet);
-    font-size: var(--text-xs);
+    padding: 0 var(--space-1) 0 var(--space-2);
   }
 
   .last-label {
     grid-column: last-label;
-    padding-left: var(--space-3);
   }
 
   .last-link {
     grid-column: last-link;
-    padding-right: var(--space-1);
   }
 
   .changed {
@@ -233,84 +239,29 @@
   }
 
   .disputed {
-    padding: 0 var(--space-1);
-    border-radius: var(--space-1);
-    background: var(--warning-wash);
     color: var(--warning);
     font-size: var(--text-m);
-    line-height: 1.25rem;
   }
 
-  .margin .target {
+  .revised {
     flex: none;
-    margin-left: auto;
+    padding-left: 0.125rem;
     color: var(--accent);
-  }
-
-  .look {
-    padding-left: var(--space-2);
-    border-left: 2px solid var(--warning);
   }
 
   .label {
     grid-column: label;
-    padding-left: var(--space-3);
-  }
-
-  .number {
-    grid-column: number;
-    justify-content: end;
-    padding-right: var(--space-3);
-    color: var(--ink-quiet);
-    font-size: var(--text-xs);
-  }
-
-  .current .number {
-    color: var(--accent);
-    font-weight: 700;
-  }
-
-  .text,
-  .between p {
-    grid-column: text;
-    padding-right: var(--space-3);
-  }
-
-  .between p {
-    color: var(--ink-quiet);
-  }
-
-  .between .blank {
-    line-height: var(--space-2);
-  }
-
-  .note {
-    color: var(--ink-quiet);
-    font-size: var(--text-s);
-    overflow-wrap: anywhere;
-  }
-
-  .note b {
-    margin-right: var(--space-1);
-    color: var(--warning);
-    font-weight: 500;
-  }
-
-  .problem {
-    width: fit-content;
-    margin-top: var(--space-1);
-    padding: 0.125rem var(--space-2);
-    font-size: var(--text-s);
   }
 
   .link {
     grid-column: link;
   }
 
-  .candidate {
-    padding-left: var(--space-2);
-    color: var(--accent);
-    font-weight: 600;
+  .no-link {
+    padding: 0 0.375rem;
+    border-radius: 1rem;
+    line-height: 1.25rem;
+    white-space: nowrap;
   }
 
   .add {
@@ -321,5 +272,52 @@
 
   .row:hover .add {
     visibility: visible;
+  }
+
+  .number {
+    grid-column: number;
+    justify-content: end;
+    padding-right: var(--space-2);
+    color: var(--ink-quiet);
+  }
+
+  .selected .number,
+  .next .number,
+  .aiming:not(.barred) .number {
+    color: var(--accent);
+    font-weight: 700;
+  }
+
+  .text {
+    grid-column: text;
+    padding-right: var(--space-3);
+  }
+
+  /* It takes no room, so that the lines wrap the same with it and without. */
+  .grip {
+    position: absolute;
+    width: 0.875rem;
+    height: var(--prose-line);
+    margin-left: 0.125rem;
+    cursor: col-resize;
+  }
+
+  .row:hover .grip,
+  .current .grip {
+    background: radial-gradient(var(--line-strong) 1px, transparent 1.5px) center / 5px 5px repeat-y;
+  }
+
+  .row .grip.doubtful::before {
+    padding: 0 0.125rem;
+    border-radius: var(--space-1);
+    background: var(--warning-wash);
+    color: var(--warning);
+    content: '↩';
+    font: 600 var(--text-s) var(--font-ui);
+  }
+
+  .break {
+    height: 0.375rem;
+    overflow: hidden;
   }
 </style>

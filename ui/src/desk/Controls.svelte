@@ -3,12 +3,13 @@
   import { takeFocus } from '../parts/focus';
   import Key from '../parts/Key.svelte';
   import { counted } from '../parts/wording';
-  import { inUse } from '../review/scheme';
+  import { inUse, linkTypeName } from '../review/scheme';
   import CommandButton from '../services/CommandButton.svelte';
   import { useCommands } from '../services/context';
-  import { likeliestAim } from './linking';
-  import { isConfident } from './offers';
+  import { aimsOf } from './aims';
+  import { proposes } from './offers';
   import type { DeskState } from './state.svelte';
+  import { leftToTake, passed } from './taking';
 
   const { desk }: { desk: DeskState } = $props();
   const { mode, round, scheme } = $derived(desk);
@@ -18,21 +19,46 @@
   );
   const overriding = $derived(desk.checking && round.breaches.length > 0);
 
-  const offered = $derived((desk.offer().label ?? desk.offer().link) !== null);
-  const confident = $derived(
-    [...(desk.onScreen?.offers.values() ?? [])].filter(isConfident).length,
+  const isLabelling = $derived(mode.kind === 'label');
+  const aims = $derived(isLabelling ? aimsOf(desk) : []);
+  const taken = $derived(
+    isLabelling
+      ? passed(desk, desk.onScreen).length +
+          desk.run.filter((at) => proposes(desk.offer(at))).length
+      : 0,
   );
-  const takeConfident = $derived(confident > 0 ? `Take ${confident} confident` : 'Take confident');
-  const keepsRest = $derived(desk.looks.length > 0 && round.labels.includes(null));
-  const target = $derived(
-    mode.kind === 'label' ? likeliestAim(desk, desk.offer())?.target : undefined,
-  );
+  const finish = $derived.by(() => {
+    if (overriding) return { caption: 'Next problem', isDue: false };
+    if (desk.looks.length > 0 && round.labels.includes(null)) {
+      return { caption: 'Keep the rest', isDue: true };
+    }
+    const { clauses, obstacle } = leftToTake(desk, desk.onScreen);
+    const isDue = obstacle === undefined && round.status !== null;
+    const takes = isDue && clauses.length > 0;
+    return { caption: takes ? `Take ${clauses.length}, finish` : 'Finish', isDue };
+  });
+
+  /** A key that links says to what. */
+  function captionOf(id: string, hint: string): string {
+    const [first, second] = aims;
+    if (id.startsWith('link-as:') && first) return `${hint} ${first.target + 1}`;
+    if (id.startsWith('commit-as:') && mode.kind === 'link') return `${hint} ${mode.target + 1}`;
+    if (id === 'cut-jump' && mode.kind === 'cut' && mode.tool === 'trim') return 'Other edge';
+    if (id !== 'link-second' || !second) return hint;
+    return `${linkTypeName(scheme, second.type)} ${second.target + 1}`;
+  }
 
   const prompt = $derived.by(() => {
     const clause = `clause ${desk.focus + 1}`;
-    if (mode.kind === 'link')
-      return `Link ${clause} to clause ${mode.target + 1}, or click another.`;
-    if (mode.kind === 'split') return 'Choose the word that starts the second clause, or click it.';
+    if (mode.kind === 'link') {
+      const sources = desk.run.length > 1 ? counted(desk.run.length, 'clause') : clause;
+      return `Link ${sources} to clause ${mode.target + 1}. For another, type its number or click it.`;
+    }
+    if (mode.kind === 'cut') {
+      return mode.tool === 'trim'
+        ? 'Move the clause’s edges with the arrows, or click its first and last words.'
+        : 'Choose the word that starts the second clause, or click it.';
+    }
     if (mode.kind !== 'write') return 'Comparing two rounds. Nothing can be changed here.';
     if (mode.what === 'reason') return 'Why finish with a rule broken?';
     return mode.what === 'clause note' ? `Note on ${clause}` : 'Note on the review';
@@ -56,18 +82,23 @@
       {/each}
       <span class="spacer"></span>
       {#if round.status === 'finished'}
+        <span class="quiet">A change here reopens round {round.number}.</span>
         <CommandButton id="new-round" caption="Start round {round.number + 1}" look="primary" />
       {:else}
-        {#if desk.view.last_round}
+        {#if overriding}
+          <span class="warning" role="alert">{counted(round.breaches.length, 'problem')}</span>
+          <CommandButton id="override" caption="Finish anyway" />
+        {:else if desk.view.last_round}
           <CommandButton id="keep" caption="Keep" look="raised" />
-        {:else if desk.view.suggestions.clauses.length > 0}
-          <CommandButton id="take-confident" caption={takeConfident} look="raised" />
+          <CommandButton id="keep-rest" caption="The rest" look="raised" />
+        {:else}
+          <CommandButton id="take-links" caption="All in view" />
         {/if}
-        <CommandButton id="take" caption="Take suggestion" look="raised" />
+        <CommandButton id="take" caption={taken > 1 ? `Take ${taken}` : 'Take'} look="raised" />
         <CommandButton
           id="finish"
-          caption={overriding ? 'Next problem' : keepsRest ? 'Keep the rest' : 'Finish'}
-          look={keepsRest || (round.breaches.length === 0 && !offered) ? 'primary' : 'raised'}
+          caption={finish.caption}
+          look={finish.isDue ? 'primary' : 'raised'}
         />
       {/if}
     {:else if mode.kind === 'answer'}
@@ -90,41 +121,20 @@
   </div>
   <div class="hints">
     {#each hinted as { id, hint = '' } (id)}
-      <CommandButton
-        {id}
-        caption={id.startsWith('link-as:') && target !== undefined ? `${hint} ${target + 1}` : hint}
-      />
+      <CommandButton {id} caption={captionOf(id, hint)} />
     {/each}
-    {#if mode.kind === 'label' && desk.view.last_round && round.status !== 'finished'}
-      <CommandButton id="keep-rest" caption="Keep the rest" />
-      {#if [...desk.offers.values()].some(isConfident)}<CommandButton
-          id="take-confident"
-          caption={takeConfident}
-        />{/if}
-    {/if}
     {#if mode.kind === 'link'}<CommandButton id="unlink" caption="No link" />{/if}
-    {#if ['link', 'split', 'write'].includes(mode.kind)}<CommandButton
+    {#if ['link', 'cut', 'write'].includes(mode.kind)}<CommandButton
         id="cancel"
         caption={mode.kind === 'write' ? 'Not now' : 'Cancel'}
       />{/if}
-    <span class="spacer"></span>
-    {#if mode.kind === 'label' && overriding}
-      <span class="warning" role="alert">
-        Not finished: {counted(round.breaches.length, 'problem')}
-      </span>
-      <CommandButton id="override" caption="Finish anyway" />
-    {:else if mode.kind === 'label' && round.status === 'finished'}
-      <span class="quiet">A change here reopens round {round.number}.</span>
-    {:else if mode.kind === 'label' && desk.view.brief.cuts_locked}
-      <span class="quiet">The lead has locked the cuts in this stage.</span>
-    {/if}
   </div>
 </section>
 
 <style>
   section {
     flex: none;
-    padding: var(--space-2) var(--space-4) var(--space-1);
+    padding: var(--space-1) var(--space-3) 0;
     border-top: 1px solid var(--line);
     background: var(--chrome);
     font-size: var(--text-s);
@@ -141,15 +151,17 @@
 
   .main {
     gap: 0.375rem;
-    min-height: 2rem;
+    min-height: 1.75rem;
   }
 
-  .hints {
-    margin-top: var(--space-1);
+  .main :global(.button),
+  input {
+    height: 1.75rem;
   }
 
   .label {
-    padding: 0 0.625rem;
+    gap: 0.375rem;
+    padding: 0 var(--space-2);
     box-shadow: inset 3px 0 var(--color);
   }
 
@@ -168,13 +180,31 @@
     font-weight: 600;
   }
 
-  /* The count follows the scrolling, so it must not make the bar wrap and hide a line. */
-  section :global([data-command='take-confident']) {
-    min-width: 10.75rem;
+  /* A count or a target's number comes and goes without moving a button, or making the bar wrap. */
+  section :global([data-command='take']) {
+    min-width: 7.75rem;
   }
 
-  /* A target's number comes and goes without moving the buttons after it. */
+  section :global([data-command='finish']) {
+    min-width: 9.25rem;
+  }
+
   .hints :global([data-command^='link-as:']) {
     min-width: 6.875rem;
+  }
+
+  .hints :global([data-command='link-second']) {
+    min-width: 9.5rem;
+  }
+
+  /* With large text, the review needs the room more than the keys do. */
+  @media (width < 60rem) {
+    .hints :global(kbd) {
+      display: none;
+    }
+
+    section div :global([data-command]) {
+      min-width: 0;
+    }
   }
 </style>

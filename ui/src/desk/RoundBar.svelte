@@ -13,6 +13,10 @@
   const { suggestions, brief } = $derived(desk.view);
   const note = $derived(round.notes.find(({ clause }) => clause === null));
   const unsaved = $derived(unsavedNote(desk, null));
+  const title = $derived.by(() => {
+    const named = Object.entries(desk.view.meta).filter(([name]) => /title|headline/i.test(name));
+    return named.map(([, value]) => value).find((value) => typeof value === 'string');
+  });
   const labelled = $derived(round.labels.filter((label) => label !== null).length);
 </script>
 
@@ -42,6 +46,7 @@
     {#if brief.stage}<bdi class="quiet clipped" title="The stage">{brief.stage}</bdi>{/if}
     <span class="quiet">{labelled} of {round.labels.length} labelled</span>
   {/if}
+  {#if title}<h2 class="clipped" dir="auto" {title}>{title}</h2>{/if}
   {#if note?.flagged}<span class="flag">⚑ Flagged</span>{/if}
   {#if note?.text}<span class="clipped" title={note.text}>Note: <bdi>{note.text}</bdi></span>{/if}
   {#if unsaved}<span class="clipped" title={unsaved}>
@@ -53,12 +58,13 @@
     </span>
   {/if}
   <span class="spacer"></span>
+  {#if brief.cuts_locked}<span class="quiet clipped">The lead has locked the cuts.</span>{/if}
   {#if brief.blind && !brief.is_practice}
     <span class="quiet clipped" data-blind>
       No suggestions: this review was drawn at random, to measure their effect.
     </span>
-  {:else if suggestions.pending && (suggestions.clauses.length === 0 || labelled === round.labels.length)}
-    <span class="quiet">Suggestions are on their way…</span>
+  {:else if suggestions.pending}
+    <span class="quiet clipped">Suggestions are on their way…</span>
   {/if}
   {#if desk.view.rounds.length > 1 && mode.kind !== 'compare'}
     <CommandButton id="compare" caption="Compare rounds" />
@@ -76,10 +82,14 @@
     flex: none;
     gap: var(--space-4);
     align-items: center;
-    height: 2.25rem;
+    height: 2rem;
     padding: 0 var(--space-2) 0 var(--space-4);
     font-size: var(--text-s);
     white-space: nowrap;
+  }
+
+  h2 {
+    font: italic 600 1rem var(--font-prose);
   }
 
   .flag {

@@ -1,15 +1,19 @@
-<!-- The review, a clause to a line, with labels in the left margin and links in the right. -->
+<!-- The review, a clause to a line, each with its label and link beside it. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { confidence } from '../parts/wording';
-  import { labelName, linkTypeName, type DrawnLink } from '../review/scheme';
+  import type { DrawnLink } from '../review/scheme';
   import { spanKey } from '../review/text';
   import { useCommands, useNavigation } from '../services/context';
+  import { aimsOf, rootOf } from './aims';
   import Arcs from './Arcs.svelte';
   import ClauseRow from './ClauseRow.svelte';
   import { measure } from './painted';
-  import { addsHeight, BLANK, rowsOf, targetNumbers } from './rows';
+  import { firstFrom, isOpen, nextStop } from './pass';
+  import Pins from './Pins.svelte';
+  import { addsHeight, BLANK, rowsOf } from './rows';
+  import { announcementOf } from './spoken';
   import type { DeskState } from './state.svelte';
+  import { passed } from './taking';
 
   const { desk }: { desk: DeskState } = $props();
   const navigation = useNavigation();
@@ -18,11 +22,13 @@
   const twoRounds = $derived(beside !== null);
   const rows = $derived(rowsOf(desk));
   // Separate from the rows, so that moving the focus does not rebuild them.
-  const numbers = $derived(targetNumbers(desk));
+  const isPassing = $derived(mode.kind === 'label' && !desk.checking);
+  const next = $derived(isPassing ? nextStop(desk, desk.onScreen) : undefined);
+  const behind = $derived(isPassing ? passed(desk, desk.onScreen) : []);
   // Every reply brings new objects. The lines are rebuilt only when the cuts have changed.
   const cuts = $derived(shownRound.clauses.map(spanKey).join());
-  const lines = $derived(cuts === '' ? [] : untrack(() => desk.text.lines(shownRound.clauses)));
-  const lead = $derived(desk.text.slice(0, shownRound.clauses[0]?.start));
+  const lines = $derived(cuts === '' ? [] : untrack(() => desk.text.spread(shownRound.clauses)));
+  const lead = $derived(desk.text.slice(0, lines[0]?.from));
 
   let scroller: HTMLElement;
   let list: HTMLElement;
@@ -41,19 +47,32 @@
     return () => observer.disconnect();
   });
 
+  /** The room for the sheet and its pins, and what the sheet would need. */
+  let room = $state(0);
+  let needed = $state(0);
+  const isLong = $derived(needed > room);
+  const pinned = $derived.by(() => {
+    if (!isLong || mode.kind === 'compare') return [];
+    const target = mode.kind === 'link' ? mode.target : aimsOf(desk)[0]?.target;
+    return [...new Set([rootOf(desk), target])].filter((index) => index !== undefined);
+  });
+
   let height = $state(0);
   let scrolled = $state(0);
 
   /** It is recomputed after anything that may have pushed the current line out of view. */
-  const current = $derived({
-    index: mode.kind === 'link' ? mode.target : desk.focus,
-    panel: navigation.panel,
-    height,
-  });
+  const current = $derived({ index: desk.focus, mode, panel: navigation.panel, height, needed });
 
   $effect(() => {
     const line = list.children[current.index];
+    const before = scroller.scrollTop;
     line?.scrollIntoView({ block: 'nearest' });
+    // Going down, it turns the page: what is decided leaves, so that all the more is there to read.
+    if (scroller.scrollTop > before) {
+      const firstOpen = untrack(() => firstFrom(desk, 0, (index) => isOpen(desk, index)));
+      if (mode.kind === 'label') list.children[firstOpen ?? -1]?.scrollIntoView({ block: 'start' });
+      line?.scrollIntoView({ block: 'nearest' });
+    }
     // Of a clause that is taller than the sheet, the first line matters most.
     line?.querySelector('.number')?.scrollIntoView({ block: 'nearest' });
   });
@@ -65,18 +84,18 @@
   });
 
   // A frame's callback runs just before it is painted, so a later key saw what is measured there.
-  const picture = $derived({ desk, rows, anchors, current, scrolled });
+  const picture = $derived({ desk, rows, anchors, current, scrolled, pinned, run: desk.run });
   $effect(() => {
     const { desk } = picture;
     // The palette covers the sheet. Its commands act on what was there when it opened.
     if (commands.palette) return;
-    const frame = requestAnimationFrame(() => (desk.onScreen = measure(desk, scroller)));
+    const frame = requestAnimationFrame(() => (desk.onScreen = measure(desk, scroller, pinned)));
     return () => cancelAnimationFrame(frame);
   });
 
   // A key can change every suggestion, so the margins are drawn only near what is in view.
   // They never set a line's height, and the text is always all there.
-  const [SPARE, LEAST_HEIGHT] = [10, 32];
+  const [SPARE, LEAST_HEIGHT] = [8, 26];
   const firstInView = $derived(
     Math.max(
       0,
@@ -104,130 +123,126 @@
   const linkContents = $derived(JSON.stringify(linksInView));
   const links = $derived(JSON.parse(linkContents) as DrawnLink[]);
 
-  const announcement = $derived.by(() => {
-    const { index } = current;
-    const [row, span] = [rows[index], shownRound.clauses[index]];
-    if (!row || !span) return '';
-    if (mode.kind === 'split') return `Split before ${mode.words[mode.cut]?.text ?? ''}`;
-    const name = (id: string) => labelName(scheme, id);
-    const { label, suggestion, sureness, runnerUp, lastLabel, link } = row;
-    return [
-      mode.kind === 'link' && linkTypeName(scheme, mode.type),
-      `Clause ${index + 1}: ${desk.text.slice(span.start, span.end)}`,
-      label && name(label),
-      suggestion &&
-        `Suggested: ${name(suggestion.value)}, ${confidence(suggestion.confidence)}, ${sureness}`,
-      runnerUp && `Or: ${name(runnerUp.value)}`,
-      lastLabel && `Before: ${name(lastLabel)}`,
-      link?.state === 'proposed' && 'Proposed link',
-      link && `${linkTypeName(scheme, link.type)}, clause ${link.target + 1}`,
-      ...row.problems,
-    ]
-      .filter(Boolean)
-      .join('. ');
-  });
+  const announcement = $derived(announcementOf(desk, rows, behind));
 </script>
 
-<section
-  class="scroller"
-  tabindex="-1"
-  aria-label="The review"
-  bind:this={scroller}
-  bind:clientHeight={height}
-  onscroll={() => (scrolled = scroller.scrollTop)}
->
-  <div class={['sheet', { 'two-rounds': beside }]}>
-    {#if beside}
-      <div class="headings" aria-hidden="true">
-        <span class="last-label">Round {beside.number}</span>
-        <span class="label">Round {shownRound.number}</span>
-        <span class="last-link">Round {beside.number}</span>
-        <span class="link">Round {shownRound.number}</span>
+<div class="frame" bind:clientHeight={room}>
+  <div class={['columns', { 'two-rounds': beside }]}>
+    <section
+      class="scroller"
+      tabindex="-1"
+      aria-label="The review"
+      bind:this={scroller}
+      bind:clientHeight={height}
+      onscroll={() => (scrolled = scroller.scrollTop)}
+    >
+      <div class="sheet" bind:offsetHeight={needed}>
+        {#if beside}
+          <div class="headings" aria-hidden="true">
+            <span class="last-label">Round {beside.number}</span>
+            <span class="label">Round {shownRound.number}</span>
+            <span class="last-link">Round {beside.number}</span>
+            <span class="link">Round {shownRound.number}</span>
+          </div>
+        {/if}
+        {#if lead}<div class="lead"><p class="prose" dir="auto" data-text>{lead}</p></div>{/if}
+        <div class="ruler" bind:this={ruler}></div>
+        <ol bind:this={list}>
+          {#each lines as line, index (line.start)}
+            {const near = $derived(drawn[index] ?? false)}
+            {const latest = $derived(near ? rows[index] : BLANK)}
+            {const contents = $derived(JSON.stringify(latest))}
+            <!-- A row is drawn again only when it differs, and so are the arcs. -->
+            {const row = $derived(contents && untrack(() => latest))}
+            {const place = $derived(
+              !near ? null : index === next ? 'next' : behind.includes(index) ? 'passed' : null,
+            )}
+            {#if row}<ClauseRow {desk} {index} {row} {line} {near} {twoRounds} {place} />{/if}
+          {/each}
+        </ol>
+        <Arcs {links} {anchors} {scheme} focus={desk.focus} />
       </div>
-    {/if}
-    {#if lead}<div class="lead"><p class="gap prose" dir="auto" data-text>{lead}</p></div>{/if}
-    <div class="ruler" bind:this={ruler}></div>
-    <ol bind:this={list}>
-      {#each lines as { start, text, gap }, index (start)}
-        {const near = $derived(drawn[index] ?? false)}
-        {const latest = $derived(near ? rows[index] : BLANK)}
-        {const contents = $derived(JSON.stringify(latest))}
-        <!-- A row is drawn again only when it differs, and so are the arcs. -->
-        {const row = $derived(contents && untrack(() => latest))}
-        {#if row}<ClauseRow
-            {desk}
-            {index}
-            {row}
-            {near}
-            {twoRounds}
-            {text}
-            {gap}
-            targetNumber={near ? numbers.get(index) : undefined}
-          />{/if}
-      {/each}
-    </ol>
-    <Arcs {links} {anchors} {scheme} focus={desk.focus} />
+    </section>
+    {#if isLong}<Pins {desk} {pinned} />{/if}
   </div>
-</section>
+</div>
 <p class="spoken" aria-live="polite">{announcement}</p>
 
 <style>
+  .frame {
+    flex: 1;
+    min-height: 0;
+    container-type: inline-size;
+  }
+
+  /* `crates/experiments/src/simulate/sheet.rs` has the heights that these make. */
+  .columns {
+    --text-prose: 1rem;
+    --prose-line: 1.375rem;
+    --row-padding: 0.125rem;
+    --last-label: 9.25rem;
+    --label: 9.75rem;
+    --last-link: 0px;
+    --link: 7.25rem;
+    --arcs: 4.5rem;
+    --number: 1.75rem;
+    --margins: calc(var(--last-label) + var(--label) + var(--last-link) + var(--link));
+    --sheet: calc(var(--margins) + var(--arcs) + var(--number) + 44rem);
+    --columns: [last-label] var(--last-label) [label] var(--label) [last-link] var(--last-link)
+      [link] var(--link) [arcs] var(--arcs) [number] var(--number) [text] minmax(0, 1fr);
+
+    display: flex;
+    flex-direction: column;
+    height: 100%;
+  }
+
+  .two-rounds {
+    --last-link: 6rem;
+  }
+
+  @container (width < 68rem) {
+    .columns {
+      --last-label: 2.125rem;
+      --arcs: 3.5rem;
+    }
+
+    .two-rounds {
+      --last-label: 6rem;
+      --last-link: 5rem;
+    }
+
+    .columns :global(.runner-up .clipped) {
+      display: none;
+    }
+  }
+
+  @container (width < 48rem) {
+    .columns {
+      --label: 6.5rem;
+      --link: 6rem;
+      --arcs: 2.5rem;
+    }
+
+    .two-rounds {
+      --last-label: 3.5rem;
+      --last-link: 3.5rem;
+    }
+  }
+
   .scroller {
     flex: 1;
     padding: 0 var(--space-2);
     overflow: hidden auto;
     outline: 0;
-    container-type: inline-size;
     /* Keeps the next clauses in view. */
-    scroll-padding: 4rem 0 7rem;
+    scroll-padding: min(3.25rem, 15%) 0 min(6.5rem, 25%);
   }
 
   .sheet {
-    --row-padding: 0.3125rem;
-    --last-label: 0px;
-    --label: 14.25rem;
-    --last-link: 0px;
-    --link: 8.5rem;
-    --arcs: 7.5rem;
-    --columns: [last-label] var(--last-label) [label] var(--label) [number] 2.125rem [text]
-      minmax(0, 1fr) [last-link] var(--last-link) [link] var(--link) [arcs] var(--arcs);
-
     position: relative;
-    max-width: calc(
-      var(--last-label) + var(--label) + 2.125rem + var(--measure) + var(--last-link) +
-        var(--link) + var(--arcs)
-    );
-    margin: var(--space-1) auto var(--space-5);
-  }
-
-  .two-rounds {
-    --last-label: 8.25rem;
-    --last-link: 5.5rem;
-    --arcs: 6rem;
-  }
-
-  @container (width < 64rem) {
-    .sheet {
-      --arcs: 5rem;
-      --label: 12.25rem;
-    }
-
-    .two-rounds {
-      --last-label: 6rem;
-    }
-  }
-
-  @container (width < 48rem) {
-    .sheet {
-      --arcs: 3rem;
-      --label: 9rem;
-      --link: 6.5rem;
-    }
-
-    .two-rounds {
-      --last-label: 4rem;
-      --last-link: 3.5rem;
-    }
+    max-width: var(--sheet);
+    margin: auto;
+    padding: var(--space-1) 0;
   }
 
   /* As tall as the way from a clause's top to the middle of its first line. */
@@ -240,22 +255,22 @@
   .lead {
     display: grid;
     grid-template-columns: var(--columns);
+    color: var(--ink-quiet);
   }
 
-  .headings {
-    margin-bottom: var(--space-1);
-    color: var(--ink-quiet);
+  .headings span {
+    padding-left: var(--space-2);
+    overflow: hidden;
     font-size: var(--text-xs);
+    white-space: nowrap;
   }
 
   .last-label {
     grid-column: last-label;
-    padding-left: var(--space-3);
   }
 
   .label {
     grid-column: label;
-    padding-left: var(--space-3);
   }
 
   .last-link {
@@ -264,11 +279,9 @@
 
   .link {
     grid-column: link;
-    padding-left: var(--space-1);
   }
 
-  .gap {
+  .lead p {
     grid-column: text;
-    color: var(--ink-quiet);
   }
 </style>

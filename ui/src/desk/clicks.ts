@@ -1,24 +1,28 @@
 // What a click on a clause's line does, in each mode.
 
 import type { InputSnapshot } from '../keys/command';
-import { label, takeSuggestion } from './labelling';
+import { startMove } from './cutting';
+import { label } from './labelling';
 import { commitLink, startLink } from './linking';
 import type { DeskState } from './state.svelte';
+import { take } from './taking';
 
 export async function clickClause(desk: DeskState, index: number, snapshot: InputSnapshot) {
   const { kind } = desk.mode;
   if (kind === 'link') return commitLink(desk, snapshot, { target: index });
-  // A note that is being written stays with its clause.
-  if (kind === 'write' || index === desk.focus) return;
-  if (kind === 'split') desk.mode = { kind: 'label' };
-  desk.moveTo(index);
+  // A note that is being written stays with its clause, and so does a cut that is being moved.
+  if (kind !== 'write' && kind !== 'cut') desk.moveTo(index);
 }
 
-export async function clickLabel(desk: DeskState, index: number, snapshot: InputSnapshot) {
+export async function shiftClickClause(desk: DeskState, index: number, snapshot: InputSnapshot) {
+  if (desk.mode.kind === 'label') desk.extendTo(index);
+  else await clickClause(desk, index, snapshot);
+}
+
+export async function clickSuggestion(desk: DeskState, index: number, snapshot: InputSnapshot) {
   if (desk.mode.kind !== 'label') return clickClause(desk, index, snapshot);
   desk.moveTo(index);
-  // A key ahead of this click may have labelled the clause.
-  if (desk.round.labels[index] === null) await takeSuggestion(desk, snapshot);
+  await take(desk, snapshot, true);
 }
 
 export async function clickRunnerUp(desk: DeskState, index: number, snapshot: InputSnapshot) {
@@ -31,6 +35,12 @@ export async function clickRunnerUp(desk: DeskState, index: number, snapshot: In
 export async function clickLink(desk: DeskState, index: number, snapshot: InputSnapshot) {
   if (desk.mode.kind !== 'label') return clickClause(desk, index, snapshot);
   desk.moveTo(index);
-  if (desk.seen(snapshot).link) await takeSuggestion(desk, snapshot);
-  else startLink(desk, snapshot);
+  startLink(desk, snapshot);
+}
+
+/** The grip at a clause's end takes up its cut, to be dragged or clicked to another word. */
+export function pressGrip(desk: DeskState, index: number): void {
+  if (desk.mode.kind !== 'label') return;
+  desk.moveTo(index);
+  startMove(desk, 0);
 }

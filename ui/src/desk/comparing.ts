@@ -1,5 +1,5 @@
 import { clauseAt } from '../review/text';
-import { firstFrom } from './advance';
+import { firstFrom } from './pass';
 import { rowsOf } from './rows';
 import type { DeskState } from './state.svelte';
 
@@ -36,7 +36,7 @@ export async function stepRound(desk: DeskState, side: 'shown' | 'beside', step:
 }
 
 export function nextChange(desk: DeskState): void {
-  const changed = rowsOf(desk).map((row) => row.labelChanged || row.linkChanged);
+  const changed = rowsOf(desk).map((row) => row.labelChanged || row.linkChanged || row.cutChanged);
   const index = firstFrom(desk, desk.focus + 1, (clause) => changed[clause] === true);
   if (index === undefined) desk.status.show('These rounds agree.');
   else desk.moveTo(index);

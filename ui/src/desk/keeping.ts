@@ -3,37 +3,40 @@
 
 import type { Edit } from '../api/types';
 import type { InputSnapshot } from '../keys/command';
-import { advanceFromLabel, nextInPass } from './advance';
-import { labelEdit } from './labelling';
-import { linkEdit } from './linking';
+import { isSameAim } from './aims';
+import { labelEdit, linkEdit } from './edits';
+import { advance, firstFrom, isOpen } from './pass';
 import type { DeskState } from './state.svelte';
 
 const NO_ROUND = 'There is no earlier round to keep.';
 
-/** Keeps the last round's label and link. Where it had no link, that is kept too. */
+/** Keeps the focused run's last labels and links. Where a clause had no link, that is kept too. */
 export async function keep(desk: DeskState, snapshot: InputSnapshot) {
   const last = desk.view.last_round;
-  const kept = last?.labels[desk.focus];
   if (!last) return desk.status.show(NO_ROUND);
-  if (!kept) return desk.status.show(`Round ${last.number} gave this clause no label.`);
-
-  const link = last.links.find(({ source }) => source === desk.focus) ?? null;
-  const before = desk.round.labels[desk.focus];
-  const isOpen = before === kept ? desk.isLinkOpen() : desk.mayLink(kept, null);
-  const edits: Edit[] = [];
-  if (before !== kept) edits.push(labelEdit(desk, snapshot, kept, 'kept'));
-  if (isOpen || link?.target !== desk.link?.target || link?.type !== desk.link?.type) {
-    edits.push(linkEdit(desk, link, 'kept', desk.seen(snapshot).link));
+  if (!desk.run.some((index) => last.labels[index])) {
+    return desk.status.show(`Round ${last.number} gave this clause no label.`);
   }
-  if (edits.length > 0) await desk.commit(edits, snapshot);
-  advanceFromLabel(desk, before === null);
+  const edits = desk.run.flatMap((index): Edit[] => {
+    const [kept, seen] = [last.labels[index], desk.seen(snapshot, index)];
+    if (!kept) return [];
+    const link = last.links.find(({ source }) => source === index) ?? null;
+    const isNew = desk.round.labels[index] !== kept;
+    const isLinkOpen = isNew ? desk.mayLink(kept, null) : desk.isLinkOpen(index);
+    const keepsLink = isLinkOpen || !isSameAim(link, desk.linkFrom(index));
+    return [
+      ...(isNew ? [labelEdit(desk, index, kept, 'kept', seen)] : []),
+      ...(keepsLink ? [linkEdit(desk, index, link, 'kept', seen)] : []),
+    ];
+  });
+  await desk.commit(edits, snapshot, () => advance(desk, desk.painted(snapshot)));
 }
 
 /** The edits that give those of these clauses that have no label their last one. */
 export function keptLabels(desk: DeskState, snapshot: InputSnapshot, clauses: number[]): Edit[] {
   return clauses.flatMap((index) => {
     const label = desk.round.labels[index] === null && desk.view.last_round?.labels[index];
-    return label ? labelEdit(desk, snapshot, label, 'kept', index) : [];
+    return label ? labelEdit(desk, index, label, 'kept', desk.seen(snapshot, index)) : [];
   });
 }
 
@@ -54,11 +57,11 @@ export async function keepRest(desk: DeskState, snapshot: InputSnapshot) {
       ? !(isChanged(index) || isChanged(link.target)) ||
         desk.mayLink(label, labels[link.target] ?? null)
       : !isChanged(index) && label !== null && desk.mayLink(label, null);
-    if (stands) edits.push(linkEdit(desk, link, 'kept', desk.seen(snapshot, index).link, index));
+    if (stands) edits.push(linkEdit(desk, index, link, 'kept', desk.seen(snapshot, index)));
   }
-  if (edits.length > 0) await desk.commit(edits, snapshot);
+  await desk.commit(edits, snapshot);
 
-  desk.moveTo(nextInPass(desk, 0) ?? desk.focus);
+  desk.moveTo(firstFrom(desk, 0, (index) => isOpen(desk, index)) ?? desk.focus);
   status.show(
     edits.length > 0 ? `Kept the rest of round ${last.number}.` : 'Nothing is left to keep.',
   );

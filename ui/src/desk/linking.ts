@@ -1,112 +1,75 @@
-import type { Edit, Shown, Via } from '../api/types';
+// Deciding the focused run's link. That also takes its suggested label, which was judged with it.
+
+import type { Edit } from '../api/types';
 import type { InputSnapshot } from '../keys/command';
-import { counted } from '../parts/wording';
 import { inUse } from '../review/scheme';
 import { spanKey } from '../review/text';
-import { advance } from './advance';
+import { aimOf, aimsOf, isAllowedTarget, isSameAim, type Aim } from './aims';
+import { labelEdit, linkEdit, sawRun } from './edits';
 import { NO_OFFER, type Offer } from './offers';
+import { advance, withDigit } from './pass';
 import type { DeskState } from './state.svelte';
 
-export const TARGET_KEYS = Array.from('1234567890');
-
-interface Aim {
-  target: number;
-  type: string;
-}
-
-export function linkEdit(
-  desk: DeskState,
-  aim: Aim | null,
-  via: Via,
-  shown: Shown | null,
-  source = desk.focus,
-): Edit {
-  const to = aim && { target: desk.span(aim.target), type: aim.type };
-  return { edit: 'link', source: desk.span(source), to, via, shown };
-}
-
-function aimOf(desk: DeskState, link: Shown | null | undefined): Aim | undefined {
-  const target = desk.indexOf(link?.target);
-  return link && target >= 0 ? { target, type: link.value } : undefined;
-}
-
-/** The focused clause's link, else the suggestion, else the rules' default. */
-export function likeliestAim(desk: DeskState, offer: Offer): Aim | undefined {
-  const target = desk.view.default_targets[desk.focus];
-  const type = inUse(desk.scheme.link_types)[0]?.id;
-  const isUsable = target != null && type !== undefined && isAllowedTarget(desk, target);
-  const byRule = isUsable ? { target, type } : undefined;
-  return desk.link ?? aimOf(desk, offer.link) ?? aimOf(desk, offer.shortlist[0]) ?? byRule;
-}
-
-export function isAllowedTarget(desk: DeskState, target: number): boolean {
-  const { labels } = desk.round;
-  const allowed = desk.mayLink(labels[desk.focus] ?? null, labels[target] ?? null);
-  return allowed && target !== desk.focus;
-}
-
-/** The targets that have a key, in reading order. */
-export function numberedTargets(desk: DeskState): number[] {
-  if (desk.round.labels[desk.focus] == null) return [];
-  const allowed = [...desk.round.clauses.keys()].filter((index) => isAllowedTarget(desk, index));
-  return allowed.slice(0, TARGET_KEYS.length);
-}
-
-/** The targets that the rules allow. Where they allow none, any: a rule can be overridden. */
-function targets(desk: DeskState, any = false): number[] {
-  const others = [...desk.round.clauses.keys()].filter((index) => index !== desk.focus);
-  const allowed = others.filter((index) => isAllowedTarget(desk, index));
-  return any || allowed.length === 0 ? others : allowed;
-}
-
-/** What was on screen when the key went down, if the same clause had the focus then. */
+/** What was on screen when the key went down, if the same clauses had the focus then. */
 function paintedWithFocus(desk: DeskState, snapshot: InputSnapshot) {
   const painted = desk.painted(snapshot);
-  return painted?.focus === spanKey(desk.clause) ? painted : null;
+  return painted?.focus === desk.runKey ? painted : null;
 }
 
-/** Scrolling from the focused clause to its target may have taken the clause itself out of view. */
-function sawSource(desk: DeskState, snapshot: InputSnapshot): boolean {
-  return desk.saw(snapshot) || paintedWithFocus(desk, snapshot)?.isLinking === false;
-}
-
-/** A proposal names its target by number, which means nothing until that clause has been read. */
-function hadSeen(desk: DeskState, snapshot: InputSnapshot, target: number): boolean {
+function hadRead(desk: DeskState, snapshot: InputSnapshot, target: number): boolean {
   return desk.painted(snapshot)?.met.has(spanKey(desk.span(target))) ?? false;
 }
 
-/** Drawing a link shows its target, but would change the meaning of any keys that wait. */
-function showTarget(desk: DeskState, snapshot: InputSnapshot, aim: Aim): void {
-  if (desk.services.actions.queue.waiting > 0) desk.ignoreKey();
-  else startLink(desk, snapshot, aim);
+/** The link at this place among those that the screen named, if the rules still allow it. */
+function namedAim(desk: DeskState, snapshot: InputSnapshot, place: 0 | 1): Aim | undefined {
+  const aim = paintedWithFocus(desk, snapshot)?.aims[place];
+  return aim && isAllowedTarget(desk, aim.target) ? aim : undefined;
 }
 
 /** The likeliest aim, if the key could know it: it was on screen, or it follows from the rules. */
 function knownAim(desk: DeskState, snapshot: InputSnapshot): Aim | undefined {
-  const drawn = desk.link ?? aimOf(desk, desk.seen(snapshot).link);
-  if (drawn) return drawn;
-  const named = paintedWithFocus(desk, snapshot)?.aim;
-  const target = desk.indexOf(named?.target);
-  if (named && target >= 0 && isAllowedTarget(desk, target)) return { target, type: named.type };
-  const byRule = desk.view.suggestions.clauses.length === 0 && likeliestAim(desk, NO_OFFER);
-  return byRule && desk.saw(snapshot, byRule.target) ? byRule : undefined;
+  const [[source = desk.focus], [likeliest]] = [desk.run, aimsOf(desk)];
+  const drawn = desk.linkFrom(source) ?? aimOf(desk, desk.seen(snapshot, source).link);
+  const byRule = desk.advice.size === 0 ? likeliest : undefined;
+  const aim =
+    drawn && isAllowedTarget(desk, drawn.target) ? drawn : (byRule ?? namedAim(desk, snapshot, 0));
+  return aim && hadRead(desk, snapshot, aim.target) ? aim : undefined;
 }
 
-export function startLink(
-  desk: DeskState,
-  snapshot: InputSnapshot,
-  choice: Partial<Aim> = {},
-): void {
+/** The targets that the rules allow. Where they allow none, any: a rule can be overridden. */
+function targets(desk: DeskState, any = false): number[] {
+  const others = [...desk.round.clauses.keys()].filter((index) => !desk.run.includes(index));
+  const allowed = others.filter((index) => isAllowedTarget(desk, index));
+  return any || allowed.length === 0 ? others : allowed;
+}
+
+export function startLink(desk: DeskState, snapshot: InputSnapshot, chosenType?: string): void {
   const known = knownAim(desk, snapshot);
-  const aim = known ?? likeliestAim(desk, desk.offer());
+  const aim = known ?? aimsOf(desk)[0];
   const choices = targets(desk);
-  const nearest = choices.findLast((index) => index < desk.focus) ?? choices[0];
-  const { target = nearest, type = inUse(desk.scheme.link_types)[0]?.id } = { ...aim, ...choice };
+  const target = aim?.target ?? choices.findLast((index) => index < desk.focus) ?? choices[0];
+  const type = chosenType ?? aim?.type ?? inUse(desk.scheme.link_types)[0]?.id;
   if (type === undefined) return desk.status.show('This scheme has no link types.');
   if (target === undefined) return desk.status.show('There is no clause to link to.');
-  const seen = sawSource(desk, snapshot) ? desk.seen(snapshot) : null;
-  const { shortlist } = desk.offer();
-  desk.mode = { kind: 'link', target, type, shortlist, seen, isForeseen: aim === known };
+  const sawAll = desk.run.every((index) => desk.saw(snapshot, index));
+  const seen = sawAll ? desk.run.map((index) => desk.seen(snapshot, index)) : null;
+  desk.mode = { kind: 'link', target, type, seen, isForeseen: aim === known, typed: 0 };
+}
+
+/** Aims at a clause by its number, a digit at a time. Nothing is saved until its type is chosen. */
+export function aimAtNumber(desk: DeskState, snapshot: InputSnapshot, digit: number): void {
+  if (desk.mode.kind !== 'link') startLink(desk, snapshot);
+  const { mode } = desk;
+  if (mode.kind !== 'link') return;
+  const typed = withDigit(desk, mode.typed, digit);
+  const exists = typed >= 1 && typed <= desk.round.clauses.length;
+  if (exists && !desk.run.includes(typed - 1)) {
+    desk.mode = { ...mode, typed, target: typed - 1, isForeseen: true };
+  } else {
+    // It may be the first digit of another's number. Until then, no key typed ahead may link.
+    desk.mode = { ...mode, typed, isForeseen: false };
+    desk.status.show(exists ? 'A clause can’t link to itself.' : `There is no clause ${typed}.`);
+  }
 }
 
 export function moveTarget(desk: DeskState, step: 1 | -1, any = false): void {
@@ -114,17 +77,14 @@ export function moveTarget(desk: DeskState, step: 1 | -1, any = false): void {
   if (mode.kind !== 'link') return;
   const choices = step > 0 ? targets(desk, any) : targets(desk, any).reverse();
   const target = choices.find((index) => (index - mode.target) * step > 0);
-  if (target !== undefined) desk.mode = { ...mode, target };
+  if (target !== undefined) desk.mode = { ...mode, target, typed: 0 };
 }
 
-export function cycleShortlist(desk: DeskState, step: 1 | -1): void {
+export function cycleAims(desk: DeskState, step: 1 | -1): void {
   const { mode } = desk;
   if (mode.kind !== 'link') return;
-  const listed = mode.shortlist.flatMap((link) => aimOf(desk, link) ?? []);
-  const aims =
-    listed.length > 1 ? listed : targets(desk).map((target) => ({ target, type: mode.type }));
-  const aim = cycle(aims, ({ target }) => target === mode.target, step);
-  desk.mode = { ...mode, ...aim, isForeseen: mode.isForeseen && listed.length <= 1 };
+  const aim = cycle(aimsOf(desk), ({ target }) => target === mode.target, step);
+  desk.mode = { ...mode, ...aim, typed: 0, isForeseen: false };
 }
 
 export function cycleType(desk: DeskState, step: 1 | -1): void {
@@ -146,117 +106,70 @@ export async function commitLink(
   choice: Partial<Aim> = {},
 ) {
   const { mode } = desk;
-  if (mode.kind !== 'link' || choice.target === desk.focus) return;
+  if (mode.kind !== 'link' || desk.run.includes(choice.target ?? -1)) return;
   const aim = { target: choice.target ?? mode.target, type: choice.type ?? mode.type };
   const painted = paintedWithFocus(desk, snapshot);
-  const wasDrawn = painted?.isLinking && desk.indexOf(painted.aim?.target) === aim.target;
+  const wasDrawn = painted?.isLinking === true && painted.aims[0]?.target === aim.target;
   const isKnown = mode.isForeseen || wasDrawn || choice.target !== undefined;
-  const sawEnds = (mode.seen !== null || desk.saw(snapshot)) && desk.saw(snapshot, aim.target);
-  if (!isKnown || !sawEnds) return desk.ignoreKey();
-
-  const [likeliest = null] = mode.shortlist;
-  const listed = aimOf(desk, likeliest);
-  const sawListed = painted?.isLinking && listed && desk.saw(snapshot, listed.target);
-  const shown = mode.seen?.link ?? (sawListed ? likeliest : null);
-  const taken = choice.type === undefined && isSame(aim, aimOf(desk, shown));
+  const seen = mode.seen ?? (painted?.isLinking ? [] : null);
+  if (!seen || !isKnown || !hadRead(desk, snapshot, aim.target)) return desk.ignoreKey();
   desk.mode = { kind: 'label' };
-  await setLink(desk, snapshot, aim, taken ? 'accepted' : 'chosen', shown);
-  advance(desk);
+  await decide(desk, snapshot, aim, seen);
 }
 
-/** Retypes the focused clause's link, or gives it the likeliest target with this type. */
+/** Retypes the focused run's link, or gives it the likeliest target with this type. */
 export async function linkAs(desk: DeskState, snapshot: InputSnapshot, type: string) {
-  const hadLink = desk.link !== undefined;
-  if (!desk.saw(snapshot)) return desk.ignoreKey();
-  const target = knownAim(desk, snapshot)?.target;
-  if (target === undefined) {
-    return likeliestAim(desk, desk.offer())
-      ? desk.ignoreKey()
-      : startLink(desk, snapshot, { type });
-  }
-  if (!hadSeen(desk, snapshot, target)) return showTarget(desk, snapshot, { target, type });
-  await setLink(desk, snapshot, { target, type }, 'chosen', desk.seen(snapshot).link);
-  if (!hadLink) advance(desk);
+  if (!sawRun(desk, snapshot)) return;
+  const aim = knownAim(desk, snapshot);
+  if (aim) await decide(desk, snapshot, { target: aim.target, type });
+  else if (aimsOf(desk).length > 0) desk.ignoreKey();
+  else startLink(desk, snapshot, type);
 }
 
-/** Links to a numbered target, with the type that is proposed or else the first, or with the other. */
-export async function linkTo(
-  desk: DeskState,
-  snapshot: InputSnapshot,
-  place: number,
-  otherType: boolean,
-) {
-  const { status } = desk;
-  const [first, second] = inUse(desk.scheme.link_types).map(({ id }) => id);
-  const target = numberedTargets(desk)[place];
-  if (first === undefined) return status.show('This scheme has no link types.');
-  if (desk.round.labels[desk.focus] === null) return status.show('Label the clause first.');
-  if (target === undefined) return status.show(`This clause has no target ${place + 1}.`);
-
-  const shown = desk.seen(snapshot).link;
-  const usual = shown?.value ?? first;
-  const other = usual === first ? (second ?? first) : first;
-  const aim = { target, type: otherType ? other : usual };
-  if (!sawSource(desk, snapshot)) return desk.ignoreKey();
-  if (!desk.saw(snapshot, target)) return showTarget(desk, snapshot, aim);
-  const hadLink = desk.link !== undefined;
-  await setLink(desk, snapshot, aim, 'chosen', shown);
-  if (!hadLink) advance(desk);
+/** Makes the link that the screen names as the second choice. */
+export async function linkToSecond(desk: DeskState, snapshot: InputSnapshot) {
+  if (!sawRun(desk, snapshot)) return;
+  const aim = namedAim(desk, snapshot, 1);
+  if (aim && hadRead(desk, snapshot, aim.target)) return decide(desk, snapshot, aim);
+  const second = aimsOf(desk)[1];
+  if (!second) return desk.status.show('There is no other target.');
+  // Drawing the link shows its target, but would change the meaning of any keys that wait.
+  if (desk.services.actions.queue.waiting > 0) return desk.ignoreKey();
+  startLink(desk, snapshot);
+  cycleAims(desk, 1);
 }
 
-export async function takeLink(desk: DeskState, snapshot: InputSnapshot, link: Shown) {
-  const aim = aimOf(desk, link);
-  if (!aim) return;
-  if (!hadSeen(desk, snapshot, aim.target)) return showTarget(desk, snapshot, aim);
-  await setLink(desk, snapshot, aim, 'accepted', link);
-  advance(desk);
-}
-
-/** Takes, as one decision, the proposed links that were in view when the key went down. */
-export async function takeAllLinks(desk: DeskState, snapshot: InputSnapshot) {
-  const edits = [...desk.round.clauses.keys()].flatMap((index) => {
-    const shown = desk.seen(snapshot, index).link;
-    const aim = aimOf(desk, shown);
-    const isLinked = desk.round.links.some((link) => link.source === index);
-    if (!aim || isLinked || !hadSeen(desk, snapshot, aim.target)) return [];
-    return linkEdit(desk, aim, 'bulk', shown, index);
-  });
-  if (edits.length === 0) {
-    return desk.status.show('No link in view is proposed to a clause that you have seen.');
-  }
-  await desk.commit(edits, snapshot);
-  advance(desk);
-  desk.status.show(`Took ${counted(edits.length, 'link')}.`);
-}
-
-/** Removes the link, or turns down the proposed one and moves on. Neither is proposed again. */
+/** Removes the link, or turns down the proposed one. Neither is proposed again. */
 export async function unlink(desk: DeskState, snapshot: InputSnapshot) {
-  const { mode } = desk;
-  const seen = desk.saw(snapshot) ? desk.seen(snapshot) : null;
-  const offer = (mode.kind === 'link' ? mode.seen : null) ?? seen;
-  if (!offer) return desk.ignoreKey();
-  const hadLink = desk.link !== undefined;
+  const seen = desk.mode.kind === 'link' ? desk.mode.seen : null;
+  if (!seen && !sawRun(desk, snapshot)) return;
   desk.mode = { kind: 'label' };
-  if (hadLink || offer.link || desk.isLinkOpen()) {
-    await desk.commit([linkEdit(desk, null, 'chosen', offer.link)], snapshot);
-  }
-  if (!hadLink) advance(desk);
+  await decide(desk, snapshot, null, seen ?? undefined);
 }
 
-async function setLink(
+/** `seen` is what each clause of the run was showing. */
+async function decide(
   desk: DeskState,
   snapshot: InputSnapshot,
-  aim: Aim,
-  via: Via,
-  shown: Shown | null,
+  aim: Aim | null,
+  seen: Offer[] = desk.run.map((index) => desk.seen(snapshot, index)),
 ) {
-  const hasProblem = [...desk.round.conflicts, ...desk.round.breaches].some(
-    ({ clause }) => clause === desk.focus,
-  );
-  if (isSame(aim, desk.link) && !hasProblem) return;
-  await desk.commit([linkEdit(desk, aim, via, shown)], snapshot);
-}
-
-function isSame(aim: Aim, other: Aim | undefined): boolean {
-  return aim.target === other?.target && aim.type === other.type;
+  const { run, round } = desk;
+  const edits = run.flatMap((index, place): Edit[] => {
+    const [offer, own] = [seen[place] ?? NO_OFFER, desk.linkFrom(index)];
+    const label = round.labels[index] ?? offer.label?.value ?? null;
+    const fits = desk.mayLink(label, aim && desk.labelAt(aim.target));
+    // One clause may be linked against the rules. In a run, such a clause is only in the way.
+    if (aim && !fits && run.length > 1) return [];
+    const via = run.length > 1 ? 'bulk' : 'accepted';
+    const taken = offer.label && (fits || !aim) ? [labelEdit(desk, index, label, via, offer)] : [];
+    const hasProblem = [...round.conflicts, ...round.breaches].some((p) => p.clause === index);
+    const isNews = aim
+      ? hasProblem || !isSameAim(aim, own)
+      : own !== undefined || (offer.label ? fits : offer.link !== null || desk.isLinkOpen(index));
+    return isNews ? [...taken, linkEdit(desk, index, aim, 'chosen', offer)] : taken;
+  });
+  // After changing a link that was already made, the focus stays to show the change.
+  const moves = desk.checking || run.some((index) => !desk.linkFrom(index));
+  await desk.commit(edits, snapshot, () => moves && advance(desk, desk.painted(snapshot)));
 }

@@ -1,66 +1,124 @@
-import type { RoundView, Shown, Suggestions, Sureness } from '../api/types';
+// What the screen proposes for each clause, and what in that is in doubt.
+
+import type { ClauseSuggestion, Link, Shown, Span } from '../api/types';
 import { spanKey } from '../review/text';
+import type { DeskState } from './state.svelte';
+
+/**
+ * A clause is in doubt where the chance that its label and its link are both right is below this.
+ * `crates/experiments/src/simulate/screen.rs` has the same number.
+ */
+const SURE = 0.6;
 
 /** What the screen proposes for one clause. */
 export interface Offer {
   /** Null once the clause has a label. */
   label: Shown | null;
-  sureness: Sureness;
-  /** Given only beside a label that is unsure. */
+  /** Given only beside a label that is in doubt. */
   runnerUp: Shown | null;
-  /** Null until the clause has a label, and once its link is decided. */
+  /** For the clause's label, given or suggested. Null once its link is decided. */
   link: Shown | null;
-  /** The likeliest links, which show only while one is being drawn. */
+  /** The likeliest links, whether or not one is proposed. */
   shortlist: Shown[];
+  /** The part that is likeliest to be wrong, where the whole is in doubt. */
+  doubt: 'label' | 'link' | null;
+  /** Nothing in it is in doubt, nor are its cuts, so the focus need not stop here. */
+  isSure: boolean;
 }
 
 /** By `spanKey`. A map is never changed, so a key press can keep the one that it saw. */
 export type Offers = ReadonlyMap<string, Offer>;
 
-export const NO_OFFERS: Offers = new Map();
-const NO_LABEL = { label: null, sureness: 'likely', runnerUp: null } as const;
-export const NO_OFFER: Offer = { ...NO_LABEL, link: null, shortlist: [] };
+export const NO_OFFER: Offer = {
+  label: null,
+  runnerUp: null,
+  link: null,
+  shortlist: [],
+  doubt: null,
+  isSure: false,
+};
 
-export function isConfident(offer: Offer): offer is Offer & { label: Shown } {
-  return offer.label !== null && offer.sureness === 'confident';
+export function proposes({ label, link }: Offer): boolean {
+  return label !== null || link !== null;
 }
 
-/** The focused clause, and what it has been showing. */
-export interface Held {
-  key: string;
-  offer: Offer;
-}
+/** The suggestions for what is undecided. */
+export function offersOf(desk: DeskState): Offers {
+  const { round, view, advice, looks } = desk;
+  const indexes = new Map(round.clauses.map((span, index) => [spanKey(span), index]));
+  const targetOf = ({ target }: Shown) => target && indexes.get(spanKey(target));
+  const linked = new Set(round.links.map(({ source }) => source));
+  const lastLinks = new Map(view.last_round?.links.map((link) => [link.source, link]));
+  const entries = round.clauses.map((span) => advice.get(spanKey(span)));
+  // A doubted clause offers what the model says without seeing the label that it doubts.
+  const dissent = new Map(looks.map(({ clause, shown }) => [spanKey(clause), shown]));
+  const suggested = round.clauses.map((span, index) =>
+    round.labels[index] === null ? (dissent.get(spanKey(span)) ?? entries[index]?.label) : null,
+  );
+  const labels = round.labels.map((own, index) => own ?? suggested[index]?.value ?? null);
 
-/** The suggestions for what is undecided. Those on the `held` clause don't change. */
-export function offersFor(round: RoundView, suggestions: Suggestions, held?: Held): Offers {
-  const fresh = new Map(suggestions.clauses.map((entry) => [spanKey(entry.clause), entry]));
-  const keys = round.clauses.map(spanKey);
-  const known = new Set(keys);
-  const linked = new Set(round.links.map((link) => link.source));
-  const pointsAtClause = (link: Shown | null | undefined): link is Shown =>
-    link?.target !== undefined && known.has(spanKey(link.target));
-
-  const offers = new Map<string, Offer>();
-  keys.forEach((key, index) => {
-    const entry = fresh.get(key);
-    const frozen = held?.key === key ? held.offer : NO_OFFER;
-    const labelled = round.labels[index] != null;
-    const linkIsOpen =
-      labelled && !linked.has(index) && !round.refused[index] && round.status !== 'finished';
-    const proposed = pointsAtClause(frozen.link)
-      ? { link: frozen.link, links: frozen.shortlist }
-      : { link: entry?.link_proposed ? entry.links[0] : null, links: entry?.links ?? [] };
-    const latest = entry && {
-      label: entry.label,
-      sureness: entry.sureness,
-      runnerUp: entry.sureness === 'unsure' ? entry.runner_up : null,
-    };
-    const suggested = frozen.label ? frozen : (latest ?? NO_LABEL);
-    offers.set(key, {
-      ...(labelled ? NO_LABEL : suggested),
-      link: linkIsOpen && pointsAtClause(proposed.link) ? proposed.link : null,
-      shortlist: proposed.links.filter(pointsAtClause),
+  function offerAt(span: Span, index: number): Offer {
+    const [entry, label] = [entries[index], suggested[index] ?? null];
+    const shortlist = (entry?.links ?? []).filter((link) => {
+      const target = targetOf(link);
+      return target !== undefined && desk.mayLink(labels[index] ?? null, labels[target] ?? null);
     });
-  });
-  return offers;
+    const isLinkOpen = !linked.has(index) && !round.refused[index] && round.status !== 'finished';
+    const [best] = shortlist;
+    const isProposed = isLinkOpen && entry?.link_proposed && best && best === entry.links[0];
+    // A second look is at labels. It keeps the links that still stand.
+    const link = isProposed && (looks.length === 0 || !label) ? best : null;
+    const offer = { ...NO_OFFER, label, link, shortlist };
+    if (!proposes(offer) || looks.length > 0) return offer;
+
+    const needsLink = desk.scheme.labels.some((own) => own.id === labels[index] && own.needs_link);
+    const noLink = needsLink ? 0 : shortlist.reduce((rest, { confidence }) => rest - confidence, 1);
+    let [ofLabel, ofLink] = [label?.confidence ?? 1, isLinkOpen ? (link?.confidence ?? noLink) : 1];
+    const lastLabel = view.last_round?.labels[index];
+    if (lastLabel && label && label.value !== lastLabel) ofLabel = -1;
+    if (lastLabel && isLinkOpen && !isSameLink(link, lastLinks.get(index))) ofLink = 0;
+    const doubt = ofLabel * ofLink >= SURE ? null : ofLabel <= ofLink ? 'label' : 'link';
+    const runnerUp = doubt === 'label' ? (entry?.runner_up ?? null) : null;
+    const isCutInDoubt = label !== null && !lastLabel && desk.doubtfulCuts.has(spanKey(span));
+    return { ...offer, doubt, runnerUp, isSure: doubt === null && !isCutInDoubt };
+  }
+
+  function isSameLink(shown: Shown | null, link: Link | undefined): boolean {
+    return shown ? shown.value === link?.type && targetOf(shown) === link.target : !link;
+  }
+
+  return new Map(round.clauses.map((span, index) => [spanKey(span), offerAt(span, index)]));
+}
+
+/** Each clause with its label and link, given or proposed. Taking a suggestion leaves it as it is. */
+export function outline({ round, offers }: DeskState): string {
+  const links = new Map(round.links.map((link) => [link.source, link]));
+  const line = (span: Span, index: number) => {
+    const [offer, own] = [offers.get(spanKey(span)), links.get(index)];
+    const target = own ? round.clauses[own.target] : offer?.link?.target;
+    const label = round.labels[index] ?? offer?.label?.value;
+    return [spanKey(span), label, target && spanKey(target), own?.type ?? offer?.link?.value];
+  };
+  return JSON.stringify([round.number, round.clauses.map(line)]);
+}
+
+/** What the models said of each clause, by `spanKey`. */
+export type Advice = ReadonlyMap<string, ClauseSuggestion>;
+
+/** Which parts of a suggestion have been replaced since it was first shown. */
+export type Changes = ReadonlyMap<string, { label: boolean; link: boolean }>;
+
+/** Adds to `changes` what differs between two sets of offers. */
+export function withChanges(changes: Changes, before: Offers, after: Offers): Changes {
+  const differs = (one: Shown | null, other: Shown | null) =>
+    one?.value !== other?.value || one?.target?.start !== other?.target?.start;
+  const all = new Map(changes);
+  for (const [key, now] of after) {
+    const [then, known] = [before.get(key), changes.get(key)];
+    if (!then) continue;
+    const label = (then.label !== null && differs(then.label, now.label)) || known?.label === true;
+    const link = differs(then.link, now.link) || known?.link === true;
+    if (label || link) all.set(key, { label, link });
+  }
+  return all;
 }

@@ -1,8 +1,8 @@
 // What the last frame showed of the review. A key acts on this, and the log's `shown` comes from it.
 
-import type { Span } from '../api/types';
 import { spanKey } from '../review/text';
-import { likeliestAim } from './linking';
+import { aimsOf, type Aim } from './aims';
+import { markedCut } from './cutting';
 import { NO_OFFER, type Offer, type Offers } from './offers';
 import type { DeskState } from './state.svelte';
 
@@ -13,12 +13,13 @@ export interface PaintedReview {
   offers: Offers;
   /** The `spanKey` of each clause that has been in view so far, or was labelled in an earlier visit. */
   met: ReadonlySet<string>;
-  /** The focused clause's `spanKey`. */
+  /** The desk's `runKey`. */
   focus: string;
-  /** Whether its link was being drawn, with the shortlist beside the targets. */
   isLinking: boolean;
-  /** The link being drawn, or else the one that the buttons under the review named. */
-  aim: { target: Span; type: string } | null;
+  /** The link being drawn, or else the two that the buttons under the review named. */
+  aims: Aim[];
+  /** Where the focused clause was marked for a split. */
+  cut: number | undefined;
 }
 
 export function isPaintedReview(onScreen: object | null): onScreen is PaintedReview {
@@ -29,7 +30,7 @@ export function isPaintedReview(onScreen: object | null): onScreen is PaintedRev
 const SLACK = 2;
 
 /** Measures the sheet. A clause is in view when all of its first line is, margins and all. */
-export function measure(desk: DeskState, scroller: HTMLElement): PaintedReview {
+export function measure(desk: DeskState, scroller: HTMLElement, pinned: number[]): PaintedReview {
   const view = scroller.getBoundingClientRect();
   const offers = new Map<string, Offer>();
   for (const margin of scroller.querySelectorAll<HTMLElement>('[data-margin]')) {
@@ -37,23 +38,23 @@ export function measure(desk: DeskState, scroller: HTMLElement): PaintedReview {
     if (Math.max(view.top - top, bottom - view.bottom, right - view.right) > SLACK) continue;
     const index = Number(margin.dataset.margin);
     const offer = desk.offer(index);
-    offers.set(spanKey(desk.span(index)), {
-      ...(margin.parentElement?.querySelector('.suggested') ? offer : NO_OFFER),
-      link: margin.querySelector('[data-link=proposed]') ? offer.link : null,
-      shortlist: [],
-    });
+    const label = margin.parentElement?.querySelector('.suggested') ? offer.label : null;
+    const link = margin.querySelector('[data-link=proposed]') ? offer.link : null;
+    const isSure = offer.isSure && label === offer.label && link === offer.link;
+    offers.set(spanKey(desk.span(index)), { ...offer, label, link, isSure });
   }
-  const { mode } = desk;
-  const byKey = mode.kind === 'label' ? likeliestAim(desk, desk.offer()) : undefined;
-  const aim = mode.kind === 'link' ? mode : byKey;
+  const { mode, onScreen, labelledBefore } = desk;
+  const read = [...offers.keys(), ...pinned.map((index) => spanKey(desk.span(index)))];
+  const named = mode.kind === 'label' ? aimsOf(desk).slice(0, 2) : [];
   return {
     review: desk.view.review,
     round: desk.shownRound.number,
     offers,
-    met: new Set([...(desk.onScreen?.met ?? desk.labelledBefore), ...offers.keys()]),
-    focus: spanKey(desk.clause),
+    met: new Set([...(onScreen?.met ?? labelledBefore), ...read]),
+    focus: desk.runKey,
     isLinking: mode.kind === 'link',
-    aim: aim ? { target: desk.span(aim.target), type: aim.type } : null,
+    aims: mode.kind === 'link' ? [mode] : named,
+    cut: markedCut(desk),
   };
 }
 
@@ -62,5 +63,6 @@ export function pointAt(desk: DeskState, index: number): void {
   const [painted, key] = [desk.onScreen, spanKey(desk.span(index))];
   if (!painted || painted.offers.has(key)) return;
   const offer = desk.mode.kind === 'label' ? desk.offer(index) : NO_OFFER;
-  desk.onScreen = { ...painted, offers: new Map(painted.offers).set(key, offer) };
+  const [offers, met] = [new Map(painted.offers).set(key, offer), new Set(painted.met).add(key)];
+  desk.onScreen = { ...painted, offers, met };
 }

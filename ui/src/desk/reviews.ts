@@ -1,10 +1,13 @@
 import { LatestSender } from '../api/sender';
-import type { Bookmark, AnnotationView, Filter } from '../api/types';
+import type { Bookmark, AnnotationView, Filter, Step } from '../api/types';
+import { isWholeWork } from '../list/filters';
 import { DeskState, type DeskServices } from './state.svelte';
 
 /** Opens reviews for annotation, and records where the annotator is. */
 export class Reviews {
   readonly bookmarker: LatestSender<Bookmark>;
+  /** The steps from review to review that led to the open one. */
+  trail: { from: string; step: Step }[] = [];
 
   constructor(private readonly services: DeskServices) {
     const { backend } = services;
@@ -27,6 +30,7 @@ export class Reviews {
 
   show(view: AnnotationView, point?: number): DeskState {
     const desk = new DeskState(this.services, this, view, point);
+    this.trail = [];
     this.services.navigation.show(desk);
     this.services.list.searching = false;
     return desk;
@@ -48,15 +52,15 @@ export class Reviews {
 
   async openFirstToDo(): Promise<void> {
     const { backend, list, models, status } = this.services;
-    const { search } = list.query;
+    const { filter, search } = list.query;
     const first = (filter: Filter) =>
       backend.call('step_review', { from: null, step: 'next', query: { filter, search } });
-    const review =
-      (await first('practice')) ??
-      (await models.mostInformative(list.query, null)) ??
-      (await first('open'));
-    if (review === null) return status.show('Nothing is left to do.');
-    await list.setFilter('all');
+    const review = isWholeWork(filter)
+      ? ((await first('practice')) ??
+        (await models.mostInformative(list.query, null)) ??
+        (await first('open')))
+      : await first(filter);
+    if (review === null) return status.show('Nothing is left to do in this list.');
     await this.open(review);
   }
 }

@@ -2,10 +2,11 @@
 
 import type { Filter, ReviewQuery, Step } from '../api/types';
 import type { InputSnapshot } from '../keys/command';
-import { awaitsLink, firstFrom, isLinkLeftOpen, nextBreach } from './advance';
 import { keepRest, keptLabels } from './keeping';
+import { awaitsLink, firstFrom, isLinkLeftOpen, nextBreach } from './pass';
 import { showAnswer } from './practice';
 import type { DeskState } from './state.svelte';
+import { takeRest } from './taking';
 
 /** These lists shrink as the work is done, so going round again comes to an end. */
 const SHRINKING: Filter[] = ['open', 'new', 'draft', 'returned'];
@@ -16,6 +17,7 @@ export async function finish(
   reason: string | null = null,
 ) {
   if (desk.round.status !== 'finished') {
+    if (reason === null && !(await takeRest(desk, snapshot))) return;
     if (reason === null && (await stopsAtWhatIsOpen(desk, snapshot))) return;
     if (reason === null && desk.round.breaches.length > 0) {
       desk.moveTo(nextBreach(desk, desk.checking ? desk.focus + 1 : 0) ?? desk.focus);
@@ -43,8 +45,7 @@ async function stopsAtWhatIsOpen(desk: DeskState, snapshot: InputSnapshot): Prom
     const unseen = doubts.find((index) => !desk.saw(snapshot, index));
     if (unseen !== undefined) {
       const seen = doubts.filter((index) => desk.saw(snapshot, index));
-      const edits = keptLabels(desk, snapshot, seen);
-      if (edits.length > 0) await desk.commit(edits, snapshot);
+      await desk.commit(keptLabels(desk, snapshot, seen), snapshot);
       return stopAt(unseen, 'The model doubts this label, and it was not on screen.');
     }
     await keepRest(desk, snapshot);
@@ -84,10 +85,15 @@ export async function startRound(desk: DeskState) {
 
 export async function stepReview({ services, reviews, status, view }: DeskState, step: Step) {
   const { query } = services.list;
-  const review = await services.backend.call('step_review', { from: view.review, step, query });
+  const [trail, last] = [reviews.trail, reviews.trail.at(-1)];
+  // A step back returns to the review that was left, though it may have left the list since.
+  const back = last && last.step !== step ? last.from : null;
+  const review =
+    back ?? (await services.backend.call('step_review', { from: view.review, step, query }));
   const end = step === 'next' ? 'last' : 'first';
   if (review === null) return status.show(`This is the ${end} review of the list.`);
   await reviews.open(review);
+  reviews.trail = back ? trail.slice(0, -1) : [...trail, { from: view.review, step }];
 }
 
 /** Opens the next review that needs the kind of work that this one just had. */
@@ -119,7 +125,12 @@ async function goOn(desk: DeskState, done: string) {
     await list.show();
     return status.show(`${done} review ${view.number}, the last one to do in this list.`);
   }
+  const { trail } = reviews;
   const next = await reviews.open(review);
+  reviews.trail = [
+    ...trail.filter(({ step }) => step === 'next'),
+    { from: view.review, step: 'next' },
+  ];
   if (isOwnRound && next.round.status === 'finished' && next.round.number < round.number) {
     await startRound(next);
   }

@@ -1,9 +1,8 @@
-import type { Answer, Link, Note, SecondLook, Shown, Sureness } from '../api/types';
+import type { Answer, Link, Note, SecondLook, Shown } from '../api/types';
 import type { DrawnLink } from '../review/scheme';
 import { bestOverlap, spanKey } from '../review/text';
-import { numberedTargets } from './linking';
 import { unsavedNote } from './notes';
-import { NO_OFFER } from './offers';
+import { NO_OFFER, type Offer } from './offers';
 import type { DeskState } from './state.svelte';
 
 /** All that is drawn for one clause, apart from its text. */
@@ -11,8 +10,13 @@ export interface Row {
   label: string | null;
   labelPending: boolean;
   suggestion: Shown | null;
-  sureness: Sureness;
+  doubt: Offer['doubt'];
   runnerUp: Shown | null;
+  /** A correction has changed the suggested label, or the proposed link. */
+  labelRevised: boolean;
+  linkRevised: boolean;
+  /** The places in it, or after it, where the splitter was unsure. */
+  doubtfulCuts: number[];
   /** The suggestion is not the last round's label. */
   disputed: boolean;
   look: SecondLook | null;
@@ -21,6 +25,8 @@ export interface Row {
   lastLink: Link | null;
   labelChanged: boolean;
   linkChanged: boolean;
+  /** The round beside it has no clause with these edges. */
+  cutChanged: boolean;
   note: Note | null;
   /** A note that was typed, and left without saving it. */
   unsavedNote: string;
@@ -32,8 +38,11 @@ export const BLANK: Row = {
   label: null,
   labelPending: false,
   suggestion: null,
-  sureness: 'likely',
+  doubt: null,
   runnerUp: null,
+  labelRevised: false,
+  linkRevised: false,
+  doubtfulCuts: [],
   disputed: false,
   look: null,
   link: null,
@@ -41,6 +50,7 @@ export const BLANK: Row = {
   lastLink: null,
   labelChanged: false,
   linkChanged: false,
+  cutChanged: false,
   note: null,
   unsavedNote: '',
   answers: [],
@@ -48,9 +58,13 @@ export const BLANK: Row = {
 };
 
 /** Whether it has something under its text, which must be drawn even far out of view. */
-export function addsHeight({ note, unsavedNote, look, problems, answers }: Row): boolean {
+export function addsHeight(row: Row): boolean {
+  const { note, unsavedNote, look, problems, answers, cutChanged } = row;
   return (
-    note !== null || look !== null || unsavedNote.length + problems.length + answers.length > 0
+    cutChanged ||
+    note !== null ||
+    look !== null ||
+    unsavedNote.length + problems.length + answers.length > 0
   );
 }
 
@@ -59,18 +73,26 @@ export function rowsOf(desk: DeskState): Row[] {
   const { shownRound: round, beside, mode } = desk;
   const comparing = mode.kind === 'compare';
   const indexes = new Map(round.clauses.map((span, index) => [spanKey(span), index]));
+  const other = desk.view.rounds.find(({ number }) => number === beside?.number);
+  const cutsBeside = other && new Set(other.clauses.map(spanKey));
 
   const rows = round.clauses.map((span, source): Row => {
     const offer = comparing ? NO_OFFER : (desk.offers.get(spanKey(span)) ?? NO_OFFER);
     const target = offer.link?.target && indexes.get(spanKey(offer.link.target));
     const { value: type = '', confidence } = offer.link ?? {};
     const lastLabel = beside?.labels[source] ?? null;
+    const revised = desk.changes.get(spanKey(span));
+    const isUnjudged = !comparing && round.labels[source] === null && lastLabel === null;
     return {
       ...BLANK,
       label: round.labels[source] ?? null,
       suggestion: offer.label,
-      sureness: offer.sureness,
+      doubt: offer.doubt,
       runnerUp: offer.runnerUp,
+      labelRevised: offer.label !== null && revised?.label === true,
+      linkRevised: (offer.label ?? offer.link) !== null && revised?.link === true,
+      doubtfulCuts: isUnjudged ? (desk.doubtfulCuts.get(spanKey(span)) ?? []) : [],
+      cutChanged: cutsBeside !== undefined && !cutsBeside.has(spanKey(span)),
       disputed: offer.label !== null && lastLabel !== null && offer.label.value !== lastLabel,
       look: comparing ? null : desk.lookAt(source),
       link: target === undefined ? null : { source, target, type, confidence, state: 'proposed' },
@@ -125,13 +147,8 @@ export function rowsOf(desk: DeskState): Row[] {
 
   if (mode.kind === 'link') {
     const { target, type } = mode;
-    change(desk.focus, { link: { source: desk.focus, target, type, state: 'aiming' } });
+    for (const source of desk.run)
+      change(source, { link: { source, target, type, state: 'aiming' } });
   }
   return rows;
-}
-
-/** Each target's number, from 1, while the focused clause could still get a link. */
-export function targetNumbers(desk: DeskState): Map<number, number> {
-  const isOpen = desk.mode.kind === 'label' && !desk.link && desk.round.status !== 'finished';
-  return new Map(isOpen ? numberedTargets(desk).map((index, at) => [index, at + 1]) : []);
 }

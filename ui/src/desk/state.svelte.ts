@@ -2,24 +2,27 @@ import { failureOf } from '../api/backend';
 import type {
   Aligned,
   AnnotationView,
+  ClauseSuggestion,
   Edit,
+  LikelyCut,
+  Link,
   RoundView,
   Scheme,
   SecondLook,
-  Shown,
   Span,
-  Suggestions,
 } from '../api/types';
 import type { InputSnapshot, Scope } from '../keys/command';
 import type { ListState } from '../list/state.svelte';
 import type { Models } from '../models/state.svelte';
-import { clauseAt, indexOfSpan, ReviewText, spanKey, type Word } from '../review/text';
+import { clauseAt, indexOfSpan, ReviewText, spanKey } from '../review/text';
 import type { Uses } from '../services/context';
 import type { Screen } from '../services/navigation.svelte';
 import type { Status } from '../services/status.svelte';
 import type { TypedField } from '../services/typed.svelte';
+import { doubtfulCuts, type Cutting } from './cutting';
 import { saveNote } from './notes';
-import { NO_OFFER, NO_OFFERS, offersFor, type Offer } from './offers';
+import { NO_OFFER, offersOf, outline, withChanges } from './offers';
+import type { Advice, Changes, Offer, Offers } from './offers';
 import { isPaintedReview, type PaintedReview } from './painted';
 import type { Reviews } from './reviews';
 
@@ -28,9 +31,10 @@ interface Linking {
   kind: 'link';
   target: number;
   type: string;
-  shortlist: Shown[];
-  /** What the clause showed when the link was started. Null where it was out of view. */
-  seen: Offer | null;
+  /** The number that the digits typed so far make, or 0. */
+  typed: number;
+  /** What each clause of the run showed when the link was started. Null where one was out of view. */
+  seen: Offer[] | null;
   /** Whether the annotator could know the target from what was on screen at each key. */
   isForeseen: boolean;
 }
@@ -38,7 +42,7 @@ interface Linking {
 export type Mode =
   | { kind: 'label' }
   | Linking
-  | { kind: 'split'; words: Word[]; cut: number }
+  | Cutting
   | { kind: 'write'; what: 'clause note' | 'review note' | 'reason'; field: TypedField }
   | { kind: 'compare'; round: RoundView; beside: Aligned }
   | { kind: 'answer' };
@@ -54,8 +58,15 @@ export class DeskState implements Screen {
   readonly text: ReviewText;
   view: AnnotationView;
   focus = $state(0);
+  /** The other end of the run of clauses that is selected, if one is. */
+  anchor = $state<number | null>(null);
+  /** The number by which the focus came here, to which another digit may be added, or 0. */
+  typedNumber = 0;
   mode = $state.raw<Mode>({ kind: 'label' });
-  offers = $state.raw(NO_OFFERS);
+  /** What the screen is drawn from. The view's own suggestions may be newer. */
+  advice = $state.raw<Advice>(new Map());
+  changes = $state.raw<Changes>(new Map());
+  likelyCuts = $state.raw<LikelyCut[]>([]);
   /** Null until the review has been painted. */
   onScreen = $state.raw<PaintedReview | null>(null);
   /** Edits that are sent, and not yet committed. */
@@ -69,10 +80,16 @@ export class DeskState implements Screen {
 
   /** The committed state of the round that can be edited. */
   readonly round: RoundView;
+  readonly offers: Offers;
+  readonly doubtfulCuts: ReadonlyMap<string, number[]>;
+  /** The selected clauses in order, or else only the focused one. */
+  readonly run: number[];
 
   /** The `spanKey` of each clause that had a label, in any round, when the review was opened. */
   readonly labelledBefore: string[];
   #lastDecisionMs: number;
+  /** The models were still at work when the advice was last taken from them. */
+  #awaitsAdvice = false;
   #generation = 0;
   #fetching = false;
   #newerSuggestions = false;
@@ -86,6 +103,13 @@ export class DeskState implements Screen {
     this.status = services.status;
     this.view = $state.raw(view);
     this.round = $derived(lastRound(this.view));
+    this.doubtfulCuts = $derived(doubtfulCuts(this.round.clauses, this.likelyCuts));
+    this.offers = $derived(offersOf(this));
+    this.run = $derived.by(() => {
+      const ends = [this.focus, this.anchor ?? this.focus];
+      const first = Math.min(...ends);
+      return Array.from({ length: Math.max(...ends) - first + 1 }, (_, step) => first + step);
+    });
     this.text = new ReviewText(view.text);
     this.labelledBefore = view.rounds.flatMap(({ clauses, labels }) =>
       clauses.filter((_, index) => labels[index] !== null).map(spanKey),
@@ -93,6 +117,8 @@ export class DeskState implements Screen {
     this.#lastDecisionMs = services.actions.clock.touch();
     const { clauses, labels } = lastRound(view);
     this.moveTo(point === undefined ? labels.indexOf(null) : clauseAt(clauses, point));
+    this.refreshOffers();
+    if (!view.brief.cuts_locked) void this.#fetchLikelyCuts();
     // The notice that suggestions are ready may have arrived before the review did.
     if (view.suggestions.pending) void this.fetchSuggestions();
   }
@@ -122,8 +148,18 @@ export class DeskState implements Screen {
     return this.span(this.focus);
   }
 
-  get link() {
-    return this.round.links.find((link) => link.source === this.focus);
+  /** Names the focused run, and changes when any cut before its end does. */
+  get runKey(): string {
+    return this.run.map((index) => `${index}:${spanKey(this.span(index))}`).join();
+  }
+
+  linkFrom(index = this.focus): Link | undefined {
+    return this.round.links.find(({ source }) => source === index);
+  }
+
+  /** The clause's label, else the one that is suggested for it. */
+  labelAt(index: number): string | null {
+    return this.round.labels[index] ?? this.offer(index).label?.value ?? null;
   }
 
   /** Whether this is a round that the lead did not ask for, which its first decision would begin. */
@@ -172,11 +208,17 @@ export class DeskState implements Screen {
     return this.painted(snapshot)?.offers.has(spanKey(this.span(index))) ?? false;
   }
 
-  /** What a clause was showing when the key went down. */
+  /** What a clause was showing when the key went down, less what keys ahead of it have decided. */
   seen(snapshot: InputSnapshot, index = this.focus): Offer {
     const offer = this.painted(snapshot)?.offers.get(spanKey(this.span(index))) ?? NO_OFFER;
-    // A key ahead of this one may have turned the link down.
-    return this.round.refused[index] ? { ...offer, link: null } : offer;
+    const own = this.round.labels[index] ?? null;
+    const target = offer.link ? this.indexOf(offer.link.target) : -1;
+    const isDecided = this.round.refused[index] === true || this.linkFrom(index) !== undefined;
+    const stands =
+      target >= 0 &&
+      !isDecided &&
+      this.mayLink(own ?? offer.label?.value ?? null, this.labelAt(target));
+    return { ...offer, label: own === null ? offer.label : null, link: stands ? offer.link : null };
   }
 
   /** For a key that could not see what it would act on. A new mode scrolls the focus into view. */
@@ -188,16 +230,24 @@ export class DeskState implements Screen {
   moveTo(index: number): void {
     const { clauses } = this.shownRound;
     this.focus = Math.max(0, Math.min(index, clauses.length - 1));
-    this.#updateOffers();
+    [this.anchor, this.typedNumber] = [null, 0];
     const clause = clauses[this.focus];
     if (clause) this.reviews.bookmarker.send({ review: this.view.review, clause });
   }
 
+  /** Selects the clauses from where the selection began to this one. */
+  extendTo(index: number): void {
+    const anchor = this.anchor ?? this.focus;
+    this.moveTo(index);
+    this.anchor = anchor;
+  }
+
   /**
-   * Commits one decision. The focus stays on its text, and the caller moves it on. A move in
+   * Commits one decision, if it has edits. The focus stays on its text, and the caller moves it on. A move in
    * `moveOn` is drawn together with the decision, which in a long review saves a frame.
    */
-  async commit(edits: Edit[], snapshot: InputSnapshot, moveOn?: () => void): Promise<void> {
+  async commit(edits: Edit[], snapshot: InputSnapshot, moveOn?: () => unknown): Promise<void> {
+    if (edits.length === 0) return void moveOn?.();
     const active_ms = Math.max(0, snapshot.activeMs - this.#lastDecisionMs);
     this.pending = edits;
     try {
@@ -215,16 +265,19 @@ export class DeskState implements Screen {
   adopt(view: AnnotationView): void {
     const point = this.shownRound.clauses[this.focus]?.start ?? 0;
     const [before, after] = [this.round, lastRound(view)];
-    const labelBefore = before.labels[this.focus];
+    const shown = outline(this);
     this.#generation++;
     this.view = view;
     if (after.number !== before.number || after.status === 'finished') this.checking = false;
-    if (after.clauses.length !== before.clauses.length) this.mode = { kind: 'label' };
+    if (after.clauses.map(spanKey).join() !== before.clauses.map(spanKey).join()) {
+      [this.mode, this.anchor] = [{ kind: 'label' }, null];
+    }
     this.focus = clauseAt(this.shownRound.clauses, point);
-    // A link that was proposed for a different label is out of date.
-    if (after.number !== before.number || after.labels[this.focus] !== labelBefore)
-      this.refreshOffers();
-    else this.#updateOffers();
+    this.typedNumber = 0;
+    if (after.number !== before.number) [this.advice, this.changes] = [new Map(), new Map()];
+    // The other suggestions follow a correction, and stand still while they are being taken.
+    if (outline(this) !== shown) this.refreshOffers();
+    else this.#fillInOffers();
   }
 
   /** Shows a blank round after the last. Nothing is stored until its first decision. */
@@ -266,9 +319,9 @@ export class DeskState implements Screen {
     return saveNote(this, this.services.actions.snapshot());
   }
 
-  /** Updates the focused clause's suggestion too. Call it only for an action of the annotator's. */
+  /** Shows the newest suggestions, and marks what changes. Only the annotator's action may call it. */
   refreshOffers(): void {
-    this.offers = offersFor(this.round, this.#suggestions());
+    this.#show(this.view.suggestions.clauses);
   }
 
   /** Runs outside the action queue, since no key waits for a model. */
@@ -286,7 +339,7 @@ export class DeskState implements Screen {
         if (this.pending.length > 0) await this.services.actions.queue.settled();
         if (generation === this.#generation) {
           this.view = { ...this.view, suggestions };
-          this.#updateOffers();
+          this.#fillInOffers();
         } else {
           this.#newerSuggestions = true;
         }
@@ -298,21 +351,31 @@ export class DeskState implements Screen {
     }
   }
 
-  #updateOffers(): void {
-    const clause = this.round.clauses[this.focus];
-    const held = clause && { key: spanKey(clause), offer: this.offer() };
-    this.offers = offersFor(this.round, this.#suggestions(), held);
+  /** Shows suggestions that were awaited. What the focused clause already shows stays. */
+  #fillInOffers(): void {
+    if (!this.#awaitsAdvice && this.advice.size > 0) return;
+    const { label, link, shortlist } = this.offer();
+    const entries = this.view.suggestions.clauses.map((entry, index) => ({
+      ...entry,
+      ...(index === this.focus && label && { label }),
+      ...(index === this.focus && link && { links: shortlist, link_proposed: true }),
+    }));
+    this.#show(entries);
   }
 
-  /** A doubted clause offers what the model says without seeing the label that it doubts. */
-  #suggestions(): Suggestions {
-    const { suggestions } = this.view;
-    if (this.looks.length === 0) return suggestions;
-    const clauses = suggestions.clauses.map((entry): (typeof suggestions.clauses)[number] => {
-      const label = this.lookAt(this.indexOf(entry.clause))?.shown;
-      return label ? { ...entry, label, sureness: 'likely' } : entry;
-    });
-    return { ...suggestions, clauses };
+  #show(entries: ClauseSuggestion[]): void {
+    this.#awaitsAdvice = this.view.suggestions.pending;
+    // While the models read new cuts, the other clauses keep what they have.
+    if (this.#awaitsAdvice && entries.length === 0) return;
+    const before = new Map([...this.offers].filter(([key]) => this.advice.has(key)));
+    this.advice = new Map(entries.map((entry) => [spanKey(entry.clause), entry]));
+    this.changes = entries.length > 0 ? withChanges(this.changes, before, this.offers) : new Map();
+  }
+
+  /** Without them no cut is marked, and labelling goes on. */
+  async #fetchLikelyCuts(): Promise<void> {
+    const call = this.services.backend.call('likely_cuts', { review: this.view.review });
+    this.likelyCuts = await call.catch(() => []);
   }
 }
 

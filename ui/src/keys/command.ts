@@ -11,7 +11,7 @@ export type Scope =
   | 'job'
   | 'label'
   | 'link'
-  | 'split'
+  | 'cut'
   | 'write'
   | 'compare'
   | 'answer'

@@ -8,7 +8,7 @@
   import { counted, number } from '../parts/wording';
   import CommandButton from '../services/CommandButton.svelte';
   import { useActions, useStatus } from '../services/context';
-  import { countOf, FILTERS, filtersToShow, keyOf } from './filters';
+  import { countOf, FILTERS, filtersToShow, isWholeWork, keyOf } from './filters';
   import PacketBar from './PacketBar.svelte';
   import ReviewRows from './ReviewRows.svelte';
   import { useList } from './state.svelte';
@@ -18,6 +18,9 @@
   const actions = useActions();
   const hub = useHub();
   const list = useList();
+  const toDo = $derived(
+    project.counts.practice > 0 ? 'Start with the practice' : 'First review to do',
+  );
   let field = $state<HTMLInputElement>();
 
   $effect(() => (list.searching ? field?.focus() : field?.blur()));
@@ -64,7 +67,7 @@
           data-filter={filter}
           onclick={() => actions.act(() => list.setFilter(filter))}
         >
-          {name} <span>{number(countOf(filter, project.counts))}</span>
+          {name} <span>{number(countOf(filter, list.counts ?? project.counts))}</span>
         </button>
       {/each}
     </div>
@@ -105,10 +108,7 @@
 
   <div class="hint-bar">
     <CommandButton id="open-review" caption="Open" />
-    <CommandButton
-      id="resume"
-      caption={project.counts.practice > 0 ? 'Start with the practice' : 'First review to do'}
-    />
+    <CommandButton id="resume" caption={isWholeWork(list.filter) ? toDo : 'First in this list'} />
     <span class="button plain">
       <Key chord="1" />–<Key chord="0" /> Filter
     </span>

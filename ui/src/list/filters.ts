@@ -32,3 +32,8 @@ export function filtersToShow(counts: ReviewCounts, current: Filter) {
 export function countOf(filter: Filter, counts: ReviewCounts): number {
   return filter === 'open' ? counts.new + counts.draft : counts[filter];
 }
+
+/** Whether a filter leaves out none of what is to do. Practice leads on to the rest. */
+export function isWholeWork(filter: Filter): boolean {
+  return filter === 'all' || filter === 'open' || filter === 'practice';
+}

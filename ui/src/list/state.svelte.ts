@@ -1,6 +1,6 @@
 import { createContext } from 'svelte';
 import { SvelteMap } from 'svelte/reactivity';
-import type { Filter, ReviewQuery, ReviewRow } from '../api/types';
+import type { Filter, ReviewCounts, ReviewQuery, ReviewRow } from '../api/types';
 import type { Scope } from '../keys/command';
 import type { Uses } from '../services/context';
 import type { Screen } from '../services/navigation.svelte';
@@ -16,6 +16,8 @@ export class ListState implements Screen {
   searching = $state(false);
   /** Null until the first page has come. */
   total = $state<number | null>(null);
+  /** What each filter finds among the search's matches. Null with no search. */
+  counts = $state.raw<ReviewCounts | null>(null);
   selected = $state(0);
   /** How many are under way. */
   loads = $state(0);
@@ -53,7 +55,7 @@ export class ListState implements Screen {
     this.filter = 'all';
     this.search.text = '';
     this.selected = 0;
-    this.total = null;
+    this.total = this.counts = null;
   }
 
   async show(): Promise<void> {
@@ -79,7 +81,7 @@ export class ListState implements Screen {
     const page = Math.floor(selected / PAGE);
     this.loads++;
     try {
-      const { rows, total } = await this.#fetch(query, page);
+      const { rows, total, counts } = await this.#fetch(query, page);
       if (generation !== this.#generation) return;
 
       this.#pages.clear();
@@ -87,7 +89,7 @@ export class ListState implements Screen {
       this.#pages.set(page, rows);
       this.#requests.set(page, Promise.resolve());
       this.loaded = query;
-      this.total = total;
+      [this.total, this.counts] = [total, counts];
       const found = rows.findIndex((row) => row.review === review?.review);
       this.select(found >= 0 ? page * PAGE + found : selected);
     } finally {

@@ -45,7 +45,6 @@ export class SecondLooks {
     desk.looks = this.entries.filter(({ review }) => review === entry.review);
     desk.nextLook = () => this.#goOn(entry.review);
     if (desk.round.status === 'finished') await desk.showNextRound();
-    desk.refreshOffers();
     desk.moveTo(clauseAt(desk.round.clauses, entry.clause.start));
   }
 

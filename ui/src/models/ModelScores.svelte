@@ -9,8 +9,23 @@
   import { labelName, labelOf } from '../review/scheme';
   import LearningCurve from './LearningCurve.svelte';
 
-  const { report, scheme }: { report: ModelReport; scheme: Scheme } = $props();
+  interface Props {
+    report: ModelReport;
+    scheme: Scheme;
+    /** How many reviews the model in use has learned. */
+    learned: number | null;
+  }
+
+  const { report, scheme, learned }: Props = $props();
   const heldOut = $derived(counted(report.held_out_reviews, 'held-out review'));
+
+  // While few are held out, the model in use learns those too, and only copies of it go without.
+  const howScored = $derived.by(() => {
+    const others = report.curve.at(-1)?.reviews ?? 0;
+    return (learned ?? 0) > others
+      ? `Scored on ${heldOut}, by copies of the model that learned only from the other ${number(others)}. The model in use has learned from those too.`
+      : `Scored on ${heldOut}, which it did not learn from.`;
+  });
 
   const tiles = $derived.by((): Tile[] => {
     const { shown, agreed, in_bulk } = report.acceptance;
@@ -45,12 +60,12 @@
 {#if report.curve.length === 0}
   <Section title="No scores yet">
     <p class="quiet">
-      A share of the finished reviews is held out: the model is scored on them, and not trained on
-      them. The learning curve and the scores by label appear once you have finished some of those.
+      A share of the finished reviews is held out, to score a model that has not learned them. The
+      learning curve and the scores by label appear once you have finished some of those.
     </p>
   </Section>
 {:else}
-  <Section title="Learning curve" about="Scored on {heldOut}, which it did not learn from.">
+  <Section title="Learning curve" about={howScored}>
     <LearningCurve curve={report.curve} />
   </Section>
   <Section title="By label">

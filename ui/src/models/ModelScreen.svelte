@@ -29,7 +29,11 @@
       {:else}
         <Await fetched={report}>
           {#snippet children(scores)}
-            {#if scores}<ModelScores report={scores} scheme={project.scheme} />{/if}
+            {#if scores}<ModelScores
+                report={scores}
+                scheme={project.scheme}
+                learned={models.status?.learned_reviews ?? null}
+              />{/if}
           {/snippet}
         </Await>
       {/if}

@@ -1,31 +1,25 @@
-<!--
-  A label is solid. A suggestion, which has a confidence, is dashed and hollow. It has a dot where
-  it is confident, and is grey with a question mark where it is unsure.
--->
+<!-- A label is solid. A suggestion is dashed and hollow, and amber with a question mark in doubt. -->
 <script lang="ts">
-  import type { Scheme, Sureness } from '../api/types';
-  import { confidence as percent } from '../parts/wording';
+  import type { Scheme } from '../api/types';
   import { labelOf } from './scheme';
 
   interface Props {
     scheme: Scheme;
     id: string;
-    confidence?: number;
-    sureness?: Sureness;
+    isGuess?: boolean;
+    inDoubt?: boolean;
     pending?: boolean;
   }
 
-  const { scheme, id, confidence, sureness, pending = false }: Props = $props();
+  const { scheme, id, isGuess = false, inDoubt = false, pending = false }: Props = $props();
   const label = $derived(labelOf(scheme, id));
 </script>
 
 <span
-  class={['chip', sureness, { suggested: confidence !== undefined, pending }]}
-  data-sureness={sureness}
+  class={['chip', { suggested: isGuess, 'in-doubt': inDoubt, pending }]}
   style:--color={label?.color}
 >
   <span class="clipped">{label?.name ?? id}</span>
-  {#if confidence !== undefined}<small>{percent(confidence)}</small>{/if}
 </span>
 
 <style>
@@ -33,7 +27,6 @@
     --color: var(--line-strong);
 
     display: inline-flex;
-    gap: 0.375rem;
     align-items: baseline;
     min-width: 0;
     padding: 0 var(--space-2) 0 0.625rem;
@@ -48,44 +41,7 @@
   .suggested {
     border: 1px dashed var(--color);
     background: none;
-    box-shadow: none;
-    color: var(--ink-quiet);
+    box-shadow: inset 3px 0 color-mix(in srgb, var(--color) 45%, transparent);
     font-weight: 400;
-  }
-
-  /* The dot matches the key (.) that takes the confident labels. */
-  .confident {
-    padding-left: 0.375rem;
-    color: var(--ink);
-  }
-
-  .confident::before {
-    flex: none;
-    align-self: center;
-    width: 0.4375rem;
-    height: 0.4375rem;
-    border-radius: 50%;
-    background: var(--color);
-    content: '';
-  }
-
-  .unsure {
-    gap: var(--space-1);
-    padding-inline: 0.375rem;
-    border: 1px dotted var(--line-strong);
-    font-style: italic;
-  }
-
-  .unsure::before {
-    color: var(--warning);
-    content: '?';
-    font-style: normal;
-    font-weight: 700;
-  }
-
-  @container (width < 64rem) {
-    .unsure small {
-      display: none;
-    }
   }
 </style>

@@ -1,15 +1,27 @@
 <script lang="ts">
   import type { Scheme } from '../api/types';
-  import { confidence } from '../parts/wording';
   import { linkTypeName, stanceOf, type DrawnLink } from './scheme';
 
-  const { scheme, link }: { scheme: Scheme; link: DrawnLink } = $props();
+  interface Props {
+    scheme: Scheme;
+    link: DrawnLink;
+    inDoubt?: boolean;
+  }
+
+  const { scheme, link, inDoubt = false }: Props = $props();
 </script>
 
-<span class="chip {stanceOf(scheme, link.type)} {link.state}" data-link={link.state}>
+<span
+  class={[
+    'chip',
+    stanceOf(scheme, link.type),
+    link.state,
+    { 'in-doubt': inDoubt && link.state === 'proposed' },
+  ]}
+  data-link={link.state}
+>
   <span class="clipped">{linkTypeName(scheme, link.type)}</span>
   {link.target + 1}
-  {#if link.confidence !== undefined}<small>{confidence(link.confidence)}</small>{/if}
 </span>
 
 <style>
@@ -18,7 +30,7 @@
     gap: var(--space-1);
     align-items: baseline;
     min-width: 0;
-    padding: 0 var(--space-2);
+    padding: 0 0.375rem;
     border: 1px solid transparent;
     border-radius: 1rem;
     font-weight: 500;
@@ -27,7 +39,6 @@
 
   .proposed {
     border: 1px dashed var(--line-strong);
-    color: var(--ink-quiet);
     font-weight: 400;
   }
 

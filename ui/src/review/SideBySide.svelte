@@ -178,7 +178,6 @@
   }
 
   .answer {
-    position: relative;
     display: flex;
     flex-wrap: wrap;
     align-items: center;
@@ -186,8 +185,7 @@
   }
 
   .correct {
-    position: absolute;
-    right: 0;
+    margin-inline-start: auto;
     padding: 0 var(--space-1);
     border-radius: var(--radius);
     background: var(--raised);

@@ -8,6 +8,10 @@ export class ReviewText {
     this.#points = Array.from(text);
   }
 
+  get length(): number {
+    return this.#points.length;
+  }
+
   slice(start: number, end?: number): string {
     return this.#points.slice(start, end).join('');
   }
@@ -21,48 +25,68 @@ export class ReviewText {
     }));
   }
 
-  /** The clause in pieces. It can be split before any but the first. */
-  words(clause: Span): Word[] {
-    const words: Word[] = [];
-    let start = clause.start;
-    for (const { segment } of new Intl.Segmenter().segment(this.slice(clause.start, clause.end))) {
-      const last = words.at(-1);
-      if (last && !startsWord(last.text, segment)) last.text += segment;
-      else words.push({ start, text: segment });
-      start += Array.from(segment).length;
+  /** The words of a span, each with the marks that cling to it. A cut can go between any two. */
+  words(span: Span): Span[] {
+    const words: Span[] = [];
+    let [start, before] = [span.start, ''];
+    for (const { segment } of new Intl.Segmenter().segment(this.slice(span.start, span.end))) {
+      const [end, last] = [start + Array.from(segment).length, words.at(-1)];
+      if (segment.trim() === '') before += segment;
+      else if (last && !startsWord(before, segment)) [last.end, before] = [end, before + segment];
+      else {
+        words.push({ start, end });
+        before = segment;
+      }
+      start = end;
     }
     return words;
   }
+
+  /** The words of a span and its marks, each on its own. */
+  tokens(span: Span): Span[] {
+    const segmenter = new Intl.Segmenter(undefined, { granularity: 'word' });
+    return this.words(span).flatMap((word) => {
+      let end = word.start;
+      return Array.from(segmenter.segment(this.slice(word.start, word.end)), ({ segment }) => ({
+        start: end,
+        end: (end += Array.from(segment).length),
+      }));
+    });
+  }
+
+  /**
+   * Each clause's line, which runs `from` and `to` further where words are left out. Those go with
+   * the clause that their sentence has. `after` is the line breaks that follow.
+   */
+  spread(clauses: Span[]): Line[] {
+    let from = this.#points.slice(0, clauses[0]?.start).lastIndexOf('\n') + 1;
+    return clauses.map(({ start, end }, index) => {
+      const next = clauses[index + 1]?.start ?? this.length;
+      const gap = this.slice(end, next);
+      const parting = /^[^]*\n/u.exec(gap) ?? /^[^]*[.!?]\s+/u.exec(gap) ?? /^\S*\s*/u.exec(gap);
+      const own = index === clauses.length - 1 ? gap : (parting?.[0] ?? '');
+      const after = /\n\s*$/u.exec(own)?.[0] ?? '';
+      const line = { from, start, end, after, to: end + Array.from(own).length - after.length };
+      from = line.to + after.length;
+      return line;
+    });
+  }
 }
 
-export interface Word {
-  start: number;
-  text: string;
+export interface Line extends Span {
+  from: number;
+  to: number;
+  after: string;
 }
 
 const UNSPACED = /^[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/u;
 
 function startsWord(before: string, next: string): boolean {
-  if (/^\s/u.test(next) || before.trim() === '') return false;
   if (/\s$/u.test(before) || UNSPACED.test(next)) return true;
   // Reviews often lack a space, as in "great.Staff" and "greatStaff".
   if (/\p{Ll}$/u.test(before) && /^\p{Lu}/u.test(next)) return true;
   const endsInMark = /[\p{L}\p{N}].*[^\p{L}\p{N}\p{M}'’]$/u.test(before);
   return endsInMark && /^[\p{L}\p{N}]/u.test(next);
-}
-
-const CONJUNCTION = /^(and|but|because|so|although|though|which|while|however)\b/i;
-
-/** Where a split most likely belongs: after punctuation or before a conjunction, near the middle. */
-export function likeliestCut(words: Word[]): number {
-  const cost = (index: number) => {
-    const afterMark = /[,;:.!?–—]\s*$/u.test(words[index - 1]?.text ?? '');
-    const isJoint = afterMark || CONJUNCTION.test(words[index]?.text ?? '');
-    return Math.abs(index - words.length / 2) + (isJoint ? 0 : words.length);
-  };
-  let best = 1;
-  for (let index = 2; index < words.length; index++) if (cost(index) < cost(best)) best = index;
-  return best;
 }
 
 export function spanKey(span: Span): string {

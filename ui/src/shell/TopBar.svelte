@@ -68,7 +68,8 @@
   }
 
   header {
-    height: 2.625rem;
+    flex-wrap: wrap;
+    min-height: 2.25rem;
     padding: 0 var(--space-2) 0 var(--space-4);
     border-bottom: 1px solid var(--line);
     background: var(--chrome);

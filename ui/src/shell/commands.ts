@@ -52,6 +52,7 @@ async function zoom({ preferences, status }: Shell, step: 1 | -1 | 0) {
 
 async function goBack({ status, navigation, project, session, list, reviews }: Shell) {
   if (status.failure !== null) status.failure = null;
+  else if (reviews.desk && reviews.desk.run.length > 1) reviews.desk.moveTo(reviews.desk.focus);
   else if (navigation.panel) navigation.panel = null;
   else if (reviews.desk?.looks.length) navigation.show('looks');
   else if (navigation.screen === list) await list.clearSearch();
@@ -71,7 +72,7 @@ function showExport(whose: 'everyone' | 'gold') {
 }
 
 const WORKING: Scope[] = ['label', 'list'];
-const DESK: Scope[] = ['label', 'link', 'split', 'compare', 'answer'];
+const DESK: Scope[] = ['label', 'link', 'cut', 'compare', 'answer'];
 const LEAD: Scope[] = [...LEAD_TABS, 'inspect'];
 const ANYWHERE: Scope[] = [...DESK, ...LEAD, 'list', 'looks', 'start', 'form'];
 const group = 'Window';

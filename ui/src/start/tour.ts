@@ -1,8 +1,7 @@
 // The tour of the sample project. The current step is derived from what is on screen.
 
-import { nextInPass } from '../desk/advance';
-import { isConfident } from '../desk/offers';
 import { DeskState } from '../desk/state.svelte';
+import { leftToTake } from '../desk/taking';
 import type { Uses } from '../services/context';
 import type { Screen } from '../services/navigation.svelte';
 import type { OpenProject } from '../services/project.svelte';
@@ -20,20 +19,18 @@ export const STEPS = {
     tries: [['open-review', 'Open one']],
   },
   label: {
-    text: 'What is the highlighted clause? Press the key of a label below. A dashed label is only a suggestion, until you take it.',
-    tries: [['definitions', 'What the labels mean']],
+    text: 'Dashed labels and links are suggestions. If the highlighted clause’s are right, take them. If not, press the key of a label below.',
+    tries: [
+      ['definitions', 'What the labels mean'],
+      ['take', 'Take'],
+    ],
   },
-  confident: {
-    text: 'That is saved. Suggestions with a dot are confident: read them over, and take those in view with one key.',
-    tries: [['take-confident', 'Take them']],
-  },
-  rest: {
-    text: 'Label the rest. A question mark means that the model is unsure, and its runner-up stands beside it.',
-    tries: [['why', 'Ask why']],
-  },
-  link: {
-    text: 'Now the links, the least sure first. Take the dashed one, or press the key that shows beside the right target.',
-    tries: [['take-links', 'Take those in view']],
+  proofread: {
+    text: 'That is saved. The focus stops at each doubt, marked in amber. Read down to it, mend what is wrong with the keys below, and take the rest.',
+    tries: [
+      ['why', 'Ask why'],
+      ['take', 'Take'],
+    ],
   },
   finish: {
     text: 'Finish, and the next review opens. The model learns from each one, and any step can be undone.',
@@ -49,8 +46,7 @@ export function stepOf(project: OpenProject, screen: Screen): keyof typeof STEPS
   if (!(screen instanceof DeskState)) return screen.name === 'list' ? 'open' : null;
   const { labels } = screen.round;
   if (labels.every((label) => label === null)) return 'label';
-  if (!labels.includes(null)) return nextInPass(screen, 0) === undefined ? 'finish' : 'link';
-  return [...screen.offers.values()].some(isConfident) ? 'confident' : 'rest';
+  return leftToTake(screen, screen.onScreen).obstacle === undefined ? 'finish' : 'proofread';
 }
 
 /** Unless it is asked for, the tour starts only the first time. */

@@ -38,8 +38,8 @@
   {/each}
 </div>
 <p class="quiet tiny">
-  A row for each of its words. The stronger the colour, the more attention the link model gave that
-  pair.
+  A row for each of its main words. The stronger the colour, the more attention the link model gave
+  that pair.
 </p>
 
 <style>

@@ -1,10 +1,21 @@
 <!-- Each reason's weight: to the right for the suggestion, to the left for the runner-up. -->
 <script lang="ts">
-  import type { Reasons } from '../api/types';
+  import type { Reasons, Scheme } from '../api/types';
   import Track from '../charts/Track.svelte';
+  import { labelName, labelOf } from '../review/scheme';
   import { isByRule, pullsOf, verdictOf } from './reasons';
 
-  const { reasons, label, rival }: { reasons: Reasons; label: string; rival: string } = $props();
+  interface Props {
+    scheme: Scheme;
+    reasons: Reasons;
+    label: string;
+    rival: string;
+    /** The suggestion is a second look's. */
+    isLook: boolean;
+  }
+
+  const { scheme, reasons, label: labelId, rival: rivalId, isLook }: Props = $props();
+  const [label, rival] = $derived([labelName(scheme, labelId), labelName(scheme, rivalId)]);
   const scale = { low: -1, high: 1, write: String };
 </script>
 
@@ -21,7 +32,7 @@
         <Track
           figure={{ value: pull.share, interval: null, undefined: null }}
           {scale}
-          color={pull.share < 0 ? 'var(--attack)' : undefined}
+          color={labelOf(scheme, pull.share < 0 ? rivalId : labelId)?.color}
           bar
         />
       </dd>
@@ -30,7 +41,10 @@
 </dl>
 {#if isByRule(reasons)}
   <p class="quiet">
-    On its own it looks more like {rival}. The scheme’s rules for the whole review decided.
+    On its own it looks more like {rival}.
+    {isLook
+      ? `It looks like ${label} among all the other labels that you gave this review.`
+      : 'The rest of the review, and the scheme’s rules for it, decided.'}
   </p>
 {/if}
 

@@ -6,33 +6,37 @@
   import { needsEncoder } from '../models/status';
   import { sentence } from '../parts/wording';
   import LabelChip from '../review/LabelChip.svelte';
-  import { labelName } from '../review/scheme';
   import AlignmentMap from './AlignmentMap.svelte';
   import ReasonBars from './ReasonBars.svelte';
   import SimilarClause from './SimilarClause.svelte';
 
   const { desk }: { desk: DeskState } = $props();
   const { scheme, view, focus } = $derived(desk);
+  // The models may have moved on from what is on screen, and that is what needs explaining.
+  const label = $derived(desk.offer().label?.value ?? null);
   const { backend, project, models } = $derived(desk.services);
 
   interface Answer {
     view: typeof view;
     focus: number;
+    label: string | null;
     why: Why | null;
     failure?: string;
   }
 
   let answer = $state.raw<Answer | null>(null);
   let asking = $state(false);
-  const isFresh = $derived(answer?.view === view && answer.focus === focus);
+  const isFresh = $derived(
+    answer?.view === view && answer.focus === focus && answer.label === label,
+  );
 
   // One question at a time, and then the latest: a held arrow must not pile up work for the models.
   $effect(() => {
     if (asking || isFresh) return;
     asking = true;
-    const asked = { view, focus };
+    const asked = { view, focus, label };
     void backend
-      .call('why', { review: view.review, clause: focus })
+      .call('why', { review: view.review, clause: focus, label })
       .then(
         (why) => (answer = { ...asked, why }),
         (thrown: unknown) => (answer = { ...asked, why: null, failure: failureOf(thrown).message }),
@@ -63,7 +67,7 @@
         Clause {answer.focus + 1}: <LabelChip {scheme} id={label} /> rather than
         <LabelChip {scheme} id={rival} />
       </h3>
-      <ReasonBars {reasons} label={labelName(scheme, label)} rival={labelName(scheme, rival)} />
+      <ReasonBars {scheme} {reasons} {label} {rival} isLook={desk.lookAt(answer.focus) !== null} />
     </section>
     <section>
       <h3>The most similar clauses that you have labelled</h3>

@@ -16,7 +16,7 @@ pub use self::typescript::typescript;
 use crate::{
     Aligned, Allotment, AnnotationView, App, Arrival, Breakage, Cell, Dashboard, Disputes, Doubt,
     Error, ExportOptions, ExportSummary, FileNames, HubMember, HubProject, HubStatus,
-    ImportOptions, ImportSummary, Inspection, Invitation, Jump, MetaField, ModelChoices,
+    ImportOptions, ImportSummary, Inspection, Invitation, Jump, LikelyCut, MetaField, ModelChoices,
     ModelStatus, Order, Plan, ProjectView, Publication, RaisedFlag, ReleasePlan, ReleasePreview,
     ReviewSummary, RulingCheck, Settled, Start, Suggestions, Team, WrittenPacket,
 };
@@ -107,6 +107,8 @@ commands! {
         keep_typed(typed: serde_json::Value) -> ();
         /// The suggestions that are ready now. Never waits for a model.
         suggestions(review: String) -> Suggestions;
+        /// The places where the splitter finds a cut at all likely. It runs the splitter.
+        likely_cuts(review: String) -> Vec<LikelyCut>;
         /// One of the annotator's rounds, carried by overlap onto the clauses of another.
         align(review: String, round: u32, onto: u32) -> Aligned;
 
@@ -135,8 +137,9 @@ commands! {
         /// Makes the job's own call fail with the code `cancelled`.
         cancel(job: String) -> ();
         models() -> ModelStatus;
-        /// Runs the models, which can take a second. Null where the review has no suggestions.
-        why(review: String, clause: usize) -> Option<Why>;
+        /// Explains `label`, or with none what would be suggested. It runs the models, which can take a
+        /// second. Null where the review has no suggestions.
+        why(review: String, clause: usize, label: Option<String>) -> Option<Why>;
         /// The annotator's own labels that are worth another look, the most doubtful first.
         second_looks(job: String) -> Vec<SecondLook>;
         /// The open review to do next in the informative order. Never waits for a model.

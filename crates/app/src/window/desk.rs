@@ -4,7 +4,10 @@ use clausa_corpus::{Annotation, Argument, Scheme, Status};
 use clausa_ranker::nearest_target;
 use clausa_store::{Round, Setup, StoredReview};
 
-use crate::{Aligned, AnnotationView, Brief, LinkNeed, RoundView, Suggestions};
+use crate::{Aligned, AnnotationView, Brief, LikelyCut, LinkNeed, RoundView, Suggestions};
+
+/// Below this, a place is no likelier for a cut than any other word.
+const LEAST_CUT: f32 = 0.01;
 
 /// The desk, with no suggestions yet.
 pub(super) fn lay_out(
@@ -66,6 +69,14 @@ pub(super) fn withhold_links(scheme: &Scheme, round: &RoundView, suggestions: &m
             clause.links.first().is_some_and(|link| !is_retired(&link.value)) && !is_refused;
         clause.links.retain(|link| !is_retired(&link.value));
     }
+}
+
+/// In the order of the text. It runs the splitter, so no key waits for it.
+pub fn likely_cuts(text: &str) -> Vec<LikelyCut> {
+    let cuts = clausa_syntax::split(text).into_iter().skip(1);
+    let cuts = cuts.map(|clause| LikelyCut { at: clause.start, probability: 1.0 });
+    let likely = cuts.filter(|cut| cut.probability >= LEAST_CUT);
+    likely.map(|cut| LikelyCut { at: cut.at, probability: cut.probability }).collect()
 }
 
 fn brief(setup: &Setup, stored: &StoredReview) -> Brief {

@@ -22,6 +22,7 @@ use clausa_store::{Actor, Edit, PersonId, Project, ReviewPage, ReviewQuery, Step
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 
 use self::backup_worker::BackupWorker;
+pub use self::desk::likely_cuts;
 use self::hub::Passwords;
 use self::session::Session;
 use self::sync_worker::SyncWorker;
@@ -29,9 +30,9 @@ use crate::project::{project_name, with_extension};
 use crate::views::Notify;
 use crate::workers::ModelWorkers;
 use crate::{
-    Aligned, AnnotationView, Arrival, Doubt, Error, Export, ExportOptions, ExportSummary, Home,
-    Job, Jump, Lead, ModelStatus, Notice, ProjectView, Recent, Start, Suggestions, create_project,
-    merge,
+    Aligned, AnnotationView, Arrival, Code, Doubt, Error, Export, ExportOptions, ExportSummary,
+    Home, Job, Jump, Lead, LikelyCut, ModelStatus, Notice, ProjectView, Recent, Start, Suggestions,
+    create_project, merge,
 };
 
 const RECENT_KEPT: usize = 10;
@@ -103,7 +104,8 @@ impl App {
     }
 
     pub fn open_project(&self, path: PathBuf) -> Result<ProjectView, Error> {
-        let project = Project::open_with(&path, &self.home.backups(), &[])?;
+        let project =
+            Project::open_with(&path, &self.home.backups(), &[]).map_err(for_the_window)?;
         // A home that can't be written must not stop anyone from labelling.
         self.home.forget_typed_on_erased(&project).ok();
         let path = project.path().to_owned();
@@ -236,6 +238,11 @@ impl App {
         Ok(self.session()?.desk(&review)?.suggestions)
     }
 
+    pub fn likely_cuts(&self, review: String) -> Result<Vec<LikelyCut>, Error> {
+        let text = self.session()?.stored(&review)?.text;
+        Ok(likely_cuts(&text))
+    }
+
     pub fn align(&self, review: String, round: u32, onto: u32) -> Result<Aligned, Error> {
         self.session()?.align(&review, round, onto)
     }
@@ -316,8 +323,7 @@ impl App {
     }
 
     fn new_lead(&self) -> Result<Lead, Error> {
-        let path = self.session()?.project.path().to_owned();
-        Lead::open(&path, self.author()?)
+        Lead::open(self.own_connection()?.path(), self.author()?)
     }
 
     fn author(&self) -> Result<Actor, Error> {
@@ -333,7 +339,7 @@ impl App {
     /// For a job, which must not keep key presses waiting for the session.
     fn own_connection(&self) -> Result<Project, Error> {
         let path = self.session()?.project.path().to_owned();
-        Ok(Project::open(&path)?)
+        Project::open(&path).map_err(for_the_window)
     }
 
     fn run<T>(&self, id: String, work: impl FnOnce(&Job) -> Result<T, Error>) -> Result<T, Error> {
@@ -350,4 +356,11 @@ impl App {
     fn nobody(&self) -> Actor {
         Actor { person: PersonId("window".into()), device: self.device.clone() }
     }
+}
+
+/// The store's own advice for a missing project is a command line.
+fn for_the_window(error: clausa_store::Error) -> Error {
+    let clausa_store::Error::Missing(path) = error else { return error.into() };
+    let advice = "open it where it is now, or restore it under Backups";
+    Error::new(Code::NotAProject, format!("{} was moved or deleted; {advice}", path.display()))
 }

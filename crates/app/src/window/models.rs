@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use clausa_corpus::{Review, text_hash};
 use clausa_encoder::{CATALOG, CatalogEntry, DeviceChoice};
-use clausa_store::{Project, StoredReview, Viewer};
+use clausa_store::{Project, Round, StoredReview, Viewer};
 use clausa_suggest::{
     Advisor, Asked, ModelRegistry, ModelReport, SecondLook, TrainingSet, Why, export_model,
     model_report, second_looks, windows_or_usual,
@@ -18,7 +18,12 @@ use crate::{Code, EncoderOffer, Error, ModelChoices, Order};
 const SEARCHED: usize = 2000;
 
 impl App {
-    pub fn why(&self, review: String, clause: usize) -> Result<Option<Why>, Error> {
+    pub fn why(
+        &self,
+        review: String,
+        clause: usize,
+        label: Option<String>,
+    ) -> Result<Option<Why>, Error> {
         let (desk, person) = {
             let session = self.session()?;
             (session.desk(&review)?, session.actor()?.person)
@@ -44,7 +49,7 @@ impl App {
         advisor.why(
             &registry.analyser,
             &scheme,
-            Asked { current: round.argument(), last_round, clause },
+            Asked { current: round.argument(), last_round, clause, label: label.as_deref() },
             (&own, &places),
         )
     }
@@ -53,9 +58,15 @@ impl App {
         let person = self.session()?.actor()?.person;
         let registry = self.registry()?;
         let project = self.own_connection()?;
-        let (own, places) =
-            own_work(&project, project.annotated_reviews(&Viewer::Annotator(person)), None)?;
-        self.run(job, |job| second_looks(&own, &places, &registry, job))
+        let viewer = Viewer::Annotator(person);
+        let (own, places) = own_work(&project, project.annotated_reviews(&viewer), None)?;
+        let mut open = Vec::new();
+        for look in self.run(job, |job| second_looks(&own, &places, &registry, job))? {
+            if !was_stood_by(&look, &project.review(&viewer, &look.review)?) {
+                open.push(look);
+            }
+        }
+        Ok(open)
     }
 
     pub fn model_report(&self, job: String) -> Result<ModelReport, Error> {
@@ -116,6 +127,18 @@ impl App {
         let wait = self.session()?.workers.registry_waiter();
         wait().ok_or_else(|| Error::new(Code::Cancelled, "the project was closed"))
     }
+}
+
+/// Whether a later round gave the label again, with the model's dissent on screen if it has one.
+fn was_stood_by(look: &SecondLook, stored: &StoredReview) -> bool {
+    let stands_by = |round: &Round| {
+        let Ok(clause) = round.clauses.binary_search(&look.clause) else { return false };
+        let how = round.annotation.provenance.get(clause).and_then(Option::as_ref);
+        let shown = how.and_then(|how| how.shown.as_ref());
+        round.argument().label(clause) == Some(&look.given)
+            && (look.suggested.is_none() || shown.is_some_and(|shown| shown.value != look.given))
+    };
+    stored.rounds.iter().skip(1).any(stands_by)
 }
 
 fn offer(entry: &CatalogEntry) -> EncoderOffer {

@@ -67,7 +67,7 @@ fn why_shows_only_the_askers_own_clauses() {
             .filter(|desk| desk.suggestions.clauses[6].label.model.starts_with("lspi-"))
     });
     // "Staff were welcoming and switched between about four languages."
-    let why = window.app.why(window.key(0), 6).unwrap().unwrap();
+    let why = window.app.why(window.key(0), 6, None).unwrap().unwrap();
     let (advice, reasons) = (&desk.suggestions.clauses[6], why.reasons);
     assert_eq!(
         [&why.label, &why.rival],
@@ -79,13 +79,15 @@ fn why_shows_only_the_askers_own_clauses() {
         why.similar.iter().all(|similar| reviews[similar.number - 1].text.contains(&similar.text)
             && similar.number > 1)
     );
-    assert_eq!(window.app.why(window.key(0), 99).unwrap(), None);
+    let other = window.app.why(window.key(0), 6, Some(why.rival.clone())).unwrap().unwrap();
+    assert_eq!((other.label, other.rival), (why.rival, why.label));
+    assert_eq!(window.app.why(window.key(0), 99, None).unwrap(), None);
 
     window.app.set_annotator("Ann".into()).unwrap();
     window.open(0);
-    assert_eq!(window.app.why(window.key(0), 6).unwrap().unwrap().similar, []);
+    assert_eq!(window.app.why(window.key(0), 6, None).unwrap().unwrap().similar, []);
     window.app.set_suggestions(false).unwrap();
-    assert_eq!(window.app.why(window.key(0), 6).unwrap(), None);
+    assert_eq!(window.app.why(window.key(0), 6, None).unwrap(), None);
 }
 
 #[test]
@@ -104,6 +106,13 @@ fn a_second_look_leads_with_a_slip_and_names_its_twin() {
     assert_eq!((&*slip.text, &*slip.given), ("Well worth booking.", "background"));
     let twin = slip.twin.as_ref().unwrap();
     assert_eq!((twin.number, &*twin.label), (1, "recommendation"));
+
+    let (clause, shown) = (slip.clause, slip.shown.clone());
+    let label = Some(slip.given.clone());
+    let kept = Edit::Label { clause, label, via: Via::Kept, shown, replaces: None };
+    window.app.edit(slip.review.clone(), 2, vec![kept], 0).unwrap();
+    let again = window.app.second_looks("job".into()).unwrap();
+    assert_eq!((again.contains(slip), again.len()), (false, looks.len() - 1));
 
     window.app.set_annotator("Ann".into()).unwrap();
     assert_eq!(window.app.second_looks("job".into()).unwrap(), []);

@@ -31,7 +31,9 @@ fn a_project_that_has_gone_is_reported_at_launch() {
     let window = Window::new("hotel", &[]).relaunch();
     std::fs::remove_file(window.path("p.clausa")).unwrap();
     let start = window.app.start().unwrap();
-    assert_eq!((start.problem.unwrap().code, start.recent[0].exists), (Code::NotAProject, false));
+    let problem = start.problem.unwrap();
+    assert_eq!((problem.code, start.recent[0].exists), (Code::NotAProject, false));
+    assert!(problem.message.ends_with("open it where it is now, or restore it under Backups"));
 }
 
 #[test]

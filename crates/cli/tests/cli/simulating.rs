@@ -6,32 +6,48 @@ fn simulate(shell: &Shell, flags: &str) -> Value {
     serde_json::from_str(&shell.ok(&format!("simulate c.jsonl --json {flags}")).0).unwrap()
 }
 
-#[test]
-fn every_move_and_correction_is_counted() {
+/// The keys with suggestions off that turn `marked`, less its brackets, into those clauses.
+fn unaided_keys(marked: &str, labels: &[&str], links: &[(usize, usize, &str)]) -> String {
+    let (mut text, mut clauses) = (String::new(), Vec::new());
+    for piece in marked.split('[') {
+        if let Some((clause, _)) = piece.split_once(']') {
+            clauses.push(json!({"start": text.len(), "end": text.len() + clause.len()}));
+        }
+        text += &piece.replace(']', "");
+    }
+    let link = |(source, target, kind): &(_, _, _)| json!({"source": source, "target": target, "type": kind});
+    let annotation = json!({"labels": labels, "links": Vec::from_iter(links.iter().map(link))});
     let shell = Shell::new();
-    let clauses: Vec<_> = (0..5).map(|at| json!({"start": 3 * at, "end": 3 * at + 2})).collect();
-    let link = |source, target, kind| json!({"source": source, "target": target, "type": kind});
-    let annotation = json!({
-        "labels": ["major_claim", "claim", "claim", "premise", "premise"],
-        "links": [link(1, 0, "attack"), link(3, 1, "support"), link(4, 2, "support")],
-    });
-    shell.write(
-        "c.jsonl",
-        &json!({"text": "A. B. C. D. E.", "clauses": clauses, "annotations": [annotation]})
-            .to_string(),
-    );
-    // A new scheme has no model yet, so the nearest-claim rule proposes, the premises first.
-    let replay =
-        &simulate(&shell, "--no-encoder --scheme essay --shuffles 0")["runs"][0]["reviews"][0];
-    let keys: Vec<_> =
-        replay["keys"].as_array().unwrap().iter().map(|key| key.as_str().unwrap()).collect();
-    assert_eq!(keys[..5], ["1", "2", "2", "3", "3"]);
-    assert_eq!((keys.last(), &replay["counts"]["keys_unaided"]), (Some(&"f"), &json!(keys.len())));
+    let review = json!({"text": text, "clauses": clauses, "annotations": [annotation]});
+    shell.write("c.jsonl", &review.to_string());
+    let replay = &simulate(&shell, "--no-encoder --shuffles 0")["runs"][0]["reviews"][0];
+    let keys = replay["keys_unaided"].as_array().unwrap();
+    assert_eq!(replay["counts"]["keys_unaided"], keys.len());
+    Vec::from_iter(keys.iter().map(|key| key.as_str().unwrap())).join(" ")
+}
 
-    let unaided = &simulate(&shell, "--no-encoder --shuffles 0")["runs"][0]["reviews"][0]["counts"]
-        ["keys_unaided"];
-    // Five labels; Alt+2 for D; Enter for E; A for B; U for C; and F.
-    assert_eq!(unaided, 10);
+#[test]
+fn the_annotator_with_no_suggestions_uses_every_key_that_saves_one() {
+    let text = "[We loved it.] [The bed was bad.] [The bar was fine.] [It had jazz.] [It had gin.] \
+        [It sagged.] [We slept well.]";
+    let labels = ["major_claim", "claim", "claim", "premise", "premise", "premise", "premise"];
+    let support = |source, target| (source, target, "support");
+    let links = [(1, 0, "attack"), support(3, 2), support(4, 2), support(5, 1), support(6, 0)];
+    assert_eq!(
+        unaided_keys(text, &labels, &links),
+        "1 2 a 2 arrowdown shift+arrowdown 3 s 3 alt+2 s 3 shift+l f"
+    );
+}
+
+#[test]
+fn it_starts_from_the_bare_text_and_mending_cuts_is_counted() {
+    for (text, keys) in [
+        ("[We came in May. We left in June.] [It rained.]", "m 6 6 f"),
+        ("We [came in May]. [It rained.]", "shift+t arrowright tab arrowleft enter 6 6 f"),
+        ("[We came in May. It] [rained all day.]", "shift+arrowright enter 6 6 f"),
+    ] {
+        assert_eq!(unaided_keys(text, &["other", "other"], &[]), keys, "{text}");
+    }
 }
 
 #[test]

@@ -1,17 +1,23 @@
-//! Replays a labelled corpus as an annotator who corrects each wrong suggestion. The models are
-//! chosen, asked and retrained by the code that serves the window, in a project of their own.
+//! Replays a labelled corpus from its bare text, as an annotator who corrects each wrong cut and
+//! suggestion. The models are chosen, asked and retrained by the code that serves the window, in a
+//! project of their own.
 
+mod cuts;
 mod flips;
+mod keys;
 mod results;
+mod screen;
 mod sheet;
 mod typist;
 
-use std::collections::{HashSet, VecDeque};
+use std::cell::RefCell;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clausa_corpus::score::Classes;
-use clausa_corpus::{Argument, Error, Job, Link, Review, Scheme};
+use clausa_corpus::{Argument, Error, Job, Link, Review, Scheme, Span, TextIndex};
 use clausa_formats::ReadOptions;
 use clausa_store::{Actor, Edit, PersonId, Project, Viewer};
 use rand::SeedableRng;
@@ -20,8 +26,9 @@ use rand_chacha::ChaCha8Rng;
 
 pub use self::flips::{Flips, find_flips};
 pub use self::results::{Replay, Run, Simulation, Stretch, TestScore};
-use self::typist::Typist;
-use clausa_app::{Order, Predictor, read_each};
+use self::screen::{Advise, Setting, Typed};
+use self::typist::type_out;
+use clausa_app::{Order, Predictor, likely_cuts, read_each, split};
 use clausa_encoder::Encoder;
 use clausa_suggest::{
     Advisor, Candidate, ModelRegistry, ModelRole, Pool, TrainingRun, TrainingSet,
@@ -121,7 +128,15 @@ fn answers(path: &Path, scheme: &Scheme, job: &Job) -> Result<Vec<Review>, Error
             ))
             .at(&incoming.place));
         }
-        let clauses = answer.argument(&review.clauses).clauses.to_vec();
+        // The window's cuts leave no white space at a clause's ends.
+        let text = TextIndex::new(&review.text);
+        let clauses = answer.argument(&review.clauses).clauses.iter();
+        let clauses: Vec<_> = clauses.map(|&clause| text.trim(clause)).collect();
+        if clauses.iter().any(|clause| clause.is_empty()) {
+            return Err(
+                Error::bad_input("a clause is only white space; remove it").at(&incoming.place)
+            );
+        }
         let labels =
             answer.labels.iter().flatten().map(|id| Some(scheme.current_label(id).to_owned()));
         let links = answer.links.iter().map(|link| Link {
@@ -199,12 +214,7 @@ impl Simulator<'_> {
                 0
             };
             let Some(review) = open.remove(place) else { break };
-            let typed = Typist::type_out(
-                self.scheme,
-                answer(review),
-                self.advisor(&project, review)?.as_ref(),
-            )?;
-            let unaided = Typist::type_out(self.scheme, answer(review), None)?;
+            let [typed, unaided] = self.type_both_ways(&project, review)?;
             run.reviews.push(Replay::new(review, &typed, &unaided));
             let is_point = results::is_point(done) || done == count;
             if let ModelOrigin::New(_) = self.origin {
@@ -223,11 +233,37 @@ impl Simulator<'_> {
         Ok(run)
     }
 
-    /// What the window would have for this review.
-    fn advisor(&self, own: &Project, review: &Review) -> Result<Option<Advisor>, Error> {
+    /// With suggestions, and with them turned off.
+    fn type_both_ways(&self, project: &Project, review: &Review) -> Result<[Typed; 2], Error> {
+        let advisors = RefCell::new(HashMap::new());
+        let advise = |current: Argument<'_>| {
+            let mut advisors = advisors.borrow_mut();
+            let advisor = match advisors.entry(current.clauses.to_vec()) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(self.advisor(project, review, current.clauses)?),
+            };
+            let Some(advisor) = advisor else { return Ok(Vec::new()) };
+            advisor.advise_fully(self.scheme, current.labels, current.links)
+        };
+        let (text, likely_cuts) = (&TextIndex::new(&review.text), &likely_cuts(&review.text));
+        let clauses = split(&review.text);
+        let with = |advise: Advise<'_>| {
+            let setting = Setting { scheme: self.scheme, text, likely_cuts, advise };
+            type_out(setting, &clauses, answer(review))
+        };
+        Ok([with(&advise)?, with(&|_| Ok(Vec::new()))?])
+    }
+
+    /// What the window would have for this review, cut in this way.
+    fn advisor(
+        &self,
+        own: &Project,
+        review: &Review,
+        clauses: &[Span],
+    ) -> Result<Option<Advisor>, Error> {
         let project = if let ModelOrigin::Trained(project) = self.origin { project } else { own };
         let viewer = Viewer::Annotator(PersonId::named(ANNOTATOR));
-        self.registry.window_advisor(project, &viewer, &review.text, &review.clauses)
+        self.registry.window_advisor(project, &viewer, &review.text, clauses)
     }
 
     /// Reads a few more reviews into the pool, as the window does, and gives the best one's place.
@@ -241,7 +277,7 @@ impl Simulator<'_> {
             let review = open[0];
             open.rotate_left(1);
             if !pool.has(&review.id)
-                && let Some(advisor) = self.advisor(project, review)?
+                && let Some(advisor) = self.advisor(project, review, &split(&review.text))?
             {
                 pool.add(Candidate::new(review.id.clone(), &advisor, self.scheme));
             }
@@ -255,7 +291,7 @@ impl Simulator<'_> {
     fn score(&self, project: &Project, reviews: usize) -> Result<Option<TestScore>, Error> {
         let mut labels = Classes::default();
         for review in &self.test {
-            let Some(advisor) = self.advisor(project, review)? else { continue };
+            let Some(advisor) = self.advisor(project, review, &review.clauses)? else { continue };
             for (advice, label) in advisor
                 .first_advice(self.scheme)?
                 .iter()
@@ -280,7 +316,11 @@ fn finish(
     mut edits: Vec<Edit>,
 ) -> Result<(), Error> {
     project.import(actor, &review.id, |importer| {
-        importer.add(Review { annotations: Vec::new(), ..review.clone() })
+        importer.add(Review {
+            clauses: split(&review.text),
+            annotations: Vec::new(),
+            ..review.clone()
+        })
     })?;
     let key = project
         .key_of(&review.id)?

@@ -4,7 +4,7 @@ use clausa_app::Order;
 use clausa_corpus::Review;
 use serde::Serialize;
 
-use super::typist::Typed;
+use super::screen::Typed;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Simulation {
@@ -30,6 +30,8 @@ pub struct Replay {
     pub id: String,
     /// What was pressed, with suggestions.
     pub keys: Vec<String>,
+    /// What was pressed with suggestions off.
+    pub keys_unaided: Vec<String>,
     pub counts: Stretch,
 }
 
@@ -39,11 +41,14 @@ pub struct Stretch {
     pub reviews: usize,
     pub clauses: usize,
     pub keys: usize,
-    /// With no model, and links proposed by the nearest-claim rule.
+    /// With suggestions off.
     pub keys_unaided: usize,
+    /// Those of `keys` that split, merge, move a cut or trim.
+    pub keys_for_cuts: usize,
     /// Labels that had a suggestion, and those whose suggestion was right.
     pub shown: usize,
     pub accepted: usize,
+    /// The same, of the suggestions that were not in doubt, which the focus passes.
     pub in_bulk: usize,
     pub right_in_bulk: usize,
 }
@@ -68,12 +73,18 @@ impl Replay {
             clauses: review.clauses.len(),
             keys: typed.keys.len(),
             keys_unaided: unaided.keys.len(),
+            keys_for_cuts: typed.cut_keys,
             shown: typed.shown,
             accepted: typed.right,
             in_bulk: typed.in_bulk,
             right_in_bulk: typed.right_in_bulk,
         };
-        Self { id: review.id.clone(), keys: typed.keys.clone(), counts }
+        Self {
+            id: review.id.clone(),
+            keys: typed.keys.clone(),
+            keys_unaided: unaided.keys.clone(),
+            counts,
+        }
     }
 }
 
@@ -92,6 +103,7 @@ impl std::iter::Sum for Stretch {
             clauses: sum.clauses + next.clauses,
             keys: sum.keys + next.keys,
             keys_unaided: sum.keys_unaided + next.keys_unaided,
+            keys_for_cuts: sum.keys_for_cuts + next.keys_for_cuts,
             shown: sum.shown + next.shown,
             accepted: sum.accepted + next.accepted,
             in_bulk: sum.in_bulk + next.in_bulk,

@@ -300,6 +300,10 @@ impl Round {
                 self.merge(self.find(*first)?, self.find(*second)?)?;
                 (Status::Draft, None)
             }
+            Edit::Resize { clause, to } => {
+                self.resize(self.find(*clause)?, *to, text)?;
+                (Status::Draft, None)
+            }
         };
         self.handed_in = handed_in.or(self.handed_in.take()).filter(|_| status != Status::Finished);
         self.annotation.status = Some(status);

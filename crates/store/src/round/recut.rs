@@ -1,4 +1,4 @@
-//! Splits and merges clauses, carrying along whatever points at them.
+//! Splits, merges and resizes clauses, carrying along whatever points at them.
 
 use clausa_corpus::{Span, TextIndex};
 
@@ -54,6 +54,34 @@ impl Round {
         self.clauses[first].end = self.clauses.remove(second).end;
         self.renumber(|clause| clause - usize::from(clause > first));
         self.join_notes();
+        Ok(())
+    }
+
+    /// No clause is lost, so labels, links and notes stay where they are.
+    pub(super) fn resize(
+        &mut self,
+        index: usize,
+        to: Span,
+        text: &TextIndex<'_>,
+    ) -> Result<(), Misfit> {
+        if to.end > text.len() || text.trim(to).overlap(self.clauses[index]) == 0 {
+            return Err("a clause must keep some of its text, and stay inside the review");
+        }
+        let to = text.trim(to);
+        let mut changes = vec![(index, to)];
+        if let Some(before) = index.checked_sub(1).filter(|&at| self.clauses[at].end > to.start) {
+            changes.push((before, text.trim(Span::new(self.clauses[before].start, to.start))));
+        }
+        if let Some(after) = self.clauses.get(index + 1).filter(|after| after.start < to.end) {
+            changes.push((index + 1, text.trim(Span::new(to.end, after.end))));
+        }
+        if changes.iter().any(|(_, span)| span.is_empty()) {
+            return Err("a neighbour would be left with no text; merge the two instead");
+        }
+        for (index, span) in changes {
+            let old = std::mem::replace(&mut self.clauses[index], span);
+            self.refused_links.iter_mut().filter(|own| **own == old).for_each(|own| *own = span);
+        }
         Ok(())
     }
 

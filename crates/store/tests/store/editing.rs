@@ -48,6 +48,25 @@ fn a_merge_loses_no_note_and_no_lone_label() {
 }
 
 #[test]
+fn a_resize_moves_a_cut_or_trims_and_every_clause_keeps_what_it_has() {
+    let [a, b, c, d] = CLAUSES;
+    let span = Span::new;
+    for (to, expected) in [
+        (span(14, 30), [a, span(14, 29), span(30, 35), d]),
+        (span(8, 23), [span(0, 7), span(8, 23), c, d]),
+        (span(18, 22), [a, span(19, 22), c, d]),
+    ] {
+        let mut desk = argued();
+        let no_link =
+            Edit::Link { source: a, to: None, via: Via::Chosen, shown: None, replaces: None };
+        desk.edit([no_link, Edit::Resize { clause: b, to }]).unwrap();
+        let round = desk.rounds("ann", 0).remove(0);
+        assert_eq!((round.clauses, round.refused_links), (expected.into(), vec![expected[0]]));
+        assert_eq!(desk.sketch(), "M C P C | 1>0 2>1 3>0");
+    }
+}
+
+#[test]
 fn a_decision_with_one_bad_edit_writes_nothing() {
     let mut desk = argued();
     let before = desk.events();
@@ -57,6 +76,10 @@ fn a_decision_with_one_bad_edit_writes_nothing() {
         (link(CLAUSES[1], CLAUSES[1]), "itself"),
         (Edit::Split { clause: CLAUSES[1], at: 14 }, "both sides"),
         (Edit::Merge { first: CLAUSES[0], second: CLAUSES[2] }, "neighbours"),
+        (Edit::Resize { clause: CLAUSES[1], to: CLAUSES[2] }, "keep some of its text"),
+        (Edit::Resize { clause: CLAUSES[3], to: Span::new(36, 99) }, "inside the review"),
+        (Edit::Resize { clause: CLAUSES[1], to: Span::new(14, 40) }, "merge the two"),
+        (Edit::Resize { clause: CLAUSES[2], to: Span::new(3, 30) }, "merge the two"),
     ] {
         let message = desk.edit([label(CLAUSES[3], "other"), bad]).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");

@@ -1,4 +1,4 @@
-use clausa_corpus::Review;
+use clausa_corpus::{Review, Span};
 use clausa_store::{Edit, Error, Event, doctor};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -22,7 +22,11 @@ fn play(desk: &mut Desk, moves: &[Move]) {
         let [clause, next, other] =
             [first, first + 1, second].map(|index| clauses[index % clauses.len()]);
         let (round, edit) = match kind {
-            0..=2 => (round, label(clause, ["claim", "premise", "other"][second % 3])),
+            0 | 1 => (round, label(clause, ["claim", "premise", "other"][second % 3])),
+            2 => {
+                let start = (clause.start + second).saturating_sub(4);
+                (round, Edit::Resize { clause, to: Span::new(start, clause.end + first - 1) })
+            }
             3 | 4 => (round, link(clause, other)),
             5 => (round, Edit::Split { clause, at: clause.start + second }),
             6 => (round, Edit::Merge { first: clause, second: next }),

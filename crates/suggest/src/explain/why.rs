@@ -2,6 +2,7 @@
 
 use clausa_corpus::{Argument, Error, Scheme, Span, TextIndex};
 use clausa_lspi::Question;
+use clausa_syntax::Tag;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -18,7 +19,7 @@ const COMPARED: usize = 40;
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Why {
     pub label: String,
-    /// The label that it is weighed against: the runner-up.
+    /// The label that it is weighed against: the likeliest other one.
     pub rival: String,
     pub reasons: Reasons,
     /// The annotator's own labelled clauses in other reviews, the most alike first.
@@ -50,13 +51,13 @@ pub struct Similar {
     pub likeness: f32,
 }
 
-/// How DPGNN matched the words of a link's two clauses.
+/// How DPGNN matched the content words of a link's two clauses.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Alignment {
     pub target: Span,
     pub source_words: Vec<String>,
     pub target_words: Vec<String>,
-    /// A row for each source word, with its attention to each target word. A row sums to 1.
+    /// A row for each source word, with its attention to each target word. A row sums to at most 1.
     pub weights: Vec<Vec<f32>>,
 }
 
@@ -69,6 +70,8 @@ pub struct Asked<'a> {
     pub current: Argument<'a>,
     pub last_round: Option<&'a [Option<String>]>,
     pub clause: usize,
+    /// The label to explain, which is the one on screen. With none, the one that would be suggested.
+    pub label: Option<&'a str>,
 }
 
 impl Advisor {
@@ -81,15 +84,14 @@ impl Advisor {
         asked: Asked,
         own: (&TrainingSet, &Places),
     ) -> Result<Option<Why>, Error> {
-        let Asked { current, last_round, clause } = asked;
+        let Asked { current, last_round, clause, label } = asked;
         let advice = self.advise(scheme, current, last_round).clauses;
-        let Some((advice, rival)) =
-            advice.get(clause).and_then(|advice| Some((advice, advice.runner_up.as_ref()?)))
-        else {
-            return Ok(None);
-        };
+        let Some(advice) = advice.get(clause) else { return Ok(None) };
+        let explained = label.unwrap_or(&advice.label.value).to_owned();
+        let mut likeliest = std::iter::once(&advice.label).chain(&advice.runner_up);
+        let Some(rival) = likeliest.find(|shown| shown.value != explained) else { return Ok(None) };
         let labeller = &self.models.labeller;
-        let pair = labeller.indices(&[&advice.label, rival].map(|shown| Some(shown.value.clone())));
+        let pair = labeller.indices(&[Some(explained.clone()), Some(rival.value.clone())]);
         let [Some(label), Some(other)] = pair[..] else { return Ok(None) };
         let last = last_round.map(|labels| labeller.indices(labels));
         let question = Question {
@@ -109,7 +111,7 @@ impl Advisor {
             .and_then(|link| current.clauses.iter().position(|&span| Some(span) == link.target));
         let target = current.link_from(clause).map(|link| link.target).or(proposed);
         Ok(Some(Why {
-            label: advice.label.value.clone(),
+            label: explained,
             rival: rival.value.clone(),
             reasons: Reasons {
                 words: parts.words,
@@ -135,16 +137,18 @@ impl Advisor {
             (None, Some((reader, encoder))) => encoder.align(reader, analysis.passage(), pair)?,
             (None, None) => None,
         };
-        let words = |clause: usize| {
-            let clause = &analysis.components[clause];
-            let text = TextIndex::new(&clause.text);
-            clause.words.iter().map(|word| text.slice(word.span).to_owned()).collect()
+        let [source, target] =
+            [pair.0, pair.1].map(|clause| content_words(&analysis.components[clause].text));
+        let Some(weights) = weights.filter(|_| !source.is_empty() && !target.is_empty()) else {
+            return Ok(None);
         };
-        Ok(weights.map(|weights| Alignment {
+        let row =
+            |row: &Vec<f32>| target.iter().filter_map(|(at, _)| row.get(*at).copied()).collect();
+        Ok(Some(Alignment {
             target: analysis.clauses[pair.1],
-            source_words: words(pair.0),
-            target_words: words(pair.1),
-            weights,
+            weights: source.iter().filter_map(|(at, _)| weights.get(*at)).map(row).collect(),
+            source_words: source.into_iter().map(|(_, word)| word).collect(),
+            target_words: target.into_iter().map(|(_, word)| word).collect(),
         }))
     }
 
@@ -208,4 +212,15 @@ impl Advisor {
         all.truncate(SIMILAR);
         Ok(all)
     }
+}
+
+/// Each with its place among all the words. Attention that has nowhere to go rests on marks and
+/// little words, which says nothing about the link.
+fn content_words(text: &str) -> Vec<(usize, String)> {
+    let index = TextIndex::new(text);
+    let words = clausa_syntax::parse(text).into_iter().enumerate();
+    let content = words.filter(|(_, word)| {
+        matches!(word.tag, Tag::Noun | Tag::Propn | Tag::Verb | Tag::Adj | Tag::Adv | Tag::Num)
+    });
+    content.map(|(at, word)| (at, index.slice(word.span).to_owned())).collect()
 }
