@@ -4,7 +4,7 @@ use std::env;
 use std::error::Error;
 use std::process::ExitCode;
 
-use clausa_syntax::training::{read_treebank, score_clauses, shipped};
+use clausa_syntax::training::{read_treebank, score_clauses};
 
 fn main() -> ExitCode {
     run()
@@ -18,7 +18,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     };
     let treebank = read_treebank(path.as_ref())?;
     for (layout, gap) in [("One line a document", " "), ("Paragraphs kept", "\n\n")] {
-        let scores = score_clauses(shipped(), &treebank, gap);
+        let scores = score_clauses(&clausa_syntax::splitter(), &treebank, gap);
         if scores.recall.total == 0 {
             return Err(format!("{path} has no Discourse= marks. Give a file from GUM.").into());
         }

@@ -1,19 +1,16 @@
-//! The four trained parts, their file, and the way from a text to its trees.
+//! The parser's four trained parts, their file, and the way from a text to its trees.
 
-use std::io::{self, Read, Write};
-use std::ops::Range;
+use std::io;
 
 use clausa_corpus::Span;
-use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
 use serde::{Deserialize, Serialize};
 
 use crate::boundary::Break;
-use crate::clauses;
 use crate::form::Form;
 use crate::run_ons::Stretch;
 use crate::tagger::{Tagged, Tagger};
-use crate::tokens::{Token, tokenise};
-use crate::weights::Weights;
+use crate::tokens::Token;
+use crate::weights::{Weights, pack, unpack};
 use crate::word::{Penn, Tag, Word};
 use crate::{labeller, other_languages, parser, sentences};
 
@@ -27,51 +24,22 @@ pub struct Model {
 
 impl Model {
     pub fn from_bytes(bytes: &[u8]) -> io::Result<Self> {
-        let mut plain = Vec::new();
-        DeflateDecoder::new(bytes).read_to_end(&mut plain)?;
-        postcard::from_bytes(&plain).map_err(io::Error::other)
+        unpack(bytes)
     }
 
     pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
-        let mut encoder = DeflateEncoder::new(Vec::new(), Compression::best());
-        encoder.write_all(&postcard::to_stdvec(self).map_err(io::Error::other)?)?;
-        encoder.finish()
+        pack(self)
     }
 
-    pub fn parse(&self, text: &str) -> Vec<Word> {
-        let tokens = tokenise(text);
+    /// Each token's break, and its word in the tree of its sentence.
+    pub(crate) fn trees(&self, tokens: &[Token]) -> (Vec<Break>, Vec<Word>) {
         let mut words = Vec::with_capacity(tokens.len());
-        let (breaks, tags) = self.sentences(&tokens);
+        let (breaks, tags) = self.sentences(tokens);
         for sentence in sentences::ranges(&breaks) {
             let tree = self.tree(&tokens[sentence.clone()], &tags[sentence.clone()]).into_iter();
             words.extend(tree.map(|w| Word { head: w.head.map(|at| at + sentence.start), ..w }));
         }
-        words
-    }
-
-    pub fn split(&self, text: &str) -> Vec<Span> {
-        let tokens = tokenise(text);
-        let (mut breaks, tags) = self.sentences(&tokens);
-        for sentence in sentences::ranges(&breaks) {
-            let (tokens, tags) = (&tokens[sentence.clone()], &tags[sentence.clone()]);
-            let (words, breaks) = (self.tree(tokens, tags), &mut breaks[sentence]);
-            for start in clauses::starts(tokens, &words, breaks, &self.tagger.lexicon) {
-                breaks[start] = Break::Certain;
-            }
-        }
-        // Marks and emoji alone give an annotator nothing to label, so they join a neighbour.
-        let mut spans: Vec<Span> = Vec::new();
-        let mut worded = false;
-        for Range { start, end } in sentences::ranges(&breaks) {
-            let span = Span::new(tokens[start].span.start, tokens[end - 1].span.end);
-            let has_word = tokens[start..end].iter().any(Token::is_word);
-            match spans.last_mut() {
-                Some(last) if !(has_word && worded) => last.end = span.end,
-                _ => spans.push(span),
-            }
-            worded |= has_word;
-        }
-        spans
+        (breaks, words)
     }
 
     /// Each token's break and tags. The break at a sentence's start is certain.

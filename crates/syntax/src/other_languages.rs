@@ -2,6 +2,7 @@
 
 use crate::boundary::{Break, Gap};
 use crate::spelling::is_among;
+use crate::tagger::Lexicon;
 use crate::tokens::{Token, opens};
 
 /// Frequent words of other languages in the Latin script, none of them frequent in English.
@@ -22,6 +23,18 @@ const PAIRS: &str = "z.b d.h u.a u.u v.a z.t o.ä u.ä s.o s.u p.ej p.ex p.es т
 pub fn is_english(tokens: &[Token]) -> bool {
     let count = |list| tokens.iter().filter(|t| !t.is_capitalised() && t.is(list)).count();
     count(FOREIGN) < 2 || count(FOREIGN) <= count(ENGLISH)
+}
+
+/// Whether the tagger knows enough of a text's words for any of it to be English. Names and numbers
+/// say nothing, and a short English text may have a few more unknown words than known ones.
+pub fn has_english_words(tokens: &[Token], lexicon: &Lexicon) -> bool {
+    let words = tokens.iter().filter(|t| t.is_word() && t.written.starts_with(char::is_lowercase));
+    let vote = |token: &Token| match lexicon.knows(&token.form()) {
+        true => 1,
+        false if token.is(FOREIGN) => -2,
+        false => -1,
+    };
+    words.map(vote).sum::<i64>() >= -3
 }
 
 pub fn mark(tokens: &[Token], breaks: &mut [Break]) {

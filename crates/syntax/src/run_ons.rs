@@ -81,7 +81,7 @@ impl<'a> Stretch<'a> {
         before.is(DANGLING) || (introduces && !has_capital(&self.tokens[piece.end]))
     }
 
-    /// After a comma or a dash, the clause rules decide.
+    /// After a comma or a dash, the cut model decides.
     fn may_start(&self, index: usize) -> bool {
         let (before, token) = (&self.tokens[index - 1], &self.tokens[index]);
         let after_word = before.is_word() || before.is(") % *");

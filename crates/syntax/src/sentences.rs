@@ -99,7 +99,7 @@ fn ends_sentence(abbreviation: &Token, next: &Token, lexicon: &Lexicon) -> bool 
 }
 
 /// The bullets and numbers that start a list's items. A token always follows each.
-fn list_markers(tokens: &[Token]) -> Vec<Range<usize>> {
+pub fn list_markers(tokens: &[Token]) -> Vec<Range<usize>> {
     let mut markers: Vec<Range<usize>> = Vec::new();
     let mut expected = 1;
     for (index, token) in tokens.iter().enumerate() {

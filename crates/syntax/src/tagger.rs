@@ -11,7 +11,7 @@ use crate::word::{Penn, Tag};
 pub struct Lexicon(pub Vec<(u32, u32)>);
 
 impl Lexicon {
-    fn tags(&self, form: &Form) -> u32 {
+    pub fn tags(&self, form: &Form) -> u32 {
         let found = self.0.binary_search_by_key(&(form.word as u32), |entry| entry.0);
         found.map_or(0, |index| self.0[index].1)
     }

@@ -40,10 +40,6 @@ impl Token<'_> {
         self.written.starts_with(char::is_uppercase)
     }
 
-    pub fn is_number(&self) -> bool {
-        self.written.starts_with(char::is_numeric)
-    }
-
     /// Whether the English models can say anything about it.
     pub fn is_latin(&self) -> bool {
         self.written.starts_with(|c| c < '\u{250}')
@@ -352,4 +348,33 @@ pub fn tokenise(text: &str) -> Vec<Token<'_>> {
         }
     }
     tokens
+}
+
+/// Parts the words that a lost line break may have joined, as in "stayThe".
+pub fn part_joined_words(tokens: Vec<Token<'_>>) -> Vec<Token<'_>> {
+    let mut parted = Vec::with_capacity(tokens.len());
+    for token in tokens {
+        let letters = token.written.as_bytes();
+        let is_plain = letters.iter().all(u8::is_ascii_alphanumeric);
+        let is_seam = |&at: &usize| {
+            letters[at].is_ascii_uppercase()
+                && !letters[at - 2..at].iter().any(u8::is_ascii_uppercase)
+                && !letters.get(at + 1).is_some_and(u8::is_ascii_uppercase)
+        };
+        // A token's span may also hold HTML tags.
+        let seam = (2..letters.len()).find(is_seam);
+        let Some(at) = seam.filter(|_| is_plain && token.span.len() == letters.len()) else {
+            parted.push(token);
+            continue;
+        };
+        let part = |start: usize, end: usize, gap| Token {
+            written: &token.written[start..end],
+            normal: normalise(&token.written[start..end]),
+            span: Span::new(token.span.start + start, token.span.start + end),
+            kind: token.kind,
+            gap,
+        };
+        parted.extend([part(0, at, token.gap), part(at, letters.len(), Gap::None)]);
+    }
+    parted
 }

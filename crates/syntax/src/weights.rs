@@ -1,6 +1,25 @@
-//! Hashed features, and the sparse linear classifier that every model here is.
+//! Hashed features, and the sparse linear classifier that each part of the parser is.
 
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
+use std::io::{self, Read, Write};
+
+use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+
+/// The bytes of a weights file.
+pub fn pack(weights: &impl Serialize) -> io::Result<Vec<u8>> {
+    let mut encoder = DeflateEncoder::new(Vec::new(), Compression::best());
+    encoder.write_all(&postcard::to_stdvec(weights).map_err(io::Error::other)?)?;
+    encoder.finish()
+}
+
+pub fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
+    let mut plain = Vec::new();
+    DeflateDecoder::new(bytes).read_to_end(&mut plain)?;
+    postcard::from_bytes(&plain).map_err(io::Error::other)
+}
 
 /// One step of a hash that is the same on every platform, as shipped weights need.
 pub fn mix(state: u64, value: u64) -> u64 {
@@ -10,6 +29,26 @@ pub fn mix(state: u64, value: u64) -> u64 {
 
 pub fn hash(characters: impl Iterator<Item = char>) -> u64 {
     characters.fold(1, |state, character| mix(state, character.into()))
+}
+
+pub type ByFeature<T> = HashMap<u32, T, BuildHasherDefault<Spread>>;
+
+/// Features are hashes already, so spreading their bits is enough.
+#[derive(Default)]
+pub struct Spread(u64);
+
+impl Hasher for Spread {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.iter().fold(self.0, |state, &byte| mix(state, byte.into()));
+    }
+
+    fn write_u32(&mut self, feature: u32) {
+        self.0 = mix(0, feature.into());
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
 }
 
 /// Appends one feature for each template. A template's position is part of its hash.

@@ -1,32 +1,11 @@
 //! An averaged perceptron with a margin and feature dropout.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
-
-use crate::weights::{Columns, Weights, best, mix};
+use crate::weights::{ByFeature, Columns, Weights, best, mix};
 
 /// Stored weights count quarters of an update.
 const SCALE: f64 = 4.0;
 /// One feature in this many is hidden from each training example.
 const DROPOUT: u64 = 8;
-
-/// Features are hashes already, so spreading their bits is enough.
-#[derive(Default)]
-struct Spread(u64);
-
-impl Hasher for Spread {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |state, &byte| mix(state, byte.into()));
-    }
-
-    fn write_u32(&mut self, feature: u32) {
-        self.0 = mix(0, feature.into());
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
 
 struct Entry {
     class: u8,
@@ -36,7 +15,7 @@ struct Entry {
 }
 
 pub struct Learner {
-    rows: HashMap<u32, Vec<Entry>, BuildHasherDefault<Spread>>,
+    rows: ByFeature<Vec<Entry>>,
     scores: Vec<i32>,
     kept: Vec<u32>,
     step: i64,
@@ -44,7 +23,7 @@ pub struct Learner {
 
 impl Learner {
     pub fn new(classes: usize) -> Self {
-        Self { rows: HashMap::default(), scores: vec![0; classes], kept: Vec::new(), step: 1 }
+        Self { rows: ByFeature::default(), scores: vec![0; classes], kept: Vec::new(), step: 1 }
     }
 
     /// Learns from one choice, and returns its own guess and the best of the right classes.

@@ -6,6 +6,7 @@ use clausa_corpus::Span;
 
 use super::noise::Style;
 use super::treebank::Sentence;
+use crate::cuts::Splitter;
 use crate::model::Model;
 use crate::sentences;
 use crate::tokens::tokenise;
@@ -91,7 +92,7 @@ pub fn score_sentences(model: &Model, treebank: &[Sentence], style: Style) -> Cu
 
 /// Clause starts against GUM's discourse units. Sentences are joined by one space, and
 /// paragraphs by `paragraph_gap`.
-pub fn score_clauses(model: &Model, treebank: &[Sentence], paragraph_gap: &str) -> CutScores {
+pub fn score_clauses(splitter: &Splitter, treebank: &[Sentence], paragraph_gap: &str) -> CutScores {
     let mut scores = CutScores::default();
     for document in treebank.chunk_by(|_, next| !next.starts_document) {
         let (mut text, mut gold, mut length) = (String::new(), Vec::new(), 0);
@@ -107,7 +108,7 @@ pub fn score_clauses(model: &Model, treebank: &[Sentence], paragraph_gap: &str) 
                 gap = if word.space_after { " " } else { "" };
             }
         }
-        let found: Vec<usize> = model.split(&text).iter().map(|clause| clause.start).collect();
+        let found: Vec<usize> = splitter.split(&text).iter().map(|clause| clause.start).collect();
         scores.add(&found, &gold);
     }
     scores

@@ -1,7 +1,7 @@
 //! What holds whatever the text.
 
 use clausa_corpus::{Span, TextIndex};
-use clausa_syntax::{Relation, parse, split};
+use clausa_syntax::{Relation, cut_probabilities, parse, split};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use unicode_segmentation::UnicodeSegmentation;
@@ -9,7 +9,7 @@ use unicode_segmentation::UnicodeSegmentation;
 const PIECES: &str = "the room|was|clean|We|left|I|and|but|so|as|because|even|though|if|If|however|while|\
     in spite|didn|t|s|don't|Rm.|St.|e.g.|a|1|2|4.5|10pm|.|.|...|!|?|,|,|;|:|-|–|(|)|[|\"|“|'|$|•|*|:)|@|www.|\
     .com|/|\n|\r\n|\n\n|\u{a0}|\u{301}|\u{200d}|\u{600}|\u{feff}|\0|👍🏽|👨‍👩‍👧|🇩🇪|🇫|1️⃣|İ|好|。|Да|\
-    ，|、|は|<br>|<b>|</p>|&amp;|&#39;|&nbsp;|&#32;|z.|am|3.";
+    ，|、|は|<br>|<b>|</p>|&amp;|&#39;|&nbsp;|&#32;|z.|am|3.|stayThe";
 
 fn text() -> impl Strategy<Value = String> {
     let piece = prop_oneof![
@@ -51,7 +51,11 @@ proptest! {
             prop_assert!(edges.contains(&index.byte(pair[0].end).0));
             prop_assert!(edges.contains(&index.byte(pair[1].start).0));
         }
-        prop_assert_eq!(split(&text), clauses);
+        let cuts = cut_probabilities(&text);
+        prop_assert!(cuts.is_sorted_by(|a, b| a.at < b.at));
+        prop_assert!(cuts.iter().all(|cut| (0.0..=1.0).contains(&cut.probability)));
+        let made = cuts.iter().filter(|cut| cut.probability > 0.5).map(|cut| cut.at);
+        prop_assert!(made.eq(clauses.iter().skip(1).map(|clause| clause.start)));
     }
 
     #[test]

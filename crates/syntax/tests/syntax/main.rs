@@ -1,4 +1,5 @@
 mod any_text;
+mod learning;
 mod splitting;
 mod training;
 mod trees;

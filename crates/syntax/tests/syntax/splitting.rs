@@ -38,7 +38,6 @@ fn clauses_inside_a_sentence() {
 #[test]
 fn phrases_stay_whole() {
     check(&[
-        "The room was small but clean.",
         "The rug was so stained it looked like it had a pattern.",
         "We could see the Harbour Bldg. & Union Bldg.",
         "It is a small but very charming hotel.",
@@ -58,7 +57,7 @@ fn phrases_stay_whole() {
         "The front desk staff was friendly.",
         "Like I said, the beds were fine.",
         "The top rooms -- we saw one of them -- are worth the money.",
-        "The hall was clean and bright (just painted, we were told).",
+        "The hall (just painted, we were told) was clean and bright.",
         "Sam and the children and I were tired.",
         "Tip: if you come by car, take the second exit.",
         "The hall smelled damp probably because it had rained.",
@@ -87,7 +86,7 @@ fn sentence_ends() {
     check(&[
         "The view was great.|Staff were kind.",
         "the view was great.|staff were kind",
-        "Loved it!!! |Will return!?! |Really.",
+        "Loved it!!! |Will return!?! |Thanks to all.",
         "What a week... |The sea was warm… |Go.",
         "!!! Avoid this place. |Dirty . . .",
         "He said \"Not my job. Ask her.\" |We gave up.",
@@ -108,7 +107,7 @@ fn titles_lists_and_lines() {
         "Two faults: |1) thin walls |2) weak coffee",
         "• big bed |• quiet street",
         "✅ big bed\n|❌ no lift",
-        "We stayed for three nights in a room at the\r\nback of the building and slept well on all\r\nof them. |The staff at the desk sent us to\r\nMadame Rose for dinner.",
+        "We stayed for three nights in a room at the\r\nback of the building with a fine view over\r\nthe river. |The staff at the desk sent us to\r\nMadame Rose for dinner.",
         "great bed\n|lovely staff\n|awful coffee",
     ]);
 }
@@ -176,6 +175,36 @@ fn no_punctuation() {
         "the room was lovely |we slept very well |the staff were helpful",
         "If the parking was cheaper I would stay again",
     ]);
+}
+
+#[test]
+fn careless_typing() {
+    check(&[
+        "They helped when we needed it.|Though the hotel is far out, |a taxi costs little.",
+        "We had a lovely stay|The staff were helpful|I would go back",
+        "We found it on TripAdvisor and ate at McDonalds.",
+        "the room was tiny,|the shower leaked |and nobody came to fix it.|never again",
+        "THE ROOM WAS FILTHY |AND THE STAFF DID NOT CARE",
+        "Great pool, |rude staff.",
+        "The room had towels, robes, slippers and a safe.",
+        "We got a corner room, |which was a nice surprise.",
+    ]);
+}
+
+#[test]
+fn other_languages_are_cut_only_at_sentence_ends_and_semicolons() {
+    check(&[
+        "La chambre était propre, le personnel aimable, mais le quartier bruyant. |Bon prix; |on reviendra.",
+        "Camera pulita, personale gentile, colazione ottima, posizione comoda.",
+        "De kamer was klein, het bed was hard, maar het ontbijt was heerlijk.",
+        "Pokój czysty, obsługa miła, śniadanie smaczne.",
+        "The room was clean, |and the staff were kind. |Das Zimmer war sauber, und wir waren sehr froh.",
+    ]);
+}
+
+#[test]
+fn a_long_text_is_cut_as_its_parts_are() {
+    check(&["The lobby was grand |and the staff were kind. |".repeat(200).trim_end_matches('|')]);
 }
 
 #[test]

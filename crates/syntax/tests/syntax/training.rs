@@ -1,8 +1,7 @@
 use std::io::Write;
 
 use clausa_syntax::training::{
-    Model, Sentence, Share, TreebankError, read_treebank, score_clauses, score_trees, shipped,
-    train,
+    Model, Sentence, Share, TreebankError, read_treebank, score_clauses, score_trees, train,
 };
 
 /// Columns are written with spaces here, and with tabs in the file.
@@ -64,7 +63,8 @@ fn training_is_repeatable_and_its_file_holds_what_it_learned() {
 
 #[test]
 fn the_start_of_a_document_is_no_cut() {
-    let scores = score_clauses(shipped(), &read(&TREEBANK.repeat(2)).unwrap(), " ");
+    let scores =
+        score_clauses(&clausa_syntax::splitter(), &read(&TREEBANK.repeat(2)).unwrap(), " ");
     assert_eq!(scores.precision, Share { right: 2, total: 2 });
     assert_eq!(scores.recall, Share { right: 2, total: 4 });
 }
