@@ -3,18 +3,40 @@
 use std::{
     fs::File,
     io::{self, Read, Seek, SeekFrom, Write},
-    mem::take,
+    mem::{replace, take},
 };
 
-use clausa_corpus::{Annotation, Link, Review, Span};
-use serde::{Serialize, de::DeserializeOwned};
+use clausa_corpus::{Annotation, Link, Meta, Review, Span};
+use serde::{
+    Deserialize, Deserializer, Serialize, Serializer,
+    de::{self, DeserializeOwned},
+    ser,
+};
 
 use crate::Error;
 
-/// Nearly all of a review: its text, its clauses, and each annotation's lists. As JSON, these
-/// would be a large share of an import's work. The rest has optional fields, and so needs JSON.
-type Bulk = (String, Vec<Span>, Vec<Lists>);
-type Lists = (Option<Vec<Span>>, Vec<Option<String>>, Vec<Link>);
+/// A part that postcard can't hold, since its type leaves fields out or takes any value.
+pub struct Json<T>(pub T);
+
+/// Reviews as JSON would be a large share of an import's work, so it is kept for the rare parts.
+#[derive(Serialize, Deserialize)]
+struct Packed {
+    id: String,
+    text: String,
+    meta: Option<Json<Meta>>,
+    clauses: Vec<Span>,
+    annotations: Vec<PackedAnnotation>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PackedAnnotation {
+    annotator: String,
+    round: u32,
+    clauses: Option<Vec<Span>>,
+    labels: Vec<Option<String>>,
+    links: Vec<Link>,
+    rest: Option<Json<Annotation>>,
+}
 
 #[derive(Default)]
 pub struct Parking {
@@ -28,7 +50,7 @@ impl Parking {
         self.ends.len()
     }
 
-    /// Parks a review, and what goes with it, under the next number.
+    /// Parks a review under the next number, with something that postcard can hold.
     pub fn put(&mut self, review: Review, extra: &impl Serialize) -> Result<(), Error> {
         self.write(review, extra).map_err(Error::writing(&std::env::temp_dir()))
     }
@@ -37,13 +59,8 @@ impl Parking {
         self.read(number).map_err(Error::reading(&std::env::temp_dir()))
     }
 
-    fn write(&mut self, mut review: Review, extra: &impl Serialize) -> io::Result<()> {
-        let lists =
-            |a: &mut Annotation| (a.clauses.take(), take(&mut a.labels), take(&mut a.links));
-        let lists = review.annotations.iter_mut().map(lists).collect();
-        let bulk: Bulk = (take(&mut review.text), take(&mut review.clauses), lists);
-        let mut bytes = postcard::to_stdvec(&bulk).map_err(io::Error::other)?;
-        serde_json::to_writer(&mut bytes, &(review, extra))?;
+    fn write(&mut self, review: Review, extra: &impl Serialize) -> io::Result<()> {
+        let bytes = postcard::to_stdvec(&(pack(review), extra)).map_err(io::Error::other)?;
         let start = self.start(self.count());
         self.file_at(start)?.write_all(&bytes)?;
         self.ends.push(start + bytes.len() as u64);
@@ -54,13 +71,8 @@ impl Parking {
         let start = self.start(number);
         let mut bytes = vec![0; (self.ends[number] - start) as usize];
         self.file_at(start)?.read_exact(&mut bytes)?;
-        let ((text, clauses, lists), json): (Bulk, _) =
-            postcard::take_from_bytes(&bytes).map_err(io::Error::other)?;
-        let (mut review, extra): (Review, T) = serde_json::from_slice(json)?;
-        for (annotation, lists) in review.annotations.iter_mut().zip(lists) {
-            (annotation.clauses, annotation.labels, annotation.links) = lists;
-        }
-        Ok((Review { text, clauses, ..review }, extra))
+        let (packed, extra) = postcard::from_bytes(&bytes).map_err(io::Error::other)?;
+        Ok((unpack(packed), extra))
     }
 
     fn start(&self, number: usize) -> u64 {
@@ -74,5 +86,45 @@ impl Parking {
         };
         file.seek(SeekFrom::Start(position))?;
         Ok(file)
+    }
+}
+
+fn blank() -> Annotation {
+    Annotation::new("", Vec::new(), Vec::new())
+}
+
+fn pack(Review { id, text, meta, clauses, annotations }: Review) -> Packed {
+    let pack = |mut rest: Annotation| PackedAnnotation {
+        annotator: take(&mut rest.annotator),
+        round: replace(&mut rest.round, 1),
+        clauses: rest.clauses.take(),
+        labels: take(&mut rest.labels),
+        links: take(&mut rest.links),
+        rest: (rest != blank()).then_some(Json(rest)),
+    };
+    let annotations = annotations.into_iter().map(pack).collect();
+    Packed { id, text, meta: (!meta.is_empty()).then_some(Json(meta)), clauses, annotations }
+}
+
+fn unpack(Packed { id, text, meta, clauses, annotations }: Packed) -> Review {
+    let unpack = |PackedAnnotation { annotator, round, clauses, labels, links, rest }| {
+        let rest = rest.map_or_else(blank, |Json(rest)| rest);
+        Annotation { annotator, round, clauses, labels, links, ..rest }
+    };
+    let annotations = annotations.into_iter().map(unpack).collect();
+    Review { id, text, meta: meta.map_or_else(Meta::new, |Json(meta)| meta), clauses, annotations }
+}
+
+impl<T: Serialize> Serialize for Json<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serde_json::to_string(&self.0).map_err(ser::Error::custom)?.serialize(serializer)
+    }
+}
+
+impl<'de, T: DeserializeOwned> Deserialize<'de> for Json<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        serde_json::from_str(<&str>::deserialize(deserializer)?)
+            .map(Self)
+            .map_err(de::Error::custom)
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use clausa_corpus::Scheme;
 use rusqlite::{Connection, OptionalExtension, params};
 
+use crate::event::Body;
 use crate::replay::{self, ProjectState, ReviewState};
 use crate::rows::{EVENTS_OF, column, events_where};
 use crate::{Assignment, Error, Event, Round, search};
@@ -94,6 +95,22 @@ pub(crate) fn review(connection: &Connection, key: &str, context: &Context) -> R
         insert.execute(params![action, key, undo.author.0, undo.clock])?;
     }
     Ok(())
+}
+
+/// As [`review`], for one whose only events have just been imported, and need not be read back.
+pub(crate) fn imported_review(
+    connection: &Connection,
+    key: &str,
+    events: Vec<(Event, Body)>,
+    context: &Context,
+) -> Result<(), Error> {
+    let (events, bodies): (Vec<_>, Vec<_>) = events.into_iter().unzip();
+    let decoded = events.iter().zip(bodies).collect();
+    let Some(state) = replay::decoded_review(key, decoded, &context.taken_back) else {
+        return Ok(());
+    };
+    write_review(connection, key, &state)?;
+    write_rounds(connection, key, &state, context.scheme.as_ref())
 }
 
 /// For a review that has not arrived, was erased, or whose import was taken back. Returns whether

@@ -153,7 +153,7 @@ impl Importer<'_, '_> {
                 self.setup.require_lead("new reviews are imported")?;
                 let (id, clauses) = (id.clone(), clauses.clone());
                 let body = Body::ReviewAdded { id, text, meta: meta.clone(), clauses };
-                self.log.append(self.actor, Audience::Review, Some(&key), &body)?;
+                self.log.append_imported(self.actor, Audience::Review, &key, body)?;
                 self.imported.added += 1;
                 Met { key, meta, rounds: BTreeMap::new(), assignments: Vec::new() }
             }
@@ -302,11 +302,14 @@ impl Importer<'_, '_> {
             .or(self.setup.stage_of(assignment).map(|stage| stage.name.clone()));
         self.imported.annotations += 1;
         self.imported.breached += usize::from(round.is_breached(Some(&self.setup.scheme)));
-        let annotation = Annotation { clauses: Some(round.clauses), ..round.annotation };
+        // These two are never read back from the log.
+        let (conflicts, unfinished) = Default::default();
+        let annotation =
+            Annotation { clauses: Some(round.clauses), conflicts, unfinished, ..round.annotation };
         let (audience, scheme_version) = (which.audience(), self.setup.scheme_version.clone());
         met.rounds.insert(which.clone(), as_read);
         let body = Body::RoundImported { round: which, annotation, scheme_version };
-        self.log.append(self.actor, audience, Some(&met.key), &body)
+        self.log.append_imported(self.actor, audience, &met.key, body)
     }
 
     /// Gold and predictions keep the names that they came with.

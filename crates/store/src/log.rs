@@ -1,6 +1,6 @@
 //! The one write path: append events, and derive the tables in the same transaction.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -24,6 +24,8 @@ pub(crate) struct Log<'a> {
     pub path: &'a Path,
     /// The reviews whose derived rows are behind; `None` stands for the project itself.
     stale: BTreeSet<Option<String>>,
+    /// The stale reviews that an import has added, each with all of its events.
+    imported: BTreeMap<String, Vec<(Event, Body)>>,
     /// The id of the operation under way.
     pub operation: Option<String>,
     /// The highest clock in the log, once it has been asked for.
@@ -41,6 +43,7 @@ impl<'a> Log<'a> {
             // A transaction that began by reading could not wait for the write lock, only fail.
             transaction: connection.transaction_with_behavior(TransactionBehavior::Immediate)?,
             stale: BTreeSet::new(),
+            imported: BTreeMap::new(),
             operation: None,
             newest: None,
             has_inserted: false,
@@ -65,6 +68,42 @@ impl<'a> Log<'a> {
         review: Option<&str>,
         body: &Body,
     ) -> Result<(), Error> {
+        let event = self.next_event(actor, audience, review, body)?;
+        self.insert(&event).map(drop)
+    }
+
+    /// Appends a review or a round. A new review's events are kept for its replay.
+    pub fn append_imported(
+        &mut self,
+        actor: &Actor,
+        audience: Audience,
+        key: &str,
+        body: Body,
+    ) -> Result<(), Error> {
+        let sql = "SELECT 1 FROM events WHERE review = ?";
+        let earlier = match body {
+            Body::ReviewAdded { .. } if !self.transaction.prepare_cached(sql)?.exists([key])? => {
+                Some(Vec::new())
+            }
+            _ => self.imported.remove(key),
+        };
+        let event = self.next_event(actor, audience, Some(key), &body)?;
+        if self.insert(&event)?
+            && let Some(mut events) = earlier
+        {
+            events.push((event, body));
+            self.imported.insert(key.to_owned(), events);
+        }
+        Ok(())
+    }
+
+    fn next_event(
+        &mut self,
+        actor: &Actor,
+        audience: Audience,
+        review: Option<&str>,
+        body: &Body,
+    ) -> Result<Event, Error> {
         let sql = "SELECT coalesce(max(clock), 0) FROM events";
         let newest = match self.newest {
             Some(newest) => newest,
@@ -75,7 +114,7 @@ impl<'a> Log<'a> {
         let (kind, body) = body.encode()?;
         let (mut id, operation) = (new_id(), self.operation.as_deref().unwrap_or_default());
         id.replace_range(..operation.len(), operation);
-        self.insert(&Event {
+        Ok(Event {
             id,
             kind,
             version: BODY_VERSION,
@@ -86,8 +125,7 @@ impl<'a> Log<'a> {
             audience: audience.to_string(),
             review: review.map(str::to_owned),
             body,
-        })?;
-        Ok(())
+        })
     }
 
     /// Returns whether the event was new.
@@ -103,6 +141,7 @@ impl<'a> Log<'a> {
             self.has_exclusions |=
                 matches!(&*event.kind, "person_excluded" | "review_excluded" | "taken_back");
             self.stale.insert(event.review.clone());
+            event.review.as_ref().and_then(|key| self.imported.remove(key));
         } else if events_where(&self.transaction, "id = ?", [&event.id])?.first() != Some(event) {
             return Err(Error::AlteredEvent(event.id.clone()));
         }
@@ -123,7 +162,10 @@ impl<'a> Log<'a> {
             if self.has_inserted {
                 interrupt::check()?;
             }
-            derive::review(&self.transaction, &key, &context)?;
+            match self.imported.remove(&key) {
+                Some(events) => derive::imported_review(&self.transaction, &key, events, &context)?,
+                None => derive::review(&self.transaction, &key, &context)?,
+            }
         }
         if std::mem::take(&mut self.has_exclusions) {
             derive::mark_withdrawn(&self.transaction)?;

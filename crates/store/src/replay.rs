@@ -120,8 +120,15 @@ pub(crate) fn review<'a>(
     events: &'a [Event],
     taken_back: &BTreeSet<String>,
 ) -> Option<ReviewState<'a>> {
-    let mut decoded: Vec<_> =
-        events.iter().filter_map(|event| Some((event, event.decode()?))).collect();
+    let decoded = events.iter().filter_map(|event| Some((event, event.decode()?)));
+    decoded_review(key, decoded.collect(), taken_back)
+}
+
+pub(crate) fn decoded_review<'a>(
+    key: &str,
+    mut decoded: Vec<(&'a Event, Body)>,
+    taken_back: &BTreeSet<String>,
+) -> Option<ReviewState<'a>> {
     let stands = |event: &Event| !taken_back.contains(operation_of(&event.id));
     let additions = decoded.iter().filter_map(|(event, body)| Some((*event, added(key, body)?)));
     let additions: Vec<_> = additions.collect();

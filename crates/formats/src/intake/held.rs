@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use clausa_corpus::{OnClash, Review};
 
-use crate::{Error, Parking, limits::MetaSize, marks::Marked};
+use crate::{Error, Parking, limits::MetaSize, marks::Marked, parking::Json};
 
 /// What one row, record or file says about a review.
 #[derive(Default)]
@@ -67,7 +67,7 @@ pub struct Held {
 impl Held {
     pub fn push(&mut self, record: Record, item: Item) -> Result<(), Error> {
         let Item { review, on_clash, marked, has_blank_gaps, place } = item;
-        self.items.put(review, &(on_clash, marked, has_blank_gaps, place))?;
+        self.items.put(review, &(on_clash, marked.map(Json), has_blank_gaps, place))?;
         self.weight += record.weight;
         self.records.push(record);
         Ok(())
@@ -88,6 +88,7 @@ impl Held {
     pub fn take(&mut self, number: usize) -> Result<Item, Error> {
         let (mut review, (on_clash, marked, has_blank_gaps, place)) = self.items.get(number)?;
         review.id = std::mem::take(&mut self.records[number].id);
+        let marked = Option::map(marked, |Json(marked)| marked);
         Ok(Item { review, on_clash, marked, has_blank_gaps, place })
     }
 }
