@@ -1,12 +1,12 @@
 //! The commands that show and change the scheme, the guidelines and the stages.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use clausa_app::{Breakage, Error, Home, Lead, Project, read_scheme_file};
 
 use crate::team::LeadArgs;
-use crate::terminal::{Terminal, counted};
+use crate::terminal::{Terminal, counted, read_text};
 
 #[derive(Args)]
 pub struct SchemeArgs {
@@ -56,7 +56,7 @@ pub struct Stage {
 
 pub fn scheme(args: &SchemeArgs, terminal: &Terminal) -> Result<(), Error> {
     let Some(file) = &args.set else {
-        return print_pretty(&Project::open(&args.project)?.scheme()?, terminal);
+        return terminal.print_pretty(&Project::open(&args.project)?.scheme()?);
     };
     let (scheme, passed_over) = read_scheme_file(file)?;
     passed_over.into_iter().for_each(|sentence| terminal.warn(sentence));
@@ -99,9 +99,9 @@ pub fn guidelines(args: &Guidelines, terminal: &Terminal) -> Result<(), Error> {
                 versions.len()
             ))
         };
-        return print_pretty(&found.ok_or_else(missing)?.guidelines, terminal);
+        return terminal.print_pretty(&found.ok_or_else(missing)?.guidelines);
     };
-    let text = read(file)?;
+    let text = read_text(file)?;
     let guidelines = if file.extension().is_some_and(|extension| extension == "json") {
         serde_json::from_str(&text)
             .map_err(|cause| Error::bad_input(format!("{}: {cause}", file.display())))?
@@ -118,15 +118,4 @@ pub fn stage(args: Stage, terminal: &Terminal) -> Result<(), Error> {
     let message = format!("Saved the stage {:?}.", rename.as_ref().unwrap_or(&name));
     lead.open()?.amend_stage(name, guidelines, lock_cuts, rename)?;
     terminal.print(message)
-}
-
-fn read(file: &Path) -> Result<String, Error> {
-    Ok(std::fs::read_to_string(file)
-        .map_err(Error::file(file))?
-        .trim_start_matches('\u{feff}')
-        .to_owned())
-}
-
-fn print_pretty(value: &impl serde::Serialize, terminal: &Terminal) -> Result<(), Error> {
-    terminal.print(serde_json::to_string_pretty(value).map_err(Error::internal)?)
 }
