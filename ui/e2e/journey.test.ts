@@ -115,7 +115,11 @@ test('undoes and redoes across reviews', async () => {
 test('applies a burst of keys in order, into a note too', async () => {
   const keys = keysFor(await window.settled());
   const note = ['n', 'f', 'i', 'n', 'e', 'space', '2', 'Return', 'g'];
-  const sight = await window.burst(...withLinks(keys.slice(0, 2)), ...note, ...withLinks(keys.slice(2)));
+  const sight = await window.burst(
+    ...withLinks(keys.slice(0, 2)),
+    ...note,
+    ...withLinks(keys.slice(2)),
+  );
   expect(sight.labels).toEqual(labelsOf(keys));
   expect(sight.clauses[2]?.note).toBe('⚑ Flagged fine 2');
   await finish();
@@ -132,7 +136,9 @@ test('splits and merges clauses, and takes digits from the keypad', async () => 
   expect(merged.clauses.map(({ text }) => text)).toEqual(before.clauses.map(({ text }) => text));
 
   const keys = keysFor(merged);
-  expect((await window.burst(...withLinks(keys.map((key) => `KP_${key}`)))).labels).toEqual(labelsOf(keys));
+  expect((await window.burst(...withLinks(keys.map((key) => `KP_${key}`)))).labels).toEqual(
+    labelsOf(keys),
+  );
   await finish();
 });
 
@@ -168,7 +174,10 @@ test('suggests from what it has learned', async () => {
 
   const off = await window.press('h');
   expect(off.clauses.filter(({ suggestion }) => suggestion)).toEqual([]);
-  expect(await window.press('Control+2', 'Enter')).toMatchObject({ focus: 1, current: { label: null } });
+  expect(await window.press('Control+2', 'Enter')).toMatchObject({
+    focus: 1,
+    current: { label: null },
+  });
   await window.press('Control+k');
   await window.type('turn');
   await window.shoot('palette');

@@ -23,7 +23,7 @@ const X_KEYS: Record<string, string> = {
 };
 
 /** As `crates/experiments/src/simulate/sheet.rs` has it. */
-const SHEET_HEIGHT = 616;
+const SHEET_HEIGHT = 618;
 
 /** A review that runs past the fold. Its clauses take a line each, so no font moves that. */
 function longReview() {

@@ -78,7 +78,9 @@ test('Enter goes from doubt to doubt as marked, and a link is named by number', 
   expect(await window.press('f')).toMatchObject({ review: DONE + 2, failure: null });
   const provenance = (await exported())[DONE]?.annotations[0]?.provenance;
   // The first and last clauses are stops too.
-  expect(provenance?.map((entry) => entry?.bulk !== true).slice(1, -1)).toEqual(doubts.slice(1, -1));
+  expect(provenance?.map((entry) => entry?.bulk !== true).slice(1, -1)).toEqual(
+    doubts.slice(1, -1),
+  );
 });
 
 test('a second look finds a slip, and two keys mend it in a new round', async () => {

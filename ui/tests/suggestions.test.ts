@@ -143,3 +143,17 @@ test('another target or type is recorded as chosen, with the proposal that it ov
     { to: { target: CLAUSES[0], type: 'support' }, via: 'chosen', shown: shown('support', 1) },
   ]);
 });
+
+test('above a correction, what was read changes only where it links to it or vies with it', async () => {
+  const backend = new FakeBackend();
+  backend.suggest(['major_claim', 'claim', 'background', 'claim'], { 1: [0] });
+  await openWindow(backend);
+  await slowly('End');
+  backend.suggest(['claim', 'claim', 'other', 'major_claim'], { 0: [3], 1: [3] });
+  await slowly('1');
+  expect([suggestedAt(0), textOf('li:nth-child(2) [data-link]'), suggestedAt(2)]).toEqual([
+    'Claim',
+    'Support 4',
+    'Background',
+  ]);
+});

@@ -77,24 +77,26 @@
           <b class="disputed" role="img" title={DISPUTED} aria-label={DISPUTED}>≠</b>
         {/if}
       </span>
-    {:else if near && row.runnerUp}
-      {const { value } = $derived(row.runnerUp)}
-      {const key = $derived(labelOf(scheme, value)?.key)}
-      <button
-        class="runner-up margin"
-        tabindex="-1"
-        title="The second choice, at {confidence(row.runnerUp.confidence)}"
-        onclick={on(clicks.clickRunnerUp)}
-      >
-        <span class="clipped">{labelName(scheme, value)}</span>
-        {#if key}<Key chord={key} />{/if}
-      </button>
     {/if}
     {#if near}
       <span class="label margin">
         {#if row.label !== null}
           <LabelChip {scheme} id={row.label} pending={row.labelPending} />
         {:else if row.suggestion}
+          {#if row.runnerUp && !twoRounds}
+            {const { value } = $derived(row.runnerUp)}
+            {const key = $derived(labelOf(scheme, value)?.key)}
+            <button
+              class="runner-up"
+              tabindex="-1"
+              title="The second choice, at {confidence(row.runnerUp.confidence)}"
+              onclick={on(clicks.clickRunnerUp)}
+            >
+              <span class="clipped">{labelName(scheme, value)}</span>
+              {#if key}<Key chord={key} />{/if}
+            </button>
+          {/if}
+          {#if row.labelRevised}{@render revised()}{/if}
           <button
             tabindex="-1"
             title="Take this suggestion, at {confidence(row.suggestion.confidence)}"
@@ -102,7 +104,6 @@
           >
             <LabelChip {scheme} id={row.suggestion.value} isGuess inDoubt={row.doubt === 'label'} />
           </button>
-          {#if row.labelRevised}{@render revised()}{/if}
         {/if}
       </span>
       {#if twoRounds}
@@ -158,6 +159,8 @@
     display: grid;
     grid-template-columns: var(--columns);
     padding: var(--row-padding) 0;
+    /* It leads the eye from a label to its clause. */
+    box-shadow: inset 0 -1px color-mix(in srgb, var(--line) 55%, transparent);
   }
 
   .row:hover {
@@ -165,13 +168,18 @@
   }
 
   .row.passed {
-    background: color-mix(in srgb, var(--accent-wash) 45%, var(--page));
+    background: color-mix(in srgb, var(--accent-wash) 40%, var(--page));
     box-shadow: inset 2px 0 var(--accent);
   }
 
   .row.selected {
     background: var(--accent-wash);
     box-shadow: inset 4px 0 var(--accent);
+  }
+
+  .current {
+    outline: 1px solid var(--accent);
+    outline-offset: -1px;
   }
 
   .next {
@@ -205,11 +213,10 @@
   }
 
   .runner-up {
-    grid-column: last-label;
+    flex-shrink: 20;
     gap: var(--space-1);
-    justify-content: end;
-    padding: 0 var(--space-2) 0 var(--space-1);
-    overflow: hidden;
+    align-items: center;
+    margin-right: var(--space-2);
   }
 
   .runner-up:hover {
@@ -245,12 +252,15 @@
 
   .revised {
     flex: none;
-    padding-left: 0.125rem;
+    padding: 0 0.125rem;
     color: var(--accent);
   }
 
+  /* Against its link, so that the two are read as one. */
   .label {
     grid-column: label;
+    justify-content: end;
+    padding-right: var(--space-1);
   }
 
   .link {

@@ -23,6 +23,8 @@
       <span class="number margin">{index + 1}</span>
       <span class="prose clipped" dir="auto">{desk.text.slice(span.start, span.end)}</span>
     </button>
+  {:else}
+    <p class="quiet small">The major claim and the current clause’s target stay in view here.</p>
   {/each}
 </section>
 
@@ -44,8 +46,15 @@
     padding: 1px 0;
   }
 
+  p {
+    line-height: 3rem;
+    text-align: center;
+  }
+
   .label {
-    grid-column: label / number;
+    grid-column: label;
+    justify-content: end;
+    padding-right: var(--space-1);
   }
 
   .number {

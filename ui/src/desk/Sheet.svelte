@@ -180,14 +180,14 @@
     --text-prose: 1rem;
     --prose-line: 1.375rem;
     --row-padding: 0.125rem;
-    --last-label: 9.25rem;
-    --label: 9.75rem;
+    --last-label: 0px;
+    --label: 18rem;
     --last-link: 0px;
-    --link: 7.25rem;
-    --arcs: 4.5rem;
+    --link: 7rem;
+    --arcs: 4rem;
     --number: 1.75rem;
     --margins: calc(var(--last-label) + var(--label) + var(--last-link) + var(--link));
-    --sheet: calc(var(--margins) + var(--arcs) + var(--number) + 44rem);
+    --sheet: calc(var(--margins) + var(--arcs) + var(--number) + 45rem);
     --columns: [last-label] var(--last-label) [label] var(--label) [last-link] var(--last-link)
       [link] var(--link) [arcs] var(--arcs) [number] var(--number) [text] minmax(0, 1fr);
 
@@ -197,17 +197,20 @@
   }
 
   .two-rounds {
+    --last-label: 8.5rem;
+    --label: 10rem;
     --last-link: 6rem;
   }
 
   @container (width < 68rem) {
     .columns {
-      --last-label: 2.125rem;
+      --label: 11.5rem;
       --arcs: 3.5rem;
     }
 
     .two-rounds {
       --last-label: 6rem;
+      --label: 9.5rem;
       --last-link: 5rem;
     }
 
@@ -218,13 +221,14 @@
 
   @container (width < 48rem) {
     .columns {
-      --label: 6.5rem;
+      --label: 8rem;
       --link: 6rem;
       --arcs: 2.5rem;
     }
 
     .two-rounds {
       --last-label: 3.5rem;
+      --label: 6.5rem;
       --last-link: 3.5rem;
     }
   }
@@ -271,6 +275,8 @@
 
   .label {
     grid-column: label;
+    padding-right: var(--space-2);
+    text-align: end;
   }
 
   .last-link {

@@ -1,6 +1,7 @@
 // What the screen proposes for each clause, and what in that is in doubt.
 
-import type { ClauseSuggestion, Link, Shown, Span } from '../api/types';
+import type { Link, Shown, Span } from '../api/types';
+import { labelOf } from '../review/scheme';
 import { spanKey } from '../review/text';
 import type { DeskState } from './state.svelte';
 
@@ -71,7 +72,7 @@ export function offersOf(desk: DeskState): Offers {
     const offer = { ...NO_OFFER, label, link, shortlist };
     if (!proposes(offer) || looks.length > 0) return offer;
 
-    const needsLink = desk.scheme.labels.some((own) => own.id === labels[index] && own.needs_link);
+    const needsLink = labelOf(desk.scheme, labels[index])?.needs_link;
     const noLink = needsLink ? 0 : shortlist.reduce((rest, { confidence }) => rest - confidence, 1);
     let [ofLabel, ofLink] = [label?.confidence ?? 1, isLinkOpen ? (link?.confidence ?? noLink) : 1];
     const lastLabel = view.last_round?.labels[index];
@@ -88,37 +89,4 @@ export function offersOf(desk: DeskState): Offers {
   }
 
   return new Map(round.clauses.map((span, index) => [spanKey(span), offerAt(span, index)]));
-}
-
-/** Each clause with its label and link, given or proposed. Taking a suggestion leaves it as it is. */
-export function outline({ round, offers }: DeskState): string {
-  const links = new Map(round.links.map((link) => [link.source, link]));
-  const line = (span: Span, index: number) => {
-    const [offer, own] = [offers.get(spanKey(span)), links.get(index)];
-    const target = own ? round.clauses[own.target] : offer?.link?.target;
-    const label = round.labels[index] ?? offer?.label?.value;
-    return [spanKey(span), label, target && spanKey(target), own?.type ?? offer?.link?.value];
-  };
-  return JSON.stringify([round.number, round.clauses.map(line)]);
-}
-
-/** What the models said of each clause, by `spanKey`. */
-export type Advice = ReadonlyMap<string, ClauseSuggestion>;
-
-/** Which parts of a suggestion have been replaced since it was first shown. */
-export type Changes = ReadonlyMap<string, { label: boolean; link: boolean }>;
-
-/** Adds to `changes` what differs between two sets of offers. */
-export function withChanges(changes: Changes, before: Offers, after: Offers): Changes {
-  const differs = (one: Shown | null, other: Shown | null) =>
-    one?.value !== other?.value || one?.target?.start !== other?.target?.start;
-  const all = new Map(changes);
-  for (const [key, now] of after) {
-    const [then, known] = [before.get(key), changes.get(key)];
-    if (!then) continue;
-    const label = (then.label !== null && differs(then.label, now.label)) || known?.label === true;
-    const link = differs(then.link, now.link) || known?.link === true;
-    if (label || link) all.set(key, { label, link });
-  }
-  return all;
 }

@@ -19,10 +19,10 @@ import type { Uses } from '../services/context';
 import type { Screen } from '../services/navigation.svelte';
 import type { Status } from '../services/status.svelte';
 import type { TypedField } from '../services/typed.svelte';
+import { adviceOf, NO_CHANGES, outline, sparingWhatWasRead, withChanges } from './advice';
 import { doubtfulCuts, type Cutting } from './cutting';
 import { saveNote } from './notes';
-import { NO_OFFER, offersOf, outline, withChanges } from './offers';
-import type { Advice, Changes, Offer, Offers } from './offers';
+import { NO_OFFER, offersOf, type Offer, type Offers } from './offers';
 import { isPaintedReview, type PaintedReview } from './painted';
 import type { Reviews } from './reviews';
 
@@ -64,8 +64,8 @@ export class DeskState implements Screen {
   typedNumber = 0;
   mode = $state.raw<Mode>({ kind: 'label' });
   /** What the screen is drawn from. The view's own suggestions may be newer. */
-  advice = $state.raw<Advice>(new Map());
-  changes = $state.raw<Changes>(new Map());
+  advice = $state.raw(adviceOf([]));
+  changes = $state.raw(NO_CHANGES);
   likelyCuts = $state.raw<LikelyCut[]>([]);
   /** Null until the review has been painted. */
   onScreen = $state.raw<PaintedReview | null>(null);
@@ -90,6 +90,7 @@ export class DeskState implements Screen {
   #lastDecisionMs: number;
   /** The models were still at work when the advice was last taken from them. */
   #awaitsAdvice = false;
+  #wasRecut = false;
   #generation = 0;
   #fetching = false;
   #newerSuggestions = false;
@@ -274,9 +275,9 @@ export class DeskState implements Screen {
     }
     this.focus = clauseAt(this.shownRound.clauses, point);
     this.typedNumber = 0;
-    if (after.number !== before.number) [this.advice, this.changes] = [new Map(), new Map()];
+    if (after.number !== before.number) [this.advice, this.changes] = [adviceOf([]), NO_CHANGES];
     // The other suggestions follow a correction, and stand still while they are being taken.
-    if (outline(this) !== shown) this.refreshOffers();
+    if (outline(this) !== shown) this.#show(sparingWhatWasRead(this, view.suggestions.clauses));
     else this.#fillInOffers();
   }
 
@@ -360,16 +361,19 @@ export class DeskState implements Screen {
       ...(index === this.focus && label && { label }),
       ...(index === this.focus && link && { links: shortlist, link_proposed: true }),
     }));
-    this.#show(entries);
+    // Links that a model was still scoring are news to the clauses above too.
+    this.#show(this.#wasRecut ? sparingWhatWasRead(this, entries) : entries);
   }
 
   #show(entries: ClauseSuggestion[]): void {
     this.#awaitsAdvice = this.view.suggestions.pending;
     // While the models read new cuts, the other clauses keep what they have.
-    if (this.#awaitsAdvice && entries.length === 0) return;
-    const before = new Map([...this.offers].filter(([key]) => this.advice.has(key)));
-    this.advice = new Map(entries.map((entry) => [spanKey(entry.clause), entry]));
-    this.changes = entries.length > 0 ? withChanges(this.changes, before, this.offers) : new Map();
+    this.#wasRecut = this.#awaitsAdvice && entries.length === 0;
+    if (this.#wasRecut) return;
+    const { changes, advice, offers } = this;
+    this.advice = adviceOf(entries);
+    this.changes =
+      entries.length > 0 ? withChanges(changes, advice, offers, this.offers) : NO_CHANGES;
   }
 
   /** Without them no cut is marked, and labelling goes on. */

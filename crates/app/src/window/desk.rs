@@ -73,8 +73,7 @@ pub(super) fn withhold_links(scheme: &Scheme, round: &RoundView, suggestions: &m
 
 /// In the order of the text. It runs the splitter, so no key waits for it.
 pub fn likely_cuts(text: &str) -> Vec<LikelyCut> {
-    let cuts = clausa_syntax::split(text).into_iter().skip(1);
-    let cuts = cuts.map(|clause| LikelyCut { at: clause.start, probability: 1.0 });
+    let cuts = clausa_syntax::cut_probabilities(text).into_iter();
     let likely = cuts.filter(|cut| cut.probability >= LEAST_CUT);
     likely.map(|cut| LikelyCut { at: cut.at, probability: cut.probability }).collect()
 }

@@ -34,7 +34,7 @@ impl Screen<'_> {
             (Some(wanted), ..) => self.trim(wanted),
         }
         self.typed.cut_keys += self.typed.keys.len() - keys;
-        self.focus = self.focus.min(self.rows.len() - 1);
+        self.anchor = self.focus;
         self.follow_correction()?;
         self.move_to(self.focus);
         Ok(())

@@ -114,11 +114,36 @@ impl<'a> Screen<'a> {
 
     /// Asks the models again, which the window does only after a correction.
     pub fn follow_correction(&mut self) -> Result<(), Error> {
-        self.advice = self.with_argument(self.setting.advise)?;
+        let mut advice = self.with_argument(self.setting.advise)?;
+        for (clause, new) in advice.iter_mut().enumerate().take(self.anchor) {
+            let old = self.advice.iter().find(|old| old.clause == new.clause);
+            if let Some(old) = old.filter(|old| !self.follows(clause, old, new)) {
+                new.clone_from(old);
+            }
+        }
+        self.advice = advice;
         let clauses: Vec<_> = self.rows.iter().map(|row| row.span).collect();
         self.sheet.lay_out(self.setting.text, &clauses);
         self.update_offers();
         Ok(())
+    }
+
+    /// Whether a correction changes a suggestion above it, which has been read.
+    fn follows(&self, clause: usize, old: &ClauseSuggestion, new: &ClauseSuggestion) -> bool {
+        let is_limited = |advice: &ClauseSuggestion| {
+            self.setting.scheme.label(&advice.label.value).is_some_and(|own| own.at_most.is_some())
+        };
+        let is_concerned = |advice: &ClauseSuggestion| {
+            advice.links.first().filter(|_| advice.link_proposed).is_some_and(|link| {
+                let target = self.rows.iter().position(|row| Some(row.span) == link.target);
+                target.is_none_or(|target| self.run().contains(&target))
+            })
+        };
+        if self.rows[clause].label.is_none() && old.label.value != new.label.value {
+            is_limited(old) || is_limited(new)
+        } else {
+            is_concerned(old) || is_concerned(new)
+        }
     }
 
     pub fn update_offers(&mut self) {

@@ -3,7 +3,7 @@
 
 use clausa_corpus::{Span, TextIndex};
 
-const HEIGHT: i64 = 616;
+const HEIGHT: i64 = 618;
 /// What the pinned clauses take of that, under a review that does not fit.
 const PINS: i64 = 49;
 /// Above the first clause, and again below the last.
