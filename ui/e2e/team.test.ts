@@ -53,14 +53,17 @@ const merge = (path: string) =>
 const writeAll = () =>
   window.choose('[data-command=write-packets]', 'Choose a folder for the packets', outbox);
 
-/** Gives the open review its labels, and then each claim and premise the link that the rules suggest. */
+/** Whatever is suggested, each claim supports the major claim, and each premise the first claim. */
 async function annotate(name: string) {
   const keys = keysOf((await window.settled()).text, name);
-  await window.burst(...keys);
-  for (const [clause, key] of keys.entries()) {
-    if (key === '2' || key === '3')
-      await window.burst('Home', ...Array<string>(clause).fill('Down'), 's');
-  }
+  for (const [clause, key] of keys.entries()) await window.burst(`ctrl+${clause + 1}`, key);
+  for (const [clause, key] of keys.entries()) await link(clause + 1, key);
+}
+
+/** Clauses count from 1 here, as in the window. */
+async function link(clause: number, labelKey: string) {
+  const target = { 2: 1, 3: 2 }[labelKey];
+  if (target) await window.press(`Control+${clause}`, `Alt+${target}`, 's');
 }
 
 test('the lead changes the scheme, and writes guidelines', async () => {
@@ -301,9 +304,10 @@ test('an annotator takes a newer packet, and does the returned review', async ()
   expect(await window.press('Space')).toMatchObject({ review: 1, round: 2, status: null });
   await shows('[data-brief]').toBe('Returned for round 2. Ask whether it could be checked.');
   await shows('[data-answer]').toMatch(/Opinion or fact.*A fact/);
-  await window.press('k', 'k', '3');
+  await window.press('Control+3', '3');
+  await link(3, '3');
   await window.shoot('packet-returned');
-  await window.press('k', 'k', 'Home', 'ArrowDown', 'ArrowDown', 's');
+  await window.press('Shift+k');
   expect(await window.press('f')).toMatchObject({ screen: 'list', failure: null });
 
   await quit();
@@ -339,10 +343,9 @@ test('a rule that breaks finished work is shown first, and then gold is in dispu
   await shows('.remark').toMatch(/Saved the scheme, and asked for \d+ new rounds/);
 
   await window.press('Control+9');
-  // Each review has one premise. A suggestion may have linked it to the major claim, which stays legal.
-  await shows('[data-figure=Disputes]').toMatch(/Gold breaks a rule at [2-5] clauses/);
-  const broken = Number(/at (\d) clauses/.exec(await window.text('[data-figure=Disputes]'))?.[1]);
-  await shows('[data-figure="Reviews with gold"] b').toBe(String(REVIEWS.length - broken));
+  // Each review has one premise, which supports a claim.
+  await shows('[data-figure=Disputes]').toContain('Gold breaks a rule at 5 clauses');
+  await shows('[data-figure="Reviews with gold"] b').toBe('0');
   await window.shoot('lead-gold-open');
   await window.click('[data-command=adjudicate]');
   await shows('[aria-label=Answers] .callout').toContain('may link only to');
