@@ -53,7 +53,10 @@ test('imports a brat folder, once its unknown label is mapped', async () => {
   await window.browser.$('[data-name=Evidence] select').selectByAttribute('value', 'premise');
   await window.click('#import');
   await shows('main h2').toBe('Imported 2 reviews');
+  await shows('#undo-operation').toBe('Undo');
   await window.shoot('import-folder-summary');
+  const tops = await window.browser.$$('main .button').map((button) => button.getLocation('y'));
+  expect(tops).toEqual(Array(4).fill(tops[0]));
   const links = [{ source: 1, target: 0, type: 'support' }];
   const annotations = [{ annotator: 'Benno', labels: ['claim', 'premise'], links }];
   expect(await corpus()).toMatchObject([{ annotations }, { annotations }]);

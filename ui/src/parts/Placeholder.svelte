@@ -5,13 +5,15 @@
   interface Props {
     title: string;
     waiting?: boolean;
+    /** Has room for a row of four buttons. */
+    wide?: boolean;
     children?: Snippet;
   }
 
-  const { title, waiting = false, children }: Props = $props();
+  const { title, waiting = false, wide = false, children }: Props = $props();
 </script>
 
-<section class={{ waiting }} aria-busy={waiting}>
+<section class={{ waiting, wide }} aria-busy={waiting}>
   <h2>{title}</h2>
   {@render children?.()}
 </section>
@@ -27,6 +29,10 @@
     margin: auto;
     padding: var(--space-5);
     text-align: center;
+  }
+
+  .wide {
+    width: min(100%, 50rem);
   }
 
   h2 {

@@ -17,7 +17,7 @@
   const commands = useCommands();
 </script>
 
-<Placeholder {title}>
+<Placeholder {title} wide>
   <ul class="stack quiet">
     {#each lines as line, index (index)}<li>{line}</li>{/each}
   </ul>
@@ -42,6 +42,7 @@
   }
 
   ul {
+    max-width: 37rem;
     max-height: 45vh;
     overflow-y: auto;
     overflow-wrap: anywhere;
