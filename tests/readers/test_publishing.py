@@ -135,7 +135,7 @@ def test_the_card_and_the_citation_are_valid(published: Path, name: str, version
     card = DatasetCard.load(published / name / "README.md")
     assert (card.data.pretty_name, card.data.license) == (CARD["title"], "cc-by-4.0")
     assert str(CARD["description"]) in card.text
-    assert "A random sample of 24 from the 80 reviews" in card.text
+    assert "A random sample of 24 from the 80 unassigned reviews" in card.text
 
     command = [
         Path(sys.executable).with_name("cffconvert"),

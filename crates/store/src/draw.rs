@@ -135,6 +135,7 @@ impl Draw {
             format!(" with {}", filter.join(", and "))
         };
         let (chosen, pool) = (self.reviews.len(), counted(self.out_of, "review"));
+        let unassigned = counted(self.out_of, "unassigned review");
         let groups = match (strata.join(" and "), equal) {
             (none, _) if none.is_empty() => none,
             (fields, true) => format!(", stratified by {fields} in equal shares"),
@@ -143,13 +144,13 @@ impl Draw {
         let (drawn, seed) = (number(chosen), self.seed);
         match self.kind {
             DrawKind::Sample => format!(
-                "A random sample of {drawn} from the {pool}{with} not yet shared out{groups}, by the seed {seed}"
+                "A random sample of {drawn} from the {unassigned}{with}{groups}, by the seed {seed}"
             ),
             DrawKind::List if chosen < self.out_of => {
                 format!("A random {drawn} from a list of {pool}{with}{groups}, by the seed {seed}")
             }
             DrawKind::List => format!("A list of {pool}{with}, given by id"),
-            DrawKind::Everything => format!("All of the {pool}{with} not yet shared out"),
+            DrawKind::Everything => format!("All of the {unassigned}{with}"),
         }
     }
 }

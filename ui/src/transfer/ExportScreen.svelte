@@ -3,7 +3,7 @@
   import { Fetched } from '../api/fetched.svelte';
   import type { ProjectView } from '../api/types';
   import { takeFocus } from '../parts/focus';
-  import { counted, number, sentence } from '../parts/wording';
+  import { counted, sentence } from '../parts/wording';
   import { useActions, useBackend, useCommands } from '../services/context';
   import JobProgress from '../services/JobProgress.svelte';
   import { useSession } from '../start/session.svelte';
@@ -116,7 +116,7 @@
         {:else if preview.value}
           {const { asked, summary } = $derived(preview.value)}
           <h2>
-            {number(summary.reviews)} of {counted(project.counts.all, 'review')}, with
+            {counted(summary.reviews, 'review')}, with
             {counted(summary.annotations, 'annotation')}
           </h2>
           {#each summary.notes as note, index (index)}<p>{note}</p>{/each}

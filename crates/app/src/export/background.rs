@@ -6,6 +6,7 @@ use clausa_agreement::{Background, counted, number};
 use clausa_corpus::{Label, Review, Scheme};
 use clausa_store::{Guidelines, GuidelinesVersion, Project, Setup};
 
+use super::contacts::without_contacts;
 use crate::Error;
 use crate::metadata::listed;
 
@@ -55,12 +56,13 @@ fn sampling(project: &Project, setup: &Setup, keys: &[String]) -> Result<Vec<Str
     Ok(sentences)
 }
 
+/// They were written for the team, and may say how to reach the lead.
 fn text(Guidelines { text, examples }: &Guidelines, scheme: &Scheme) -> String {
     let examples = examples.iter().map(|example| {
         let label = scheme.label(&example.label).map_or(&example.label, |label| &label.name);
         format!("\n\nExample: “{}” is {label}. {}", example.text, example.why)
     });
-    text.trim().to_owned() + &examples.collect::<String>()
+    without_contacts(text.trim().to_owned() + &examples.collect::<String>())
 }
 
 /// What a label and a link type have in common.

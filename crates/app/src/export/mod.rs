@@ -1,6 +1,7 @@
 //! Writes a project's corpus, or a chosen part of it, with a dataset card.
 
 mod background;
+mod contacts;
 mod frozen;
 mod pseudonyms;
 mod selection;
@@ -16,6 +17,7 @@ use clausa_store::{Project, Splits};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub(crate) use self::contacts::contacts;
 pub(crate) use self::frozen::{Frozen, as_exported};
 pub(crate) use self::selection::Selected;
 pub use self::selection::{Selection, Whose};

@@ -74,7 +74,7 @@ impl<'a> Splitter<'a> {
 
 /// The side that a review's `split` names.
 pub(crate) fn side_of(meta: &Meta) -> Option<usize> {
-    match meta.get("split")?.as_str()?.trim().to_lowercase().as_str() {
+    match value_of(meta, "split")?.trim().to_lowercase().as_str() {
         "train" | "training" => Some(0),
         "dev" | "development" | "val" | "valid" | "validation" => Some(1),
         "test" | "testing" => Some(2),

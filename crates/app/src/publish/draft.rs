@@ -7,9 +7,8 @@ use clausa_corpus::{AnnotationKind, Status, digest_bytes, text_hash};
 use clausa_store::{Project, Release, ReleaseSettings, Released, Round, StoredReview};
 
 use super::changes::{ADDED, REMOVED, difference, summary};
-use super::contacts::contacts;
 use super::views::{Contact, ReleasePlan, ReleasePreview};
-use crate::export::{Selected, as_exported, side_of};
+use crate::export::{Selected, as_exported, contacts, side_of};
 use crate::metadata::{listed, require_field};
 use crate::{Error, Job, Selection, Team};
 

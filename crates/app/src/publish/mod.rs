@@ -2,7 +2,6 @@
 
 mod baselines;
 mod changes;
-mod contacts;
 mod draft;
 mod tables;
 mod views;

@@ -123,7 +123,7 @@ fn a_release_gives_the_same_bytes_whatever_happens_afterwards() {
 #[test]
 fn the_next_release_lists_its_changes_and_moves_no_review() {
     let mut reviews = plain(40);
-    reviews[39].meta.insert("split".into(), "validation".into());
+    reviews[39].meta.insert("Split".into(), "validation".into());
     let mut office = finished(&reviews, 20);
     office.lead.release("1".into(), ReleasePlan::default()).unwrap();
     let first = sides(&office.project(), "1");
@@ -265,7 +265,8 @@ fn the_card_has_what_the_lead_wrote_and_what_the_project_knows() {
     let refusal = office.lead.release("1".into(), ReleasePlan::default()).unwrap_err().message;
     assert!(refusal.contains("no finished work"), "{refusal}");
 
-    let text_of = "A <b>premise</b> can be checked.\nAsk Ann, or any annotator.".into();
+    let text_of =
+        "A <b>premise</b> can be checked.\nAsk Ann (ann@example.org), or any annotator.".into();
     office.lead.set_guidelines(Guidelines { text: text_of, examples: Vec::new() }).unwrap();
     let mut scheme = office.project().scheme().unwrap();
     (scheme.labels[3].name, scheme.labels[4].retired) = ("Context".into(), true);
@@ -291,7 +292,7 @@ fn the_card_has_what_the_lead_wrote_and_what_the_project_knows() {
         "| Fleiss’ kappa | 1.00 |",
         "| unanimous |",
         "## Guidelines, version 1\n\n> A &lt;b>premise&lt;/b> can be checked.  \n> Ask annotator-",
-        ", or any annotator.",
+        " ((left out)), or any annotator.",
         "author = {Meyer, Lena}",
     ] {
         assert!(readme.contains(expected), "{expected} is not in {readme}");

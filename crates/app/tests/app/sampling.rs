@@ -45,7 +45,7 @@ fn each_group_gets_its_share_and_a_later_sample_takes_others() {
     assert_eq!(shared(&office).len(), 60);
     assert_eq!(
         office.lead.draws().unwrap()[1],
-        "A random sample of 40 from the 140 reviews not yet shared out, stratified by Hotel in proportion, by the seed 1."
+        "A random sample of 40 from the 140 unassigned reviews, stratified by Hotel in proportion, by the seed 1."
     );
     // 20 of 160, and then 40 of the other 140.
     let drawn = office.lead.random_sample().unwrap();

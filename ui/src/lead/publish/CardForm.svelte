@@ -47,7 +47,7 @@
   <Field name="Citation" hint="BibTeX or words. Left blank, a release makes its own entry.">
     <textarea name="citation" rows="2" dir="auto" bind:value={card.citation}></textarea>
   </Field>
-  <div class="cluster">
+  <div class={['cluster', { unsaved: lead.card.changed }]}>
     <button
       class="button"
       id="save-card"
@@ -61,3 +61,13 @@
     </button>
   </div>
 </Section>
+
+<style>
+  .unsaved {
+    position: sticky;
+    bottom: 0;
+    margin: calc(-1 * var(--space-2)) 0;
+    padding: var(--space-2) 0;
+    background: var(--page);
+  }
+</style>

@@ -52,7 +52,7 @@
     {#if preview.failure !== null}
       <p class="callout danger" role="alert">{sentence(preview.failure)}</p>
     {:else if preview.value}
-      {const { sides, with_gold, changes, unfinished, contacts, messages } = $derived(
+      {const { sides, with_gold, changes, unfinished, contacts, messages, notes } = $derived(
         preview.value,
       )}
       <p><b>{describeSides(sides)}.</b> {number(with_gold)} with gold. {changes}</p>
@@ -62,7 +62,9 @@
         </ul>
       {/if}
       <Contacts {contacts} {inspect} bind:keep />
-      {#each messages as message, index (index)}<p class="quiet small">{message}</p>{/each}
+      {#each [...messages, ...notes] as message, index (index)}<p class="quiet small">
+          {message}
+        </p>{/each}
     {:else}
       <p class="quiet">Counting the finished work…</p>
     {/if}

@@ -17,6 +17,10 @@
   /** What came of the last tables. `overwrite` tries again where something was in their way. */
   let outcome = $state.raw<{ text: string; failed?: true; overwrite?: () => void } | null>(null);
 
+  function reveal(box: HTMLElement) {
+    if (outcome) box.scrollIntoView({ block: 'nearest' });
+  }
+
   function showExport(name: string) {
     lead.releaseToExport = name;
     commands.run('export');
@@ -77,7 +81,7 @@
       Train the baselines without the encoder: much quicker, and less accurate
     </label>
   {/if}
-  <div class="stack" role="status" data-outcome>
+  <div class="stack" role="status" data-outcome {@attach reveal}>
     {#if outcome}<p class={['small', outcome.failed ? 'callout' : 'quiet']}>{outcome.text}</p>{/if}
     {#if outcome?.overwrite}
       <div>

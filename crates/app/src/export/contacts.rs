@@ -23,7 +23,7 @@ const CUES: [&str; 14] = [
 ];
 
 /// In the review's text, metadata, id and notes.
-pub(super) fn contacts(review: &Review) -> Vec<String> {
+pub(crate) fn contacts(review: &Review) -> Vec<String> {
     let mut found = find(&review.text, true);
     let fields = review.meta.iter().map(|(name, value)| (name.as_str(), text_of(value)));
     let notes = review
@@ -37,6 +37,13 @@ pub(super) fn contacts(review: &Review) -> Vec<String> {
     }
     found.dedup();
     found
+}
+
+pub(super) fn without_contacts(text: String) -> String {
+    match find(&text, true) {
+        none if none.is_empty() => text,
+        found => found.iter().fold(undisguised(&text), |text, own| text.replace(own, "(left out)")),
+    }
 }
 
 /// Outside prose, a long unbroken number is more likely an id or a time.
@@ -80,13 +87,17 @@ fn is_phone(number: &str, is_cued: bool, is_prose: bool) -> bool {
             && (number.starts_with('+') || !is_date && (is_cued || is_national || is_unbroken))
 }
 
-fn addresses(text: &str) -> Vec<String> {
+fn undisguised(text: &str) -> String {
     let disguises = [" (at) ", " [at] ", "(at)", "[at]", " @ "];
-    let text = disguises.iter().fold(text.to_owned(), |text, at| match *at {
+    disguises.iter().fold(text.to_owned(), |text, at| match *at {
         // "Dinner @ Sam's.Great" is no address, so the spaces go only before a usual ending.
         " @ " if ![".com", ".net", ".org"].iter().any(|end| text.contains(end)) => text,
         at => text.replace(at, "@"),
-    });
+    })
+}
+
+fn addresses(text: &str) -> Vec<String> {
+    let text = undisguised(text);
     let words = text.split(|c: char| !c.is_alphanumeric() && !"@._%+-".contains(c));
     let words = words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
     let is_address = |word: &&str| {
