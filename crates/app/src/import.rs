@@ -3,6 +3,7 @@
 //! Reviews are read, split and parked in a temporary file first. So memory stays flat, and a file
 //! that can't be read never touches the project.
 
+mod cuts;
 mod names;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use std::time::Duration;
 use clausa_corpus::{OnClash, Review, Scheme};
 use clausa_formats::{Author, Incoming, Parking, Preview, ReadOptions, ReadSummary};
 use clausa_store::{Actor, Importer, Project, Revisions};
+use clausa_syntax::Splitter;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -70,9 +72,17 @@ pub fn import(
 ) -> Result<ImportSummary, Error> {
     let (mut spool, reading) = (Spool::default(), options.reading(&project.scheme()?));
     let read = read_each(path, &reading, job.stage("Reading and splitting"), |incoming| {
+        if incoming.review.clauses.is_empty() && spool.splitter.is_none() {
+            spool.splitter = Some(cuts::splitter(project, job)?);
+        }
         spool.push(incoming)
     })?;
     let mut messages: Vec<_> = read.to_string().lines().map(str::to_owned).collect();
+    if let Some(taught @ 1..) = spool.splitter.as_ref().map(Splitter::examples) {
+        messages.push(format!(
+            "Clause splitting learned from {taught} of the project's finished annotations."
+        ));
+    }
     let (mut names, parked) = spool.finish()?;
     while project.is_importing()? {
         job.report("Waiting for another import", None)?;
@@ -190,6 +200,8 @@ struct Spool {
     batch: Vec<Parked>,
     weight: usize,
     names: Names,
+    /// There is one from the first review that comes without clauses.
+    splitter: Option<Splitter<'static>>,
 }
 
 impl Spool {
@@ -203,13 +215,17 @@ impl Spool {
 
     fn flush(&mut self) -> Result<(), Error> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        std::thread::scope(|scope| {
-            for share in self.batch.chunks_mut(BATCH.div_ceil(cores)) {
-                scope.spawn(|| {
-                    share.iter_mut().for_each(|parked| ensure_clauses(&mut parked.review))
-                });
-            }
-        });
+        if let Some(splitter) = &self.splitter {
+            std::thread::scope(|scope| {
+                for share in self.batch.chunks_mut(BATCH.div_ceil(cores)) {
+                    let reviews = share.iter_mut().map(|parked| &mut parked.review);
+                    let uncut = reviews.filter(|review| review.clauses.is_empty());
+                    scope.spawn(|| {
+                        uncut.for_each(|review| review.clauses = splitter.split(&review.text))
+                    });
+                }
+            });
+        }
         self.weight = 0;
         for Parked { place, review, on_clash, has_blank_gaps } in self.batch.drain(..) {
             self.parking.put(review, &(place, on_clash, has_blank_gaps))?;

@@ -2,6 +2,7 @@ mod assisting;
 mod backups;
 mod briefing;
 mod copies;
+mod cutting;
 mod erasing;
 mod exporting;
 mod gold;
