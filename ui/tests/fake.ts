@@ -33,7 +33,7 @@ export const CLAUSES: Span[] = SENTENCES.map((sentence, index) => {
 
 export function shown(value: string, target?: number): Shown {
   const to = target === undefined ? {} : { target: CLAUSES[target] };
-  return { value, confidence: 0.9, model: 'test', ...to };
+  return { value, confidence: 0.99, model: 'test', ...to };
 }
 
 export function blankRound(number: number): RoundView {

@@ -60,7 +60,7 @@ test('a doubt that was skipped is not taken, and the focus comes back to it', as
 test('a likely label with a likely link is in doubt, at the weaker of the two', async () => {
   const backend = suggesting();
   const entry = backend.desk().suggestions.clauses[2];
-  Object.assign(entry?.label ?? {}, { confidence: 0.75 });
+  Object.assign(entry?.label ?? {}, { confidence: 0.7 });
   Object.assign(entry?.links[0] ?? {}, { confidence: 0.65 });
   expect(await focusAfterEach(backend, 'Enter')).toEqual([2]);
   expect(textOf('.in-doubt')).toBe('Support 2');
@@ -138,6 +138,15 @@ test('a run takes one label, and then one target, each as one decision', async (
   expect(round(backend)).toMatchObject({
     labels: ['major_claim', 'premise', 'premise', 'premise'],
     links: [1, 2, 3].map((source) => ({ source, target: 0, type: 'attack' })),
+  });
+});
+
+test('a run stays selected after its label, and can link to one of its own clauses', async () => {
+  const backend = suggesting();
+  await focusAfterEach(backend, 'End', shift('ArrowUp'), '3', shift('ArrowUp'), alt(2), 'a');
+  expect(round(backend)).toMatchObject({
+    labels: [null, null, 'premise', 'premise'],
+    links: [2, 3].map((source) => ({ source, target: 1, type: 'attack' })),
   });
 });
 

@@ -312,8 +312,7 @@
     cursor: col-resize;
   }
 
-  .row:hover .grip,
-  .current .grip {
+  .row:hover .grip:not(.doubtful) {
     background: radial-gradient(var(--line-strong) 1px, transparent 1.5px) center / 5px 5px repeat-y;
   }
 

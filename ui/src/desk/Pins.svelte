@@ -33,7 +33,7 @@
     flex: none;
     height: calc(2 * (var(--prose-line) + 2px) + 1px);
     padding: 0 var(--space-2);
-    border-top: 1px solid var(--line);
+    border-top: 1px solid var(--line-strong);
     background: var(--chrome);
   }
 

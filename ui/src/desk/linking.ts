@@ -56,6 +56,11 @@ export function startLink(desk: DeskState, snapshot: InputSnapshot, chosenType?:
   desk.mode = { kind: 'link', target, type, seen, isForeseen: aim === known, typed: 0 };
 }
 
+/** A run may link to one of its own clauses, which is then left as it is. */
+function isOnlySource(desk: DeskState, target: number | undefined): boolean {
+  return desk.run.every((index) => index === target);
+}
+
 /** Aims at a clause by its number, a digit at a time. Nothing is saved until its type is chosen. */
 export function aimAtNumber(desk: DeskState, snapshot: InputSnapshot, digit: number): void {
   if (desk.mode.kind !== 'link') startLink(desk, snapshot);
@@ -63,7 +68,7 @@ export function aimAtNumber(desk: DeskState, snapshot: InputSnapshot, digit: num
   if (mode.kind !== 'link') return;
   const typed = withDigit(desk, mode.typed, digit);
   const exists = typed >= 1 && typed <= desk.round.clauses.length;
-  if (exists && !desk.run.includes(typed - 1)) {
+  if (exists && !isOnlySource(desk, typed - 1)) {
     desk.mode = { ...mode, typed, target: typed - 1, isForeseen: true };
   } else {
     // It may be the first digit of another's number. Until then, no key typed ahead may link.
@@ -106,7 +111,7 @@ export async function commitLink(
   choice: Partial<Aim> = {},
 ) {
   const { mode } = desk;
-  if (mode.kind !== 'link' || desk.run.includes(choice.target ?? -1)) return;
+  if (mode.kind !== 'link' || isOnlySource(desk, choice.target)) return;
   const aim = { target: choice.target ?? mode.target, type: choice.type ?? mode.type };
   const painted = paintedWithFocus(desk, snapshot);
   const wasDrawn = painted?.isLinking === true && painted.aims[0]?.target === aim.target;
@@ -160,7 +165,7 @@ async function decide(
     const label = round.labels[index] ?? offer.label?.value ?? null;
     const fits = desk.mayLink(label, aim && desk.labelAt(aim.target));
     // One clause may be linked against the rules. In a run, such a clause is only in the way.
-    if (aim && !fits && run.length > 1) return [];
+    if (aim && run.length > 1 && (!fits || index === aim.target)) return [];
     const via = run.length > 1 ? 'bulk' : 'accepted';
     const taken = offer.label && (fits || !aim) ? [labelEdit(desk, index, label, via, offer)] : [];
     const hasProblem = [...round.conflicts, ...round.breaches].some((p) => p.clause === index);
@@ -171,5 +176,10 @@ async function decide(
   });
   // After changing a link that was already made, the focus stays to show the change.
   const moves = desk.checking || run.some((index) => !desk.linkFrom(index));
-  await desk.commit(edits, snapshot, () => moves && advance(desk, desk.painted(snapshot)));
+  await desk.commit(edits, snapshot, () => {
+    if (!moves) return;
+    // A clause that was left out must not hold the selection.
+    desk.moveTo(Math.max(...run));
+    advance(desk, desk.painted(snapshot));
+  });
 }

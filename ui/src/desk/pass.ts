@@ -64,7 +64,8 @@ export function advance(desk: DeskState, painted: PaintedReview | null): void {
   if (desk.checking) return desk.moveTo(nextBreach(desk, desk.focus) ?? desk.focus);
   const isLeft = (index: number) =>
     isOpen(desk, index) &&
-    !isPassable(desk, painted, index) &&
+    // A run stays selected for its link, however sure that is.
+    (desk.run.length > 1 || !isPassable(desk, painted, index)) &&
     // A link whose target has no label yet is come back to.
     (desk.round.labels[index] === null || aimsOf(desk).length > 0);
   if (!desk.run.some(isLeft)) desk.moveTo(nextStop(desk, painted) ?? Math.max(...desk.run) + 1);

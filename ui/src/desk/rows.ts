@@ -147,8 +147,9 @@ export function rowsOf(desk: DeskState): Row[] {
 
   if (mode.kind === 'link') {
     const { target, type } = mode;
-    for (const source of desk.run)
+    for (const source of desk.run.filter((index) => index !== target)) {
       change(source, { link: { source, target, type, state: 'aiming' } });
+    }
   }
   return rows;
 }

@@ -39,9 +39,9 @@
   }
 
   .suggested {
-    border: 1px dashed var(--color);
+    /* Grey, so that a label whose own colour is amber does not look in doubt. */
+    border: 1px dashed var(--line-strong);
     background: none;
-    box-shadow: inset 3px 0 color-mix(in srgb, var(--color) 45%, transparent);
     font-weight: 400;
   }
 </style>

@@ -6,8 +6,8 @@ use clausa_store::{Round, Setup, StoredReview};
 
 use crate::{Aligned, AnnotationView, Brief, LikelyCut, LinkNeed, RoundView, Suggestions};
 
-/// Below this, a place is no likelier for a cut than any other word.
-const LEAST_CUT: f32 = 0.01;
+/// Below this, marking a place for a cut would only distract.
+const LEAST_CUT: f32 = 0.04;
 
 /// The desk, with no suggestions yet.
 pub(super) fn lay_out(

@@ -100,6 +100,7 @@ impl Screen<'_> {
         }
         self.follow_correction()?;
         if moves_on {
+            self.anchor = self.focus;
             self.advance();
         }
         Ok(())

@@ -298,7 +298,7 @@ impl<'a> Screen<'a> {
     pub fn advance(&mut self) {
         let is_left = |clause: usize| {
             self.is_open(clause)
-                && !self.is_passable(clause)
+                && (self.anchor != self.focus || !self.is_passable(clause))
                 && (self.rows[clause].label.is_none() || !self.aims().is_empty())
         };
         if self.run().any(is_left) {
