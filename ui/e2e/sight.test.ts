@@ -116,7 +116,7 @@ test('a note that was being typed, and a refused link, outlive the program', asy
   await window.type('is this one');
   await window.quit();
   window = await ClausaWindow.launch(home);
-  await until(async () => (await window.settled()).clauses.some(({ proposal }) => proposal));
+  await until(async () => (await window.settled()).clauses.some(({ suggestion }) => suggestion));
   expect(await window.settled()).toMatchObject({
     focus,
     current: { proposal: null, note: 'Note not saved is this one' },

@@ -203,8 +203,9 @@
       display: none;
     }
 
-    section div :global([data-command]) {
+    section div :global(.button[data-command]) {
       min-width: 0;
+      padding-inline: 0.3125rem;
     }
   }
 </style>

@@ -87,6 +87,12 @@
     }
   }
 
+  @media (width < 45rem) {
+    strong {
+      display: none;
+    }
+  }
+
   h1 {
     font: 500 var(--text-m) var(--font-ui);
     font-variant-numeric: tabular-nums;
