@@ -2,6 +2,7 @@
 
 mod cache;
 mod client;
+mod waiting;
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -17,18 +18,23 @@ use crate::{Error, Result};
 const FILES: [&str; 3] = [CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE];
 
 /// Where encoders come from, and where they are kept.
-#[derive(Clone, Debug, PartialEq, Eq)]
+// Not `Debug`, which would print the token.
+#[derive(Clone)]
 pub struct Downloader {
     pub cache: PathBuf,
     pub endpoint: String,
+    /// An access token. It is sent to the endpoint, and to nothing that it redirects to elsewhere.
+    pub token: Option<String>,
     pub offline: bool,
     /// How long the server may stay silent.
     pub timeout: Duration,
+    /// How long to wait before the first retry.
+    pub pause: Duration,
 }
 
 impl Downloader {
-    /// Honours `HF_HUB_CACHE`, `HF_HOME`, `XDG_CACHE_HOME`, `HF_ENDPOINT`, `HF_HUB_OFFLINE` and
-    /// `HF_HUB_DOWNLOAD_TIMEOUT`.
+    /// Honours `HF_HUB_CACHE`, `HF_HOME`, `XDG_CACHE_HOME`, `HF_ENDPOINT`, `HF_TOKEN`,
+    /// `HF_HUB_OFFLINE` and `HF_HUB_DOWNLOAD_TIMEOUT`.
     pub fn from_env() -> Self {
         Self::from_variables(|name| std::env::var(name).ok())
     }
@@ -49,8 +55,12 @@ impl Downloader {
         Self {
             cache: folder("HF_HUB_CACHE").unwrap_or_else(|| hub_home.join("hub")),
             endpoint: variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into()),
+            token: variable("HF_TOKEN")
+                .map(|token| token.trim().to_owned())
+                .filter(|token| !token.is_empty()),
             offline: variable("HF_HUB_OFFLINE").is_some_and(is_true),
             timeout: Duration::from_secs(seconds.unwrap_or(30).clamp(1, 86_400)),
+            pause: Duration::from_secs(1),
         }
     }
 
@@ -73,7 +83,8 @@ impl Downloader {
 
     /// Fetches what the cache lacks of this encoder, or holds damaged, and returns its folder.
     ///
-    /// `progress` gets the bytes done and their total, and cancels with `Break`.
+    /// `progress` gets the bytes done and their total, and cancels with `Break`. The next call goes
+    /// on from where one was cancelled or cut off.
     pub fn download(
         &self,
         name: &str,
@@ -92,8 +103,9 @@ impl Downloader {
         };
         report(0, None)?;
 
-        let client = Client::new(self, name);
-        let (commit, mut remotes) = client.list(pin.map(|pin| pin.revision))?;
+        let client = Client::new(self, name)?;
+        let (commit, mut remotes) =
+            client.list(pin.map(|pin| pin.revision), &mut || report(0, None))?;
         if let Some(pin) = pin {
             for (remote, (size, sha256)) in remotes.iter_mut().zip(pin.files) {
                 (remote.size, remote.sha256) = (Some(size), Some(sha256.to_owned()));
@@ -107,8 +119,15 @@ impl Downloader {
         for remote in &remotes {
             let blob = repository.blob(&remote.etag);
             if !remote.is(&blob) {
-                let mut part = repository.part()?;
-                client.fetch(remote, &mut part, &mut |bytes| report(done + bytes, total))?;
+                let mut part = repository.unfinished(&remote.etag)?;
+                let report = &mut |bytes| report(done + bytes, total);
+                if let Err(error) = client.fetch(remote, &mut part, report) {
+                    // A disk that is full needs the room more.
+                    if !matches!(error, Error::Cache { .. }) {
+                        repository.set_aside(part, &remote.etag);
+                    }
+                    return Err(error);
+                }
                 if !remote.is(part.path()) {
                     return Err(remote.failure(
                         "what arrived is not the file that was expected; try again, and check any proxy or mirror",

@@ -4,7 +4,7 @@
 //! file, and two processes need no lock.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -14,7 +14,7 @@ use tempfile::{Builder, NamedTempFile};
 use crate::{Error, Result};
 
 const PART_PREFIX: &str = "clausa-";
-/// A part that nothing has written to for so long was left by a process that was killed.
+/// A part that nothing has written to for so long is no longer wanted.
 const ABANDONED: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub(super) struct Repository(PathBuf);
@@ -68,6 +68,27 @@ impl Repository {
         let create = |path: &Path| File::create_new(path);
         let part = Builder::new().prefix(PART_PREFIX).suffix(".incomplete").make_in(&blobs, create);
         part.map_err(unwritable(&blobs))
+    }
+
+    /// A [`Repository::part`] that holds what was set aside of this blob, open at its end.
+    pub fn unfinished(&self, etag: &str) -> Result<NamedTempFile> {
+        let path = self.part()?.into_temp_path();
+        // Of two processes, one gets it and the other starts afresh.
+        let _ = fs::rename(self.aside(etag), &path);
+        let mut file = File::options().write(true).open(&path).map_err(unwritable(&path))?;
+        file.seek(SeekFrom::End(0)).map_err(unwritable(&path))?;
+        Ok(NamedTempFile::from_parts(file, path))
+    }
+
+    /// Keeps the start of a blob for [`Repository::unfinished`], if it can.
+    pub fn set_aside(&self, part: NamedTempFile, etag: &str) {
+        if part.as_file().metadata().is_ok_and(|metadata| metadata.len() > 0) {
+            let _ = part.persist(self.aside(etag));
+        }
+    }
+
+    fn aside(&self, etag: &str) -> PathBuf {
+        self.blob(&format!("{PART_PREFIX}{etag}.incomplete"))
     }
 
     /// Puts a blob in a snapshot: as a link where the file system has them, else as a copy.

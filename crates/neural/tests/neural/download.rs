@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clausa_neural::{DeviceChoice, Downloader, Encoder, Error, LIGHT_ENCODER, Result};
 
-use crate::server::{COMMIT, Fault, Server, WEIGHTS};
+use crate::server::{COMMIT, Fault, Request, Server, TOKEN, WEIGHTS};
 use crate::tiny;
 
 const NAME: &str = "someone/tiny";
@@ -17,6 +17,17 @@ fn download(downloader: &Downloader, name: &str) -> Result<PathBuf> {
 fn assert_whole(server: &Server, name: &str) {
     let encoder = Encoder::load(&server.downloader.find(name).unwrap(), DeviceChoice::Cpu).unwrap();
     assert_eq!(encoder.fingerprint(), tiny::encoder("bert", 0).fingerprint());
+}
+
+fn size_of(server: &Server, file: &str) -> usize {
+    fs::read(server.files.join(file)).unwrap().len()
+}
+
+/// Where each request to the file store asked it to start.
+fn starts(server: &Server) -> Vec<usize> {
+    let to_the_store =
+        server.requests().into_iter().filter(|sent| sent.path.starts_with("/store/"));
+    to_the_store.map(|sent| sent.from.unwrap_or(0)).collect()
 }
 
 fn assert_no_weights(server: &Server) {
@@ -59,21 +70,18 @@ fn a_renamed_encoder_is_followed() {
 #[test]
 fn a_failed_download_leaves_nothing_and_can_be_tried_again() {
     for (fault, cause) in [
-        (Fault::CutShort, "check the connection"),
         (Fault::Corrupt, "not the file that was expected"),
-        (Fault::Stall, "timeout"),
         (Fault::Status(404), "needs model.safetensors"),
         (Fault::Status(401), "check the encoder's name"),
         (Fault::Status(503), "try again later"),
+        (Fault::Status(429), "try again later, or set HF_TOKEN"),
+        (Fault::Limited("retry-after: 86400", Duration::MAX), "429 Too Many Requests"),
         (Fault::NotTheHub, "check HF_ENDPOINT"),
         (Fault::PathAsEtag, "check HF_ENDPOINT"),
     ] {
         let server = Server::start();
         server.fail(fault);
-        let timeout = Duration::from_secs(if fault == Fault::Stall { 1 } else { 30 });
-        let message = download(&Downloader { timeout, ..server.downloader.clone() }, NAME)
-            .unwrap_err()
-            .to_string();
+        let message = download(&server.downloader, NAME).unwrap_err().to_string();
         assert!(message.contains(cause), "{fault:?}: {message}");
         assert_no_weights(&server);
         server.fail(Fault::None);
@@ -83,14 +91,110 @@ fn a_failed_download_leaves_nothing_and_can_be_tried_again() {
 }
 
 #[test]
-fn a_cancelled_download_leaves_nothing() {
+fn a_stalled_download_goes_on_from_where_it_stopped() {
     let server = Server::start();
-    let cancelled = server.downloader.download(NAME, &mut |done, _| match done {
-        0..10_000 => ControlFlow::Continue(()),
-        _ => ControlFlow::Break(()),
+    server.fail(Fault::Stall);
+    let timeout = Duration::from_secs(2);
+    download(&Downloader { timeout, ..server.downloader.clone() }, NAME).unwrap();
+    assert_eq!(starts(&server).last(), Some(&(size_of(&server, WEIGHTS) / 2)));
+    assert_whole(&server, NAME);
+}
+
+#[test]
+fn a_connection_may_break_any_number_of_times_while_the_file_gets_further() {
+    let server = Server::start();
+    server.fail(Fault::Patchy);
+    download(&server.downloader, NAME).unwrap();
+    let tenth = size_of(&server, WEIGHTS).div_ceil(10);
+    assert_eq!(starts(&server), (0..10).map(|count| count * tenth).collect::<Vec<_>>());
+    assert_whole(&server, NAME);
+}
+
+#[test]
+fn the_next_download_has_what_a_broken_one_fetched_unless_that_turns_out_wrong() {
+    for next in [Fault::None, Fault::IgnoresRanges, Fault::Corrupt] {
+        let server = Server::start();
+        let half = size_of(&server, WEIGHTS) / 2;
+        server.fail(Fault::CutShort);
+        let message = download(&server.downloader, NAME).unwrap_err().to_string();
+        assert!(message.contains("check the connection"), "{message}");
+        assert_eq!(starts(&server), [0, half, half, half]);
+        assert_eq!(server.downloader.find(NAME), None);
+        server.fail(next);
+        let outcome = download(&server.downloader, NAME);
+        assert_eq!(starts(&server), [half]);
+        if next == Fault::Corrupt {
+            assert!(outcome.is_err());
+            assert_no_weights(&server);
+        } else {
+            assert_whole(&server, NAME);
+        }
+    }
+}
+
+#[test]
+fn a_cancelled_download_goes_on_even_from_its_last_byte() {
+    for at_the_end in [false, true] {
+        let server = Server::start();
+        let small = (size_of(&server, "config.json") + size_of(&server, "tokenizer.json")) as u64;
+        let mut fetched = 0;
+        let cancelled = server.downloader.download(NAME, &mut |done, total| {
+            fetched = done.saturating_sub(small) as usize;
+            let stop = if at_the_end { Some(done) == total } else { fetched > 0 };
+            if stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        assert!(matches!(cancelled, Err(Error::Cancelled)));
+        assert_eq!(server.downloader.find(NAME), None);
+        download(&server.downloader, NAME).unwrap();
+        assert_eq!(starts(&server), [0, fetched]);
+        assert_whole(&server, NAME);
+    }
+}
+
+#[test]
+fn a_rate_limit_is_waited_out_for_as_long_as_the_server_asks() {
+    for header in ["retry-after: 1", r#"ratelimit: "resolvers";r=0;t=1"#] {
+        let server = Server::start();
+        server.fail(Fault::Limited(header, Duration::from_secs(1)));
+        download(&server.downloader, NAME).unwrap();
+        let asked = |sent: &Request| sent.method == "HEAD" && sent.path.ends_with(WEIGHTS);
+        assert_eq!(server.requests().into_iter().filter(asked).count(), 2, "{header}");
+    }
+}
+
+#[test]
+fn the_wait_can_be_cancelled() {
+    let (server, mut reports) = (Server::start(), 0);
+    server.fail(Fault::Limited("retry-after: 300", Duration::MAX));
+    let cancelled = server.downloader.download(NAME, &mut |_, _| {
+        reports += 1;
+        if reports > 2 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     assert!(matches!(cancelled, Err(Error::Cancelled)));
-    assert_no_weights(&server);
+}
+
+#[test]
+fn the_token_goes_to_the_endpoint_and_not_to_its_file_store() {
+    let (server, name) = (Server::start(), "old-name/private");
+    let with = |token: Option<&str>| {
+        download(&Downloader { token: token.map(str::to_owned), ..server.downloader.clone() }, name)
+    };
+    for (token, advice) in [
+        (None, "set HF_TOKEN"),
+        (Some("hf_expired"), "HF_TOKEN is valid"),
+        (Some("hf_two\nlines"), "copy it again"),
+    ] {
+        let message = with(token).unwrap_err().to_string();
+        assert!(message.contains(advice) && !message.contains("hf_"), "{message}");
+    }
+    server.requests();
+    server.fail(Fault::Patchy);
+    with(Some(TOKEN)).unwrap();
+    assert_whole(&server, name);
+    let (store, hub): (Vec<_>, Vec<_>) =
+        server.requests().into_iter().partition(|sent| sent.path.starts_with("/store/"));
+    assert!(store.len() > 1 && store.iter().all(|sent| sent.authorisation.is_none()), "{store:?}");
+    assert!(hub.iter().all(|sent| sent.authorisation.is_some()), "{hub:?}");
 }
 
 #[test]
@@ -102,7 +206,7 @@ fn only_what_is_damaged_is_fetched_again() {
     download(&server.downloader, NAME).unwrap();
     assert_whole(&server, NAME);
     assert!(
-        server.requests().iter().all(|line| line.starts_with("HEAD") || line.ends_with(WEIGHTS))
+        server.requests().iter().all(|sent| sent.method == "HEAD" || sent.path.ends_with(WEIGHTS))
     );
 }
 
@@ -124,7 +228,10 @@ fn other_files_under_the_default_encoders_name_are_refused() {
     let server = Server::start();
     let message = download(&server.downloader, LIGHT_ENCODER).unwrap_err().to_string();
     assert!(message.contains("not the file that was expected"), "{message}");
-    assert!(!server.requests()[0].contains("/main/"), "the pinned revision is asked for first");
+    assert!(
+        !server.requests()[0].path.contains("/main/"),
+        "the pinned revision is asked for first"
+    );
 
     download(&server.downloader, NAME).unwrap();
     let default = server.downloader.cache.join("models--sentence-transformers--all-MiniLM-L6-v2");
@@ -178,5 +285,7 @@ fn the_variables_mean_what_they_do_to_python() {
     assert_eq!(hub(&set[2..]).cache, PathBuf::from("/c/huggingface/hub"));
     assert_eq!(hub(&[("HF_HOME", "")]).cache, home.join(".cache/huggingface/hub"));
     assert!(hub(&[("HF_HUB_OFFLINE", "True")]).offline && !hub(&[("HF_HUB_OFFLINE", "0")]).offline);
+    assert_eq!(hub(&[("HF_TOKEN", "hf_a\r\n")]).token.as_deref(), Some("hf_a"));
+    assert_eq!(hub(&[("HF_TOKEN", " ")]).token, None);
     assert_eq!(hub(&[("HF_ENDPOINT", "http://127.0.0.1:1")]).endpoint, "http://127.0.0.1:1");
 }
