@@ -32,6 +32,6 @@ pub fn fetch_encoder(
         }
         outcome => Some(outcome?),
     };
-    encoder.iter().filter_map(|encoder| device.fallback_warning(encoder.device())).for_each(warn);
+    encoder.iter().filter_map(|encoder| encoder.fallback()).for_each(warn);
     Ok(encoder)
 }

@@ -22,7 +22,6 @@ pub struct Bench {
 pub fn run(args: &Bench, terminal: &Terminal) -> Result<(), Error> {
     let benchmark = benchmark(args.device.choice, args.pairs, &terminal.job)?;
     let Parity { device, outputs, gradients, outputs_in_half } = benchmark.parity;
-    args.device.warn_unless(device, terminal);
     if args.json {
         return terminal.print_json(&benchmark);
     }

@@ -23,16 +23,10 @@ pub struct EncoderArgs {
 
 #[derive(Args, Clone, Copy)]
 pub struct DeviceArgs {
-    /// Where the neural models run. A GPU that is missing gives way to the CPU
+    /// Where the neural models run. A GPU that can't be used gives way to the CPU, except in `bench`
     #[arg(long = "device", value_name = "DEVICE", default_value = "auto", env = "CLAUSA_DEVICE")]
     #[arg(value_parser = named::<DeviceChoice>(&["auto", "cpu", "cuda", "metal"]))]
     pub choice: DeviceChoice,
-}
-
-impl DeviceArgs {
-    pub fn warn_unless(self, in_use: &str, terminal: &Terminal) {
-        self.choice.fallback_warning(in_use).inspect(|message| terminal.warn(message));
-    }
 }
 
 type Loaded = Result<Option<Arc<dyn Encoder>>, Error>;

@@ -119,7 +119,7 @@ impl Use {
     fn open(&self, terminal: &Terminal) -> Result<PairModel, Error> {
         let mut model =
             PairModel::open(self.device.choice, &self.dir, self.encoder.as_deref(), &terminal.job)?;
-        self.device.warn_unless(model.device(), terminal);
+        model.fallback().inspect(|warning| terminal.warn(warning));
         if self.half {
             model.halve()?;
         }
@@ -177,7 +177,7 @@ fn train(args: &Train, terminal: &Terminal) -> Result<(), Error> {
         encoder,
         &terminal.job,
     )?;
-    args.device.warn_unless(training.device(), terminal);
+    training.fallback().inspect(|warning| terminal.warn(warning));
     args.changes.apply(&mut training.settings);
     let card = training.train(&args.out, &terminal.job, |warning| terminal.warn(warning))?;
     if args.json {

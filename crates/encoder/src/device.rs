@@ -14,15 +14,3 @@ pub enum DeviceChoice {
     Cuda,
     Metal,
 }
-
-impl DeviceChoice {
-    /// A warning, unless the device in use is the one that was chosen.
-    pub fn fallback_warning(self, in_use: &str) -> Option<String> {
-        let name = match self {
-            Self::Auto | Self::Cpu => return None,
-            Self::Cuda => "cuda",
-            Self::Metal => "metal",
-        };
-        (name != in_use).then(|| format!("no {name} GPU can be used, so the models run on the CPU; it takes one that works, and a build of Clausa with the `{name}` feature"))
-    }
-}

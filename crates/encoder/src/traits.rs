@@ -11,7 +11,7 @@ use crate::{
 /// Finds, downloads and loads encoders. A name is a Hugging Face name or a folder.
 pub trait EncoderLoader: Send + Sync {
     /// `None` where the encoder is not on this computer. It never uses the network, and falls back
-    /// to the CPU where the device is missing.
+    /// to the CPU where the device can't be used.
     fn load(&self, name: &str, device: DeviceChoice) -> Result<Option<Arc<dyn Encoder>>, Error>;
     fn download(&self, name: &str, job: &Job) -> Result<(), Error>;
     /// The choices that this build has.
@@ -25,6 +25,8 @@ pub trait Encoder: Send + Sync {
     /// Identifies the weights. A model trained over one encoder means nothing over another.
     fn fingerprint(&self) -> &str;
     fn device(&self) -> &str;
+    /// A warning, where it is on the CPU because a GPU could not be used.
+    fn fallback(&self) -> Option<String>;
     /// A copy that works in 8-bit integers.
     fn quantised(&self) -> Result<Arc<dyn Encoder>, Error>;
     /// One unit vector for each text.

@@ -12,15 +12,14 @@ pub struct Benchmark {
     pub speeds: Vec<Speed>,
 }
 
-/// Fails if the device's results are not the CPU's. A device that is missing gives way to the CPU.
+/// Fails if the device can't be used, or its results are not the CPU's.
 pub fn benchmark(
     device: DeviceChoice,
     pairs: Option<usize>,
     job: &Job,
 ) -> Result<Benchmark, Error> {
     job.report("Checking against the CPU", None)?;
-    let (device, parity) =
-        clausa_neural::on_device(device, |device| Ok((device, bench::parity(device)?)))?;
+    let parity = bench::parity(device)?;
     if !parity.is_sound() {
         return Err(Error::new(
             Code::Model,

@@ -45,7 +45,9 @@ struct LoadedDpgnn {
 /// The encoder, with the name to remember it by. `None` where it is not on this computer.
 pub fn load_encoder(name: &str, device: DeviceChoice) -> Result<Option<(String, Encoder)>, Error> {
     let Some(folder) = Downloader::from_env().find(name) else { return Ok(None) };
-    let encoder = device::on_device(device, |device| Encoder::load(&folder, device))?;
+    let (mut encoder, fallback) =
+        device::on_device(device, |device| Encoder::load(&folder, device))?;
+    encoder.fallback = fallback;
     // A project remembers its encoder, and may next be opened from another folder.
     let name = std::fs::canonicalize(name).map_or(name.into(), |path| path.display().to_string());
     Ok(Some((name, encoder)))
@@ -102,6 +104,10 @@ impl clausa_encoder::Encoder for LoadedEncoder {
 
     fn device(&self) -> &str {
         self.encoder.device_name()
+    }
+
+    fn fallback(&self) -> Option<String> {
+        self.encoder.fallback.clone()
     }
 
     fn quantised(&self) -> Result<Arc<dyn clausa_encoder::Encoder>, Error> {

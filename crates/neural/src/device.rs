@@ -1,15 +1,41 @@
 //! Where the tensors live.
 
-use candle_core::Device;
+mod probe;
+
+use candle_core::{Device, Tensor};
 
 use crate::{DeviceChoice, Error, Result};
 
-/// Does `work` on a device, or on the CPU where that one is missing.
-pub fn on_device<T>(device: DeviceChoice, work: impl Fn(DeviceChoice) -> Result<T>) -> Result<T> {
-    match work(device) {
-        Err(Error::Device { .. }) => work(DeviceChoice::Cpu),
-        outcome => outcome,
+/// Does `work` on a device. Where that one can't be used, it does it on the CPU, and also returns
+/// a warning that says why.
+pub(crate) fn on_device<T>(
+    choice: DeviceChoice,
+    work: impl Fn(DeviceChoice) -> Result<T>,
+) -> Result<(T, Option<String>)> {
+    match work(choice) {
+        Err(Error::Device { name, cause }) => {
+            let warning =
+                format!("no {name} GPU can be used, so the models run on the CPU: {cause}");
+            Ok((work(DeviceChoice::Cpu)?, Some(warning)))
+        }
+        outcome => Ok((outcome?, None)),
     }
+}
+
+pub(crate) fn name(device: &Device) -> &'static str {
+    match device {
+        Device::Cpu => "cpu",
+        Device::Cuda(_) => "cuda",
+        Device::Metal(_) => "metal",
+    }
+}
+
+/// Where this fails, as when the GPU is full, it is the device that is at fault.
+pub(crate) fn upload(weight: &Tensor, device: &Device) -> Result<Tensor> {
+    weight.to_device(device).map_err(|cause| Error::Device {
+        name: name(device),
+        cause: format!("it could not take the encoder's weights ({cause})"),
+    })
 }
 
 /// Whether this build has the code for it.
@@ -21,19 +47,26 @@ pub(crate) fn is_built(choice: DeviceChoice) -> bool {
     }
 }
 
+/// `Auto` is the GPU that this build has the code for, if any.
 pub(crate) fn open(choice: DeviceChoice) -> Result<Device> {
-    let (name, opened) = match choice {
+    let (name, advice, open): (_, _, fn(usize) -> _) = match choice {
         DeviceChoice::Auto => {
-            let gpu = open(DeviceChoice::Cuda).or_else(|_| open(DeviceChoice::Metal));
-            return Ok(gpu.unwrap_or(Device::Cpu));
+            let gpu =
+                [DeviceChoice::Cuda, DeviceChoice::Metal].into_iter().find(|&gpu| is_built(gpu));
+            return open(gpu.unwrap_or(DeviceChoice::Cpu));
         }
         DeviceChoice::Cpu => return Ok(Device::Cpu),
-        DeviceChoice::Cuda => ("cuda", Device::new_cuda(0)),
-        DeviceChoice::Metal => ("metal", Device::new_metal(0)),
+        // `new_cuda` gives each thread a stream of its own, and nothing keeps those in order,
+        // though the window's workers share an encoder.
+        DeviceChoice::Cuda => {
+            ("cuda", "the GPU or its driver may be too old", Device::new_cuda_with_stream)
+        }
+        DeviceChoice::Metal => ("metal", "it needs macOS 15 or later", Device::new_metal),
     };
-    let unbuilt = format!("Clausa was built without its `{name}` feature");
-    opened.map_err(|cause| Error::Device {
-        name,
-        cause: if is_built(choice) { cause.to_string() } else { unbuilt },
-    })
+    let opened = if is_built(choice) {
+        probe::working(|| open(0)).map_err(|cause| format!("{cause} ({advice})"))
+    } else {
+        Err(format!("Clausa was built without its `{name}` feature"))
+    };
+    opened.map_err(|cause| Error::Device { name, cause })
 }

@@ -14,7 +14,7 @@ mod weights;
 use std::path::Path;
 use std::sync::Arc;
 
-use candle_core::{DType, Device, Tensor};
+use candle_core::{DType, Tensor};
 
 pub(crate) use config::Config;
 pub(crate) use input::Input;
@@ -38,6 +38,8 @@ pub struct Encoder {
     pub(crate) transformer: Transformer,
     pub(crate) pieces: Arc<Pieces>,
     fingerprint: String,
+    /// A warning, where it is on the CPU because a GPU could not be used.
+    pub fallback: Option<String>,
 }
 
 /// All that the encoder computed for one text or pair.
@@ -65,10 +67,13 @@ impl Encoder {
         let config = Config::read(&folder.join(CONFIG_FILE))?;
         let pieces = Arc::new(Pieces::read(&folder.join(TOKENIZER_FILE), &config)?);
         let path = folder.join(WEIGHTS_FILE);
-        let (weights, fingerprint) =
-            weights::read(&path, &config, &device).map_err(|cause| broken(&path, cause))?;
+        let (mut weights, fingerprint) =
+            weights::read(&path, &config).map_err(|cause| broken(&path, cause))?;
+        for weight in weights.values_mut() {
+            *weight = crate::device::upload(weight, &device)?;
+        }
         let transformer = Transformer::new(config, device, weights).map_err(computing)?;
-        Ok(Self { transformer, pieces, fingerprint })
+        Ok(Self { transformer, pieces, fingerprint, fallback: None })
     }
 
     /// The same encoder, run by candle's own operations as on a GPU. On a CPU that is slower, and
@@ -90,7 +95,7 @@ impl Encoder {
         for weight in transformer.weights.values_mut() {
             *weight = weight.to_dtype(DType::F16).map_err(computing)?;
         }
-        Ok(Self { transformer, pieces: self.pieces.clone(), fingerprint: self.fingerprint.clone() })
+        Ok(self.with(transformer))
     }
 
     /// A copy whose frozen layers multiply in 8-bit integers, which on a CPU is faster and a little
@@ -100,16 +105,12 @@ impl Encoder {
         if transformer.path == operations::Path::Fused {
             transformer.quantise().map_err(computing)?;
         }
-        Ok(Self { transformer, pieces: self.pieces.clone(), fingerprint: self.fingerprint.clone() })
+        Ok(self.with(transformer))
     }
 
     /// `cpu`, `cuda` or `metal`.
     pub fn device_name(&self) -> &'static str {
-        match self.transformer.device {
-            Device::Cpu => "cpu",
-            Device::Cuda(_) => "cuda",
-            Device::Metal(_) => "metal",
-        }
+        crate::device::name(&self.transformer.device)
     }
 
     /// The start of the weights' SHA-256.
@@ -165,6 +166,11 @@ impl Encoder {
             trained_on: trained_on.to_owned(),
             given: self.fingerprint.clone(),
         })
+    }
+
+    fn with(&self, transformer: Transformer) -> Self {
+        let (fingerprint, fallback) = (self.fingerprint.clone(), self.fallback.clone());
+        Self { transformer, pieces: self.pieces.clone(), fingerprint, fallback }
     }
 
     fn layers(&self, sequence: &Sequence) -> Fallible<Vec<Layer>> {

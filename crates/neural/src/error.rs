@@ -32,7 +32,7 @@ pub enum Error {
         example = crate::LIGHT_ENCODER
     )]
     UnsupportedEncoder(String),
-    #[error("the {name} device is not available: {cause}; choose the CPU, or auto")]
+    #[error("the {name} device is not available: {cause}; choose the CPU")]
     Device { name: &'static str, cause: String },
     #[error(
         "this model was trained on another encoder ({trained_on}, not {given}); choose that encoder, or train the model again"

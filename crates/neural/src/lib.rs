@@ -17,7 +17,6 @@ pub mod reader;
 
 pub use backend::{Candle, load_encoder};
 pub use clausa_encoder::{Component, DeviceChoice, LIGHT_ENCODER, Node, Pair};
-pub use device::on_device;
 pub use download::Downloader;
 pub use dpgnn::{Dpgnn, Probe, Settings, Shape, Trained, Tuning, Variant};
 pub use encoder::{Encoder, Layer, PairEncoding, Trace};

@@ -53,18 +53,23 @@ impl Optimiser {
         Ok(weight.into_inner())
     }
 
-    /// Adds the gradient of `loss` to that of the next step.
+    /// Adds the gradient of `loss` to that of the next step. If it fails, as when memory runs out,
+    /// nothing was added, so the batch can be tried again in parts.
     pub fn accumulate(&mut self, loss: &Tensor) -> Result<()> {
         let mut gradients = loss.backward()?;
-        for (name, trained) in &mut self.weights {
+        let sums = self.weights.iter().map(|(name, trained)| {
             // An operation with no backward pass would otherwise go unnoticed.
             let Some(gradient) = gradients.remove(&trained.weight) else {
                 bail!("the weight {name} got no gradient")
             };
-            trained.gradient = Some(match trained.gradient.take() {
-                Some(sum) => (sum + gradient.detach())?,
-                None => gradient.detach(),
-            });
+            match &trained.gradient {
+                Some(sum) => sum + gradient.detach(),
+                None => Ok(gradient.detach()),
+            }
+        });
+        let sums = sums.collect::<Result<Vec<_>>>()?;
+        for (trained, sum) in self.weights.values_mut().zip(sums) {
+            trained.gradient = Some(sum);
         }
         Ok(())
     }
@@ -96,7 +101,7 @@ impl Optimiser {
             let decayed = (trained.weight.detach() * (1.0 - rate * trained.weight_decay))?;
             trained.weight.set(&(decayed - change)?)
         };
-        // A GPU's work stays on the one thread, whose stream keeps it in order.
+        // A GPU takes its work through one queue, so more threads would gain nothing.
         if squares.device().is_cpu() {
             self.weights.par_iter_mut().try_for_each(|(_, trained)| update(trained))?;
         } else {

@@ -73,8 +73,7 @@ fn load_encoder(shared: &Shared, choice: &Choice) {
         Some((name, Err(error))) => (None, EncoderStatus::Failed { name, message: error.message }),
         None => (None, EncoderStatus::Missing { name: choice.names[0].clone() }),
     };
-    let problem =
-        encoder.as_ref().and_then(|encoder| choice.device.fallback_warning(encoder.device()));
+    let problem = encoder.as_ref().and_then(|encoder| encoder.fallback());
     let is_wanted = shared.change(|state| {
         // Another may have been chosen, or downloaded, meanwhile.
         let is_wanted = state.choice == *choice;

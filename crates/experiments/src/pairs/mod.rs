@@ -68,8 +68,8 @@ impl PairTraining {
         Ok(Self { types, train, dev, encoder_name, encoder, settings })
     }
 
-    pub fn device(&self) -> &str {
-        self.encoder.device_name()
+    pub fn fallback(&self) -> Option<&str> {
+        self.encoder.fallback.as_deref()
     }
 
     /// Writes the model to the folder `out`, going on from the checkpoint there if it has one.
@@ -176,8 +176,8 @@ impl PairModel {
         Ok(Self { encoder, dpgnn })
     }
 
-    pub fn device(&self) -> &str {
-        self.encoder.device_name()
+    pub fn fallback(&self) -> Option<&str> {
+        self.encoder.fallback.as_deref()
     }
 
     /// Has the encoder work in half precision, which on a GPU is faster.

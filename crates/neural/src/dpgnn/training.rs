@@ -179,7 +179,8 @@ pub(super) fn check_classes(classes: &[String]) -> Result<(), &'static str> {
 fn snapshot(weights: &Weights) -> Fallible<Weights> {
     let mut copy = weights.clone();
     for weight in copy.values_mut() {
-        *weight = weight.detach().copy()?;
+        // On Metal, `copy` shares the buffer.
+        *weight = weight.detach().force_contiguous()?;
         if !model_file::is_finite(weight) {
             return Err(diverged().into());
         }

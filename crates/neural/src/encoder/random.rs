@@ -44,7 +44,7 @@ impl Encoder {
         };
         let weights = shapes(&config).into_iter().map(draw).collect::<Fallible<Weights>>()?;
         let transformer = Transformer::new(config, device, weights).map_err(computing)?;
-        Ok(Self { transformer, pieces, fingerprint: "random".into() })
+        Ok(Self { transformer, pieces, fingerprint: "random".into(), fallback: None })
     }
 }
 

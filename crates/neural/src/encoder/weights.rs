@@ -33,8 +33,8 @@ impl WeightPlan {
 const LONGEST_HEADER: u64 = 100_000_000;
 
 /// The weights under the names that Hugging Face's `BertModel` gives them, and the start of the
-/// file's SHA-256.
-pub(super) fn read(path: &Path, config: &Config, device: &Device) -> Result<(Weights, String)> {
+/// file's SHA-256. They are on the CPU, so that any error is the file's.
+pub(super) fn read(path: &Path, config: &Config) -> Result<(Weights, String)> {
     let mut file = File::open(path)?;
     let mut length = [0; 8];
     file.read_exact(&mut length)?;
@@ -58,7 +58,7 @@ pub(super) fn read(path: &Path, config: &Config, device: &Device) -> Result<(Wei
         let mut bytes = vec![0; to - from];
         file.seek(SeekFrom::Start(start + from as u64))?;
         file.read_exact(&mut bytes)?;
-        let weight = Tensor::from_raw_buffer(&bytes, info.dtype.try_into()?, &shape, device)?;
+        let weight = Tensor::from_raw_buffer(&bytes, info.dtype.try_into()?, &shape, &Device::Cpu)?;
         weights.insert(name, weight.to_dtype(DType::F32)?);
     }
     let mut digest = Sha256::new();

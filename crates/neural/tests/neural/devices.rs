@@ -3,7 +3,13 @@
 #[allow(dead_code)]
 #[path = "../../src/batches.rs"]
 mod batches;
+#[allow(dead_code)]
+#[path = "../../src/optimiser.rs"]
+mod optimiser;
+#[path = "../../src/device/probe.rs"]
+mod probe;
 
+use candle_core::{Device, Tensor};
 use clausa_neural::{DeviceChoice, PairEncoding, Settings, Shape, Tuning, bench};
 
 use crate::tiny::{self, THINGS, Task, distance};
@@ -48,6 +54,45 @@ fn a_batch_that_does_not_fit_is_halved_and_any_other_error_stands() {
         };
         assert_eq!((batches::shrinking(&[1, 2], &mut fails), count), (Err(error), tries));
     }
+}
+
+#[test]
+fn a_sum_of_gradients_that_fails_part_way_is_not_counted_when_it_is_tried_again() {
+    let mut optimiser = optimiser::Optimiser::default();
+    let one = Tensor::new(1f32, &Device::Cpu).unwrap();
+    let [a, b] = ["a", "b"].map(|name| optimiser.add(name, &one, 0.1, 0.0).unwrap());
+    let loss = (&a + &b).unwrap();
+    optimiser.accumulate(&loss).unwrap();
+    // It fails at `b`, when the sum for `a` has been made.
+    optimiser.accumulate(&a.sqr().unwrap()).unwrap_err();
+    optimiser.accumulate(&loss).unwrap();
+    let sums = optimiser.gradients().map(|(_, sum)| sum.to_scalar::<f32>().unwrap());
+    assert_eq!(sums.collect::<Vec<_>>(), [2.0, 2.0]);
+}
+
+#[test]
+fn a_device_that_fails_or_panics_on_opening_gives_its_cause() {
+    assert!(probe::working(|| Ok(Device::Cpu)).unwrap().is_cpu());
+    let failed = probe::working(|| candle_core::bail!("no driver")).unwrap_err();
+    assert!(failed.contains("no driver"), "{failed}");
+    let class = String::from("MTLResidencySetDescriptor");
+    let panicked = probe::working(|| panic!("class {class} could not be found")).unwrap_err();
+    assert_eq!(panicked, "class MTLResidencySetDescriptor could not be found");
+}
+
+#[cfg(not(any(feature = "cuda", feature = "metal")))]
+#[test]
+fn an_encoder_that_falls_back_to_the_cpu_says_why() {
+    let folder = tempfile::tempdir().unwrap();
+    tiny::write(folder.path(), "bert", 0);
+    let load = |device| {
+        clausa_neural::load_encoder(folder.path().to_str().unwrap(), device).unwrap().unwrap().1
+    };
+    assert_eq!(load(DeviceChoice::Auto).fallback, None);
+    assert_eq!(
+        load(DeviceChoice::Cuda).quantised().unwrap().fallback.unwrap(),
+        "no cuda GPU can be used, so the models run on the CPU: Clausa was built without its `cuda` feature"
+    );
 }
 
 #[test]
