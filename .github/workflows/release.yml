@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 builds every package, and drafts a release. Started by hand, it only builds.
+# A tag such as v0.1.0 tests, builds every package, and drafts a release. Started by hand, it drafts none.
 name: Release
 
 on:
@@ -14,6 +14,45 @@ defaults:
     shell: bash
 
 jobs:
+  test:
+    name: Test on ${{ matrix.name }}
+    runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
+    timeout-minutes: 120
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { name: Linux, runner: ubuntu-24.04, container: 'debian:12' }
+          - { name: macOS, runner: macos-15 }
+          - { name: Windows, runner: windows-2025 }
+    steps:
+      - name: Install what the next steps need
+        if: runner.os == 'Linux'
+        run: |
+          apt-get update -qq
+          apt-get install -y -qq --no-install-recommends ca-certificates curl git python3
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - uses: dtolnay/rust-toolchain@master
+        with:
+          toolchain: '1.95'
+          components: clippy, rustfmt
+      - name: Run every linter and test
+        if: runner.os == 'Linux'
+        run: scripts/test
+      - name: Test the page and the crates
+        if: runner.os != 'Linux'
+        # The hub's tests start PostgreSQL and PgBouncer as Debian installs them.
+        run: |
+          npm --prefix ui ci --no-audit --no-fund
+          npm --prefix ui test
+          cargo test --locked --workspace --exclude clausa-hub --no-fail-fast -- --skip hub
+
   build:
     name: ${{ matrix.name }}
     runs-on: ${{ matrix.runner }}
@@ -70,6 +109,9 @@ jobs:
           ./clausa backups trial.clausa --now --verify
           ./clausa restore trial.clausa restored.clausa
           ./clausa doctor restored.clausa
+      - name: Check Metal's results against the CPU's
+        if: matrix.features == 'metal'
+        run: target/release/clausa bench --device metal --pairs 0
       - name: Pack
         run: |
           mkdir packages
@@ -111,7 +153,7 @@ jobs:
   draft:
     name: Draft the release
     if: github.ref_type == 'tag'
-    needs: prove
+    needs: [test, prove]
     runs-on: ubuntu-24.04
     permissions:
       contents: write

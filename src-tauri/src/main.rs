@@ -91,7 +91,7 @@ fn main() -> ExitCode {
     unsafe {
         clausa_neural::tune_process();
         #[cfg(target_os = "linux")]
-        webkit::avoid_emulated_graphics();
+        webkit::avoid_faulty_graphics();
     }
     #[cfg(target_os = "linux")]
     avoid_huge_pages();

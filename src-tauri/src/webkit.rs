@@ -9,18 +9,25 @@ use webkit2gtk::WebViewExt;
 /// A page that ends every time must not be loaded for ever.
 const MOST_RELOADS: u32 = 5;
 
-/// With no graphics device, OpenGL is emulated, which is slower than none and can crash. WebKit's
-/// setting for it comes too late: changed on a page that is loading, it can crash too.
+/// Turns off ways of drawing that fail on this computer, unless the user has said otherwise.
+/// WebKit's own settings come too late: changed on a page that is loading, they can crash it.
 ///
 /// # Safety
 ///
-/// It sets an environment variable, so call it before the program starts a thread.
+/// It sets environment variables, so call it before the program starts a thread.
 #[allow(unsafe_code)]
-pub unsafe fn avoid_emulated_graphics() {
-    const SWITCH: &str = "WEBKIT_DISABLE_COMPOSITING_MODE";
-    if !Path::new("/dev/dri").exists() && std::env::var_os(SWITCH).is_none() {
-        // SAFETY: the caller has no other thread that could read the environment.
-        unsafe { std::env::set_var(SWITCH, "1") }
+pub unsafe fn avoid_faulty_graphics() {
+    let switches = [
+        // With no graphics device, OpenGL is emulated, which is slower than none and can crash.
+        ("WEBKIT_DISABLE_COMPOSITING_MODE", !Path::new("/dev/dri").exists()),
+        // With NVIDIA's own driver, this renderer can leave the window blank.
+        ("WEBKIT_DISABLE_DMABUF_RENDERER", Path::new("/sys/module/nvidia").exists()),
+    ];
+    for (switch, is_needed) in switches {
+        if is_needed && std::env::var_os(switch).is_none() {
+            // SAFETY: the caller has no other thread that could read the environment.
+            unsafe { std::env::set_var(switch, "1") }
+        }
     }
 }
 

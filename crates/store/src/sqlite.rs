@@ -66,7 +66,15 @@ pub(crate) fn write_new<T, E: From<Error>>(
         .into_temp_path();
     let outcome = write(&draft)?;
     File::options().write(true).open(&draft).and_then(|file| file.sync_all()).map_err(failed)?;
-    draft.persist_noclobber(path).map_err(|error| failed(error.error))?;
+    // Not every disk can rename only if the name is free: FAT and SMB under macOS can't.
+    let named = draft.persist_noclobber(path).or_else(|refused| match path.symlink_metadata() {
+        Ok(_) => Err(std::io::ErrorKind::AlreadyExists.into()),
+        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => {
+            refused.path.persist(path).map_err(|failure| failure.error)
+        }
+        Err(_) => Err(refused.error),
+    });
+    named.map_err(failed)?;
     // So that the name survives a power cut too. Not every system can sync a folder.
     File::open(folder).and_then(|folder| folder.sync_all()).ok();
     Ok(outcome)

@@ -6,6 +6,7 @@ mod defaults;
 mod gold;
 mod hub;
 mod kills;
+mod machines;
 mod models;
 mod pairs;
 mod projects;

@@ -1,8 +1,8 @@
 //! A PostgreSQL of a test's own, on loopback, in a temporary folder.
 
 use std::net::TcpListener;
-use std::os::unix::fs::{MetadataExt, chown};
-use std::os::unix::process::CommandExt;
+#[cfg(unix)]
+use std::os::unix::{fs::MetadataExt, fs::chown, process::CommandExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 /// PostgreSQL refuses to run as root.
+#[cfg(unix)]
 const NOBODY: u32 = 65534;
 
 pub const LEAD_PASSWORD: &str = "s3cret-of-the-lead";
@@ -19,6 +20,7 @@ pub const LEAD_PASSWORD: &str = "s3cret-of-the-lead";
 pub struct Server {
     pub port: u16,
     folder: TempDir,
+    #[cfg(unix)]
     user: Option<u32>,
 }
 
@@ -29,10 +31,17 @@ impl Server {
 
     pub fn with(settings: &str) -> Self {
         let folder = tempfile::Builder::new().prefix("clausa-pg-").tempdir().unwrap();
+        #[cfg(unix)]
         let user = (folder.path().metadata().unwrap().uid() == 0).then_some(NOBODY);
+        #[cfg(unix)]
         chown(&folder, user, user).unwrap();
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        let server = Self { port, folder, user };
+        let server = Self {
+            port,
+            folder,
+            #[cfg(unix)]
+            user,
+        };
         let flags = "-D data -U admin -E UTF8 --locale C --no-sync --auth-local trust --auth-host scram-sha-256";
         server.run("initdb", &flags.split(' ').collect::<Vec<_>>());
         server.configure(&format!(
@@ -130,6 +139,7 @@ impl Server {
         let path = std::env::var_os("PATH").unwrap_or_default();
         command.current_dir(&self.folder).env_clear().env("PATH", path).stdin(Stdio::null());
         command.env("HOME", self.folder.path()).env("LC_ALL", "C").env("PGCLIENTENCODING", "UTF8");
+        #[cfg(unix)]
         if let Some(user) = self.user {
             command.uid(user).gid(user);
         }
