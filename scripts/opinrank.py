@@ -83,14 +83,18 @@ def joined(review: Record, row: Record) -> Record:
 
 def join(sources: list[Path], set_aside: bool) -> None:
     rows = labellings("opinrank-labels.jsonl").items()
-    waiting = {digest: row for digest, row in rows if row.get("set_aside", False) == set_aside}
+    wanted = {digest: row for digest, row in rows if row.get("set_aside", False) == set_aside}
+    found: dict[str, Record] = {}
     for source in sources:
         for review in reviews(source):
             digest = hashlib.sha256(review["text"].encode()).hexdigest()[:24]
-            if row := waiting.pop(digest, None):
-                print(json.dumps(joined(review, row)))
-    if waiting:
-        sys.exit(f"error: {len(waiting)} of the labelled texts are not in SOURCE")
+            if digest in wanted:
+                found.setdefault(digest, review)
+    if missing := len(wanted) - len(found):
+        sys.exit(f"error: {missing} of the labelled texts are not in SOURCE")
+    # In the labels' order, since `train-starter` sets the first reviews apart.
+    for digest, row in wanted.items():
+        print(json.dumps(joined(found[digest], row)))
 
 
 def f1(first: set[Any], second: set[Any]) -> float:
