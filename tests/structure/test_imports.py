@@ -27,7 +27,7 @@ MAY_IMPORT = {
     "hub": "corpus store",
     "suggest": "corpus syntax lspi ranker encoder store",
     "app": "corpus syntax ranker encoder suggest store hub formats agreement",
-    "experiments": "corpus lspi ranker encoder suggest store formats app neural",
+    "experiments": "corpus syntax lspi ranker encoder suggest store formats app neural",
     "clausa": "app neural experiments",
     "desktop": "app neural",
 }

@@ -105,7 +105,6 @@ export class FakeBackend implements Backend {
     this.desk(review).suggestions.clauses = CLAUSES.map((clause, index) => ({
       clause,
       label: shown(labels[index] ?? 'other'),
-      sureness: 'likely',
       runner_up: shown('recommendation'),
       links: links[index]?.map((target) => shown('support', target)) ?? [],
       link_proposed: index in links,

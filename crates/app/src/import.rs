@@ -179,13 +179,6 @@ pub fn read_each(
     Ok(summary?)
 }
 
-/// Given clauses are kept as they are.
-pub(crate) fn ensure_clauses(review: &mut Review) {
-    if review.clauses.is_empty() {
-        review.clauses = clausa_syntax::split(&review.text);
-    }
-}
-
 /// What the store needs of an [`Incoming`].
 struct Parked {
     place: String,

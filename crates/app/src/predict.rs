@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use clausa_corpus::{Review, Scheme, text_hash};
+use clausa_corpus::{Review, Scheme, Span, text_hash};
 use clausa_encoder::Encoder;
 use clausa_formats::ReadOptions;
 use clausa_store::{Project, Viewer};
 use clausa_suggest::{Advisor, ModelRegistry, ModelSet};
 
-use crate::import::{ensure_clauses, read_each};
+use crate::import::read_each;
 use crate::{Code, Error, Job};
 
 /// A project's newest models, or with no project the starters.
@@ -26,7 +26,10 @@ impl<'a> Predictor<'a> {
         encoder: Option<Arc<dyn Encoder>>,
     ) -> Result<Self, Error> {
         let scheme = project.map_or(Ok(Scheme::hotel()), Project::scheme)?;
-        let registry = ModelRegistry::new(encoder);
+        let registry = match project {
+            Some(project) => ModelRegistry::for_models_of(project, encoder)?,
+            None => ModelRegistry::new(encoder),
+        };
         let models = registry.select(project, &scheme, &Viewer::Lead, None)?.ok_or_else(|| {
             let name = &scheme.name;
             Error::new(Code::Model, format!("no model knows the scheme {name:?} yet; run `clausa train` on the project first"))
@@ -45,7 +48,8 @@ impl<'a> Predictor<'a> {
     ) -> Result<Vec<String>, Error> {
         let options = ReadOptions { ignore_annotations: true, ..options.clone() };
         let (mut learned, mut all) = (0, 0);
-        let mut warnings = self.each(path, &options, job, |mut review, advisor| {
+        let mut warnings = self.each(path, &options, job, |mut review| {
+            let advisor = self.advisor(&self.models, &review.text, &review.clauses)?;
             (learned, all) = (learned + usize::from(self.has_learned(&review.text)?), all + 1);
             review.annotations = vec![advisor.predict(&self.scheme)?];
             take(review)
@@ -56,31 +60,44 @@ impl<'a> Predictor<'a> {
         Ok(warnings)
     }
 
-    /// Gives `take` each review of a file, with the models' outputs for it. Returns the warnings.
+    /// Gives `take` each review of a file, cut into clauses. Returns the warnings.
     pub fn each(
         &self,
         path: &Path,
         options: &ReadOptions,
         job: &Job,
-        mut take: impl FnMut(Review, Advisor) -> Result<(), Error>,
+        mut take: impl FnMut(Review) -> Result<(), Error>,
     ) -> Result<Vec<String>, Error> {
         let summary = read_each(path, options, job.stage("Predicting"), |incoming| {
             // A sample arrives all at once, after the last report of progress.
             job.report("Predicting", incoming.done)?;
             let mut review = incoming.review;
-            ensure_clauses(&mut review);
-            let advisor = Advisor::new(
-                &self.registry.analyser,
-                self.models.clone(),
-                &review.text,
-                &review.clauses,
-            )?;
-            take(review, advisor)
+            if review.clauses.is_empty() {
+                review.clauses = clausa_syntax::split(&review.text);
+            }
+            take(review)
         })?;
         let mut warnings: Vec<_> =
             summary.skipped.iter().map(|rows| format!("skipped, {rows}")).collect();
         warnings.extend(summary.warnings);
+        if let Some(project) = self.project.filter(|_| !self.registry.is_current())
+            && project.count_finished_rounds()? > 0
+        {
+            warnings.push(
+                "the project's models rest on an earlier starter; `clausa train` makes better ones"
+                    .into(),
+            );
+        }
         Ok(warnings)
+    }
+
+    pub fn advisor(
+        &self,
+        models: &ModelSet,
+        text: &str,
+        clauses: &[Span],
+    ) -> Result<Advisor, Error> {
+        Advisor::new(&self.registry.analyser, models.clone(), text, clauses)
     }
 
     pub fn has_learned(&self, text: &str) -> Result<bool, Error> {

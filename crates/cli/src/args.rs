@@ -171,7 +171,7 @@ pub enum Command {
     Copy(export::Copy),
     /// Train the starter models that ship with Clausa
     #[command(
-        after_help = "Example:\n  clausa train-starter assets/starter/invented-reviews.jsonl --out assets/models/starter/standard"
+        after_help = "Example:\n  clausa train-starter opinrank.jsonl --out assets/models/starter/standard"
     )]
     TrainStarter(models::TrainStarter),
     /// Print a shell's completions for this command

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clausa_app::{Ablation, Error, Home, Predictor, Project, RoleReport};
+use clausa_experiments::Estimate;
 
 use crate::choice::named;
 use crate::corpus::ReadArgs;
@@ -63,9 +64,9 @@ pub struct ExportModel {
 
 #[derive(Args)]
 pub struct TrainStarter {
-    /// Annotated reviews in the hotel scheme
+    /// JSON Lines of reviews in the hotel scheme, each with its clauses and one annotation
     corpus: PathBuf,
-    /// The folder to write the models to
+    /// The folder to write the models to. Training continues from a reader that is there
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Keep the reader that is in DIR, and train only LSPI and the ranker
@@ -146,26 +147,51 @@ pub fn predict(args: Predict, terminal: &Terminal) -> Result<(), Error> {
 }
 
 pub fn evaluate(args: &Evaluate, terminal: &Terminal) -> Result<(), Error> {
-    let scores = args.models.with(terminal, |mut predictor| {
-        args.without.map_or(Ok(()), |part| predictor.models.leave_out(part))?;
-        clausa_experiments::evaluate::evaluate(&predictor, &args.file, &terminal.job)
+    let scores = args.models.with(terminal, |predictor| {
+        clausa_experiments::evaluate::evaluate(&predictor, args.without, &args.file, &terminal.job)
     })?;
     scores.warnings.iter().for_each(|warning| terminal.warn(warning));
     if args.json {
         return terminal.print_json(&scores);
     }
-    let row = |name: &str, score| terminal.print(format_args!("{name:<44}{}", figure(score)));
+    let heading = |text: &str| terminal.print(format_args!("{text}"));
+    let row = |name: &str, score| terminal.print(format_args!("  {name:<44}{}", figure(score)));
+    heading("From the raw text, with Clausa's own cuts")?;
+    let raw = &scores.from_raw_text;
+    row("cuts, F1", raw.cut_f1)?;
+    row("reviews whose cuts need no mending", raw.reviews_cut_right)?;
+    row("label accuracy", raw.label_accuracy)?;
+    row("label macro-F1", raw.label_macro_f1)?;
+    row("typed-link F1", raw.typed_link_f1)?;
+    heading("With the clauses given")?;
     row("label accuracy", scores.label_accuracy)?;
+    row("  with the labels above known", scores.first_round_accuracy)?;
+    row("  with the others known from a last round", scores.second_round_accuracy)?;
     row("label macro-F1", scores.label_macro_f1)?;
     scores.label_f1.iter().try_for_each(|(label, score)| row(&format!("  {label}"), *score))?;
     row("calibration error", scores.calibration_error)?;
     row("confident labels: their share", scores.confident_share)?;
     row("  their accuracy", scores.confident_accuracy)?;
-    row("typed-link F1, labels predicted", scores.typed_link_f1)?;
-    row("target, labels given: first choice", scores.target_first)?;
+    row("typed-link F1", scores.typed_link_f1)?;
+    heading("With the labels given too")?;
+    row("target: first choice", scores.target_first)?;
     row("  among three", scores.target_in_shortlist)?;
     row("  by the nearest-claim rule", scores.target_by_nearest_rule)?;
-    row("link type macro-F1, pair given", scores.link_type_macro_f1)
+    row("link type macro-F1, pair given", scores.link_type_macro_f1)?;
+    row("wrong proposals that a correction mends", scores.mended_by_a_correction)?;
+    row("right ones that it breaks", scores.broken_by_a_correction)?;
+    let Some(gains) = &scores.gains else { return Ok(()) };
+    heading("What the model that was left out adds, with a 95% interval")?;
+    let row = |name: &str, gain: Option<Estimate>| {
+        gain.map_or(Ok(()), |Estimate { value, low, high }| {
+            terminal.print(format_args!("  {name:<43}{value:+.3} ({low:+.3} to {high:+.3})"))
+        })
+    };
+    row("label accuracy", gains.label_accuracy)?;
+    row("  with the labels above known", gains.first_round_accuracy)?;
+    row("    over the others with none known", gains.first_round_over_unaided)?;
+    row("  with the others known from a last round", gains.second_round_accuracy)?;
+    row("typed-link F1", gains.typed_link_f1)
 }
 
 pub fn export(args: &ExportModel, terminal: &Terminal) -> Result<(), Error> {

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use clausa_app::Error;
-use clausa_experiments::pairs::{
-    Estimate, PairModel, PairTraining, Probe, Settings, Tuning, Variant,
-};
+use clausa_experiments::Estimate;
+use clausa_experiments::pairs::{PairModel, PairTraining, Probe, Settings, Tuning, Variant};
 use serde_json::json;
 
 use crate::choice::named;

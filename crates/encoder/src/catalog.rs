@@ -14,10 +14,6 @@ pub struct CatalogEntry {
     pub revision: &'static str,
     /// The size and SHA-256 of its configuration, its tokenizer and its weights.
     pub files: [(u64, &'static str); 3],
-    /// Projects hold labellers that read this reader's states, so a release that ships another
-    /// reader must keep this one too.
-    pub starter_reader: &'static [u8],
-    pub starter_labeller: &'static [u8],
 }
 
 /// The default comes first.
@@ -32,10 +28,6 @@ pub static CATALOG: [CatalogEntry; 2] = [
             (1_355_863, "847bbeab6174d66a88898f729d52fa8d355fafe1bea101cf960dd404581df70e"),
             (498_818_054, "5bde1d28afb363d0103324efeb5afc8b2b397fe5e04beabb9b1ef355255ade81"),
         ],
-        starter_reader: include_bytes!(
-            "../../../assets/models/starter/standard/reader.safetensors"
-        ),
-        starter_labeller: include_bytes!("../../../assets/models/starter/standard/labels.bin"),
     },
     CatalogEntry {
         name: LIGHT_ENCODER,
@@ -47,8 +39,6 @@ pub static CATALOG: [CatalogEntry; 2] = [
             (466_247, "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037"),
             (90_868_376, "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"),
         ],
-        starter_reader: include_bytes!("../../../assets/models/starter/light/reader.safetensors"),
-        starter_labeller: include_bytes!("../../../assets/models/starter/light/labels.bin"),
     },
 ];
 

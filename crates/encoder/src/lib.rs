@@ -10,5 +10,5 @@ mod traits;
 pub use catalog::{CATALOG, CatalogEntry, LIGHT_ENCODER, STANDARD_ENCODER, full_encoder_name};
 pub use device::DeviceChoice;
 pub use input::{Component, Node, Pair, Passage};
-pub use reader::{ReaderDataset, ReaderExample, ReaderOutput, ReaderWeights, Target};
+pub use reader::{Field, ReaderDataset, ReaderExample, ReaderOutput, ReaderWeights, Target};
 pub use traits::{Encoder, EncoderLoader, PairScorer, load_or_download};

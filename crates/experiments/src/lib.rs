@@ -2,7 +2,10 @@
 
 pub mod bench;
 pub mod evaluate;
+mod interval;
 pub mod pairs;
 pub mod simulate;
 pub mod starter_training;
 pub mod study;
+
+pub use interval::Estimate;

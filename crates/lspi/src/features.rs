@@ -8,8 +8,12 @@ mod kernel;
 mod measures;
 mod terms;
 
+use std::sync::Arc;
+
 use clausa_corpus::{Span, text_hash};
 use clausa_syntax::Word;
+
+use crate::Guesses;
 
 /// How many dense hand-built features a clause has: a constant, its measures and their kernel.
 pub(crate) const DENSE: usize = 1 + measures::COUNT + kernel::WIDTH;
@@ -34,27 +38,7 @@ pub struct Features {
     pub(crate) clauses: Vec<ClauseFeatures>,
     /// One unit vector a clause.
     pub(crate) states: Option<Vec<Vec<f32>>>,
-    pub(crate) guesses: Option<Guesses>,
-}
-
-/// Another model's probability of each label, for each clause of a review.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Guesses {
-    /// Matched to a policy's labels by id. One that is not here has no chance.
-    pub labels: Vec<String>,
-    pub chances: Vec<Vec<f32>>,
-}
-
-impl Guesses {
-    /// Adds `share` of each chance to `scores`, which has one number a label for each clause in turn.
-    pub(crate) fn add_to(&self, scores: &mut [f32], labels: &[String], share: f32) {
-        for (own, id) in self.labels.iter().enumerate() {
-            let Some(label) = labels.iter().position(|label| label == id) else { continue };
-            for (scores, chances) in scores.chunks_mut(labels.len()).zip(&self.chances) {
-                scores[label] += share * chances.get(own).filter(|c| c.is_finite()).unwrap_or(&0.0);
-            }
-        }
-    }
+    pub(crate) guesses: Option<Arc<Guesses>>,
 }
 
 #[derive(Clone, Debug)]
@@ -107,7 +91,7 @@ impl Features {
     /// policy that was trained with guesses needs them for every review, from the same model.
     #[must_use]
     pub fn with_guesses(self, guesses: Guesses) -> Self {
-        Self { guesses: Some(guesses), ..self }
+        Self { guesses: Some(Arc::new(guesses)), ..self }
     }
 
     /// Adds the guesses, if there are any, to a first look's scores.

@@ -9,6 +9,7 @@ mod episodes;
 mod error;
 mod features;
 mod first_look;
+mod guesses;
 mod hashing;
 mod policy;
 mod reasons;
@@ -21,7 +22,8 @@ mod training;
 mod trial;
 
 pub use error::Error;
-pub use features::{FeatureInput, Features, Guesses, Vector};
+pub use features::{FeatureInput, Features, Vector};
+pub use guesses::{Guesses, Sway};
 pub use policy::Policy;
 pub use reasons::{Question, Reasons};
 pub use scan::{Prepared, Suggestion};

@@ -11,12 +11,12 @@ use crate::hashing::{mix, of_bytes};
 use crate::ridge::add_scaled;
 use crate::scan::QFunction;
 use crate::settings::LIMIT;
-use crate::state::{CHANCE_SCALE, CONSTANT, Context, Outline, Slot, Windows};
+use crate::state::{CHANCE_SCALE, CONSTANT, Context, Outline, SWAY_SLOTS, Slot, Windows};
 use crate::{Error, Features, Guesses, Prepared, Settings};
 
 const MAGIC: &[u8] = b"clausa-lspi";
 /// Raise it with any change to the saved fields, the features or the slots.
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 
 pub(crate) const FOLDS: usize = 5;
 
@@ -85,13 +85,6 @@ impl Policy {
         self.0.scaling.is_some()
     }
 
-    /// The same policy, less sure of itself: its temperature is multiplied by `factor`, from 1 to 4.
-    #[must_use]
-    pub fn softened(&self, factor: f32) -> Self {
-        let factor = if factor.is_nan() { 1.0 } else { factor.clamp(1.0, 4.0) };
-        Self(Arc::new(Model { temperature: self.0.temperature * factor, ..(*self.0).clone() }))
-    }
-
     /// Scores a review's clauses. A text that it learned gets the weights that never saw it.
     pub fn prepare(&self, features: &Features) -> Result<Prepared, Error> {
         self.prepare_with(features, None)
@@ -114,15 +107,18 @@ impl Policy {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let rest = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first);
         let (&found, rest) = rest.ok_or(Error::Damaged)?;
-        if found != VERSION {
+        if !(1..=VERSION).contains(&found) {
             return Err(Error::Version { found, supported: VERSION });
         }
         let (checksum, body) = rest.split_first_chunk().ok_or(Error::Damaged)?;
         if u64::from_le_bytes(*checksum) != of_bytes(body) {
             return Err(Error::Damaged);
         }
-        let model = postcard::from_bytes(body).ok().filter(Model::is_sound);
-        Ok(Self(Arc::new(model.ok_or(Error::Damaged)?)))
+        let mut model: Model = postcard::from_bytes(body).map_err(|_| Error::Damaged)?;
+        for head in model.heads.iter_mut().filter(|_| found == 1) {
+            head.corrections.extend(vec![0.0; SWAY_SLOTS.len() * model.labels.len().pow(2)]);
+        }
+        model.is_sound().then(|| Self(Arc::new(model))).ok_or(Error::Damaged)
     }
 }
 
@@ -147,7 +143,7 @@ impl Model {
             scores.iter_mut().for_each(|score| *score *= 1.0 - share);
             guesses.add_to(&mut scores, &self.labels, share);
         }
-        let outline = Outline::new(review, scores, self.labels.len());
+        let outline = Outline::new(review, scores, &self.labels);
         Prepared::new(outline, head.q(self.windows), self.temperature, self.max_scans)
     }
 

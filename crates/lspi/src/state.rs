@@ -2,10 +2,12 @@
 //!
 //! A state is a constant followed by slots, each with one number a label.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::Features;
 use crate::calibration::{Curve, softmax};
+use crate::{Features, Guesses};
 
 /// Turns first-look scores, which estimate a reward of 1 or 0, into chances.
 const FIRST_LOOK_TEMPERATURE: f32 = 0.18;
@@ -13,6 +15,9 @@ const FIRST_LOOK_TEMPERATURE: f32 = 0.18;
 pub(crate) const CHANCE_SCALE: f32 = 2.0;
 const WINDOW_SCALE: f32 = 0.3;
 pub(crate) const CONSTANT: f32 = 3.0;
+const SWAY_SCALE: f32 = 4.0;
+/// They come last, since a policy of version 1 has no weights for them.
+pub(crate) const SWAY_SLOTS: [Slot; 2] = [Slot::SwayedFromAbove, Slot::Swayed];
 
 /// The sizes of the two windows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,6 +61,10 @@ pub(crate) enum Slot {
     TypeC(usize),
     /// The clause's chance of each label that this round has used already.
     Used,
+    /// How far the guesses move once a person's labels above the clause are known.
+    SwayedFromAbove,
+    /// The same for all of that person's other labels.
+    Swayed,
 }
 
 /// What the rest of the review holds, for each label. Most are multiplied by the clause's own
@@ -95,6 +104,7 @@ impl Windows {
         slots.extend(around(before, after).map(Slot::TypeL));
         slots.extend((1..=self.type_c).map(Slot::TypeC));
         slots.extend((has_summaries && self.type_c > 0).then_some(Slot::Used));
+        slots.extend(has_summaries.then_some(SWAY_SLOTS).into_iter().flatten());
         slots
     }
 }
@@ -108,10 +118,18 @@ pub(crate) struct Outline {
     scores: Vec<f32>,
     chances: Vec<f32>,
     expected: [Side; 2],
+    /// With each label's place among theirs.
+    guesses: Option<(Arc<Guesses>, Vec<Option<usize>>)>,
 }
 
 impl Outline {
-    pub fn new(review: &Features, mut scores: Vec<f32>, labels: usize) -> Self {
+    pub fn new(review: &Features, mut scores: Vec<f32>, ids: &[String]) -> Self {
+        let labels = ids.len();
+        let guesses = review.guesses.clone().map(|guesses| {
+            let places = ids.iter().map(|id| guesses.labels.iter().position(|own| own == id));
+            let places = places.collect();
+            (guesses, places)
+        });
         let paragraphs: Vec<usize> = review.clauses.iter().map(|clause| clause.paragraph).collect();
         let chances = scores.chunks(labels).flat_map(|row| softmax(row, FIRST_LOOK_TEMPERATURE));
         let chances: Vec<f32> = chances.collect();
@@ -120,7 +138,7 @@ impl Outline {
             row.iter_mut().for_each(|score| *score -= mean);
         }
         let expected = [false, true].map(|after| Side::new(&chances, &paragraphs, labels, after));
-        Self { labels, curve: Curve::of(review), paragraphs, scores, chances, expected }
+        Self { labels, curve: Curve::of(review), paragraphs, scores, chances, expected, guesses }
     }
 
     pub fn len(&self) -> usize {
@@ -274,6 +292,16 @@ impl<'a> States<'a> {
                 Slot::TypeC(back) => {
                     if let Some(other) = clause.checked_sub(back) {
                         values[round.labels[other]] = WINDOW_SCALE;
+                    }
+                }
+                Slot::SwayedFromAbove | Slot::Swayed => {
+                    let known = |other: usize| match other < clause {
+                        true => self.history.above[other],
+                        false => self.history.below[other].filter(|_| slot == Slot::Swayed),
+                    };
+                    if let Some((guesses, places)) = &self.outline.guesses {
+                        guesses.write_swayed(clause, places, known, values);
+                        values.iter_mut().for_each(|value| *value *= SWAY_SCALE);
                     }
                 }
                 Slot::Used => {

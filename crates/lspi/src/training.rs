@@ -111,7 +111,7 @@ impl Policy {
             head.rewards = rewards(&head.shares, settings.balance);
             let prepare = |(&number, scores): (&usize, &Vec<Vec<f32>>)| {
                 let Case { review, labels: given, importance, .. } = cases[number];
-                let outline = Outline::new(review, scores[index].clone(), labels.len());
+                let outline = Outline::new(review, scores[index].clone(), labels);
                 PreparedExample { outline, labels: given, importance, number }
             };
             let (unseen, prepared): (Vec<_>, Vec<_>) = (played.iter().zip(&scores).map(prepare))

@@ -48,7 +48,7 @@ impl<'a> Trial<'a> {
                 Ok(())
             })?;
         let outline = |(number, mut by_head): (usize, Vec<Vec<f32>>)| {
-            (number, Outline::new(cases[number].review, by_head.swap_remove(FOLDS), labels.len()))
+            (number, Outline::new(cases[number].review, by_head.swap_remove(FOLDS), labels))
         };
         let played = played.into_iter().zip(scores).map(outline).collect();
         let unseen =
@@ -84,6 +84,6 @@ impl<'a> Trial<'a> {
 }
 
 fn first_look(model: &Model, review: &Features) -> Result<Outline, Error> {
-    let (rows, labels) = (dense_rows(review, model.scaling.as_ref())?, model.labels.len());
+    let (rows, labels) = (dense_rows(review, model.scaling.as_ref())?, &model.labels);
     Ok(Outline::new(review, model.first_scores(&model.heads[FOLDS], review, &rows), labels))
 }

@@ -16,8 +16,8 @@ use self::reader_cache::ReaderCache;
 use crate::reader::{self, Design, Reader};
 use crate::{DeviceChoice, Downloader, Dpgnn, Encoder, Pair, Settings, device};
 
-/// Adapters go on the top half of a base-size encoder, and on the whole of a small one.
-const LAYERS: usize = 6;
+/// Adapters go on the top two thirds of a base-size encoder, and on the whole of a small one.
+const LAYERS: usize = 8;
 const RANK: usize = 16;
 /// Tuning a reader is bounded by this many tokens over all its epochs, for an encoder 768 wide on a
 /// CPU: about five minutes of two cores.
@@ -171,17 +171,21 @@ impl clausa_encoder::Encoder for LoadedEncoder {
         job: &Job,
     ) -> Result<Vec<u8>, Error> {
         let (encoder, start) = (&self.encoder, start.map(|start| self.reader(start)).transpose()?);
-        let mut settings = reader::Settings::default();
-        let (mut layers, mut rank) = (LAYERS.min(encoder.depth()), RANK);
-        if let Some(start) = &start {
-            (layers, rank) = (start.design().layers, start.design().rank);
-            let on_cpu = CPU_TOKENS * 768 / encoder.width();
-            settings.most_tokens = if self.device() == "cpu" { on_cpu } else { GPU_TOKENS };
-            settings.epochs = 4;
-        }
-        let ReaderDataset { labels, link_types, examples } = dataset;
-        let design =
-            Design { labels: labels.clone(), link_types: link_types.clone(), layers, rank };
+        let ReaderDataset { labels, link_types, fields, examples, is_for_starter } = dataset;
+        let on_cpu = CPU_TOKENS * 768 / encoder.width();
+        let most_tokens = if self.device() == "cpu" { on_cpu } else { GPU_TOKENS };
+        let settings = match is_for_starter {
+            true => reader::Settings::for_starter(encoder.width()),
+            false => reader::Settings { most_tokens, ..reader::Settings::TUNING },
+        };
+        let design = Design {
+            labels: labels.clone(),
+            link_types: link_types.clone(),
+            layers: LAYERS.min(encoder.depth()),
+            rank: RANK,
+            fields: fields.clone(),
+            has_sway: *is_for_starter,
+        };
         let (start, progress) = (start.as_deref(), &mut job.stage("Training the reader and DPGNN"));
         Ok(Reader::train(encoder, design, examples, start, &settings, progress)?.to_bytes()?)
     }

@@ -101,11 +101,7 @@ impl Encoder {
     /// A copy whose frozen layers multiply in 8-bit integers, which on a CPU is faster and a little
     /// less exact. On a GPU it is the same as this one.
     pub fn quantised(&self) -> Result<Self> {
-        let mut transformer = self.transformer.clone();
-        if transformer.path == operations::Path::Fused {
-            transformer.quantise().map_err(computing)?;
-        }
-        Ok(self.with(transformer))
+        Ok(self.with(self.transformer.quantised(0..0).map_err(computing)?))
     }
 
     /// `cpu`, `cuda` or `metal`.

@@ -1,5 +1,6 @@
 //! The reader: an encoder with adapters that reads a whole review at once, and three heads on it
-//! that learn together. One guesses labels, one compares every two clauses, and one is DPGNN.
+//! that learn together. One guesses labels and fields, one compares every two clauses, and one is
+//! DPGNN.
 
 mod batch;
 mod heads;
@@ -12,7 +13,7 @@ mod training;
 
 use std::ops::ControlFlow;
 
-pub use clausa_encoder::{Passage, ReaderExample, ReaderOutput, Target};
+pub use clausa_encoder::{Field, Passage, ReaderExample, ReaderOutput, Target};
 use serde::{Deserialize, Serialize};
 
 pub use training::Settings;
@@ -29,6 +30,11 @@ pub struct Design {
     /// How many of the encoder's layers, from the top, have adapters. The rest are the trunk.
     pub layers: usize,
     pub rank: usize,
+    #[serde(default)]
+    pub fields: Vec<Field>,
+    /// Whether it learns how each clause's label bears on the others'. That needs link types.
+    #[serde(default)]
+    pub has_sway: bool,
 }
 
 #[derive(Clone)]
@@ -40,7 +46,7 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// A `start` must have the same layers and rank. Its labels and link types are matched by name.
+    /// A `start` must have the same rank, and no more layers. Its labels and link types are matched by name.
     /// `progress` gets the share done, and cancels with `Break`.
     pub fn train(
         encoder: &Encoder,

@@ -81,9 +81,8 @@ impl Ranker {
     }
 
     /// A ranker that has learned the examples, and stays near this one where they say little.
-    /// `trust`, from 0 to 1, is how much of a real review each example counts for.
     #[must_use]
-    pub fn trained(&self, scheme: &Scheme, examples: &[Example<'_>], trust: f32) -> Self {
+    pub fn trained(&self, scheme: &Scheme, examples: &[Example<'_>]) -> Self {
         let mut ranker = self.clone();
         let choices: Vec<_> =
             examples.iter().flat_map(|example| ranker.choices(scheme, example)).collect();
@@ -94,8 +93,8 @@ impl Ranker {
             let gradient = ranker.gradient(&choices);
             for (block, (_, weights)) in ranker.blocks.iter_mut().enumerate() {
                 for (feature, weight) in weights.iter_mut().enumerate() {
-                    let slope = trust * gradient[block][feature]
-                        + SHRINKAGE * (*weight - prior[block][feature]);
+                    let slope =
+                        gradient[block][feature] + SHRINKAGE * (*weight - prior[block][feature]);
                     squares[block][feature] += slope * slope;
                     *weight -= 0.3 * slope / squares[block][feature].sqrt();
                 }

@@ -67,6 +67,10 @@ impl Project {
         Ok(transaction.commit()?)
     }
 
+    pub fn delete_models(&mut self, part: &str) -> Result<(), Error> {
+        Ok(self.connection.execute("DELETE FROM models WHERE part = ?", [part]).map(drop)?)
+    }
+
     /// The newest model of a part that learned nothing which has been set aside since. For an
     /// annotator with a text in hand, it also learned neither a colleague's labels nor gold for that.
     pub fn newest_model(

@@ -56,31 +56,12 @@ pub(crate) fn lead_keys(connection: &Connection) -> Result<Vec<String>, Error> {
     Ok(keys)
 }
 
-/// The key that copies of an older file arrive at apart, from the random ids of the earliest events
-/// that no one packet holds: up to the first for the lead alone, or else those that named the first
-/// two people and any named along with them.
+/// The key that copies of an older file arrive at apart, from the random id of the first event that
+/// was for the lead alone. Any other event is in somebody's packet.
 fn derived_key(connection: &Connection) -> Result<Option<String>, Error> {
-    let mut statement = connection.prepare(
-        "SELECT id, clock, audience FROM events WHERE kind = 'project_created' OR audience = 'lead'
-            OR kind = 'person_added' AND audience GLOB 'person:*' ORDER BY clock, id",
-    )?;
-    let (mut ids, mut people, mut last) = (Vec::new(), BTreeSet::new(), 0);
-    let mut is_secret = false;
-    for row in statement.query_map([], |row| row.try_into())? {
-        let (id, clock, audience): (String, i64, String) = row?;
-        let is_the_leads = audience == Audience::Lead.to_string();
-        if is_secret && (is_the_leads || clock.saturating_sub(last) != 1) {
-            break;
-        }
-        ids.push(id);
-        last = clock;
-        people.extend(audience.strip_prefix("person:").map(str::to_owned));
-        is_secret = is_the_leads || people.len() > 1;
-        if is_the_leads {
-            break;
-        }
-    }
-    Ok(is_secret.then(|| digest(&["lead key", &ids.join(" ")])))
+    let sql = "SELECT id FROM events WHERE audience = 'lead' ORDER BY clock, id LIMIT 1";
+    let id: Option<String> = connection.query_row(sql, [], |row| row.get(0)).optional()?;
+    Ok(id.map(|id| digest(&["lead key", &id])))
 }
 
 /// If so, every copy of this file shares the key with it.

@@ -4,16 +4,14 @@ use std::sync::Arc;
 
 use clausa_corpus::{Code, Error, Span, TextIndex, text_hash};
 use clausa_encoder::{Component, Encoder, Pair, Passage, ReaderOutput, ReaderWeights};
-use clausa_lspi::{Features, Guesses};
+use clausa_lspi::Features;
 use clausa_ranker::Layout;
 use quick_cache::sync::Cache;
 use serde::{Deserialize, Serialize};
 
 use crate::cache::get_or_compute;
-
-/// A reader is overconfident on reviews unlike those it learned, so its probabilities are raised to
-/// this power.
-const SOFTENING: f32 = 0.35;
+use crate::guesses;
+use crate::starters::{Blend, CURRENT};
 
 /// What a labeller reads besides hand-built features. The order of the variants is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +40,7 @@ impl FeatureSource {
 pub struct Analyser {
     pub encoder: Option<Arc<dyn Encoder>>,
     pub reader: Option<Arc<ReaderWeights>>,
+    pub(crate) blend: Blend,
     clause_states: Cache<u64, Vec<f32>>,
 }
 
@@ -59,7 +58,8 @@ pub struct Analysis {
 
 impl Analyser {
     pub fn new(encoder: Option<Arc<dyn Encoder>>, reader: Option<ReaderWeights>) -> Self {
-        Self { encoder, reader: reader.map(Arc::new), clause_states: Cache::new(60_000) }
+        let (reader, blend) = (reader.map(Arc::new), CURRENT.blend);
+        Self { encoder, reader, blend, clause_states: Cache::new(60_000) }
     }
 
     /// The richest features that there are, for a corpus that the starter suits or for another.
@@ -121,7 +121,7 @@ impl Analyser {
         let mut features =
             Features::new(&clausa_lspi::FeatureInput { text, clauses, parses, states });
         if let Some(output) = reader_output.as_ref().filter(|_| source.is_guided()) {
-            features = features.with_guesses(guesses(output));
+            features = features.with_guesses(guesses::of_starter(output, self.blend));
         }
         let analysis = Analysis {
             text_hash: text_hash(text),
@@ -144,13 +144,4 @@ impl Analysis {
     pub fn pair(&self, (source, target): (usize, usize)) -> Pair<'_> {
         Pair { source: &self.components[source], target: &self.components[target] }
     }
-}
-
-pub(crate) fn guesses(output: &ReaderOutput) -> Guesses {
-    let soften = |chances: &Vec<f32>| {
-        let soft = chances.iter().map(|chance| chance.powf(SOFTENING));
-        let sum: f32 = soft.clone().sum();
-        soft.map(|chance| chance / sum).collect()
-    };
-    Guesses { labels: output.labels.clone(), chances: output.chances.iter().map(soften).collect() }
 }

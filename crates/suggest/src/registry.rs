@@ -14,30 +14,52 @@ use crate::model::labeller::Labeller;
 use crate::model::linker::Linker;
 use crate::model::set::{ModelSet, NeuralModel, TunedReader};
 use crate::model::{model_id, starter_knows};
-
-/// The starter for an encoder that is not in the catalog, and for none.
-const HAND_BUILT_STARTER: &[u8] =
-    include_bytes!("../../../assets/models/starter/hand-built/labels.bin");
+use crate::starters::{CURRENT, EARLIER, Edition, Starter};
 
 /// The models that go with one encoder, or with none.
 pub struct ModelRegistry {
     pub analyser: Analyser,
-    starter: Option<&'static CatalogEntry>,
+    edition: &'static Edition,
+    starter: Option<&'static Starter>,
     labellers: Cache<String, Arc<Labeller>>,
     linkers: Cache<String, Arc<Linker>>,
     tuned: Cache<String, Arc<TunedReader>>,
 }
 
 impl ModelRegistry {
+    /// With the current starters, which every new model rests on.
     pub fn new(encoder: Option<Arc<dyn Encoder>>) -> Self {
-        let starter =
+        Self::of_edition(&CURRENT, encoder)
+    }
+
+    /// With the starters that the project's models rest on. Those are earlier ones until it is
+    /// trained again.
+    pub fn for_models_of(
+        project: &Project,
+        encoder: Option<Arc<dyn Encoder>>,
+    ) -> Result<Self, Error> {
+        let (current, stored) = (Self::new(encoder), project.models()?);
+        let is_in_use = |(_, keys): &(Self, Vec<String>)| {
+            stored.iter().any(|record| keys.contains(&record.part))
+        };
+        let earlier = current.earlier().find(is_in_use);
+        Ok(earlier.map_or(current, |(registry, _)| registry))
+    }
+
+    fn of_edition(edition: &'static Edition, encoder: Option<Arc<dyn Encoder>>) -> Self {
+        let known =
             encoder.as_ref().and_then(|own| CatalogEntry::with_fingerprint(own.fingerprint()));
+        let starter =
+            known.and_then(|known| edition.starters.iter().find(|own| own.encoder == known.name));
         let reader = starter.map(|starter| ReaderWeights {
-            id: model_id("starter-reader", starter.starter_reader),
-            bytes: starter.starter_reader.into(),
+            id: model_id("starter-reader", starter.reader),
+            bytes: starter.reader.into(),
         });
+        let mut analyser = Analyser::new(encoder, reader);
+        analyser.blend = edition.blend;
         Self {
-            analyser: Analyser::new(encoder, reader),
+            analyser,
+            edition,
             starter,
             labellers: Cache::new(6),
             linkers: Cache::new(4),
@@ -45,11 +67,29 @@ impl ModelRegistry {
         }
     }
 
+    /// This encoder's registry in each earlier edition, with the keys that only that one uses.
+    pub(crate) fn earlier(&self) -> impl Iterator<Item = (Self, Vec<String>)> {
+        let keys = |registry: &Self| {
+            let roles = [ModelRole::Policy, ModelRole::Neural].map(|role| registry.key(role));
+            [roles[0], roles[1], roles[0].hand_built()].map(|key| key.to_string())
+        };
+        EARLIER.iter().map(move |edition| {
+            let earlier = Self::of_edition(edition, self.analyser.encoder.clone());
+            let own = keys(&earlier).into_iter().filter(|key| !keys(self).contains(key)).collect();
+            (earlier, own)
+        })
+    }
+
+    pub fn is_current(&self) -> bool {
+        std::ptr::eq(self.edition, &CURRENT)
+    }
+
     /// The key under which a project keeps the models that this registry trains.
     pub fn key(&self, role: ModelRole) -> ModelKey<'_> {
         let Analyser { encoder, reader, .. } = &self.analyser;
         let encoder = encoder.as_ref().map(|encoder| encoder.fingerprint());
-        ModelKey { role, encoder, reader: reader.as_ref().map(|reader| &*reader.id) }
+        let reader = reader.as_ref().map(|reader| &*reader.id);
+        ModelKey { role, encoder, reader, no_reader: self.edition.no_reader }
     }
 
     /// The card of the newest model that was trained for this role over this encoder.
@@ -73,9 +113,7 @@ impl ModelRegistry {
         let newest = |key: ModelKey| project.newest_model(&key.to_string(), viewer, text_hash);
         Ok(match newest(self.key(role))? {
             // A labeller of hand-built features works beside any encoder.
-            None if role == ModelRole::Policy => {
-                newest(ModelKey { role, encoder: None, reader: None })?
-            }
+            None if role == ModelRole::Policy => newest(self.key(role).hand_built())?,
             found => found,
         })
     }
@@ -89,25 +127,32 @@ impl ModelRegistry {
         viewer: &Viewer,
         text_hash: Option<u64>,
     ) -> Result<Option<ModelSet>, Error> {
-        let Some(project) = project else {
-            return Ok(self
-                .starter_labeller(scheme)?
-                .map(|labeller| self.untuned(labeller, scheme)));
+        let Some(project) = project else { return self.starters(scheme) };
+        let Some(mut models) = self.without_neural(project, scheme, viewer, text_hash)? else {
+            return Ok(None);
         };
-        let labeller = match self.newest(project, ModelRole::Policy, viewer, text_hash)? {
-            Some(record) => Some(self.stored_labeller(project, &record.id)?),
-            None => self.starter_labeller(scheme)?,
-        };
-        let Some(labeller) = labeller else { return Ok(None) };
-        let mut models = self.untuned(labeller, scheme);
         if let Some(record) = self.newest(project, ModelRole::Neural, viewer, text_hash)? {
             // A reader that learned this text would only repeat its training labels.
             let has_learned = |hash| project.model_learned(&record.id, hash);
             if self.analyser.reader.is_none() || !text_hash.map_or(Ok(false), has_learned)? {
-                models.neural = self.stored_neural(project, &record, &models.neural)?;
+                models = self.with_stored_neural(project, &record, models)?;
             }
         }
         Ok(Some(models))
+    }
+
+    /// The same, with no neural model of the project's.
+    pub(crate) fn without_neural(
+        &self,
+        project: &Project,
+        scheme: &Scheme,
+        viewer: &Viewer,
+        text_hash: Option<u64>,
+    ) -> Result<Option<ModelSet>, Error> {
+        match self.newest(project, ModelRole::Policy, viewer, text_hash)? {
+            Some(record) => self.with_stored_labeller(project, &record, scheme).map(Some),
+            None => self.starters(scheme),
+        }
     }
 
     /// What the window has for a viewer's review. `None` where no model that they may use has
@@ -133,48 +178,59 @@ impl ModelRegistry {
             labeller,
             neural: reader.map_or(NeuralModel::None, NeuralModel::Starter),
             ablation: None,
+            sharpness: None,
         }
+    }
+
+    pub(crate) fn starters(&self, scheme: &Scheme) -> Result<Option<ModelSet>, Error> {
+        Ok(self.starter_labeller(scheme)?.map(|labeller| self.untuned(labeller, scheme)))
     }
 
     /// The starter for this encoder, else the one that needs none.
     pub(crate) fn starter_labeller(&self, scheme: &Scheme) -> Result<Option<Arc<Labeller>>, Error> {
         let (name, weights) = match self.starter {
-            Some(starter) => ("starter", starter.starter_labeller),
-            None => ("starter-light", HAND_BUILT_STARTER),
+            Some(starter) => ("starter", starter.labeller),
+            None => ("starter-hand-built", self.edition.hand_built),
         };
         let load = || Labeller::from_weights(model_id(name, weights), weights).map(Arc::new);
         starter_knows(scheme).then(|| self.labellers.get_or_insert_with(name, load)).transpose()
     }
 
-    pub(crate) fn stored_labeller(
-        &self,
-        project: &Project,
-        id: &str,
-    ) -> Result<Arc<Labeller>, Error> {
-        let load = || Labeller::from_weights(id.into(), &stored(project, id)?).map(Arc::new);
-        self.labellers.get_or_insert_with(id, load)
-    }
-
-    /// Loads a neural model of the project's, to take the place of `untuned`.
-    pub(crate) fn stored_neural(
+    pub(crate) fn with_stored_labeller(
         &self,
         project: &Project,
         record: &ModelRecord,
-        untuned: &NeuralModel,
-    ) -> Result<NeuralModel, Error> {
+        scheme: &Scheme,
+    ) -> Result<ModelSet, Error> {
         let id = &record.id;
-        Ok(match (&self.analyser.encoder, &self.analyser.reader) {
+        let load = || Labeller::from_weights(id.clone(), &stored(project, id)?).map(Arc::new);
+        let models = self.untuned(self.labellers.get_or_insert_with(id, load)?, scheme);
+        Ok(ModelSet { sharpness: ModelCard::of(record).sharpness, ..models })
+    }
+
+    /// `untuned`, with a neural model of the project's.
+    pub(crate) fn with_stored_neural(
+        &self,
+        project: &Project,
+        record: &ModelRecord,
+        untuned: ModelSet,
+    ) -> Result<ModelSet, Error> {
+        let (id, ModelCard { reviews, sharpness, .. }) = (&record.id, ModelCard::of(record));
+        let neural = match (&self.analyser.encoder, &self.analyser.reader) {
             (None, _) => NeuralModel::None,
             (Some(encoder), None) => {
                 let load = || Linker::load(id.clone(), &**encoder, &stored(project, id)?);
                 NeuralModel::Pairs(self.linkers.get_or_insert_with(id, load)?)
             }
-            (Some(_), Some(_)) => untuned.with_tuned(self.tuned.get_or_insert_with(id, || {
-                let weights = ReaderWeights { id: id.clone(), bytes: stored(project, id)?.into() };
-                let reviews = ModelCard::of(record).reviews;
-                Ok::<_, Error>(Arc::new(TunedReader { weights, reviews }))
-            })?),
-        })
+            (Some(_), Some(_)) => {
+                untuned.neural.with_tuned(self.tuned.get_or_insert_with(id, || {
+                    let weights =
+                        ReaderWeights { id: id.clone(), bytes: stored(project, id)?.into() };
+                    Ok::<_, Error>(Arc::new(TunedReader { weights, reviews }))
+                })?)
+            }
+        };
+        Ok(ModelSet { neural, sharpness: sharpness.or(untuned.sharpness), ..untuned })
     }
 }
 

@@ -382,7 +382,7 @@ clause: Span,
 /**
  * An edit hands this back as its `shown`.
  */
-label: Shown, sureness: Sureness, 
+label: Shown, 
 /**
  * The next likeliest label, where there is another.
  */
@@ -1709,11 +1709,6 @@ clauses: Array<ClauseSuggestion>,
  * A model is still at work on this review, and a `suggestions` notice will follow.
  */
 pending: boolean, };
-
-/**
- * How far a suggested label can be trusted.
- */
-export type Sureness = "unsure" | "likely" | "confident";
 
 /**
  * How the work is set up, and how far it has come.

@@ -6,10 +6,12 @@ import { spanKey } from '../review/text';
 import type { DeskState } from './state.svelte';
 
 /**
- * A clause is in doubt where the chance that its label and its link are both right is below this.
- * `crates/experiments/src/simulate/screen.rs` has the same number.
+ * A clause is in doubt where the chance that its label is right is below the first, or that of its
+ * label and its link together is below the second. `crates/suggest/src/decode/advisor.rs` has the
+ * same numbers.
  */
-const SURE = 0.6;
+const SURE_LABEL = 0.84;
+const SURE = 0.55;
 
 /** What the screen proposes for one clause. */
 export interface Offer {
@@ -78,10 +80,11 @@ export function offersOf(desk: DeskState): Offers {
     const lastLabel = view.last_round?.labels[index];
     if (lastLabel && label && label.value !== lastLabel) ofLabel = -1;
     if (lastLabel && isLinkOpen && !isSameLink(link, lastLinks.get(index))) ofLink = 0;
-    const doubt = ofLabel * ofLink >= SURE ? null : ofLabel <= ofLink ? 'label' : 'link';
+    const isSure = ofLabel >= SURE_LABEL && ofLabel * ofLink >= SURE;
+    const doubt = isSure ? null : ofLabel <= ofLink ? 'label' : 'link';
     const runnerUp = doubt === 'label' ? (entry?.runner_up ?? null) : null;
     const isCutInDoubt = label !== null && !lastLabel && desk.doubtfulCuts.has(spanKey(span));
-    return { ...offer, doubt, runnerUp, isSure: doubt === null && !isCutInDoubt };
+    return { ...offer, doubt, runnerUp, isSure: isSure && !isCutInDoubt };
   }
 
   function isSameLink(shown: Shown | null, link: Link | undefined): boolean {

@@ -1,7 +1,6 @@
 use clausa_app::Order;
-use clausa_corpus::{Review, Via, text_hash};
+use clausa_corpus::{Review, Scheme, Via, text_hash};
 use clausa_store::{Edit, Project};
-use clausa_suggest::Sureness;
 
 use crate::{Window, invented, label, suggested, unlabelled};
 
@@ -19,19 +18,8 @@ fn each_suggestion_has_a_runner_up_and_says_how_sure_it_is() {
     assert!(
         all.iter().all(|clause| clause.runner_up.as_ref().unwrap().value != clause.label.value)
     );
-    let confidences = |sureness| {
-        all.iter()
-            .filter(move |clause| clause.sureness == sureness)
-            .map(|clause| clause.label.confidence)
-    };
-    assert!(
-        confidences(Sureness::Unsure).reduce(f64::max).unwrap()
-            < confidences(Sureness::Likely).reduce(f64::min).unwrap()
-    );
-    assert!(
-        confidences(Sureness::Likely).reduce(f64::max).unwrap()
-            < confidences(Sureness::Confident).reduce(f64::min).unwrap()
-    );
+    let sure = all.iter().filter(|clause| clause.is_sure(&Scheme::hotel())).count();
+    assert!(0 < sure && sure < all.len(), "{sure} of {}", all.len());
 }
 
 #[test]

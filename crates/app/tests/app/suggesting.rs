@@ -15,7 +15,7 @@ fn with_no_encoder_the_starter_still_suggests_and_the_window_is_told() {
         desk.suggestions
             .clauses
             .iter()
-            .all(|clause| clause.label.model.starts_with("starter-light-"))
+            .all(|clause| clause.label.model.starts_with("starter-hand-built-"))
     );
     assert!(desk.suggestions.clauses.iter().any(|clause| clause.link_proposed));
     assert!(desk.rounds[0].labels.iter().all(Option::is_none), "a suggestion is no label");

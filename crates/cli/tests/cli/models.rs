@@ -1,7 +1,7 @@
 //! These use the real encoder, and download it the first time.
 
 use clausa_corpus::{AnnotationKind, Review, Scheme};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{Shell, invented, json_lines};
 
@@ -78,6 +78,10 @@ fn a_project_trains_both_models_and_predicts_without_peeking() {
         serde_json::from_str(&shell.ok("evaluate own.jsonl --project p.clausa --json").0).unwrap();
     assert_eq!(scores["annotations"], 3, "the review that it learned is left out");
     assert_eq!([&scores["label_macro_f1"], &scores["typed_link_f1"]], [1.0, 1.0]);
+    let line = "evaluate own.jsonl --project p.clausa --without reader --json";
+    let without: Value = serde_json::from_str(&shell.ok(line).0).unwrap();
+    let lost = 1.0 - without["typed_link_f1"].as_f64().unwrap();
+    assert!(lost > 0.0 && without["gains"]["typed_link_f1"]["value"] == lost, "{without}");
 }
 
 #[test]
@@ -169,4 +173,46 @@ fn bench_checks_the_device_with_nothing_downloaded() {
         command.env("HF_HUB_CACHE", shell.0.path()).env("HF_HUB_OFFLINE", "1").output().unwrap();
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert!(report["parity"]["gradients"].as_f64().unwrap() < 1e-4, "{report}");
+}
+
+#[test]
+fn evaluate_scores_clausas_own_cuts_against_the_files() {
+    let shell = Shell::new();
+    let text = "We came in May. The bed was soft. We will be back.";
+    let review = |ends: &[usize]| {
+        let starts = [0].into_iter().chain(ends.iter().map(|end| end + 1));
+        let clauses: Vec<_> =
+            starts.zip(ends).map(|(start, end)| json!({"start": start, "end": end})).collect();
+        let labels = vec!["background"; ends.len()];
+        json!({"text": text, "clauses": clauses, "annotations": [{"labels": labels}]})
+    };
+    shell.write("in.jsonl", &format!("{}\n{}\n", review(&[15, 33, 50]), review(&[33, 50])));
+    let scores: Value =
+        serde_json::from_str(&shell.ok("evaluate in.jsonl --no-encoder --json").0).unwrap();
+    let raw = &scores["from_raw_text"];
+    assert_eq!([&raw["cut_f1"], &raw["reviews_cut_right"]], [6.0 / 7.0, 0.5]);
+}
+
+#[test]
+fn a_starter_is_trained_with_its_fields_and_then_continued() {
+    let shell = Shell::new();
+    let tiny = concat!(env!("CARGO_MANIFEST_DIR"), "/../neural/tests/pytorch/output/encoder");
+    let with_field = |mut review: Value| {
+        let count = review["clauses"].as_array().unwrap().len();
+        review["annotations"][0]["fields"] = json!({"polarity": vec!["neutral"; count]});
+        format!("{review}\n")
+    };
+    shell.write(
+        "c.jsonl",
+        &json_lines(&invented(0..10)).into_iter().map(with_field).collect::<String>(),
+    );
+    let train = || {
+        let mut command = shell.command("train-starter c.jsonl --out . --encoder");
+        let output = command.arg(tiny).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        shell.read("reader.safetensors")
+    };
+    let first = train();
+    assert!(String::from_utf8_lossy(&first).contains("column.field.polarity.neutral"));
+    assert!(train() != first && !shell.read("labels.bin").is_empty());
 }

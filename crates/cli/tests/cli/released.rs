@@ -171,3 +171,16 @@ fn a_tuned_reader_and_an_exported_model_predict_as_they_did() {
     let labels = |review: &Value| review["annotations"][0]["labels"].clone();
     assert!(export(&shell, "v1-tuned.clausa").iter().map(labels).eq(learned.iter().map(labels)));
 }
+
+#[test]
+fn models_that_rest_on_an_earlier_starter_are_retrained_from_the_log() {
+    let shell = shell_with(&["v1-tuned.clausa", "v1-model.clausa", "v1-tuned-predicted.jsonl"]);
+    let said = |file| shell.ok(&format!("predict v1-tuned-predicted.jsonl --project {file}")).1;
+    assert!(said("v1-tuned.clausa").contains("rest on an earlier starter"));
+    assert!(!said("v1-model.clausa").contains("earlier starter"), "it has no log to train on");
+    let report: Value = serde_json::from_str(&shell.ok("train v1-tuned.clausa --json").0).unwrap();
+    let [labels, links] = ["labels", "links"].map(|part| report[part]["model"].as_str().unwrap());
+    let after = said("v1-tuned.clausa");
+    assert!(after.contains(&format!("Using {labels} and {links}.")), "{after}");
+    assert!(!after.contains("earlier starter") && labels != "lspi-76908ab882", "{after}");
+}

@@ -3,12 +3,9 @@
 use std::collections::BTreeMap;
 
 use clausa_corpus::score::Classes;
-use rand::SeedableRng;
-use rand::seq::IndexedRandom;
-use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
-const RESAMPLES: usize = 1000;
+use crate::Estimate;
 
 /// An undefined figure is `None`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -21,27 +18,12 @@ pub struct PairEvaluation {
     pub warning: Option<String>,
 }
 
-/// With its 95% percentile interval, from resampling the pairs.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Estimate {
-    pub value: f64,
-    pub low: f64,
-    pub high: f64,
-}
-
 impl PairEvaluation {
     /// `outcomes` has each pair's true type and its predicted one.
     pub fn new(outcomes: &[(String, String)], warning: Option<String>) -> Self {
         let whole = tally(outcomes.iter());
-        let mut generator = ChaCha8Rng::seed_from_u64(0);
-        let resample = |_| tally(outcomes.iter().filter_map(|_| outcomes.choose(&mut generator)));
-        let resamples: Vec<_> = (0..RESAMPLES).map(resample).collect();
         let estimate = |figure: &dyn Fn(&Classes) -> Option<f64>| {
-            let mut figures: Vec<_> = resamples.iter().filter_map(figure).collect();
-            figures.sort_by(f64::total_cmp);
-            let tail = figures.len() / 40;
-            let (low, high) = (*figures.get(tail)?, figures[figures.len() - 1 - tail]);
-            Some(Estimate { value: figure(&whole)?, low, high })
+            Estimate::of(outcomes, |outcomes| figure(&tally(outcomes.iter().copied())))
         };
         let f1 = |kind: &String| (kind.clone(), estimate(&|tally| tally.0.get(kind)?.f1()));
         Self {

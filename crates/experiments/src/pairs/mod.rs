@@ -11,7 +11,7 @@ use clausa_encoder::{DeviceChoice, LIGHT_ENCODER, full_encoder_name, load_or_dow
 use clausa_formats::{TextPair, read_pairs};
 use clausa_neural::{Candle, Component, Dpgnn, Encoder, Pair, Shape, load_encoder};
 pub use clausa_neural::{Probe, Settings, Tuning, Variant};
-pub use evaluation::{Estimate, PairEvaluation};
+pub use evaluation::PairEvaluation;
 use serde::{Deserialize, Serialize};
 
 const WEIGHTS_FILE: &str = "dpgnn.safetensors";

@@ -8,12 +8,10 @@ use clausa_app::LikelyCut;
 use clausa_corpus::{Argument, Error, Link, Scheme, Shown, Span, TextIndex};
 use clausa_ranker::nearest_target;
 use clausa_store::Edit;
-use clausa_suggest::ClauseSuggestion;
+use clausa_suggest::{ClauseSuggestion, is_sure};
 
 use super::sheet::Sheet;
 
-/// A clause is in doubt where the chance that its label and its link are both right is below this.
-const SURE: f64 = 0.6;
 /// A place is in doubt where the splitter's probability is this near a half.
 const CUT_DOUBT: f32 = 0.2;
 
@@ -169,9 +167,10 @@ impl<'a> Screen<'a> {
             None if self.needs_link(clause) => 0.0,
             None => shortlist.iter().fold(1.0, |rest, (_, shown)| rest - shown.confidence),
         };
-        let chance = label.as_ref().map_or(1.0, |shown| shown.confidence) * of_link;
+        let of_label = label.as_ref().map_or(1.0, |shown| shown.confidence);
         let is_cut_in_doubt = label.is_some() && self.has_doubtful_cut(clause);
-        let is_sure = (label.is_some() || link.is_some()) && chance >= SURE && !is_cut_in_doubt;
+        let is_sure =
+            (label.is_some() || link.is_some()) && is_sure(of_label, of_link) && !is_cut_in_doubt;
         Offer { label, link, shortlist, is_sure }
     }
 

@@ -1,3 +1,5 @@
+mod following;
+
 use std::ops::ControlFlow;
 
 use clausa_corpus::{Error, Span, text_hash};

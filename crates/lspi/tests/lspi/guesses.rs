@@ -1,4 +1,4 @@
-use clausa_lspi::{Guesses, Question};
+use clausa_lspi::{Guesses, Question, Sway};
 
 use crate::reviews::{Review, TRAINED, accuracy, ids, labels, opaque, plain, train};
 
@@ -10,6 +10,7 @@ fn oracle(review: &Review) -> Guesses {
     Guesses {
         labels: ids().into_iter().rev().collect(),
         chances: review.labels.iter().map(row).collect(),
+        sways: Vec::new(),
     }
 }
 
@@ -35,6 +36,32 @@ fn a_policy_follows_guesses_where_the_words_tell_nothing() {
         assert!((0.7..0.995).contains(&chances[suggestion.label]), "{chances:?}");
     }
     assert!(accuracy(&scrambled(10..20), |review| review.unaided(&without)) < 0.6);
+}
+
+#[test]
+fn a_known_label_sways_a_clause_from_beyond_the_windows() {
+    // The last clause has the first one's label, which the guesses know, though not what it is.
+    let shifts: Vec<_> = (0..16).map(|cell| if cell % 5 == 0 { 4.0 } else { 0.0 }).collect();
+    let swayed = |mut review: Review| {
+        review.labels[7] = review.labels[0];
+        let mut guesses = oracle(&review);
+        (guesses.chances[0], guesses.chances[7]) = (vec![0.25; 4], vec![0.25; 4]);
+        guesses.sways = vec![Vec::new(); 8];
+        guesses.sways[7].push(Sway { from: 0, shifts: shifts.clone() });
+        Review { features: review.features.with_guesses(guesses), ..review }
+    };
+    let [taught, unseen] =
+        [0..80, 80..100].map(|seeds| scrambled(seeds).into_iter().map(swayed).collect::<Vec<_>>());
+    let policy = train(&taught, None);
+    let right = |known: usize| {
+        let is_right = |review: &&Review| {
+            let prepared = policy.prepare(&review.features).unwrap();
+            labels(&prepared.suggest(&review.labels[..known], None))[7] == review.labels[7]
+        };
+        unseen.iter().filter(is_right).count()
+    };
+    assert_eq!(right(1), 20);
+    assert!(right(0) < 12);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use clausa_corpus::digest;
 use clausa_encoder::{Passage, ReaderOutput, ReaderWeights};
 
 /// Raise it with any change to `ReaderOutput`.
-const VERSION: &str = "1";
+const VERSION: &str = "3";
 const MOST_BYTES: u64 = 512 << 20;
 /// The folder is measured at the first write, and after each this many.
 const WRITES_BETWEEN_TRIMS: usize = 500;

@@ -7,7 +7,7 @@ use candle_core::Result;
 use rayon::prelude::*;
 
 use super::Transformer;
-use super::kernels::{Packed, Quantised};
+use super::kernels::{Adapted, Packed, Quantised};
 use super::operations::Path;
 
 const LINEAR_LAYERS: [&str; 6] = [
@@ -45,13 +45,24 @@ impl Transformer {
         Ok(copy)
     }
 
-    pub fn quantise(&mut self) -> Result<()> {
-        for name in linear_layers(0..self.config.layers) {
-            let layer =
-                Quantised::new(&self.weight(&name, "weight")?, &self.weight(&name, "bias")?)?;
-            self.quantised.insert(name, Arc::new(layer));
+    /// On the fused path, a copy whose linear layers run in 8-bit integers. Adapters can be trained
+    /// on the `adapted` layers at that speed too.
+    pub fn quantised(&self, adapted: Range<usize>) -> Result<Self> {
+        let mut copy = self.clone();
+        for layer in (0..self.config.layers).filter(|_| self.path == Path::Fused) {
+            for name in linear_layers(layer..layer + 1) {
+                let weight = self.weight(&name, "weight")?;
+                let forward = Arc::new(Quantised::new(&weight, &self.weight(&name, "bias")?)?);
+                if adapted.contains(&layer) {
+                    let no_bias = weight.get(0)?.zeros_like()?;
+                    let backward = Arc::new(Quantised::new(&weight.t()?.contiguous()?, &no_bias)?);
+                    let forward = forward.clone();
+                    copy.adapted.insert(name.clone(), Adapted { forward, backward });
+                }
+                copy.quantised.insert(name, forward);
+            }
         }
-        Ok(())
+        Ok(copy)
     }
 }
 

@@ -3,14 +3,10 @@
 //! candle's fused softmax and layer norm drop the gradient without a word, so the choice is made
 //! here, from the tensors themselves, and no caller can get it wrong.
 
-use std::sync::Arc;
-
 use candle_core::{D, Device, Result, Tensor};
 use candle_nn::ops;
 
-use super::kernels::{
-    Adapted, AddAndNormalise, AddLowRank, Gelu, LayerNorm, Linear, Packed, Softmax,
-};
+use super::kernels::{AddAndNormalise, AddLowRank, Gelu, LayerNorm, Linear, Softmax};
 
 /// Over the last dimension.
 pub(crate) fn softmax(scores: &Tensor) -> Result<Tensor> {
@@ -74,23 +70,6 @@ impl Path {
         match self {
             Self::Fused => input.contiguous()?.apply_op3(weight, bias, Linear),
             Self::Plain => input.matmul(&weight.t()?)?.broadcast_add(bias),
-        }
-    }
-
-    /// A [`Path::linear`], plus `input × down × up`. `packed` is the same layer, if it is frozen.
-    pub fn adapted(
-        self,
-        input: &Tensor,
-        [weight, bias]: [&Tensor; 2],
-        packed: Option<&Arc<Packed>>,
-        adapter @ [down, up]: &[Tensor; 2],
-    ) -> Result<Tensor> {
-        match packed.filter(|_| self == Self::Fused) {
-            Some(packed) => {
-                let frozen = Adapted { packed: packed.clone(), weight: weight.clone() };
-                input.contiguous()?.apply_op3(down, up, frozen)
-            }
-            None => self.add_adapter(self.linear(input, weight, bias)?, input, adapter),
         }
     }
 

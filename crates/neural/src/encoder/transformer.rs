@@ -9,7 +9,7 @@ use candle_core::{DType, Device, Result, Tensor, bail};
 use rayon::prelude::*;
 
 use super::attention::Attention;
-use super::kernels::{Packed, Quantised};
+use super::kernels::{Adapted, Packed, Quantised};
 use super::operations::Path;
 use super::{Config, Input, Weights};
 use crate::batches;
@@ -28,12 +28,15 @@ pub(crate) struct Transformer {
     pub packed: BTreeMap<String, Arc<Packed>>,
     /// The linear layers that run in 8-bit integers where no gradient passes through them.
     pub quantised: BTreeMap<String, Arc<Quantised>>,
+    /// Those of them that pass the gradient on in 8-bit integers too, while adapters are trained.
+    pub adapted: BTreeMap<String, Adapted>,
 }
 
 impl Transformer {
     pub fn new(config: Config, device: Device, weights: Weights) -> Result<Self> {
-        let (path, packed, quantised) = (Path::on(&device), BTreeMap::new(), BTreeMap::new());
-        Self { config, device, weights, path, dtype: DType::F32, packed, quantised }.packed()
+        let (path, dtype) = (Path::on(&device), DType::F32);
+        let (packed, quantised, adapted) = Default::default();
+        Self { config, device, weights, path, dtype, packed, quantised, adapted }.packed()
     }
 
     /// This network, with the tuned weights and the adapters among `weights`.
@@ -169,15 +172,15 @@ impl Transformer {
             false => None,
         };
         let is_ready = self.path == Path::Fused && !input.track_op();
+        if let (Some(layer), Some([down, up])) = (self.adapted.get(name), &adapter) {
+            return input.contiguous()?.apply_op3(down, up, layer.clone());
+        }
         let output = match (self.quantised.get(name), self.packed.get(name)) {
             (Some(layer), _) if is_ready => layer.apply(input)?,
             (_, Some(layer)) if is_ready => layer.apply(input)?,
-            (_, packed) => {
+            _ => {
                 let (weight, bias) = (self.weight(name, "weight")?, self.weight(name, "bias")?);
-                return match &adapter {
-                    Some(adapter) => self.path.adapted(input, [&weight, &bias], packed, adapter),
-                    None => self.path.linear(input, &weight, &bias),
-                };
+                self.path.linear(input, &weight, &bias)?
             }
         };
         match &adapter {

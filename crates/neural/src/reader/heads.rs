@@ -4,7 +4,7 @@ use candle_core::{Result, Tensor, bail};
 
 use super::Reader;
 use super::batch::{Batch, Pairs};
-use super::plan::{DPGNN, NORMS};
+use super::plan::{DPGNN, NORMS, field_columns, sway_columns};
 use crate::dpgnn::{Graph, Masks, Network, Stack};
 use crate::dropout::Dropout;
 use crate::encoder::{Transformer, gelu, linear};
@@ -30,6 +30,8 @@ pub(super) struct Comparison {
     pub choices: Tensor,
     /// [pairs, link types]
     pub types: Tensor,
+    /// [pairs, the source's labels, the target's labels]
+    pub sway: Option<Tensor>,
 }
 
 impl<'a> Pass<'a> {
@@ -71,6 +73,12 @@ impl<'a> Pass<'a> {
         self.reader.columns(names, &self.clauses)
     }
 
+    /// For each field: [clauses, values].
+    pub fn fields(&self) -> Result<Vec<Tensor>> {
+        let scores = |field| self.reader.columns(field_columns(field), &self.clauses);
+        self.reader.design.fields.iter().map(scores).collect()
+    }
+
     pub fn compare(&self) -> Result<Comparison> {
         let (reader, pairs) = (self.reader, self.batch.pairs()?);
         // Half of each end's vector is added to the other's, and half multiplied.
@@ -89,7 +97,13 @@ impl<'a> Pass<'a> {
         let by_source = |name: &str| {
             pairs.by_source(&reader.columns([name.to_owned()].into_iter(), &features)?)
         };
+        let labels = reader.design.labels.len();
+        let sway = || {
+            let scores = reader.columns(sway_columns(&reader.design), &features)?;
+            scores.reshape(((), labels, labels))
+        };
         Ok(Comparison {
+            sway: reader.design.has_sway.then(sway).transpose()?,
             targets: by_source("link")?,
             choices: by_source("choice")?,
             types: reader.columns(types, &features)?,

@@ -1,19 +1,23 @@
-//! What a reader's training minimises: five cross-entropies, summed over the clauses.
+//! What a reader's training minimises: a cross-entropy for each head, summed over the clauses.
 
-use candle_core::{Result, Tensor};
+use candle_core::{DType, Result, Tensor};
 
-use super::batch::Batch;
+use super::batch::{Batch, Pairs};
 use super::heads::Pass;
 use super::{Design, ReaderExample};
 use crate::dpgnn::cross_entropy;
 use crate::dropout::Dropout;
-use crate::encoder::MASKED;
+use crate::encoder::{MASKED, softmax};
 
 /// What the others weigh, beside the labels'.
 const TARGETS: f32 = 0.25;
 const CHOICES: f32 = 1.0;
 const TYPES: f32 = 1.0;
 const DPGNN: f32 = 0.5;
+const FIELDS: f32 = 0.4;
+const SWAY: f64 = 0.5;
+/// How many wrong targets DPGNN sees for each link.
+const RIVALS: usize = 2;
 /// A link type weighs its share to the power of minus this, or the rare ones would be missed.
 const BALANCE: f32 = 0.5;
 
@@ -52,12 +56,23 @@ impl Loss {
         let each = (answers.iter().flatten().count().max(1) as f32).recip();
         let labels =
             answers.iter().map(|answer| answer.map_or((0, 0.0), |(label, _)| (label, each)));
-        let loss = cross_entropy(&pass.labels()?, labels)?;
+        let (labels, label_scores): (Vec<_>, _) = (labels.collect(), pass.labels()?);
+        let mut loss = cross_entropy(&label_scores, labels.iter().copied())?;
+        for (field, scores) in pass.fields()?.iter().enumerate() {
+            let values = batch.clauses.iter().map(|&(at, own)| {
+                let value = examples[at].fields[field][batch.pages[at].first + own];
+                value.map_or((0, 0.0), |value| (value, FIELDS * each))
+            });
+            loss = (loss + cross_entropy(scores, values)?)?;
+        }
         if self.types.is_empty() {
             return Ok(loss);
         }
 
         let comparison = pass.compare()?;
+        if let Some(sway) = &comparison.sway {
+            loss = (loss + (swayed(&label_scores, sway, &comparison.pairs, &labels)? * SWAY)?)?;
+        }
         let scores = comparison.choices.to_vec2::<f32>()?;
         let (mut priors, mut choices) =
             (vec![vec![MASKED; scores[0].len()]; scores.len()], vec![(0, 0.0); scores.len()]);
@@ -78,10 +93,12 @@ impl Loss {
                 page.find(candidate).into_iter().for_each(|candidate| prior[candidate] = belief);
             }
             choices[source] = (target, if prior[target] > MASKED { CHOICES * each } else { 0.0 });
-            // DPGNN learns each link against the wrong target that looks best.
+            // DPGNN learns each link against the wrong targets that look best.
             let wrong = (0..page.len()).filter(|&other| other != target && prior[other] > MASKED);
             let look = |other: &usize| scores[source][*other] + prior[*other];
-            if let Some(rival) = wrong.max_by(|a, b| look(a).total_cmp(&look(b))) {
+            let mut rivals: Vec<_> = wrong.collect();
+            rivals.sort_by(|a, b| look(b).total_cmp(&look(a)));
+            for rival in rivals.into_iter().take(RIVALS) {
                 pairs.push((source, rival));
                 classes.push((self.types.len(), DPGNN * each));
             }
@@ -92,4 +109,26 @@ impl Loss {
         let loss = (loss + cross_entropy(&comparison.types, types.into_iter())?)?;
         loss + cross_entropy(&pass.judge(&pairs, dropout)?, classes.into_iter())?
     }
+}
+
+/// The labels' loss once the earlier clauses' labels are known, plus that once all the others' are.
+/// A label sways a clause as far as it is a surprise, so that one which is not known does nothing.
+fn swayed(
+    scores: &Tensor,
+    sway: &Tensor,
+    pairs: &Pairs,
+    labels: &[(usize, f32)],
+) -> Result<Tensor> {
+    let scores = scores.detach();
+    let mut surprises = softmax(&scores)?.neg()?.to_vec2::<f32>()?;
+    for (row, &(label, weight)) in surprises.iter_mut().zip(labels) {
+        if weight > 0.0 { row[label] += 1.0 } else { row.fill(0.0) }
+    }
+    let surprises = Tensor::new(surprises, scores.device())?.index_select(&pairs.targets, 0)?;
+    let shifts = sway.broadcast_mul(&surprises.unsqueeze(1)?)?.sum(2)?;
+    let given = |is_known: Tensor| {
+        let shifts = shifts.broadcast_mul(&is_known.to_dtype(DType::F32)?.unsqueeze(1)?)?;
+        cross_entropy(&scores.index_add(&pairs.sources, &shifts, 0)?, labels.iter().copied())
+    };
+    given(pairs.targets.lt(&pairs.sources)?)? + given(pairs.targets.ne(&pairs.sources)?)?
 }

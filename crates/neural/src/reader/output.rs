@@ -27,6 +27,7 @@ pub(super) fn read(
     let blank = |reader: &&Reader| ReaderOutput {
         labels: reader.design.labels.clone(),
         link_types: reader.design.link_types.clone(),
+        fields: reader.design.fields.iter().map(|field| (field.clone(), Vec::new())).collect(),
         ..ReaderOutput::default()
     };
     let mut outputs: Vec<_> = readers.iter().map(blank).collect();
@@ -42,6 +43,9 @@ pub(super) fn read(
             trunks.insert(depth, trunk);
             output.states.extend(pass.states.to_vec2()?);
             output.chances.extend(softmax(&pass.labels()?)?.to_vec2()?);
+            for ((_, chances), scores) in output.fields.iter_mut().zip(pass.fields()?) {
+                chances.extend(softmax(&scores)?.to_vec2()?);
+            }
             if reader.design.link_types.is_empty() {
                 output.targets.resize(output.chances.len(), Vec::new());
             } else {
@@ -57,6 +61,7 @@ fn targets(pass: &Pass, batch: &Batch) -> Result<Vec<Vec<Target>>> {
     let (comparison, page) = (pass.compare()?, batch.pages[0]);
     let types = softmax(&comparison.types)?.to_vec2::<f32>()?;
     let scores = comparison.choices.to_vec2::<f32>()?;
+    let sway = comparison.sway.as_ref().map(|sway| sway.flatten_from(1)?.to_vec2()).transpose()?;
     let (mut all, mut judged) = (Vec::new(), Vec::new());
     for (source, chances) in softmax(&comparison.targets)?.to_vec2::<f32>()?.iter().enumerate() {
         let mut order: Vec<_> = (0..page.len()).filter(|&target| target != source).collect();
@@ -69,6 +74,10 @@ fn targets(pass: &Pass, batch: &Batch) -> Result<Vec<Vec<Target>>> {
             score: scores[source][target],
             types: types[comparison.pairs.starts[source] + target].clone(),
             dpgnn: None,
+            chance: chances[target],
+            sway: sway
+                .as_ref()
+                .map_or(Vec::new(), |sway| sway[comparison.pairs.starts[source] + target].clone()),
         };
         all.push(order.into_iter().map(target).collect::<Vec<_>>());
     }

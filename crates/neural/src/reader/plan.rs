@@ -1,7 +1,7 @@
 //! Which weights a reader has.
 
-use super::Design;
 use super::page::{PAIR_TOKENS, PLACE};
+use super::{Design, Field};
 use crate::dpgnn;
 use crate::encoder::{Config, WeightPlan};
 use crate::{PairEncoding, Probe, Shape, Variant};
@@ -52,6 +52,7 @@ pub(super) fn plan(design: &Design, config: &Config) -> Vec<WeightPlan> {
     // One column a class, by name, so that a reader with other classes can continue this one.
     let mut columns: Vec<_> =
         design.labels.iter().map(|id| (format!("label.{id}"), CLAUSE)).collect();
+    columns.extend(design.fields.iter().flat_map(field_columns).map(|name| (name, CLAUSE)));
     let has_links = !design.link_types.is_empty();
     if has_links {
         layers.extend([
@@ -62,6 +63,7 @@ pub(super) fn plan(design: &Design, config: &Config) -> Vec<WeightPlan> {
         ]);
         columns.extend(["link", "choice"].map(|name| (name.into(), 2 * PAIR)));
         columns.extend(design.link_types.iter().map(|id| (format!("type.{id}"), 2 * PAIR)));
+        columns.extend(sway_columns(design).map(|name| (name, 2 * PAIR)));
     }
     for (name, inputs, outputs) in layers {
         add(format!("head.{name}.weight"), &[outputs, inputs], (inputs as f32).sqrt().recip());
@@ -74,4 +76,13 @@ pub(super) fn plan(design: &Design, config: &Config) -> Vec<WeightPlan> {
         plan.extend(dpgnn::plan(&DPGNN, PROBED, &design.classes()));
     }
     plan
+}
+
+pub(super) fn field_columns(field: &Field) -> impl Iterator<Item = String> {
+    field.values.iter().map(|value| format!("field.{}.{value}", field.name))
+}
+
+pub(super) fn sway_columns(design: &Design) -> impl Iterator<Item = String> {
+    let labels = || design.labels.iter().filter(|_| design.has_sway);
+    labels().flat_map(move |own| labels().map(move |other| format!("sway.{own}.{other}")))
 }

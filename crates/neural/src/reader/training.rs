@@ -1,4 +1,4 @@
-//! Trains the adapters and the three heads together.
+//! Trains the adapters and the heads together.
 
 use std::ops::ControlFlow;
 
@@ -38,16 +38,21 @@ pub struct Settings {
     pub seed: u64,
 }
 
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            epochs: 3,
-            most_tokens: usize::MAX,
-            step_tokens: 500,
-            new_rate: 1e-3,
-            inherited_rate: 4e-4,
-            seed: 0,
-        }
+impl Settings {
+    /// For a project's reviews, which should not move the starter far.
+    pub const TUNING: Self = Self {
+        epochs: 4,
+        most_tokens: usize::MAX,
+        step_tokens: 500,
+        new_rate: 1e-3,
+        inherited_rate: 4e-4,
+        seed: 0,
+    };
+
+    /// For thousands of reviews. A narrower encoder takes larger steps.
+    pub fn for_starter(width: usize) -> Self {
+        let scale = 768.0 / width as f64;
+        Self { epochs: 2, new_rate: 1.2e-3 * scale, inherited_rate: 8e-4 * scale, ..Self::TUNING }
     }
 }
 
@@ -70,7 +75,7 @@ pub(super) fn train(
     check(&design, examples, start).map_err(|cause| Error::Reader(cause.into()))?;
     let mut reader =
         Reader { design, encoder: encoder.fingerprint().to_owned(), weights: Weights::new() };
-    let transformer = &encoder.transformer.unpacked(reader.trunk(encoder)..encoder.depth())?;
+    let transformer = &encoder.transformer.quantised(reader.trunk(encoder)..encoder.depth())?;
     let mut generator = ChaCha8Rng::seed_from_u64(settings.seed);
     let (chosen, epochs) = choose(encoder, examples, settings, &mut generator)?;
     // A step costs about twice what its layers cost going forward.
@@ -94,15 +99,13 @@ pub(super) fn train(
         let weight = optimiser.add(&plan.name, &initial, rate, WEIGHT_DECAY)?;
         reader.weights.insert(plan.name, weight);
     }
-    reader.weights.extend(match start {
-        Some(start) => start
-            .weights
-            .clone()
-            .into_iter()
-            .filter(|(name, _)| name.starts_with("norm."))
-            .collect(),
-        None => measure_norms(transformer, &encoded[..count.min(NORM_PAGES)], depth)?,
-    });
+    reader.weights.extend(measure_norms(transformer, &encoded[..count.min(NORM_PAGES)], depth)?);
+    if let Some(start) = start {
+        // A start with fewer adapted layers has another trunk.
+        let kept = &NORMS[usize::from(start.design.layers != reader.design.layers)..];
+        let inherited = |&name: &&str| (name.to_owned(), start.weights[name].clone());
+        reader.weights.extend(kept.as_flattened().iter().map(inherited));
+    }
 
     let loss = Loss::new(&reader.design, examples);
     let mut dropout = Dropout::new(DROPOUT, generator.random());
@@ -145,24 +148,30 @@ fn check(
     examples: &[ReaderExample],
     start: Option<&Reader>,
 ) -> Result<(), &'static str> {
-    let is_sound = |ReaderExample { passage, labels, links, candidates }: &ReaderExample| {
-        let count = passage.clauses.len();
-        [labels.len(), links.len(), candidates.len()] == [count; 3]
-            && candidates.iter().flatten().all(|(_, belief)| belief.is_finite())
-            && labels.iter().flatten().all(|&label| label < design.labels.len())
-            && links
-                .iter()
-                .flatten()
-                .all(|&(target, kind)| target < count && kind < design.link_types.len())
-    };
+    let is_sound =
+        |ReaderExample { passage, labels, links, candidates, fields }: &ReaderExample| {
+            let count = passage.clauses.len();
+            [labels.len(), links.len(), candidates.len()] == [count; 3]
+                && fields.len() == design.fields.len()
+                && fields.iter().zip(&design.fields).all(|(values, field)| {
+                    values.len() == count
+                        && values.iter().flatten().all(|&at| at < field.values.len())
+                })
+                && candidates.iter().flatten().all(|(_, belief)| belief.is_finite())
+                && labels.iter().flatten().all(|&label| label < design.labels.len())
+                && links
+                    .iter()
+                    .flatten()
+                    .all(|&(target, kind)| target < count && kind < design.link_types.len())
+        };
     if !examples.iter().all(is_sound) {
         Err("an example's labels or links don't fit its clauses")
     } else if examples.iter().flat_map(|example| &example.labels).all(Option::is_none) {
         Err("there is nothing to learn; label some clauses first")
     } else if start.is_some_and(|start| {
-        (start.design.layers, start.design.rank) != (design.layers, design.rank)
+        start.design.layers > design.layers || start.design.rank != design.rank
     }) {
-        Err("it must have the layers and the rank of the one that it continues")
+        Err("it must have the rank of the one that it continues, and as many layers or more")
     } else {
         Ok(())
     }

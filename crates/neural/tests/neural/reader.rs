@@ -2,7 +2,9 @@ use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use clausa_corpus::Span;
-use clausa_neural::reader::{Design, Passage, Reader, ReaderExample, ReaderOutput, Settings};
+use clausa_neural::reader::{
+    Design, Field, Passage, Reader, ReaderExample, ReaderOutput, Settings,
+};
 use clausa_neural::{Component, Encoder, Error};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -18,6 +20,8 @@ struct Review {
     components: Vec<Component>,
     labels: Vec<Option<usize>>,
     links: Vec<Option<(usize, usize)>>,
+    /// Whether each clause praises.
+    leanings: Vec<Option<usize>>,
 }
 
 impl Review {
@@ -46,6 +50,7 @@ impl Review {
         Self {
             labels: (0..4).map(|at| Some(usize::from(at != verdict))).collect(),
             links: (0..4).map(link).collect(),
+            leanings: praises.map(|praises| Some(usize::from(praises))).into(),
             ..Self::of(&(0..4).map(clause).collect::<Vec<_>>())
         }
     }
@@ -60,7 +65,16 @@ impl Review {
 }
 
 fn design(labels: &[&str], link_types: Vec<String>) -> Design {
-    Design { labels: labels.iter().map(|&id| id.into()).collect(), link_types, layers: 1, rank: 4 }
+    let fields =
+        vec![Field { name: "leaning".into(), values: vec!["blame".into(), "praise".into()] }];
+    Design {
+        labels: labels.iter().map(|&id| id.into()).collect(),
+        link_types,
+        layers: 1,
+        rank: 4,
+        fields,
+        has_sway: true,
+    }
 }
 
 fn train(
@@ -84,12 +98,13 @@ fn examples(reviews: &[Review]) -> Vec<ReaderExample<'_>> {
                     (0..4).filter(|&target| target != source).map(|target| (target, 0.0)).collect()
                 })
                 .collect(),
+            fields: vec![review.leanings.clone()],
         })
         .collect()
 }
 
 fn settings(epochs: usize) -> Settings {
-    Settings { epochs, step_tokens: 50, new_rate: 4e-3, ..Settings::default() }
+    Settings { epochs, step_tokens: 50, new_rate: 4e-3, ..Settings::TUNING }
 }
 
 fn reviews(seeds: std::ops::Range<u64>) -> Vec<Review> {
@@ -108,7 +123,7 @@ static TRAINED: LazyLock<Reader> = LazyLock::new(|| {
 
 #[test]
 fn all_three_heads_learn_together() {
-    let (mut right, mut links) = ([0; 4], 0);
+    let (mut right, mut links) = ([0; 5], 0);
     for review in reviews(200..230) {
         let read = review.read(&TRAINED, &ENCODER);
         for (source, link) in review.links.iter().enumerate() {
@@ -121,14 +136,52 @@ fn all_three_heads_learn_together() {
                 chosen.clause,
                 best(&first.types),
                 best(first.dpgnn.as_ref().unwrap()),
+                best(&read.fields[0].1[source]),
             ];
-            (0..4).for_each(|head| {
-                right[head] += usize::from(heads[head] == [1, target, kind, kind][head])
-            });
+            let expected = [1, target, kind, kind, review.leanings[source].unwrap()];
+            (0..5).for_each(|head| right[head] += usize::from(heads[head] == expected[head]));
             links += 1;
         }
     }
     assert!(right.iter().all(|&count| count * 10 >= links * 9), "{right:?} of {links}");
+}
+
+#[test]
+fn it_learns_that_one_label_tells_another_where_the_words_do_not() {
+    let alike =
+        |(number, review): (usize, Review)| Review { labels: vec![Some(number % 2); 4], ..review };
+    let taught: Vec<_> = reviews(0..80).into_iter().enumerate().map(alike).collect();
+    let reader = train(design(&["a", "b"], tiny::classes()), &taught, None, &settings(3)).unwrap();
+    for target in Review::random(300).read(&reader, &ENCODER).targets.iter().flatten() {
+        let [a_for_a, b_for_a, a_for_b, b_for_b] = target.sway[..] else { panic!("{target:?}") };
+        assert!(a_for_a + b_for_b - a_for_b - b_for_a > 2.0, "{target:?}");
+    }
+}
+
+#[test]
+fn training_in_eight_bit_integers_moves_the_adapters_as_exact_training_does() {
+    let (all, exact) = (reviews(0..12), tiny::encoder("roberta", 0).unfused());
+    let design = Design { layers: 2, ..design(&["verdict", "remark"], tiny::classes()) };
+    let lowest_adapter = |encoder| {
+        let trained = Reader::train(
+            encoder,
+            design.clone(),
+            &examples(&all),
+            None,
+            &settings(1),
+            &mut tiny::go_on,
+        );
+        let bytes = trained.unwrap().to_bytes().unwrap();
+        let weights =
+            candle_core::safetensors::load_buffer(&bytes, &candle_core::Device::Cpu).unwrap();
+        let up =
+            weights["encoder.layer.0.attention.self.value.up"].to_dtype(candle_core::DType::F32);
+        up.unwrap().flatten_all().unwrap().to_vec1::<f32>().unwrap()
+    };
+    let (quick, exact) = (lowest_adapter(&ENCODER), lowest_adapter(&exact));
+    let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
+    let cosine = dot(&quick, &exact) / (dot(&quick, &quick) * dot(&exact, &exact)).sqrt();
+    assert!(cosine > 0.95 && quick != exact, "{cosine}");
 }
 
 #[test]

@@ -72,7 +72,7 @@ fn it_learns_a_habit_that_the_rule_gets_wrong() {
     let scheme = Scheme::hotel();
     let reasons_first = Case::new("CPCPC", &[(1, 2), (3, 4)]);
     let examples: Vec<_> = (0..20).map(|_| reasons_first.example()).collect();
-    let ranker = Ranker::default().trained(&scheme, &examples, 1.0);
+    let ranker = Ranker::default().trained(&scheme, &examples);
     assert_eq!(Case::new("OCPC", &[]).targets(&ranker, &scheme, 2), [3, 1]);
 }
 
@@ -80,12 +80,9 @@ fn it_learns_a_habit_that_the_rule_gets_wrong() {
 fn one_odd_example_does_not_overturn_the_prior() {
     let scheme = Scheme::hotel();
     let usual = Case::new("CPCP", &[(1, 0), (3, 2)]);
-    let prior = Ranker::default().trained(
-        &scheme,
-        &(0..50).map(|_| usual.example()).collect::<Vec<_>>(),
-        1.0,
-    );
-    let ranker = prior.trained(&scheme, &[Case::new("CPC", &[(1, 2)]).example()], 1.0);
+    let prior =
+        Ranker::default().trained(&scheme, &(0..50).map(|_| usual.example()).collect::<Vec<_>>());
+    let ranker = prior.trained(&scheme, &[Case::new("CPC", &[(1, 2)]).example()]);
     assert_eq!(Case::new("CPC", &[]).targets(&ranker, &scheme, 1), [0, 2]);
 }
 
@@ -93,11 +90,8 @@ fn one_odd_example_does_not_overturn_the_prior() {
 fn it_learns_when_claims_go_unlinked() {
     let scheme = Scheme::hotel();
     let unlinked = Case::new("MCC", &[]);
-    let ranker = Ranker::default().trained(
-        &scheme,
-        &(0..20).map(|_| unlinked.example()).collect::<Vec<_>>(),
-        1.0,
-    );
+    let ranker = Ranker::default()
+        .trained(&scheme, &(0..20).map(|_| unlinked.example()).collect::<Vec<_>>());
     assert!(ranker.rank(&scheme, &unlinked.layout, unlinked.argument(), 1).no_link > 0.8);
 }
 

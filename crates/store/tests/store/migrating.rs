@@ -57,16 +57,19 @@ fn with_a_key_of_its_own(desk: &Desk) -> Desk {
 }
 
 #[test]
-fn old_copies_that_parted_after_two_people_were_named_get_one_key_that_no_packet_gives() {
+fn old_copies_get_one_key_that_all_the_packets_together_do_not_give() {
     let mut desk = Desk::new();
+    let card = clausa_store::Directive::Card(Default::default());
+    desk.project.direct(&crate::actor("ann"), [card]).unwrap();
     let first = with_a_key_of_its_own(&desk);
     desk.project.add_person(&crate::actor("cy"), "cy").unwrap();
     let key = first.project.lead_key().unwrap();
     assert_eq!(key, with_a_key_of_its_own(&desk).project.lead_key().unwrap());
-    for name in ["ann", "bo"] {
-        let share = first.project.share(&crate::actor(name).person).unwrap();
-        assert_ne!(key, Desk::of_events(share, &[]).project.lead_key().unwrap());
-    }
+    let share = |name| first.project.share(&crate::actor(name).person).unwrap();
+    assert_ne!(
+        key,
+        Desk::of_events(["ann", "bo"].map(share).concat(), &[]).project.lead_key().unwrap()
+    );
 }
 
 #[test]

@@ -10,17 +10,23 @@ use clausa_lspi::{Guesses, Prepared, Suggestion};
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::corrections::Corrections;
 use super::links::LinkScorer;
 use super::{labels, rounded};
-use crate::analysis::{Analyser, Analysis, FeatureSource, guesses};
-use crate::model::set::{Ablation, ModelSet, NeuralModel};
+use crate::analysis::{Analyser, Analysis};
+use crate::guesses::{self, normalised};
+use crate::model::set::{Ablation, ModelSet};
+use crate::starters::Blend;
 
-/// The least confidence of a label that may be taken in bulk.
-const CONFIDENT: f64 = 0.85;
-/// The same with no reader's guesses to follow, where only the very surest are right nine times in ten.
-const CONFIDENT_UNGUIDED: f64 = 0.95;
-/// Below this, a label is unsure.
-const LIKELY: f64 = 0.6;
+/// A clause is in doubt where the chance that its label is right is below the first, or that of its
+/// label and its link together is below the second.
+const SURE_LABEL: f64 = 0.84;
+const SURE: f64 = 0.55;
+
+/// Whether a label and a link with these chances are beyond doubt.
+pub fn is_sure(of_label: f64, of_link: f64) -> bool {
+    of_label >= SURE_LABEL && of_label * of_link >= SURE
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct ClauseSuggestion {
@@ -28,7 +34,6 @@ pub struct ClauseSuggestion {
     pub clause: Span,
     /// An edit hands this back as its `shown`.
     pub label: Shown,
-    pub sureness: Sureness,
     /// The next likeliest label, where there is another.
     pub runner_up: Option<Shown>,
     /// Up to three links from this clause, the likeliest first. Each has a `target`, and its
@@ -38,15 +43,16 @@ pub struct ClauseSuggestion {
     pub link_proposed: bool,
 }
 
-/// How far a suggested label can be trusted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum Sureness {
-    /// Wrong about as often as right.
-    Unsure,
-    Likely,
-    /// Sure enough to be taken in bulk.
-    Confident,
+impl ClauseSuggestion {
+    /// Whether the window lets it be taken in bulk, where nothing of the clause is decided.
+    pub fn is_sure(&self, scheme: &Scheme) -> bool {
+        let of_link = match self.links.first() {
+            Some(link) if self.link_proposed => link.confidence,
+            _ if scheme.label(&self.label.value).is_some_and(|label| label.needs_link) => 0.0,
+            _ => 1.0 - self.links.iter().map(|link| link.confidence).sum::<f64>(),
+        };
+        is_sure(self.label.confidence, of_link)
+    }
 }
 
 /// The models' outputs for one review. Advising runs no neural model, so it is safe on a key press.
@@ -58,6 +64,7 @@ pub struct Advisor {
     /// The tuned reader's label probabilities, and their weight in the blend.
     tuned: Option<(Guesses, f32)>,
     prepared: Prepared,
+    blend: Blend,
 }
 
 pub struct Advice {
@@ -79,17 +86,15 @@ impl Advisor {
         let mut readers: Vec<_> = for_features.into_iter().chain(for_links.clone()).collect();
         readers.dedup_by_key(|reader| &reader.id);
         let (analysis, mut outputs) = analyser.analyse_with(&readers, source, text, clauses)?;
-        let tuned = match (&models.neural, outputs.last()) {
-            (NeuralModel::Tuned { tuned, .. }, Some(output)) => {
-                Some((guesses(output), tuned.blend_weight()))
-            }
-            _ => None,
-        };
+        let blend = analyser.blend;
+        let tuned = outputs.last().zip(models.neural.tuned_weight(blend));
+        let tuned =
+            tuned.map(|(output, weight)| (guesses::of_reader(output, blend.tuned_power), weight));
         let blended = tuned.as_ref().map(|(guesses, weight)| (guesses, *weight));
         let prepared = models.labeller.policy.prepare_with(&analysis.features, blended)?;
         let mut link_outputs = outputs.split_off(readers.len() - for_links.len());
         link_outputs.retain(|output| !output.link_types.is_empty());
-        Ok(Self { models, analysis, link_outputs, tuned, prepared })
+        Ok(Self { models, analysis, link_outputs, tuned, prepared, blend })
     }
 
     pub(crate) fn tuned_guesses(&self) -> Option<(&Guesses, f32)> {
@@ -98,12 +103,7 @@ impl Advisor {
 
     fn link_scorer(&self) -> LinkScorer<'_> {
         let Self { models, analysis, link_outputs: outputs, .. } = self;
-        LinkScorer {
-            models,
-            analysis,
-            outputs,
-            tuned_weight: self.tuned_guesses().map(|own| own.1),
-        }
+        LinkScorer { models, analysis, outputs, blend: self.blend }
     }
 
     /// `current` is the round so far, and `last_round` the labels of the one before it.
@@ -120,17 +120,23 @@ impl Advisor {
             labels.map(|(own, (shown, _))| own.clone().or(Some(shown.value.clone()))).collect();
         let mut links = current.links.to_vec();
         let mut advice = Advice { clauses: Vec::new(), unscored: Vec::new() };
+        let scorer = self.link_scorer();
+        let entered = Argument { labels: &labels, ..current };
+        let corrections = Corrections::new(&scorer, scheme, entered);
         for (source, (label, runner_up)) in suggested.into_iter().enumerate() {
             let argument = Argument { clauses: current.clauses, labels: &labels, links: &links };
+            let own = corrections.beliefs(source).cloned();
+            let mut beliefs = own.unwrap_or_else(|| scorer.beliefs(scheme, argument, source));
+            corrections.follow(&mut beliefs);
+            advice.unscored.extend(&beliefs.unscored);
             let (shortlist, link_proposed) =
-                self.link_scorer().shortlist(scheme, argument, source, &mut advice.unscored);
+                (beliefs.shortlist(scheme, argument), beliefs.proposes());
             // Later proposals must not close a cycle with this one.
             if link_proposed && current.link_from(source).is_none() {
                 links.push(shortlist[0].0.clone());
             }
             advice.clauses.push(ClauseSuggestion {
                 clause: current.clauses[source],
-                sureness: sureness(label.confidence, self.models.labeller.feature_source),
                 label,
                 runner_up,
                 links: shortlist.into_iter().map(|(_, shown)| shown).collect(),
@@ -204,7 +210,7 @@ impl Advisor {
             let pair_score = self
                 .link_scorer()
                 .pair_score((link.source, link.target))
-                .map(|pair_score| pair_score.kind);
+                .and_then(|score| Some(score.kind()?.0));
             tally.add(&link.kind, pair_score.or(self.models.labeller.commonest_link_type()));
         }
         Ok(())
@@ -223,12 +229,16 @@ impl Advisor {
         let suggestions = self.prepared.suggest(&labeller.indices(current), last_round.as_deref());
         let mut chances: Vec<_> =
             suggestions.into_iter().map(|Suggestion { probabilities, .. }| probabilities).collect();
-        let own = self
-            .tuned
-            .as_ref()
-            .map(|tuned| tuned.0.clone())
-            .or_else(|| self.link_outputs.first().map(|first| guesses(first)));
-        if let Some(own) = own.filter(|_| self.models.ablation == Some(Ablation::Lspi)) {
+        if let Some(power) = self.models.sharpness {
+            chances.iter_mut().for_each(|row| *row = normalised(row.iter().map(|p| p.powf(power))));
+        }
+        if self.models.ablation == Some(Ablation::Lspi)
+            && let Some(own) = self
+                .tuned
+                .as_ref()
+                .map(|tuned| tuned.0.clone())
+                .or_else(|| Some(guesses::of_starter(self.link_outputs.first()?, self.blend)))
+        {
             let chance = |row: &[f32], id| {
                 own.labels.iter().position(|label| label == id).map_or(0.0, |at| row[at])
             };
@@ -250,7 +260,7 @@ impl Advisor {
     }
 
     /// Each clause's label, and its runner-up.
-    fn labels(
+    pub fn labels(
         &self,
         scheme: &Scheme,
         current: &[Option<String>],
@@ -258,7 +268,13 @@ impl Advisor {
     ) -> Vec<(Shown, Option<Shown>)> {
         let (labeller, ids) = (&self.models.labeller, self.models.labeller.policy.labels());
         let mut chances = self.chances(scheme, current, last_round);
-        let choices = labels::choose(scheme, ids, &mut chances, &labeller.indices(current));
+        let choices = labels::choose(
+            scheme,
+            ids,
+            &mut chances,
+            &labeller.indices(current),
+            self.blend.once_odds,
+        );
         let choice = |(chances, (label, runner_up)): (&Vec<f32>, (usize, Option<usize>))| {
             let shown = |label: usize| Shown {
                 value: ids[label].clone(),
@@ -269,15 +285,5 @@ impl Advisor {
             (shown(label), runner_up.map(shown))
         };
         chances.iter().zip(choices).map(choice).collect()
-    }
-}
-
-fn sureness(confidence: f64, feature_source: FeatureSource) -> Sureness {
-    if confidence >= if feature_source.is_guided() { CONFIDENT } else { CONFIDENT_UNGUIDED } {
-        Sureness::Confident
-    } else if confidence >= LIKELY {
-        Sureness::Likely
-    } else {
-        Sureness::Unsure
     }
 }

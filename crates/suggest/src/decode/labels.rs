@@ -2,10 +2,6 @@
 
 use clausa_corpus::{Label, Scheme};
 
-/// How many times likelier a review is to use a label that it may use once than the policy, which
-/// judges a clause at a time, makes it.
-const ONCE_ODDS: f32 = 4.0;
-
 /// Each clause's label and runner-up, as places among `ids`. It brings `chances` into line with
 /// the rules.
 pub fn choose(
@@ -13,6 +9,7 @@ pub fn choose(
     ids: &[String],
     chances: &mut [Vec<f32>],
     current: &[Option<usize>],
+    once_odds: f32,
 ) -> Vec<(usize, Option<usize>)> {
     let rules: Vec<_> =
         ids.iter().map(|id| scheme.label(id).filter(|label| !label.retired)).collect();
@@ -23,7 +20,7 @@ pub fn choose(
     for (label, room) in room.iter().enumerate() {
         match room {
             Some(0) => rule_out(chances, current, label),
-            Some(1) => share_out(chances, current, label),
+            Some(1) => share_out(chances, current, label, once_odds),
             _ => {}
         }
     }
@@ -68,8 +65,8 @@ fn rule_out(chances: &mut [Vec<f32>], current: &[Option<usize>], label: usize) {
 }
 
 /// Conditions the unlabelled clauses' chances on one of them, at most, having this label.
-fn share_out(chances: &mut [Vec<f32>], current: &[Option<usize>], label: usize) {
-    let odds = |chances: &[f32]| ONCE_ODDS * chances[label] / (1.0 - chances[label]).max(1e-4);
+fn share_out(chances: &mut [Vec<f32>], current: &[Option<usize>], label: usize, once_odds: f32) {
+    let odds = |chances: &[f32]| once_odds * chances[label] / (1.0 - chances[label]).max(1e-4);
     let open = chances.iter().zip(current).filter(|(_, own)| own.is_none());
     let total = 1.0 + open.map(|(chances, _)| odds(chances)).sum::<f32>();
     for (chances, _) in chances.iter_mut().zip(current).filter(|(_, own)| own.is_none()) {

@@ -1,6 +1,7 @@
 //! Combines the models' probabilities into suggestions.
 
 pub mod advisor;
+mod corrections;
 mod labels;
 mod links;
 

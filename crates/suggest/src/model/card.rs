@@ -23,6 +23,15 @@ pub struct ModelKey<'a> {
     pub encoder: Option<&'a str>,
     /// The starter reader's id.
     pub reader: Option<&'a str>,
+    /// What names the starters' edition where there is no reader.
+    pub no_reader: &'a str,
+}
+
+impl ModelKey<'_> {
+    /// The same, for a model that needs no encoder.
+    pub fn hand_built(self) -> Self {
+        Self { encoder: None, reader: None, ..self }
+    }
 }
 
 /// Projects store this text, so it can't change.
@@ -31,7 +40,7 @@ impl fmt::Display for ModelKey<'_> {
         let encoder = self.encoder.unwrap_or("hand-built");
         match (self.role, self.reader) {
             (ModelRole::Policy, reader) => {
-                write!(out, "labels:{encoder}:{}", reader.unwrap_or("2"))
+                write!(out, "labels:{encoder}:{}", reader.unwrap_or(self.no_reader))
             }
             (ModelRole::Neural, Some(reader)) => write!(out, "links:{encoder}:{reader}"),
             (ModelRole::Neural, None) => write!(out, "links:{encoder}"),
@@ -55,6 +64,8 @@ pub struct ModelCard {
     /// The sizes of type-L and type-C, where the lead chose them.
     pub windows: Option<[usize; 2]>,
     pub is_silent: bool,
+    /// The power that calibrates its label probabilities, where reviews were held out to fit one.
+    pub sharpness: Option<f32>,
 }
 
 impl ModelCard {

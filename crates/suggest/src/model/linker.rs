@@ -10,6 +10,7 @@ use quick_cache::sync::Cache;
 use super::labeller::Labeller;
 use crate::analysis::Analysis;
 use crate::cache::get_or_compute;
+use crate::guesses::normalised;
 
 /// The class of a pair that the ranker shortlisted and nobody linked. No link type has this id.
 pub const NO_LINK: &str = "";
@@ -28,13 +29,19 @@ pub struct Linker {
 }
 
 /// The neural models' scores for one pair.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct PairScore<'a> {
     /// What the ranker's probability of the target is multiplied by.
     pub weight: f32,
-    pub kind: &'a str,
-    /// The probability of `kind`, given that there is a link.
-    pub kind_probability: f32,
+    /// Link types, each with its probability given that there is a link.
+    pub kinds: Vec<(&'a str, f32)>,
+}
+
+impl<'a> PairScore<'a> {
+    /// The likeliest.
+    pub fn kind(&self) -> Option<(&'a str, f32)> {
+        self.kinds.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1))
+    }
 }
 
 impl Linker {
@@ -65,16 +72,12 @@ impl Linker {
             self.scorer.classes().iter().zip(&scores).filter(|(class, _)| *class != NO_LINK);
         let linked = kinds.clone().map(|(_, score)| score).sum::<f32>().max(f32::MIN_POSITIVE);
 
-        let kinds = kinds.map(|(kind, score)| {
-            (kind, score * labeller.link_type_share(kind).powf(PRIOR_EXPONENT))
-        });
-        let total = kinds.clone().map(|(_, weight)| weight).sum::<f32>().max(f32::MIN_POSITIVE);
-        let (kind, weight) = kinds.max_by(|a, b| a.1.total_cmp(&b.1))?;
-        Some(PairScore {
-            weight: linked.powf(LINK_EXPONENT),
-            kind,
-            kind_probability: weight / total,
-        })
+        let weigh = |(kind, score): (&String, &f32)| {
+            score * labeller.link_type_share(kind).powf(PRIOR_EXPONENT)
+        };
+        let chances = normalised(kinds.clone().map(weigh));
+        let kinds = kinds.map(|(kind, _)| kind.as_str()).zip(chances).collect();
+        Some(PairScore { weight: linked.powf(LINK_EXPONENT), kinds })
     }
 }
 

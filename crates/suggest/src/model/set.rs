@@ -7,10 +7,11 @@ use clausa_encoder::ReaderWeights;
 
 use super::labeller::Labeller;
 use super::linker::Linker;
+use crate::starters::Blend;
 
 /// A tuned reader's weight in the blend grows toward this.
 const MAX_BLEND_WEIGHT: f32 = 0.75;
-/// With this many reviews learned it has half of that.
+/// With this many reviews learned it has half of that, where the starter reader is of no help.
 const FEW_REVIEWS: f32 = 30.0;
 
 #[derive(Clone)]
@@ -18,6 +19,8 @@ pub struct ModelSet {
     pub(crate) labeller: Arc<Labeller>,
     pub(crate) neural: NeuralModel,
     pub(crate) ablation: Option<Ablation>,
+    /// The power that calibrates the label probabilities.
+    pub(crate) sharpness: Option<f32>,
 }
 
 /// What scores links beside the ranker.
@@ -94,6 +97,13 @@ impl NeuralModel {
         }
     }
 
+    /// A tuned reader's weight beside the other models.
+    pub fn tuned_weight(&self, blend: Blend) -> Option<f32> {
+        let Self::Tuned { tuned, starter } = self else { return None };
+        let few = if starter.is_some() { blend.tuned_reviews } else { FEW_REVIEWS };
+        Some(MAX_BLEND_WEIGHT * tuned.reviews as f32 / (tuned.reviews as f32 + few))
+    }
+
     pub fn linker(&self) -> Option<&Linker> {
         if let Self::Pairs(linker) = self { Some(linker) } else { None }
     }
@@ -101,11 +111,5 @@ impl NeuralModel {
     pub fn with_tuned(&self, tuned: Arc<TunedReader>) -> Self {
         let starter = if let Self::Starter(reader) = self { Some(reader.clone()) } else { None };
         Self::Tuned { tuned, starter }
-    }
-}
-
-impl TunedReader {
-    pub fn blend_weight(&self) -> f32 {
-        MAX_BLEND_WEIGHT * self.reviews as f32 / (self.reviews as f32 + FEW_REVIEWS)
     }
 }

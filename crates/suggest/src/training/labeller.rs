@@ -20,10 +20,6 @@ pub struct LabellerTraining<'a> {
     /// Where the samples say little, the weights stay near this one's.
     pub prior: Option<&'a Labeller>,
     pub windows: Option<HistorySizes>,
-    /// How much of a real review each sample counts for with the ranker.
-    pub trust: f32,
-    /// What the fitted temperature is multiplied by, for samples that are easier than real reviews.
-    pub softening: f32,
 }
 
 impl LabellerTraining<'_> {
@@ -34,7 +30,7 @@ impl LabellerTraining<'_> {
         samples: &[Sample],
         job: &Job,
     ) -> Result<(Labeller, Vec<u8>), Error> {
-        let Self { scheme, feature_source, prior, trust, .. } = self;
+        let Self { scheme, feature_source, prior, .. } = self;
         let labels: Vec<_> = scheme.labels.iter().map(|label| label.id.clone()).collect();
         let for_policy = samples.iter().map(|sample| clausa_lspi::Example {
             features: &sample.analysis.features,
@@ -59,8 +55,8 @@ impl LabellerTraining<'_> {
             *link_types.entry(link.kind.clone()).or_default() += 1;
         }
         let weights = Labeller::weights((
-            policy.softened(self.softening).to_bytes(),
-            ranker.trained(scheme, &for_ranker.collect::<Vec<_>>(), trust),
+            policy.to_bytes(),
+            ranker.trained(scheme, &for_ranker.collect::<Vec<_>>()),
             feature_source,
             prior.is_none() && !beats_the_commonest(&policy, &for_policy)?,
             link_types,
@@ -80,15 +76,8 @@ impl TrainingSet {
         let starter = registry.starter_labeller(&self.scheme)?.filter(|_| self.suits_starter());
         let (scheme, feature_source, windows) =
             (&self.scheme, self.feature_source(registry), self.windows);
-        LabellerTraining {
-            scheme,
-            feature_source,
-            prior: starter.as_deref(),
-            windows,
-            trust: 1.0,
-            softening: 1.0,
-        }
-        .train("lspi", samples, job)
+        LabellerTraining { scheme, feature_source, prior: starter.as_deref(), windows }
+            .train("lspi", samples, job)
     }
 }
 

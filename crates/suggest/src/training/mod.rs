@@ -1,5 +1,6 @@
 //! Trains models on the annotations that people have finished.
 
+mod calibration;
 pub mod labeller;
 pub mod neural;
 pub mod report;

@@ -1,22 +1,19 @@
 //! Trains the neural models on a project's annotations.
 
 use clausa_corpus::{Error, Job, Scheme};
-use clausa_encoder::{Encoder, ReaderDataset, ReaderExample, ReaderWeights};
+use clausa_encoder::{Encoder, ReaderDataset, ReaderExample};
 use clausa_ranker::Ranker;
 
 use super::set::Sample;
 use crate::model::linker::NO_LINK;
 
-/// Returns the weights. Of targets, it learns what `ranker` misses. Samples with no link give a
-/// reader with no heads for links.
-pub fn train_reader(
-    encoder: &dyn Encoder,
+/// Of targets, a reader learns what `ranker` misses. Samples with no link give a reader with no
+/// heads for links.
+pub fn reader_dataset<'a>(
     scheme: &Scheme,
-    samples: &[Sample],
+    samples: &'a [Sample],
     ranker: &Ranker,
-    start: Option<&ReaderWeights>,
-    job: &Job,
-) -> Result<Vec<u8>, Error> {
+) -> ReaderDataset<'a> {
     let has_links = samples.iter().any(|sample| !sample.annotation.links.is_empty());
     let examples = samples.iter().map(|sample| {
         let argument = sample.argument();
@@ -33,9 +30,10 @@ pub fn train_reader(
             labels: sample.label_indices(scheme),
             links: (0..argument.labels.len()).map(link).collect(),
             candidates: (0..argument.labels.len()).map(candidates).collect(),
+            fields: Vec::new(),
         }
     });
-    let dataset = ReaderDataset {
+    ReaderDataset {
         labels: scheme.labels.iter().map(|label| label.id.clone()).collect(),
         link_types: scheme
             .link_types
@@ -43,9 +41,10 @@ pub fn train_reader(
             .filter(|_| has_links)
             .map(|kind| kind.id.clone())
             .collect(),
+        fields: Vec::new(),
         examples: examples.collect(),
-    };
-    encoder.train_reader(&dataset, start, job)
+        is_for_starter: false,
+    }
 }
 
 /// Trains DPGNN on each link, with the ranker's likeliest wrong target as a negative example.

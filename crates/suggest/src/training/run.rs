@@ -7,7 +7,8 @@ use clausa_encoder::{Encoder, ReaderWeights};
 use clausa_store::{ModelRecord, Project, Viewer};
 use serde::Serialize;
 
-use super::neural::{train_linker, train_reader};
+use super::calibration::calibrate;
+use super::neural::{reader_dataset, train_linker};
 use super::set::{Sample, TrainingSet, count_reviews, hold_out};
 use super::validation::{Validation, validate};
 use crate::model::card::{ModelCard, ModelRole};
@@ -96,7 +97,14 @@ impl<'a> TrainingRun<'a> {
     /// Each model starts again from the starter, so that its record lists all that it has learned.
     pub fn train(&mut self, role: ModelRole) -> Result<Option<RoleReport>, Error> {
         match role {
-            ModelRole::Policy => self.train_labels().map(Some),
+            ModelRole::Policy => {
+                let report = self.train_labels()?;
+                // Even where the new labeller lost, the starter that beat it replaces these.
+                for key in self.registry.earlier().flat_map(|(_, keys)| keys) {
+                    self.project.delete_models(&key)?;
+                }
+                Ok(Some(report))
+            }
             ModelRole::Neural => self.train_neural(),
         }
     }
@@ -110,24 +118,26 @@ impl<'a> TrainingRun<'a> {
             ModelCard::of(record).windows == ModelCard::sizes(self.training_set.windows)
         };
         let rival = match self.fair_rival(ModelRole::Policy)?.filter(has_these_windows) {
-            Some(record) => Some(registry.stored_labeller(self.project, &record.id)?),
-            None => registry.starter_labeller(scheme)?,
+            Some(record) => Some(registry.with_stored_labeller(self.project, &record, scheme)?),
+            None => registry.starters(scheme)?,
         };
-        let rival = rival.map(|rival| registry.untuned(rival, scheme));
         let trained = registry.untuned(Arc::new(trained), scheme);
         self.keep_if_no_worse(ModelRole::Policy, trained, rival, &weights)
     }
 
     fn train_neural(&mut self) -> Result<Option<RoleReport>, Error> {
         let (scheme, registry, job) = (&self.training_set.scheme, self.registry, self.job);
-        let models = registry.select(Some(self.project), scheme, &Viewer::Lead, None)?;
-        let (Some(encoder), Some(models)) = (registry.analyser.encoder.as_deref(), models) else {
+        let rival = registry.without_neural(self.project, scheme, &Viewer::Lead, None)?;
+        let (Some(encoder), Some(mut rival)) = (registry.analyser.encoder.as_deref(), rival) else {
             return Ok(None);
         };
-        let mut rival = registry.untuned(models.labeller, scheme);
         let (samples, ranker) = (&self.learned, &rival.labeller.ranker);
         let (neural, bytes) = if let Some(starter) = &registry.analyser.reader {
-            let bytes = train_reader(encoder, scheme, samples, ranker, Some(starter), job)?;
+            let bytes = encoder.train_reader(
+                &reader_dataset(scheme, samples, ranker),
+                Some(starter),
+                job,
+            )?;
             let weights =
                 ReaderWeights { id: model_id("reader", &bytes), bytes: bytes.clone().into() };
             let tuned = TunedReader { weights, reviews: count_reviews(samples) };
@@ -140,7 +150,7 @@ impl<'a> TrainingRun<'a> {
         };
         let trained = ModelSet { neural, ..rival.clone() };
         if let Some(record) = self.fair_rival(ModelRole::Neural)? {
-            rival.neural = registry.stored_neural(self.project, &record, &rival.neural)?;
+            rival = registry.with_stored_neural(self.project, &record, rival)?;
         }
         self.keep_if_no_worse(ModelRole::Neural, trained, Some(rival), &bytes).map(Some)
     }
@@ -180,7 +190,7 @@ impl<'a> TrainingRun<'a> {
     fn keep_if_no_worse(
         &mut self,
         role: ModelRole,
-        trained: ModelSet,
+        mut trained: ModelSet,
         rival: Option<ModelSet>,
         weights: &[u8],
     ) -> Result<RoleReport, Error> {
@@ -188,6 +198,8 @@ impl<'a> TrainingRun<'a> {
             let neural = models.neural.id().filter(|_| role == ModelRole::Neural);
             neural.unwrap_or(&models.labeller.id).to_owned()
         };
+        let (analyser, scheme) = (&self.registry.analyser, &self.training_set.scheme);
+        calibrate(analyser, &mut trained, scheme, &self.held_out, self.job)?;
         let (held_out_score, held_out_loss) = self.validate(role, &trained)?;
         let mut contest = None;
         if let Some(rival) = rival
@@ -213,6 +225,7 @@ impl<'a> TrainingRun<'a> {
                 held_out_score,
                 windows: ModelCard::sizes(self.training_set.windows),
                 is_silent: trained.labeller.is_silent,
+                sharpness: trained.sharpness,
             };
             let card = serde_json::to_string(&card).map_err(Error::internal)?;
             let record =

@@ -121,13 +121,11 @@ impl TrainingSet {
         annotation.argument(clauses)
     }
 
-    /// The entries whose text's hash passes a test, and the others.
-    pub fn partition(self, test: impl Fn(u64) -> bool) -> (Self, Self) {
-        let (passed, others) =
-            self.entries.into_iter().partition(|entry| test(text_hash(&entry.0)));
-        let part =
-            |entries| Self { entries, windows: self.windows, ..Self::new(self.scheme.clone()) };
-        (part(passed), part(others))
+    /// The first of this many equal parts, and the rest.
+    pub fn split_first(mut self, parts: usize) -> (Self, Self) {
+        let entries = self.entries.split_off(self.len() / parts);
+        let rest = Self { entries, windows: self.windows, ..Self::new(self.scheme.clone()) };
+        (self, rest)
     }
 
     /// Changes when there is something else to learn.

@@ -6,7 +6,7 @@ use candle_core::{CpuStorage, CustomOp3, InplaceOp2, Layout, Result, Shape, Tens
 use rten_gemm::GemmInputB;
 
 use super::matrix::{add_product, biased_product, matrix, product};
-use super::{Gradients, Packed, add, shaped_as, values, values_mut, with_values};
+use super::{Gradients, Quantised, add, shaped_as, values, values_mut, with_values};
 
 /// `input × weightᵀ + bias`, of the input, the weight and the bias.
 pub(crate) struct Linear;
@@ -59,11 +59,12 @@ impl CustomOp3 for Linear {
     }
 }
 
-/// A frozen [`Linear`] plus `input × down × up`, of the input, `down` and `up`.
+/// A frozen layer in 8-bit integers, plus `input × down × up`, of the input, `down` and `up`.
+#[derive(Clone)]
 pub(crate) struct Adapted {
-    pub packed: Arc<Packed>,
-    /// The plain form, for the backward pass.
-    pub weight: Tensor,
+    pub forward: Arc<Quantised>,
+    /// The transposed layer, with no bias.
+    pub backward: Arc<Quantised>,
 }
 
 impl CustomOp3 for Adapted {
@@ -82,7 +83,7 @@ impl CustomOp3 for Adapted {
     ) -> Result<(CpuStorage, Shape)> {
         let (rows, (rank, outputs)) = (input_layout.shape().dim(0)?, up_layout.shape().dims2()?);
         let input = values(input, input_layout)?;
-        let mut output = self.packed.outputs(input)?;
+        let mut output = self.forward.outputs(input)?;
         add_low_rank(
             &mut output,
             input,
@@ -101,13 +102,12 @@ impl CustomOp3 for Adapted {
         gradient: &Tensor,
     ) -> Result<Gradients> {
         let ((inputs, rank), outputs) = (down.dims2()?, up.dim(1)?);
-        let tensors = [input, down, up, &self.weight, &gradient.contiguous()?];
-        with_values(tensors, |[x, d, u, w, g]| {
-            let (x, d, g) = (matrix(x, inputs)?, matrix(d, rank)?, matrix(g, outputs)?);
+        with_values([input, down, up, &gradient.contiguous()?], |[x, d, u, gradient]| {
+            let (x, d, g) = (matrix(x, inputs)?, matrix(d, rank)?, matrix(gradient, outputs)?);
             let (low, of_low) = (product(x, d)?, product(g, matrix(u, outputs)?.transposed())?);
             let (low, of_low) = (matrix(&low, rank)?, matrix(&of_low, rank)?);
             let of_input = || {
-                let mut of_input = product(g, matrix(w, inputs)?)?;
+                let mut of_input = self.backward.outputs(gradient)?;
                 add_product(&mut of_input, of_low, d.transposed(), 1.0).map(|()| of_input)
             };
             Ok((

@@ -24,7 +24,7 @@ impl Packed {
     }
 
     /// Rows of outputs, for rows of inputs.
-    pub(super) fn outputs(&self, input: &[f32]) -> Result<Vec<f32>> {
+    fn outputs(&self, input: &[f32]) -> Result<Vec<f32>> {
         biased_product(
             matrix(input, self.weights.rows())?,
             GemmInputB::Packed(&self.weights),

@@ -41,16 +41,16 @@ impl Quantised {
 
     /// It records no gradient.
     pub fn apply(&self, input: &Tensor) -> Result<Tensor> {
-        let ((rows, inputs), outputs) = (input.dims2()?, self.scales.len());
-        let mut bytes = vec![0u8; rows * inputs];
-        let (scales, zeros): (Vec<f32>, Vec<u8>) =
-            with_values([&input.contiguous()?], |[input]| {
-                input
-                    .par_chunks_exact(inputs)
-                    .zip(bytes.par_chunks_exact_mut(inputs))
-                    .map(quantise)
-                    .unzip()
-            })?;
+        let output = with_values([&input.contiguous()?], |[input]| self.outputs(input))??;
+        Tensor::from_vec(output, (input.dim(0)?, self.scales.len()), input.device())
+    }
+
+    /// Rows of outputs, for rows of inputs.
+    pub(super) fn outputs(&self, input: &[f32]) -> Result<Vec<f32>> {
+        let (inputs, outputs) = (self.weights.rows(), self.scales.len());
+        let (rows, mut bytes) = (input.len() / inputs, vec![0u8; input.len()]);
+        let each_row = input.par_chunks_exact(inputs).zip(bytes.par_chunks_exact_mut(inputs));
+        let (scales, zeros): (Vec<f32>, Vec<u8>) = each_row.map(quantise).unzip();
         let mut sums = vec![0i32; rows * outputs];
         let left = GemmInputA::Unpacked(Matrix::from_data([rows, inputs], &bytes[..]));
         let options = GemmOptions {
@@ -66,8 +66,7 @@ impl Quantised {
                 *sum = (*sum as f32 * own * scale + bias).to_bits().cast_signed();
             }
         });
-        let output = sums.into_iter().map(|bits| f32::from_bits(bits.cast_unsigned())).collect();
-        Tensor::from_vec(output, (rows, outputs), input.device())
+        Ok(sums.into_iter().map(|bits| f32::from_bits(bits.cast_unsigned())).collect())
     }
 }
 
