@@ -7,7 +7,7 @@ use clausa_neural::Candle;
 #[test]
 fn one_corrected_type_turns_the_other_links_to_a_lukewarm_verdict() {
     let parts = [
-        ("Overall it was an okay hotel, nothing special.", "major_claim"),
+        ("The hotel was okay for the price.", "major_claim"),
         ("The staff were very friendly.", "claim"),
         ("The location is excellent.", "claim"),
         ("The bathroom was filthy.", "claim"),

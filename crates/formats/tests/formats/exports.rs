@@ -114,7 +114,7 @@ fn text_never_becomes_a_formula_or_markup() {
     reviews[0].annotations[0].labels[0] = Some("\"/><Script a=\"&".to_owned());
     export(Format::Csv, &reviews, &desk.path("a.csv"), false).unwrap();
     let csv = fs::read_to_string(desk.path("a.csv")).unwrap();
-    let last = r#""r1","'@ana",1,"annotation","finished",1,12,25,"'=SUM(1) beds.","premise",0,"support","","",-1.5,"""#;
+    let last = r#""r1","'@ana",1,"annotation","finished",1,12,25,"'=SUM(1) beds.","premise",0,"support","","","","yes",-1.5,"""#;
     assert_eq!(csv.lines().last(), Some(last));
     export(Format::Xlsx, &reviews, &desk.path("a.xlsx"), false).unwrap();
     let mut workbook: Xlsx<_> = calamine::open_workbook(desk.path("a.xlsx")).unwrap();
