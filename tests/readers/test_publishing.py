@@ -137,7 +137,7 @@ def test_the_card_and_the_citation_are_valid(published: Path, name: str, version
     assert str(CARD["description"]) in card.text
     assert "A random sample of 24 from the 80 unassigned reviews" in card.text
 
-    command = [
+    command: list[str | Path] = [
         Path(sys.executable).with_name("cffconvert"),
         "-i",
         published / name / "CITATION.cff",

@@ -16,7 +16,7 @@ export interface Review {
     status: Status;
     labels: (string | null)[];
     links: Link[];
-    provenance: ({ via: Via; bulk?: true; shown: Shown | null; active_ms: number } | null)[];
+    provenance?: ({ via: Via; bulk?: true; shown: Shown | null; active_ms: number } | null)[];
     notes?: Note[];
     override_reason?: string;
   }[];

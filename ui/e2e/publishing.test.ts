@@ -96,6 +96,8 @@ test('the lead writes the card, and makes the first release', async () => {
   await window.click('[data-settings] summary');
   await window.fill('[name=test]', '80');
   await shows('[data-settings] summary').toContain('split 80:10:80');
+  // The preview is dimmed while it is counted again.
+  await window.browser.$('[data-next-release][aria-busy=false]').waitForExist({ timeout: 60_000 });
   expect(await window.audit()).toEqual([]);
   await window.shoot('publish-settings');
   await release('1.0');

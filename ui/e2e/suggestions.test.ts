@@ -112,7 +112,14 @@ test('a second look finds a slip, and two keys mend it in a new round', async ()
 test('the model’s page scores it, sets its windows and exports it', async () => {
   expect(await window.press('Shift+h')).toMatchObject({ screen: 'models' });
   await expect.poll(() => window.text('[data-figure=Macro-F1] b')).toMatch(/^[01]\.\d\d$/);
-  expect(await window.text('[data-figure="Suggestions accepted"] b')).toBe('100%');
+  const rounds = (await exported()).flatMap(({ annotations }) => annotations);
+  const accepted = rounds.flatMap(({ labels, provenance }) =>
+    (provenance ?? []).flatMap((entry, at) =>
+      entry?.shown ? [entry.shown.value === labels[at]] : [],
+    ),
+  );
+  const share = Math.round((100 * accepted.filter(Boolean).length) / accepted.length);
+  expect(await window.text('[data-figure="Suggestions accepted"] b')).toBe(`${share}%`);
   expect(await window.text('[data-encoder-state]')).toMatch(/MiniLM.* is running on cpu/i);
   await check('model');
 

@@ -1,6 +1,7 @@
 //! Another model's view of a review, which a policy starts from.
 
-use crate::calibration::softmax;
+/// Keeps a swayed weight within what single precision holds.
+const MOST_MOVE: f32 = 40.0;
 
 /// Another model's probability of each label, for each clause of a review.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,20 +41,21 @@ impl Guesses {
         known: impl Fn(usize) -> Option<usize>,
         changes: &mut [f32],
     ) {
-        let (chances, mut logs) = (&self.chances[clause], None);
+        let (chances, mut moves) = (&self.chances[clause], None);
         for Sway { from, shifts } in self.sways.get(clause).into_iter().flatten() {
             let Some(label) = known(*from).and_then(|label| places[label]) else { continue };
-            let logs: &mut Vec<f32> =
-                logs.get_or_insert_with(|| chances.iter().map(|chance| chance.ln()).collect());
+            let moves = moves.get_or_insert_with(|| vec![0f32; chances.len()]);
             // The guesses already allow for the label that they expected there.
-            for (log, row) in logs.iter_mut().zip(shifts.chunks(chances.len())) {
+            for (moved, row) in moves.iter_mut().zip(shifts.chunks(chances.len())) {
                 let expected = row.iter().zip(&self.chances[*from]).map(|(shift, p)| shift * p);
-                *log += row[label] - expected.sum::<f32>();
+                *moved += row[label] - expected.sum::<f32>();
             }
         }
-        let Some(swayed) = logs.map(|logs| softmax(&logs, 1.0)) else { return };
+        let Some(moves) = moves else { return };
+        let weight = |at: usize| chances[at] * moves[at].clamp(-MOST_MOVE, MOST_MOVE).exp();
+        let sum: f32 = (0..chances.len()).map(weight).sum();
         for (change, place) in changes.iter_mut().zip(places) {
-            *change = place.map_or(0.0, |place| swayed[place] - chances[place]);
+            *change = place.map_or(0.0, |place| weight(place) / sum - chances[place]);
         }
     }
 }
