@@ -11,8 +11,8 @@ test('Space opens the first review of the filter, and leaves the filter on', asy
 
 test('the filters count what the search finds', async () => {
   const backend = new FakeBackend();
-  backend.replies.list_reviews = ({ query }) => {
-    const counts = query.search ? { ...backend.project.counts, all: 1, new: 1 } : null;
+  backend.replies.list_reviews = ({ limit }) => {
+    const counts = limit === 0 ? { ...backend.project.counts, all: 1, new: 1 } : null;
     return { total: 0, rows: [], counts };
   };
   const { list } = await openWindow(backend);
@@ -20,7 +20,7 @@ test('the filters count what the search finds', async () => {
   expect(textOf('[data-filter=new]')).toBe('New 2');
   list.search.text = 'bed';
   await slowly('/');
-  expect(textOf('[data-filter=new]')).toBe('New 1');
+  await expect.poll(() => textOf('[data-filter=new]'), { timeout: 5000 }).toBe('New 1');
 });
 
 test('a step back returns to a review that has left the filter', async () => {

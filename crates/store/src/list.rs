@@ -71,7 +71,8 @@ impl Project {
             rows.push(self.row(person, key, number, search.as_ref())?);
             previous = position;
         }
-        let counts = search.map(|_| self.count_matches(Some(person), &query.search)).transpose()?;
+        let counts = search.filter(|_| limit == 0);
+        let counts = counts.map(|_| self.count_matches(Some(person), &query.search)).transpose()?;
         Ok(ReviewPage { total, rows, counts })
     }
 

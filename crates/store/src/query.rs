@@ -46,7 +46,8 @@ pub struct ReviewPage {
     /// How many reviews match, on all pages.
     pub total: usize,
     pub rows: Vec<ReviewRow>,
-    /// What each filter finds among the search's matches. Null with no search.
+    /// What each filter finds among the search's matches. That is slow, so it is null unless a
+    /// search asks for no rows.
     pub counts: Option<ReviewCounts>,
 }
 

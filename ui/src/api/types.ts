@@ -1379,7 +1379,8 @@ export type ReviewPage = {
  */
 total: number, rows: Array<ReviewRow>, 
 /**
- * What each filter finds among the search's matches. Null with no search.
+ * What each filter finds among the search's matches. That is slow, so it is null unless a
+ * search asks for no rows.
  */
 counts: ReviewCounts | null, };
 

@@ -6,6 +6,8 @@ import type { Uses } from '../services/context';
 import type { Screen } from '../services/navigation.svelte';
 
 const PAGE = 100;
+/** The filters' counts are slow for a search, so they wait until typing has paused this long. */
+const COUNT_AFTER_MS = 400;
 
 /** The reviews that match the filter and the search, fetched a page at a time. */
 export class ListState implements Screen {
@@ -81,7 +83,7 @@ export class ListState implements Screen {
     const page = Math.floor(selected / PAGE);
     this.loads++;
     try {
-      const { rows, total, counts } = await this.#fetch(query, page);
+      const { rows, total } = await this.#fetch(query, page);
       if (generation !== this.#generation) return;
 
       this.#pages.clear();
@@ -89,7 +91,9 @@ export class ListState implements Screen {
       this.#pages.set(page, rows);
       this.#requests.set(page, Promise.resolve());
       this.loaded = query;
-      [this.total, this.counts] = [total, counts];
+      this.total = total;
+      if (query.search === '') this.counts = null;
+      else setTimeout(() => void this.#count(query, generation), COUNT_AFTER_MS);
       const found = rows.findIndex((row) => row.review === review?.review);
       this.select(found >= 0 ? page * PAGE + found : selected);
     } finally {
@@ -141,6 +145,15 @@ export class ListState implements Screen {
 
   #fetch(query: ReviewQuery, page: number) {
     return this.services.backend.call('list_reviews', { query, offset: page * PAGE, limit: PAGE });
+  }
+
+  async #count(query: ReviewQuery, generation: number): Promise<void> {
+    if (generation !== this.#generation) return;
+    // Whatever makes this fail makes the list fail too, which reports it.
+    const page = await this.services.backend
+      .call('list_reviews', { query, offset: 0, limit: 0 })
+      .catch(() => null);
+    if (generation === this.#generation) this.counts = page?.counts ?? null;
   }
 }
 

@@ -66,7 +66,8 @@ fn filters_follow_each_annotators_own_progress() {
     };
     assert_eq!(desk.project.counts(Some(&ann.person)).unwrap(), counts);
     let search = ReviewQuery { filter: Filter::New, search: "room".into() };
-    let found = desk.project.list(&ann.person, &search, 0, 10).unwrap().counts.unwrap();
+    assert_eq!(desk.project.list(&ann.person, &search, 0, 10).unwrap().counts, None);
+    let found = desk.project.list(&ann.person, &search, 0, 0).unwrap().counts.unwrap();
     assert_eq!((found.all, found.new, found.draft, found.finished), (2, 1, 0, 1));
     let open = ReviewQuery { filter: Filter::Open, ..ReviewQuery::default() };
     let step = |from: Option<usize>, step| {
