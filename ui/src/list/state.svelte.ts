@@ -7,7 +7,7 @@ import type { Screen } from '../services/navigation.svelte';
 
 const PAGE = 100;
 /** The filters' counts are slow for a search, so they wait until typing has paused this long. */
-const COUNT_AFTER_MS = 400;
+const COUNT_AFTER_MS = 1000;
 
 /** The reviews that match the filter and the search, fetched a page at a time. */
 export class ListState implements Screen {
