@@ -99,10 +99,14 @@ pub(super) fn train(
         let weight = optimiser.add(&plan.name, &initial, rate, WEIGHT_DECAY)?;
         reader.weights.insert(plan.name, weight);
     }
-    reader.weights.extend(measure_norms(transformer, &encoded[..count.min(NORM_PAGES)], depth)?);
+    // A start with fewer adapted layers has another trunk.
+    let has_new_trunk = start.is_none_or(|start| start.design.layers != reader.design.layers);
+    if has_new_trunk {
+        let pages = &encoded[..count.min(NORM_PAGES)];
+        reader.weights.extend(measure_norms(transformer, pages, depth)?);
+    }
     if let Some(start) = start {
-        // A start with fewer adapted layers has another trunk.
-        let kept = &NORMS[usize::from(start.design.layers != reader.design.layers)..];
+        let kept = &NORMS[usize::from(has_new_trunk)..];
         let inherited = |&name: &&str| (name.to_owned(), start.weights[name].clone());
         reader.weights.extend(kept.as_flattened().iter().map(inherited));
     }
