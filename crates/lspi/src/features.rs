@@ -37,7 +37,7 @@ pub struct Features {
     pub(crate) hash: u64,
     pub(crate) clauses: Vec<ClauseFeatures>,
     /// One unit vector a clause.
-    pub(crate) states: Option<Vec<Vec<f32>>>,
+    pub(crate) states: Option<Vec<Arc<[f32]>>>,
     pub(crate) guesses: Option<Arc<Guesses>>,
 }
 
@@ -137,8 +137,9 @@ impl Features {
         self.clauses.is_empty()
     }
 
-    pub fn has_states(&self) -> bool {
-        self.states.is_some()
+    /// One unit vector a clause. They are much of a review's size, so other models share them.
+    pub fn states(&self) -> Option<&[Arc<[f32]>]> {
+        self.states.as_deref()
     }
 
     pub(crate) fn state_width(&self) -> Option<usize> {
@@ -146,7 +147,7 @@ impl Features {
     }
 }
 
-fn unit_states(states: &[Vec<f32>], clauses: usize) -> Option<Vec<Vec<f32>>> {
+fn unit_states(states: &[Vec<f32>], clauses: usize) -> Option<Vec<Arc<[f32]>>> {
     let width = states.first()?.len();
     let sound = |state: &Vec<f32>| state.len() == width && state.iter().all(|x| x.is_finite());
     let unit = |state: &Vec<f32>| {

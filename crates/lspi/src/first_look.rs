@@ -28,7 +28,7 @@ impl StateScaling {
     /// `None` unless all the reviews have states.
     pub fn fit(reviews: &[&Features]) -> Option<Self> {
         let states: Option<Vec<_>> = reviews.iter().map(|review| review.states.as_ref()).collect();
-        let states: Vec<&Vec<f32>> = states?.into_iter().flatten().collect();
+        let states: Vec<_> = states?.into_iter().flatten().collect();
         let mut mean = vec![0.0; states.first()?.len()];
         states.iter().for_each(|state| add_scaled(&mut mean, state, 1.0 / states.len() as f32));
         // States have unit length. One imagined outlier keeps a handful from being blown up.
@@ -42,10 +42,10 @@ impl StateScaling {
         if found != expected {
             return Err(Error::StateWidth { expected, found });
         }
-        let scale = |state: &Vec<f32>| {
+        let scale = |state: &[f32]| {
             state.iter().zip(&self.mean).map(|(value, mean)| self.scale * (value - mean)).collect()
         };
-        Ok(review.states.iter().flatten().map(scale).collect())
+        Ok(review.states.iter().flatten().map(|state| scale(state)).collect())
     }
 }
 

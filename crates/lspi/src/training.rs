@@ -206,24 +206,27 @@ pub(crate) fn fit_first_looks(
     let left_out: Vec<_> = (0..=FOLDS).map(|head| [head; 2]).chain(pairs.iter().copied()).collect();
     let columns = left_out.len() * labels;
 
-    let (count, width) =
-        (cases.iter().flat_map(|case| case.labels).flatten().count(), dense_width(scaling));
+    // Least squares fits the mean of a clause's labels, so its annotators can share one row.
+    let reviews = cases.chunk_by(|a, b| std::ptr::eq(a.review, b.review));
+    let count: usize = reviews.clone().map(|same| same[0].review.len()).sum();
+    let width = dense_width(scaling);
     let mut rows = Rows { sparse: Vec::new(), dense: Vec::with_capacity(count * width), width };
     let [mut targets, mut importance] = [(); 2].map(|()| Vec::with_capacity(count * columns));
-    for case in cases {
+    for same in reviews {
         progress(0.0)?;
-        let dense = dense_rows(case.review, scaling)?;
-        let starts = model.heads.iter().chain([model.head_for(case.review)]);
-        let starts: Vec<_> =
-            starts.map(|head| model.first_scores(head, case.review, &dense)).collect();
-        for (clause, right) in case.labels.iter().enumerate().filter(|(_, right)| right.is_some()) {
-            rows.sparse.push(&case.review.clauses[clause].terms);
+        let Case { review, fold, .. } = same[0];
+        let dense = dense_rows(review, scaling)?;
+        let starts = model.heads.iter().chain([model.head_for(review)]);
+        let starts: Vec<_> = starts.map(|head| model.first_scores(head, review, &dense)).collect();
+        for clause in 0..review.len() {
+            let Some((votes, say)) = votes(same, clause, labels) else { continue };
+            rows.sparse.push(&review.clauses[clause].terms);
             rows.dense.extend(&dense[clause * rows.width..][..rows.width]);
             for (fit, folds) in left_out.iter().enumerate() {
                 // A pair of folds has no head of its own, and starts from the prior's honest one.
                 let start = &starts[fit.min(FOLDS + 1)][clause * labels..];
-                targets.extend((0..labels).map(|a| f32::from(*right == Some(a)) - start[a]));
-                let counts = if folds.contains(&case.fold) { 0.0 } else { case.importance };
+                targets.extend(votes.iter().zip(start).map(|(vote, start)| vote / say - start));
+                let counts = if folds.contains(&fold) { 0.0 } else { say };
                 importance.extend(std::iter::repeat_n(counts, labels));
             }
         }
@@ -259,6 +262,16 @@ pub(crate) fn fit_first_looks(
     let scores = played.iter().map(score).collect();
     model.heads.iter_mut().zip(fits).for_each(|(head, fit)| head.first_look = fit);
     scores
+}
+
+/// The importance behind each label of a clause, and its sum. `None` where nobody labelled it.
+fn votes(cases: &[Case], clause: usize, labels: usize) -> Option<(Vec<f32>, f32)> {
+    let mut votes = vec![0.0; labels];
+    for case in cases {
+        case.labels[clause].inspect(|&label| votes[label] += case.importance);
+    }
+    let sum: f32 = votes.iter().sum();
+    (sum > 0.0).then_some((votes, sum))
 }
 
 pub(crate) fn shares<'a>(start: &[f32], cases: impl Iterator<Item = &'a Case<'a>>) -> Vec<f32> {

@@ -1,5 +1,7 @@
 //! What the ranker knows of a review before any clause is labelled.
 
+use std::sync::Arc;
+
 use clausa_corpus::{Span, TextIndex};
 
 /// Too frequent to show that two clauses share a subject.
@@ -35,12 +37,12 @@ pub(crate) struct Clause {
     /// Sorted and distinct.
     stems: Vec<String>,
     /// Empty without an encoder.
-    state: Vec<f32>,
+    state: Arc<[f32]>,
 }
 
 impl Layout {
     /// `states` are the encoder's unit vectors, one a clause.
-    pub fn new(text: &str, clauses: &[Span], states: Option<&[Vec<f32>]>) -> Self {
+    pub fn new(text: &str, clauses: &[Span], states: Option<&[Arc<[f32]>]>) -> Self {
         let text = TextIndex::new(text);
         let (mut sentence, mut paragraph, mut last_end) = (0, 0, 0);
         let clauses = clauses.iter().enumerate().map(|(index, &span)| {

@@ -110,13 +110,16 @@ impl Analyser {
             (output.states, output.targets) = Default::default();
         }
         let (analysis, mut all) = (Arc::new(analysis), self.in_training.lock());
-        if all.len() == all.capacity() {
-            all.retain(|_, held| held.strong_count() > 0);
-        }
         // The other training may have been quicker.
         let held = all.get(&key).and_then(Weak::upgrade).unwrap_or(analysis);
         all.insert(key, Arc::downgrade(&held));
         Ok(held)
+    }
+
+    /// Forgets the samples that no training holds. What is left of each is small, but lies among
+    /// what was freed, and keeps that from going back to the system.
+    pub fn forget_samples(&self) {
+        self.in_training.lock().retain(|_, held| held.strong_count() > 0);
     }
 
     /// Also gives each reader's output. Where `source` needs the starter reader, that comes first.
@@ -165,8 +168,8 @@ impl Analyser {
             text: text.to_owned(),
             clauses: clauses.to_vec(),
             components,
+            layout: Layout::new(text, clauses, features.states()),
             features,
-            layout: Layout::new(text, clauses, states),
             reader_output,
         };
         Ok((analysis, outputs))

@@ -51,7 +51,7 @@ pub fn run(
             rival.name
         )));
     }
-    let has_states = corpus.documents.iter().all(|document| document.features.has_states());
+    let has_states = corpus.documents.iter().all(|document| document.features.states().is_some());
     let methods = study.methods(has_states);
     let labels = &corpus.labels;
     let mut theirs: Vec<_> =

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use clausa_lspi::{Error, Policy, Settings};
+use clausa_lspi::{Error, Example, Policy, Settings};
 
 use crate::reviews::*;
 
@@ -151,5 +151,30 @@ fn a_trial_suggests_what_a_policy_would() {
     let prepared = trial.run(&Default::default(), Default::default()).unwrap();
     for (review, prepared) in unseen.iter().zip(prepared) {
         assert_eq!(labels(&prepared.suggest(&[], None)), labels(&review.unaided(&TRAINED)));
+    }
+}
+
+#[test]
+fn annotators_who_share_a_reviews_features_teach_what_they_would_apart() {
+    let apart = plain(0..12).into_iter().flat_map(|first| {
+        let (mut second, mut third) = (first.clone(), first.clone());
+        second.labels[..3].fill(Some(CLAIM));
+        third.labels[2..5].fill(None);
+        [first, second, third]
+    });
+    let apart: Vec<_> = apart.collect();
+    let shared = apart.iter().enumerate().map(|(at, review)| Example {
+        features: &apart[at - at % 3].features,
+        labels: review.labels.clone(),
+    });
+    let (shared, go_on) = (Vec::from_iter(shared), &mut |_| ControlFlow::Continue(()));
+    let shared = Policy::train(&ids(), &shared, None, &Settings::default(), go_on).unwrap();
+    let apart = train(&apart, None);
+    for review in plain(100..105) {
+        for (own, other) in review.unaided(&shared).iter().zip(review.unaided(&apart)) {
+            assert_eq!(own.label, other.label);
+            let gap = own.probabilities[own.label] - other.probabilities[own.label];
+            assert!(gap.abs() < 0.02, "{own:?} {other:?}");
+        }
     }
 }

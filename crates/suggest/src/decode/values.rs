@@ -33,7 +33,7 @@ impl Values {
             for (about, policy) in &model.policies {
                 // A labeller that was trained with no encoder has the review analysed with none.
                 let suits =
-                    |own: &clausa_lspi::Features| own.has_states() || !policy.needs_states();
+                    |own: &clausa_lspi::Features| own.states().is_some() || !policy.needs_states();
                 let Some(features) = about.features(analysis).filter(suits) else { continue };
                 // The other clauses' scores would turn a lone praise or complaint their way.
                 let chances = policy.prepare(&features)?.first_look();

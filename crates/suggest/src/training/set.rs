@@ -165,6 +165,7 @@ impl TrainingSet {
         feature_source: FeatureSource,
         job: &Job,
     ) -> Result<Vec<Sample>, Error> {
+        analyser.forget_samples();
         let mut samples = Vec::new();
         for (index, (text, clauses, annotation)) in self.entries.iter().enumerate() {
             job.count("Reading the reviews", index, self.entries.len())?;
