@@ -95,13 +95,21 @@ function crowd() {
   return { folder, project };
 }
 
-/** The megabytes that the backend holds, and the hundredths of a CPU second that it has used. */
+/**
+ * The megabytes that the backend holds, and the hundredths of a CPU second that it has used.
+ * `inFiles` is the part that is its programs and libraries, which the system may drop at any time.
+ */
 async function backend() {
   const pid = await xdotool('getwindowpid', await windowTitled('Clausa'));
   const read = (name: string) => readFileSync(`/proc/${pid}/${name}`, 'utf8');
   const [user = 0, system = 0] = read('stat').split(' ').slice(13, 15).map(Number);
   const size = (field: RegExp) => Math.round(Number(field.exec(read('status'))?.[1]) * 1.024e-3);
-  return { megabytes: size(/VmRSS:\s*(\d+)/), peak: size(/VmHWM:\s*(\d+)/), ticks: user + system };
+  return {
+    megabytes: size(/VmRSS:\s*(\d+)/),
+    inFiles: size(/RssFile:\s*(\d+)/),
+    peak: size(/VmHWM:\s*(\d+)/),
+    ticks: user + system,
+  };
 }
 
 async function openAsAda(folder: string, project: string, encoder: string) {
@@ -186,6 +194,7 @@ test.for(Object.entries(ENCODERS))(
     for (let review = 0; review < REVIEWS; review++) await pressTimed(['2', 'Right']);
     const start = performance.now();
     await until(() => isTraining(window));
+    const atFirst = await backend();
     // The reader's training starts only after a quiet while.
     for (let quiet = 0; quiet < 18; quiet = (await isTraining(window)) ? 0 : quiet + 1)
       await pause(5000);
@@ -195,9 +204,10 @@ test.for(Object.entries(ENCODERS))(
     const after = await backend();
     expect((await window.settled()).learned).toBeGreaterThan(0);
     await window.quit();
-    const [ticks, { megabytes, peak }] = [after.ticks - before.ticks, after];
+    const [ticks, { megabytes, inFiles, peak }] = [after.ticks - before.ticks, after];
     console.log(
       `${name}: trained in ${minutes} minutes and ${peak} MB; then ${megabytes} MB, ${ticks} ticks in 10 s`,
     );
+    console.log(`Files were ${atFirst.inFiles} MB of it at first, and ${inFiles} MB at rest`);
   },
 );

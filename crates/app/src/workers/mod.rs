@@ -19,7 +19,6 @@ use clausa_suggest::{ModelRegistry, ModelRole, starter_knows};
 use parking_lot::{Condvar, Mutex};
 
 use self::pauses::Pauses;
-use self::pool::Urgency;
 pub use self::queue::{Queue, Subject};
 use self::shared::{Choice, Shared, State};
 use crate::views::Notify;
@@ -61,11 +60,11 @@ impl ModelWorkers {
         };
         let (state, changed, job) = (Mutex::new(state), Condvar::new(), Job::quiet());
         let workers = Self(Arc::new(Shared { state, changed, loader, notify, job }));
-        workers.spawn("suggester", Urgency::Soon, project.path(), suggester::run)?;
-        workers.spawn("trainer", Urgency::Whenever, project.path(), |shared, project| {
+        workers.spawn("suggester", project.path(), suggester::run)?;
+        workers.spawn("trainer", project.path(), |shared, project| {
             trainer::run(shared, project, ModelRole::Policy)
         })?;
-        workers.spawn("tuner", Urgency::Whenever, project.path(), |shared, project| {
+        workers.spawn("tuner", project.path(), |shared, project| {
             trainer::run(shared, project, ModelRole::Neural)
         })?;
         Ok(workers)
@@ -159,12 +158,12 @@ impl ModelWorkers {
     fn spawn(
         &self,
         name: &'static str,
-        urgency: Urgency,
         project: &Path,
         run: fn(&Arc<Shared>, Project),
     ) -> Result<(), Error> {
         let (shared, project) = (self.0.clone(), Project::open(project)?);
-        pool::spawn(name, urgency, move || run(&shared, project))
+        let thread = std::thread::Builder::new().name(name.into());
+        thread.spawn(move || run(&shared, project)).map(drop).map_err(Error::internal)
     }
 }
 

@@ -1,7 +1,6 @@
 //! Runs long work in the pauses between key presses.
 
 use std::sync::Arc;
-use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use clausa_suggest::ModelRegistry;
@@ -21,23 +20,18 @@ impl Pauses {
     ///
     /// `work` is given a function that sleeps while somebody is labelling, and fails if the project
     /// closes or the encoder changes. With another encoder, `work` begins again.
-    pub fn run<T: Send + 'static>(
+    pub fn run<T: Send>(
         self,
-        mut work: impl FnMut(&ModelRegistry, &dyn Fn() -> Result<(), Error>) -> Result<T, Error>
-        + Send
-        + 'static,
+        mut work: impl FnMut(&ModelRegistry, &dyn Fn() -> Result<(), Error>) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
-        let (sender, outcome) = channel();
-        pool::spawn("findings", Urgency::Whenever, move || {
-            while let Some(registry) = self.0.wait_for(|state| state.registry.clone()) {
-                let outcome = Error::catching(|| work(&registry, &|| self.wait(&registry)));
-                pool::release_memory();
-                if outcome.is_ok() || self.wait(&registry).is_ok() {
-                    return drop(sender.send(outcome));
-                }
+        while let Some(registry) = self.0.wait_for(|state| state.registry.clone()) {
+            let attempt = || Error::catching(|| work(&registry, &|| self.wait(&registry)));
+            let outcome = pool::run("findings", Urgency::Whenever, attempt)?;
+            if outcome.is_ok() || self.wait(&registry).is_ok() {
+                return outcome;
             }
-        })?;
-        outcome.recv().unwrap_or_else(|_| Err(Error::cancelled()))
+        }
+        Err(Error::cancelled())
     }
 
     fn wait(&self, registry: &Arc<ModelRegistry>) -> Result<(), Error> {

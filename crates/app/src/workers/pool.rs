@@ -1,5 +1,7 @@
 //! Threads that use every core, and give way to a key press.
 
+use std::thread;
+
 use thread_priority::{ThreadPriority, ThreadPriorityValue, set_current_thread_priority};
 
 use crate::Error;
@@ -14,22 +16,35 @@ pub(super) enum Urgency {
     Whenever,
 }
 
-/// Runs `work` in a pool of its own, which its parallel steps use too, and which ends with it.
-pub(super) fn spawn(
-    name: &'static str,
+/// Runs `work` in a pool of its own, which its parallel steps use too, and then gives the system
+/// back what it freed.
+///
+/// The pool ends with it, since the libraries keep buffers and caches for each thread. Those are
+/// small, but each would hold on to the allocator's page around it.
+#[allow(unsafe_code)]
+pub(super) fn run<T: Send>(
+    name: &str,
     urgency: Urgency,
-    work: impl FnOnce() + Send + 'static,
-) -> Result<(), Error> {
+    work: impl FnOnce() -> T + Send,
+) -> Result<T, Error> {
+    let mut threads = Vec::new();
     let pool = rayon::ThreadPoolBuilder::new()
-        .thread_name(move |_| name.to_owned())
         // Where the system refuses, the work is done all the same.
         .start_handler(move |_| give_way(urgency).unwrap_or_default())
-        // The hook has reported it. Without a handler, rayon would end the program.
-        .panic_handler(drop)
+        .spawn_handler(|worker| {
+            threads.push(thread::Builder::new().name(name.into()).spawn(|| worker.run())?);
+            Ok(())
+        })
         .build()
         .map_err(Error::internal)?;
-    pool.spawn(work);
-    Ok(())
+    let outcome = pool.install(work);
+    drop(pool);
+    // Unlike the end of a scope, this waits until each has dropped its own variables.
+    threads.into_iter().for_each(|thread| drop(thread.join()));
+    // SAFETY: it has no precondition, and touches no memory that is in use. Without it the programs'
+    // allocator would keep what is free until it is next asked for memory.
+    unsafe { libmimalloc_sys::mi_collect(true) };
+    Ok(outcome)
 }
 
 fn give_way(urgency: Urgency) -> Result<(), thread_priority::Error> {
@@ -51,12 +66,4 @@ fn give_way(urgency: Urgency) -> Result<(), thread_priority::Error> {
         }
         _ => set_current_thread_priority(ThreadPriority::Min),
     }
-}
-
-/// Gives the system back what this pool's threads have freed. The programs' allocator would keep
-/// it until they next ask for memory, which a sleeping thread never does.
-#[allow(unsafe_code)]
-pub(super) fn release_memory() {
-    // SAFETY: it has no precondition, and touches no memory that is in use.
-    rayon::broadcast(|_| unsafe { libmimalloc_sys::mi_collect(true) });
 }

@@ -1,13 +1,14 @@
 //! The thread that reads the review in hand, then the next ones, and then candidates for the
 //! informative order.
 
+use std::iter::{from_fn, once};
 use std::sync::Arc;
 
 use clausa_corpus::Argument;
 use clausa_store::{Project, Viewer};
 use clausa_suggest::{Advisor, Candidate, ModelRegistry};
 
-use super::pool;
+use super::pool::{self, Urgency};
 use super::queue::{Subject, Task};
 use super::shared::{Choice, Shared, State};
 use crate::{EncoderStatus, Error};
@@ -17,43 +18,45 @@ enum Next {
     Run(Task),
 }
 
-pub(super) fn run(shared: &Arc<Shared>, project: Project) {
+pub(super) fn run(shared: &Arc<Shared>, mut project: Project) {
     let next = |state: &mut State| match &state.registry {
         None => Some(Next::LoadEncoder(state.choice.clone())),
         Some(registry) => state.queue.next_task(registry).map(Next::Run),
     };
-    let after_a_rest = || {
-        pool::release_memory();
-        shared.wait_for(next)
-    };
-    while let Some(task) =
-        shared.wait_for(|state| Some(next(state))).and_then(|ready| ready.or_else(after_a_rest))
-    {
-        let (subject, outcome) = match task {
-            Next::LoadEncoder(choice) => {
-                load_encoder(shared, &choice);
-                continue;
-            }
-            Next::Run(Task::Read(registry, subject)) => {
-                let outcome = Error::catching(|| read(shared, &project, &registry, &subject));
-                (subject, outcome)
-            }
-            Next::Run(Task::Score(advisor, subject, pairs)) => {
-                (subject, Error::catching(|| advisor.score(&pairs)))
-            }
-            Next::Run(Task::Scout(registry, subject)) => {
-                let outcome = Error::catching(|| scout(shared, &project, &registry, &subject));
-                (subject, outcome)
-            }
+    while let Some(first) = shared.wait_for(next) {
+        // A project can be lent to one other thread, but not shared.
+        let project = &mut project;
+        let until_none_waits = move || {
+            let waiting = from_fn(|| shared.wait_for(|state| Some(next(state))).flatten());
+            once(first).chain(waiting).for_each(|task| perform(shared, project, task));
         };
-        if let Err(error) = outcome {
-            // Asking again would only fail again, so this review goes without.
-            shared.change(|state| state.queue.set_advisor(&subject, None, Vec::new()));
-            shared.report(error);
+        pool::run("suggester", Urgency::Soon, until_none_waits)
+            .unwrap_or_else(|error| shared.report(error));
+    }
+}
+
+fn perform(shared: &Shared, project: &Project, task: Next) {
+    let (subject, outcome) = match task {
+        Next::LoadEncoder(choice) => return load_encoder(shared, &choice),
+        Next::Run(Task::Read(registry, subject)) => {
+            let outcome = Error::catching(|| read(shared, project, &registry, &subject));
+            (subject, outcome)
         }
-        if shared.state.lock().queue.is_focused(&subject) {
-            shared.refresh_window();
+        Next::Run(Task::Score(advisor, subject, pairs)) => {
+            (subject, Error::catching(|| advisor.score(&pairs)))
         }
+        Next::Run(Task::Scout(registry, subject)) => {
+            let outcome = Error::catching(|| scout(shared, project, &registry, &subject));
+            (subject, outcome)
+        }
+    };
+    if let Err(error) = outcome {
+        // Asking again would only fail again, so this review goes without.
+        shared.change(|state| state.queue.set_advisor(&subject, None, Vec::new()));
+        shared.report(error);
+    }
+    if shared.state.lock().queue.is_focused(&subject) {
+        shared.refresh_window();
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use clausa_store::Project;
 use clausa_suggest::{ModelCard, ModelRegistry, ModelRole, TrainingRun, TrainingSet};
 
-use super::pool;
+use super::pool::{self, Urgency};
 use super::shared::{Shared, State};
 use crate::{Code, Error, Job};
 
@@ -22,11 +22,16 @@ pub(super) fn run(shared: &Arc<Shared>, mut project: Project, role: ModelRole) {
         state.new_data.remove(&role).then_some(registry)
     };
     while let Some(registry) = shared.wait_for(news) {
-        match Error::catching(|| learn(shared, &mut project, &registry, role, &mut tries)) {
+        let train = || {
+            let outcome =
+                Error::catching(|| learn(shared, &mut project, &registry, role, &mut tries));
+            registry.analyser.forget_samples();
+            outcome
+        };
+        match pool::run("trainer", Urgency::Whenever, train).flatten() {
             Err(error) if error.code != Code::Cancelled => shared.report(error),
             _ => {}
         }
-        pool::release_memory();
         shared.set_training(role, false);
     }
 }
