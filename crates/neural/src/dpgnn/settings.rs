@@ -5,6 +5,10 @@ use serde::{Deserialize, Serialize};
 use crate::encoder::{Config, WeightPlan};
 use crate::{Encoder, PairEncoding};
 
+/// The widest graphs whose biaffine settles at the head's learning rate. A step moves its scores by
+/// the square of their width.
+const WIDE: usize = 512;
+
 /// What is fixed when a network is made. It is stored with the weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shape {
@@ -110,10 +114,8 @@ impl Default for Settings {
 impl Settings {
     /// Tunes every layer for a few epochs, which a small encoder does in minutes on a laptop.
     pub fn fine_tuning(encoder: &Encoder) -> Self {
-        let (usual, is_wide) = (Self::default(), encoder.width() > 512);
+        let (usual, is_wide) = (Self::default(), encoder.width() > WIDE);
         Self {
-            // A step moves the biaffine's scores by the square of its width, so at a wide
-            // encoder's own width they never settle.
             shape: Shape { width: usual.shape.width.filter(|_| is_wide), ..usual.shape },
             tuning: Tuning::TopLayers(encoder.transformer.config.layers),
             learning_rate: 5e-4,
@@ -135,6 +137,13 @@ impl Settings {
             balance: 0.0,
             ..usual
         }
+    }
+
+    /// The peak learning rate of a weight that the encoder does not have.
+    pub(super) fn rate_of(&self, plan: &WeightPlan, encoder: &Encoder) -> f64 {
+        let is_wide = self.shape.width.unwrap_or(encoder.width()) > WIDE;
+        let is_slowed = is_wide && plan.name.starts_with("biaffine.");
+        self.learning_rate / if is_slowed { plan.dims[1] as f64 } else { 1.0 }
     }
 
     pub(super) fn check(&self) -> Result<(), &'static str> {

@@ -138,7 +138,8 @@ fn initial_model(
     let head = network::plan(&shape, encoder.width(), classes);
     for plan in head.into_iter().chain(tuning.adapters(&transformer.config)) {
         let fresh = plan.draw(generator, &transformer.device)?;
-        add(plan.name, &fresh, settings.learning_rate)?;
+        let rate = settings.rate_of(&plan, encoder);
+        add(plan.name, &fresh, rate)?;
     }
     for (name, weight) in &transformer.weights {
         if tuning.trains(name, &transformer.config) {

@@ -190,3 +190,13 @@ fn what_cannot_be_trained_is_refused_with_the_cause() {
         assert!(matches!(&error, Error::Training(why) if why.contains(cause)), "{error}");
     }
 }
+
+#[test]
+fn graphs_as_wide_as_bert_base_are_not_made_sure_by_a_few_steps_at_the_papers_rate() {
+    let (encoder, task) = (tiny::encoder("bert", 0), Task::about(&THINGS[..1]));
+    let paper = Settings::paper();
+    let settings =
+        Settings { shape: Shape { width: Some(768), ..paper.shape }, epochs: 2, ..paper };
+    let scores = task.scores(&task.train(&encoder, &settings), &encoder);
+    assert!(scores.iter().flatten().all(|score| (0.1..0.9).contains(score)), "{scores:?}");
+}
