@@ -9,8 +9,8 @@ const STARTS: usize = 1 << 17;
 /// The cells between them, so that each is aligned for vector instructions.
 const STRIDE: usize = 8;
 
-/// Each mask is a run of one long row of cells, from a random start. So a GPU is sent nothing for
-/// it, where drawing and sending every mask would take longer than the step itself.
+/// Each mask is a run of one long row of cells, from a random start. So nothing is drawn for it,
+/// or sent to a GPU.
 pub(crate) struct Dropout {
     rate: f32,
     /// Draws the starts.

@@ -10,6 +10,7 @@ mod pieces;
 mod random;
 mod transformer;
 mod weights;
+mod word_table;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -46,7 +47,7 @@ pub struct Encoder {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Precision {
     Exact,
-    /// 8-bit integers, where the processor is faster at those. They take a third of the memory.
+    /// 8-bit integers, where the processor is faster at those. They take a sixth of the memory.
     Int8,
     /// The same for an encoder that is wide enough to lose nothing by it, and else exact.
     Usual,
@@ -81,13 +82,14 @@ impl Encoder {
         let config = Config::read(&folder.join(CONFIG_FILE))?;
         let pieces = Arc::new(Pieces::read(&folder.join(TOKENIZER_FILE), &config)?);
         let path = folder.join(WEIGHTS_FILE);
-        let (mut weights, fingerprint) =
+        let weights::WeightsFile { mut weights, words, fingerprint } =
             weights::read(&path, &config).map_err(|cause| broken(&path, cause))?;
         for weight in weights.values_mut() {
             *weight = crate::device::upload(weight, &device)?;
         }
-        let transformer =
-            Transformer::new(config, device, weights, precision).map_err(computing)?;
+        let transformer = Transformer::new(config, device, weights)
+            .frozen(precision, words)
+            .map_err(computing)?;
         Ok(Self { transformer, pieces, fingerprint, fallback: None })
     }
 

@@ -9,7 +9,7 @@ use clausa_encoder::{Passage, ReaderOutput, ReaderWeights};
 use crate::Precision;
 
 /// Raise it with any change to `ReaderOutput`, or to the numbers in it.
-const VERSION: &str = "4";
+const VERSION: &str = "5";
 const MOST_BYTES: u64 = 512 << 20;
 /// The folder is measured at the first write, and after each this many.
 const WRITES_BETWEEN_TRIMS: usize = 500;

@@ -6,9 +6,13 @@ use std::sync::Arc;
 use candle_core::{Result, Tensor};
 use rayon::prelude::*;
 
-use super::Transformer;
-use super::kernels::{Adapted, ByteTable, Packed, Quantised};
+use super::kernels::{Adapted, Packed, Quantised};
 use super::operations::Path;
+use super::word_table::{WORD_TABLE, WordTable};
+use super::{Precision, Transformer};
+
+/// In 8-bit integers the light encoder, at half this width, loses a point or two of link F1.
+const LEAST_INT8_WIDTH: usize = 768;
 
 const LINEAR_LAYERS: [&str; 6] = [
     "attention.self.query",
@@ -20,6 +24,21 @@ const LINEAR_LAYERS: [&str; 6] = [
 ];
 
 impl Transformer {
+    /// Where `precision` allows, it keeps the linear layers in 8-bit integers alone, and leaves the
+    /// `words` in their file. Otherwise it is [`Self::packed`].
+    pub fn frozen(mut self, precision: Precision, words: WordTable) -> Result<Self> {
+        let is_wide = self.config.width >= LEAST_INT8_WIDTH;
+        let in_int8 = precision == Precision::Int8 || precision == Precision::Usual && is_wide;
+        if !(in_int8 && self.path == Path::Fused && Quantised::is_fast()) {
+            return self.packed();
+        }
+        self.weights.remove(WORD_TABLE);
+        self.words = Some(Arc::new(words));
+        let quantised = self.take_layers(Quantised::new)?;
+        self.quantised.extend(quantised);
+        Ok(self)
+    }
+
     /// On the fused path, packs each linear layer, and lets go of its plain weight.
     pub fn packed(mut self) -> Result<Self> {
         if self.path != Path::Fused {
@@ -27,16 +46,6 @@ impl Transformer {
         }
         let packed = self.take_layers(Packed::new)?;
         self.packed.extend(packed);
-        Ok(self)
-    }
-
-    /// Keeps the linear layers and the words' table in 8-bit integers alone.
-    pub fn shrunk(mut self) -> Result<Self> {
-        let quantised = self.take_layers(Quantised::new)?;
-        self.quantised.extend(quantised);
-        if let Some(table) = self.weights.remove("embeddings.word_embeddings.weight") {
-            self.words = Some(Arc::new(ByteTable::new(&table)?));
-        }
         Ok(self)
     }
 

@@ -2,21 +2,21 @@
 //! The rten crates choose their vector instructions at run time.
 
 mod attention;
+mod each;
 mod linear;
 mod matrix;
 mod packed;
 mod quantised;
 mod rows;
-mod table;
 
 use candle_core::{CpuStorage, Layout, Result, Storage, Tensor, bail};
 
 pub(super) use attention::{Attend, MeanShares, Mix, Shares};
+pub(crate) use each::{Each, sum_of_squares};
 pub(super) use linear::{Adapted, AddLowRank, Linear};
 pub(super) use packed::Packed;
 pub(super) use quantised::Quantised;
 pub(super) use rows::{AddAndNormalise, Gelu, LayerNorm, Softmax};
-pub(super) use table::ByteTable;
 
 /// Added to a score, this leaves it no share of a softmax. It is finite, so that a row of padding
 /// gives numbers and not NaN.
@@ -30,11 +30,7 @@ fn add(sums: &mut [f32], row: &[f32]) {
 
 /// In several lanes, since the compiler may not reorder a single sum to vectorise it.
 #[inline]
-pub(crate) fn sum_of_products(
-    left: &[f32],
-    right: &[f32],
-    product: impl Fn(f32, f32) -> f32,
-) -> f32 {
+fn sum_of_products(left: &[f32], right: &[f32], product: impl Fn(f32, f32) -> f32) -> f32 {
     let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<8>(), right.as_chunks::<8>());
     let mut lanes = [0.0; 8];
     for (left, right) in left.iter().zip(right) {
@@ -45,24 +41,21 @@ pub(crate) fn sum_of_products(
     lanes.into_iter().chain(left_rest.iter().zip(right_rest).map(|(&a, &b)| product(a, b))).sum()
 }
 
-pub(crate) fn values<'a>(storage: &'a CpuStorage, layout: &Layout) -> Result<&'a [f32]> {
+fn values<'a>(storage: &'a CpuStorage, layout: &Layout) -> Result<&'a [f32]> {
     let Some((start, end)) = layout.contiguous_offsets() else {
         bail!("a fused operation takes contiguous tensors")
     };
     Ok(&storage.as_slice::<f32>()?[start..end])
 }
 
-pub(crate) fn values_mut<'a>(
-    storage: &'a mut CpuStorage,
-    layout: &Layout,
-) -> Result<&'a mut [f32]> {
+fn values_mut<'a>(storage: &'a mut CpuStorage, layout: &Layout) -> Result<&'a mut [f32]> {
     match (storage, layout.contiguous_offsets()) {
         (CpuStorage::F32(values), Some((start, end))) => Ok(&mut values[start..end]),
         _ => bail!("a fused operation takes contiguous f32 tensors"),
     }
 }
 
-pub(crate) fn with_values<const N: usize, T>(
+fn with_values<const N: usize, T>(
     tensors: [&Tensor; N],
     work: impl FnOnce([&[f32]; N]) -> T,
 ) -> Result<T> {

@@ -43,8 +43,7 @@ impl Encoder {
             Ok((plan.name.clone(), (plan.draw(&mut generator, &device)? + centre)?))
         };
         let weights = shapes(&config).into_iter().map(draw).collect::<Fallible<Weights>>()?;
-        let transformer = Transformer::new(config, device, weights, super::Precision::Exact)
-            .map_err(computing)?;
+        let transformer = Transformer::new(config, device, weights).packed().map_err(computing)?;
         Ok(Self { transformer, pieces, fingerprint: "random".into(), fallback: None })
     }
 }

@@ -9,15 +9,13 @@ use candle_core::{Context, DType, Device, Result, Tensor, bail};
 use rayon::prelude::*;
 
 use super::attention::Attention;
-use super::kernels::{Adapted, ByteTable, Packed, Quantised};
+use super::kernels::{Adapted, Packed, Quantised};
 use super::operations::Path;
-use super::{Config, Input, Precision, Sequence, Weights};
+use super::word_table::WordTable;
+use super::{Config, Input, Sequence, Weights};
 use crate::batches;
 use crate::dropout::Dropout;
 use crate::error::Fallible;
-
-/// In 8-bit integers the light encoder, at half this width, loses a point or two of link F1.
-const LEAST_INT8_WIDTH: usize = 768;
 
 #[derive(Clone)]
 pub(crate) struct Transformer {
@@ -34,27 +32,14 @@ pub(crate) struct Transformer {
     /// Those of them that pass the gradient on in 8-bit integers too, while adapters are trained.
     pub adapted: BTreeMap<String, Adapted>,
     /// The words' embeddings, where `weights` lacks them.
-    pub words: Option<Arc<ByteTable>>,
+    pub words: Option<Arc<WordTable>>,
 }
 
 impl Transformer {
-    pub fn new(
-        config: Config,
-        device: Device,
-        weights: Weights,
-        precision: Precision,
-    ) -> Result<Self> {
+    pub fn new(config: Config, device: Device, weights: Weights) -> Self {
         let (path, dtype) = (Path::on(&device), DType::F32);
         let (packed, quantised, adapted, words) = Default::default();
-        let plain =
-            Self { config, device, weights, path, dtype, packed, quantised, adapted, words };
-        let is_wide = plain.config.width >= LEAST_INT8_WIDTH;
-        let in_int8 = precision == Precision::Int8 || precision == Precision::Usual && is_wide;
-        if in_int8 && path == Path::Fused && Quantised::is_fast() {
-            plain.shrunk()
-        } else {
-            plain.packed()
-        }
+        Self { config, device, weights, path, dtype, packed, quantised, adapted, words }
     }
 
     /// This network, with the tuned weights and the adapters among `weights`.
@@ -95,7 +80,9 @@ impl Transformer {
             })?;
             Ok(results)
         };
-        let batches = batches::by_length(items.iter().map(length), self.batch_tokens());
+        // In 8-bit integers twice as many take as long, and the weights are fetched half as often.
+        let tokens = self.batch_tokens() * if self.quantised.is_empty() { 1 } else { 2 };
+        let batches = batches::by_length(items.iter().map(length), tokens);
         let done: Fallible<Vec<_>> = if self.device.is_cpu() {
             // Unlike a parallel vector, a bridge gives a thread one batch at a time.
             batches.into_iter().rev().par_bridge().map(run).collect()

@@ -11,6 +11,7 @@ use safetensors::tensor::Metadata;
 use sha2::{Digest, Sha256};
 
 use super::Config;
+use super::word_table::{WORD_TABLE, WordTable};
 
 pub(crate) type Weights = BTreeMap<String, Tensor>;
 
@@ -32,9 +33,16 @@ impl WeightPlan {
 /// The format's own limit.
 const LONGEST_HEADER: u64 = 100_000_000;
 
-/// The weights under the names that Hugging Face's `BertModel` gives them, and the start of the
-/// file's SHA-256. They are on the CPU, so that any error is the file's.
-pub(super) fn read(path: &Path, config: &Config) -> Result<(Weights, String)> {
+pub(super) struct WeightsFile {
+    /// Under the names that Hugging Face's `BertModel` gives them. They are on the CPU, so that any
+    /// error is the file's.
+    pub weights: Weights,
+    pub words: WordTable,
+    /// The start of its SHA-256.
+    pub fingerprint: String,
+}
+
+pub(super) fn read(path: &Path, config: &Config) -> Result<WeightsFile> {
     let mut file = File::open(path)?;
     let mut length = [0; 8];
     file.read_exact(&mut length)?;
@@ -63,8 +71,11 @@ pub(super) fn read(path: &Path, config: &Config) -> Result<(Weights, String)> {
     }
     let mut digest = Sha256::new();
     file.rewind()?;
-    std::io::copy(&mut std::io::BufReader::with_capacity(1 << 18, file), &mut digest)?;
-    Ok((weights, format!("{:x}", digest.finalize())[..16].to_owned()))
+    std::io::copy(&mut std::io::BufReader::with_capacity(1 << 18, &file), &mut digest)?;
+    let table = stored[WORD_TABLE];
+    let first_row = start + table.data_offsets.0 as u64;
+    let words = WordTable::new(file, first_row, table.dtype.try_into()?, config.width);
+    Ok(WeightsFile { weights, words, fingerprint: format!("{:x}", digest.finalize())[..16].into() })
 }
 
 /// Checkpoints with a task's head prefix the encoder's weights, and old ones have TensorFlow's

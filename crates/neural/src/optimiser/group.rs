@@ -5,9 +5,9 @@
 
 use std::collections::HashMap;
 
-use candle_core::{CpuStorage, Device, InplaceOp3, Layout, Result, Tensor, Var, bail};
+use candle_core::{Device, Result, Tensor, Var, bail};
 
-use crate::encoder::kernels::{sum_of_products, values, values_mut, with_values};
+use crate::encoder::kernels::{self, Each};
 use crate::encoder::operations::Path;
 
 /// How much of the gradient's running mean, and of its square's, each step keeps.
@@ -142,33 +142,5 @@ pub(super) fn sum_of_squares(path: Path, numbers: &Tensor) -> Result<Tensor> {
         let spare = numbers.elem_count().next_multiple_of(ROW) - numbers.elem_count();
         return numbers.sqr()?.pad_with_zeros(0, 0, spare)?.reshape(((), ROW))?.sum(1)?.sum_all();
     }
-    let sum = with_values([numbers], |[all]| {
-        all.chunks(ROW).map(|row| sum_of_products(row, row, |a, b| a * b)).sum::<f32>()
-    })?;
-    Tensor::new(sum, numbers.device())
-}
-
-/// Replaces each number by a function of it and of those at its place in two other tensors.
-struct Each<F: Fn(f32, f32, f32) -> f32>(F);
-
-impl<F: Fn(f32, f32, f32) -> f32> InplaceOp3 for Each<F> {
-    fn name(&self) -> &'static str {
-        "each"
-    }
-
-    fn cpu_fwd(
-        &self,
-        own: &mut CpuStorage,
-        own_layout: &Layout,
-        left: &CpuStorage,
-        left_layout: &Layout,
-        right: &CpuStorage,
-        right_layout: &Layout,
-    ) -> Result<()> {
-        let others = values(left, left_layout)?.iter().zip(values(right, right_layout)?);
-        for (own, (&left, &right)) in values_mut(own, own_layout)?.iter_mut().zip(others) {
-            *own = self.0(*own, left, right);
-        }
-        Ok(())
-    }
+    Tensor::new(kernels::sum_of_squares(numbers, ROW)?, numbers.device())
 }

@@ -125,6 +125,24 @@ fn eight_bit_integers_are_near_the_exact_path_and_leave_tuned_layers_alone() {
 }
 
 #[test]
+fn words_that_are_left_in_the_file_are_read_in_its_precision_even_once_it_is_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, other) = (folder.path().join("model.safetensors"), folder.path().join("other"));
+    tiny::write(folder.path(), "bert", 0);
+    let mut weights = tiny::weights("bert", 0);
+    weights.values_mut().for_each(|own| *own = own.to_dtype(candle_core::DType::F16).unwrap());
+    candle_core::safetensors::save(&weights, &path).unwrap();
+    let [exact, quantised] = [Precision::Exact, Precision::Int8].map(|precision| {
+        clausa_neural::Encoder::load_in(precision, folder.path(), DeviceChoice::Cpu).unwrap()
+    });
+    candle_core::safetensors::save(&tiny::weights("bert", 1), &other).unwrap();
+    std::fs::rename(other, path).unwrap();
+    let texts = ["the bed was clean", "the bed was very clean"];
+    let gap = distance(&exact.embed(&texts).unwrap(), &quantised.embed(&texts).unwrap());
+    assert!(gap < 0.03, "{gap}");
+}
+
+#[test]
 fn many_batches_at_once_score_as_each_pair_does_alone() {
     let (encoder, task) = (tiny::encoder("bert", 0), Task::about(&THINGS[..1]));
     let model = task.train(&encoder, &Settings { tuning: Tuning::Whole, ..tiny::settings(1) });
