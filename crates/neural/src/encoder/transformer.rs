@@ -17,6 +17,9 @@ use crate::batches;
 use crate::dropout::Dropout;
 use crate::error::Fallible;
 
+/// A larger batch is slower, even in a small encoder.
+const MOST_CPU_TOKENS: usize = 768;
+
 #[derive(Clone)]
 pub(crate) struct Transformer {
     pub config: Config,
@@ -58,7 +61,7 @@ impl Transformer {
         let Config { layers, width, inner_width, .. } = self.config;
         let products_a_token = layers * width * (4 * width + 2 * inner_width);
         if self.device.is_cpu() {
-            (20_000_000_000 / products_a_token).clamp(128, 768)
+            (20_000_000_000 / products_a_token).clamp(128, MOST_CPU_TOKENS)
         } else {
             8192
         }
@@ -81,7 +84,10 @@ impl Transformer {
             Ok(results)
         };
         // In 8-bit integers twice as many take as long, and the weights are fetched half as often.
-        let tokens = self.batch_tokens() * if self.quantised.is_empty() { 1 } else { 2 };
+        let tokens = match self.quantised.is_empty() {
+            true => self.batch_tokens(),
+            false => (2 * self.batch_tokens()).min(MOST_CPU_TOKENS),
+        };
         let batches = batches::by_length(items.iter().map(length), tokens);
         let done: Fallible<Vec<_>> = if self.device.is_cpu() {
             // Unlike a parallel vector, a bridge gives a thread one batch at a time.
