@@ -15,7 +15,7 @@ pub(super) use attention::{Attend, MeanShares, Mix, Shares};
 pub(crate) use each::{Each, sum_of_squares};
 pub(super) use linear::{Adapted, AddLowRank, Linear};
 pub(super) use packed::Packed;
-pub(super) use quantised::Quantised;
+pub(super) use quantised::{ByteRows, Quantised};
 pub(super) use rows::{AddAndNormalise, Gelu, LayerNorm, Softmax};
 
 /// Added to a score, this leaves it no share of a softmax. It is finite, so that a row of padding

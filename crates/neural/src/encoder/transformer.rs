@@ -9,7 +9,7 @@ use candle_core::{Context, DType, Device, Result, Tensor, bail};
 use rayon::prelude::*;
 
 use super::attention::Attention;
-use super::kernels::{Adapted, Packed, Quantised};
+use super::kernels::{Adapted, ByteRows, Packed, Quantised};
 use super::operations::Path;
 use super::word_table::WordTable;
 use super::{Config, Input, Sequence, Weights};
@@ -157,8 +157,8 @@ impl Transformer {
 
     /// The queries, the keys and the values.
     fn projections(&self, layer: usize, states: &Tensor) -> Result<[Tensor; 3]> {
-        let project =
-            |part| self.linear(&format!("encoder.layer.{layer}.attention.self.{part}"), states);
+        let (name, bytes) = (format!("encoder.layer.{layer}.attention.self"), &mut None);
+        let mut project = |part| self.linear_sharing(&format!("{name}.{part}"), states, bytes);
         Ok([project("query")?, project("key")?, project("value")?])
     }
 
@@ -189,6 +189,16 @@ impl Transformer {
     }
 
     fn linear(&self, name: &str, input: &Tensor) -> Result<Tensor> {
+        self.linear_sharing(name, input, &mut None)
+    }
+
+    /// `bytes` keeps `input` in 8-bit integers, for the next layer that takes it.
+    fn linear_sharing(
+        &self,
+        name: &str,
+        input: &Tensor,
+        bytes: &mut Option<ByteRows>,
+    ) -> Result<Tensor> {
         let adapter = match self.weights.contains_key(&format!("{name}.down")) {
             true => Some([self.weight(name, "down")?, self.weight(name, "up")?]),
             false => None,
@@ -198,7 +208,10 @@ impl Transformer {
             return input.contiguous()?.apply_op3(down, up, layer.clone());
         }
         let output = match (self.quantised.get(name), self.packed.get(name)) {
-            (Some(layer), _) if is_ready => layer.apply(input)?,
+            (Some(layer), _) if is_ready => {
+                let rows = bytes.take().map_or_else(|| ByteRows::of(input), Ok)?;
+                layer.apply(bytes.insert(rows))?
+            }
             (_, Some(layer)) if is_ready => layer.apply(input)?,
             _ => {
                 let (weight, bias) = (self.weight(name, "weight")?, self.weight(name, "bias")?);

@@ -2,7 +2,7 @@
 
 use candle_core::{DType, Device, Error, Result, Tensor};
 use rayon::prelude::*;
-use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, PackedBMatrix, QuantParams};
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, PackedAMatrix, PackedBMatrix, QuantParams};
 use rten_simd::SimdOp;
 use rten_tensor::Matrix;
 
@@ -47,9 +47,8 @@ impl Quantised {
     }
 
     /// It records no gradient.
-    pub fn apply(&self, input: &Tensor) -> Result<Tensor> {
-        let output = with_values([&input.contiguous()?], |[input]| self.outputs(input))??;
-        Tensor::from_vec(output, (input.dim(0)?, self.scales.len()), input.device())
+    pub fn apply(&self, input: &ByteRows) -> Result<Tensor> {
+        Tensor::from_vec(self.times(input)?, (input.scales.len(), self.scales.len()), &Device::Cpu)
     }
 
     /// The weight that it was made from, as it was rounded.
@@ -76,28 +75,43 @@ impl Quantised {
 
     /// Rows of outputs, for rows of inputs.
     pub(super) fn outputs(&self, input: &[f32]) -> Result<Vec<f32>> {
-        let (inputs, outputs) = (self.weights.rows(), self.scales.len());
-        let (rows, mut bytes) = (input.len() / inputs, vec![0u8; input.len()]);
-        let each_row = input.par_chunks_exact(inputs).zip(bytes.par_chunks_exact_mut(inputs));
-        let (scales, zeros): (Vec<f32>, Vec<u8>) = each_row.map(quantise).unzip();
-        // Packed here, it is packed once, and not for each block of columns.
-        let (executor, bytes) = (executor(), Matrix::from_data([rows, inputs], &bytes[..]));
-        let left = executor
-            .prepack_a_quantized(bytes, QuantParams { zero_point: &zeros })
-            .map_err(Error::debug)?;
-        let mut sums = fresh_product(
-            &executor,
-            GemmInputA::Packed(&left),
-            GemmInputB::Packed(&self.weights),
-            1.0,
-        )?;
+        self.times(&ByteRows::new(input, self.weights.rows())?)
+    }
+
+    fn times(&self, ByteRows { bytes, scales }: &ByteRows) -> Result<Vec<f32>> {
+        let (left, right) = (GemmInputA::Packed(bytes), GemmInputB::Packed(&self.weights));
+        let (mut sums, outputs) =
+            (fresh_product(&executor(), left, right, 1.0)?, self.scales.len());
         // Each float takes the place of its sum, so that no second buffer is needed.
-        sums.par_chunks_exact_mut(outputs).zip(scales).with_min_len(16).for_each(|(sums, own)| {
+        sums.par_chunks_exact_mut(outputs).zip(scales).with_min_len(16).for_each(|(sums, &own)| {
             for ((sum, scale), bias) in sums.iter_mut().zip(&self.scales).zip(&self.bias) {
                 *sum = (*sum as f32 * own * scale + bias).to_bits().cast_signed();
             }
         });
         Ok(sums.into_iter().map(|bits| f32::from_bits(bits.cast_unsigned())).collect())
+    }
+}
+
+/// A layer's input, which several layers can share.
+pub(crate) struct ByteRows {
+    bytes: PackedAMatrix<u8>,
+    scales: Vec<f32>,
+}
+
+impl ByteRows {
+    pub fn of(input: &Tensor) -> Result<Self> {
+        let width = input.dim(1)?;
+        with_values([&input.contiguous()?], |[input]| Self::new(input, width))?
+    }
+
+    fn new(input: &[f32], width: usize) -> Result<Self> {
+        let mut bytes = vec![0u8; input.len()];
+        let each_row = input.par_chunks_exact(width).zip(bytes.par_chunks_exact_mut(width));
+        let (scales, zeros): (Vec<f32>, Vec<u8>) = each_row.map(quantise).unzip();
+        // Packed here, it is packed once, and not for each block of columns.
+        let bytes = Matrix::from_data([scales.len(), width], &bytes[..]);
+        let bytes = executor().prepack_a_quantized(bytes, QuantParams { zero_point: &zeros });
+        Ok(Self { bytes: bytes.map_err(Error::debug)?, scales })
     }
 }
 
