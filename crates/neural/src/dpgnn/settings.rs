@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::encoder::{Config, WeightPlan};
 use crate::{Encoder, PairEncoding};
 
-/// The widest graphs whose biaffine settles at the head's learning rate. A step moves its scores by
-/// the square of their width.
+/// An encoder or a graph that is wider than this is trained more gently.
 const WIDE: usize = 512;
 
 /// What is fixed when a network is made. It is stored with the weights.
@@ -139,7 +138,8 @@ impl Settings {
         }
     }
 
-    /// The peak learning rate of a weight that the encoder does not have.
+    /// The peak learning rate of a weight that the encoder does not have. A step moves the
+    /// biaffine's scores by the square of the graphs' width, so a wide one needs less to settle.
     pub(super) fn rate_of(&self, plan: &WeightPlan, encoder: &Encoder) -> f64 {
         let is_wide = self.shape.width.unwrap_or(encoder.width()) > WIDE;
         let is_slowed = is_wide && plan.name.starts_with("biaffine.");
