@@ -28,6 +28,9 @@ const POOL: usize = 16;
 const SMOOTHING: f32 = 10.0;
 /// The most tokens that go through the head at once.
 const HEAD_TOKENS: usize = 2048;
+/// How many of the encoder's batches one pass may hold, when every layer is tuned. Each pass writes
+/// a gradient of every weight, so a step should seldom need two.
+const PASS_BATCHES: usize = 6;
 /// Roughly what an epoch of the head costs, and one of a tuned layer, in frozen layers. These
 /// only make the progress even.
 const HEAD_COST: f32 = 0.6;
@@ -93,7 +96,8 @@ pub(super) fn train(
             report(share * encoding)
         })?;
 
-    let tokens = (3 * transformer.batch_tokens() * transformer.config.layers).checked_div(tuned);
+    let layer_tokens = transformer.batch_tokens() * transformer.config.layers;
+    let tokens = (PASS_BATCHES * layer_tokens).checked_div(tuned);
     let mut run = Run {
         transformer,
         task,
