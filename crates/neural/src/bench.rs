@@ -40,14 +40,18 @@ pub struct Speed {
     pub training: f64,
 }
 
-/// Scores `pairs` pairs and trains on as many, after a step to warm up.
+/// Scores `pairs` pairs and trains on as many, after a step to warm up. A GPU loads kernels for each
+/// new size of batch, so there it is the better of two runs.
 pub fn speed(device: DeviceChoice, size: Size, pairs: usize) -> Result<Speed> {
     let (task, encoder) = (Pairs::new(pairs), Encoder::random(size.config(), device)?);
     let settings = Settings { epochs: 1, ..Settings::fine_tuning(&encoder) };
     let dpgnn = Pairs::new(4).train(&encoder, &settings)?;
+    let is_gpu = encoder.device_name() != "cpu";
     let rate = |work: &dyn Fn() -> Result<()>| {
-        let start = Instant::now();
-        work().map(|()| pairs as f64 / start.elapsed().as_secs_f64())
+        (0..=usize::from(is_gpu)).try_fold(0.0, |best: f64, _| {
+            let start = Instant::now();
+            work().map(|()| best.max(pairs as f64 / start.elapsed().as_secs_f64()))
+        })
     };
     let scoring = |encoder: &Encoder| {
         dpgnn.score(encoder, &task.pairs()[..pairs.min(4)])?;
@@ -56,9 +60,7 @@ pub fn speed(device: DeviceChoice, size: Size, pairs: usize) -> Result<Speed> {
     Ok(Speed {
         size,
         scoring: scoring(&encoder)?,
-        scoring_in_half: (encoder.device_name() != "cpu")
-            .then(|| scoring(&encoder.halved()?))
-            .transpose()?,
+        scoring_in_half: is_gpu.then(|| scoring(&encoder.halved()?)).transpose()?,
         training: rate(&|| task.train(&encoder, &settings).map(drop))?,
     })
 }

@@ -2,6 +2,8 @@
 
 mod attention;
 mod config;
+#[cfg(feature = "cuda")]
+pub(crate) mod cuda;
 mod frozen;
 mod input;
 pub(crate) mod kernels;
@@ -93,8 +95,8 @@ impl Encoder {
         Ok(Self { transformer, pieces, fingerprint, fallback: None })
     }
 
-    /// The same encoder, run by candle's own operations as on a GPU. On a CPU that is slower, and
-    /// serves to check the fused ones.
+    /// The same encoder, run by candle's own operations as on Metal. That is slower, and serves
+    /// to check the fused ones.
     #[must_use]
     pub fn unfused(mut self) -> Self {
         // Where this fails, the first use of a weight gives the error.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use candle_core::{DType, Device, Tensor};
+use candle_core::{D, DType, Device, Tensor};
 use safetensors::SafeTensors;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -53,5 +53,7 @@ pub(crate) fn weights(
 }
 
 pub(crate) fn is_finite(weight: &Tensor) -> bool {
-    weight.sum_all().and_then(|sum| sum.to_scalar::<f32>()).is_ok_and(f32::is_finite)
+    // By rows first, since a GPU gives each sum to one block of threads.
+    let sum = weight.sum(D::Minus1).and_then(|rows| rows.sum_all()?.to_scalar::<f32>());
+    sum.is_ok_and(f32::is_finite)
 }

@@ -70,9 +70,7 @@ impl Optimiser {
         let mut sum = |name: &str, _: &Var| sums.remove(name).context("nothing was accumulated");
         let gradients = self.groups.iter().map(|group| group.row(&mut sum));
         let gradients = gradients.collect::<Result<Vec<_>>>()?;
-        let squares = gradients.iter().map(|gradient| sum_of_squares(self.path, gradient));
-        let squares = Tensor::stack(&squares.collect::<Result<Vec<_>>>()?, 0)?;
-        let length = f64::from(squares.sum_all()?.to_scalar::<f32>()?).sqrt();
+        let length = f64::from(sum_of_squares(self.path, &gradients)?.to_scalar::<f32>()?).sqrt();
         self.steps += 1;
         let step = Step {
             number: self.steps,

@@ -11,7 +11,7 @@ use crate::reader::Reader;
 use crate::{DeviceChoice, Dpgnn, Encoder, Result, Settings};
 
 /// The greatest differences, in the reader and in DPGNN, from the CPU's fused path. On a CPU, they
-/// are those of the path that a GPU takes.
+/// are those of the plain path, which Metal takes.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Parity {
     pub device: &'static str,
@@ -38,7 +38,8 @@ pub fn parity(device: DeviceChoice) -> Result<Parity> {
     let is_cpu = crate::device::open(device)?.is_cpu();
     let config = if is_cpu { Config::sized(3, 48, 4) } else { Size::Base.config() };
     let cpu = &Encoder::random(config.clone(), DeviceChoice::Cpu)?;
-    let other = &Encoder::random(config, device)?.unfused();
+    let other = Encoder::random(config, device)?;
+    let other = &if is_cpu { other.unfused() } else { other };
     let (pairs, reviews) = (Pairs::new(8), [3, 5].map(Review::new));
     let examples = &reviews.each_ref().map(Review::example);
     // The two paths lay tokens out differently, and so would drop different ones.

@@ -3,6 +3,7 @@
 use candle_core::{Device, Tensor};
 use clausa_corpus::Span;
 use clausa_encoder::{Node, Pair};
+use rayon::prelude::*;
 
 use super::Shape;
 use crate::encoder::{MASKED, Sequence};
@@ -46,6 +47,11 @@ impl Graph {
         let texts = [pair.source, pair.target].map(|component| component.text.as_str());
         let sequence = encoder.pieces.pair(texts, shape.reading, shape.max_tokens)?;
         Ok(Self::over(sequence, [&pair.source.words, &pair.target.words]))
+    }
+
+    /// On all cores, since a GPU would wait for one.
+    pub fn of_each(encoder: &Encoder, shape: &Shape, pairs: &[Pair]) -> Result<Vec<Self>> {
+        pairs.par_iter().map(|&pair| Self::new(encoder, shape, pair)).collect()
     }
 
     /// `trees` are the source's and the target's.

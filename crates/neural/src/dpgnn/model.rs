@@ -67,8 +67,7 @@ pub(super) fn encode(
 }
 
 pub(super) fn score(dpgnn: &Dpgnn, encoder: &Encoder, pairs: &[Pair]) -> Fallible<Vec<Vec<f32>>> {
-    let graphs = pairs.iter().map(|&pair| Graph::new(encoder, &dpgnn.shape, pair));
-    let graphs = graphs.collect::<crate::Result<Vec<_>>>()?;
+    let graphs = Graph::of_each(encoder, &dpgnn.shape, pairs)?;
     let dpgnn = dpgnn.detached(&encoder.transformer.device)?;
     let mut model = Model::new(&dpgnn, &encoder.transformer);
     // Packing the tuned layers costs what it saves on one batch.

@@ -82,11 +82,10 @@ pub(super) fn train(
     let (resumed, state) = (state.is_some(), state.unwrap_or_default());
 
     let mut graphs = Vec::with_capacity(labels.len());
-    for &(pair, _) in examples.iter().chain(dev) {
-        if graphs.len().is_multiple_of(256) {
-            report(0.0)?;
-        }
-        graphs.push(Graph::new(encoder, &dpgnn.shape, pair)?);
+    let pairs: Vec<_> = examples.iter().chain(dev).map(|&(pair, _)| pair).collect();
+    for part in pairs.chunks(256) {
+        report(0.0)?;
+        graphs.extend(Graph::of_each(encoder, &dpgnn.shape, part)?);
     }
     let tuned = transformer.config.layers - frozen;
     let epochs_cost = settings.epochs as f32 * (HEAD_COST + TUNED_COST * tuned as f32);

@@ -1,9 +1,11 @@
-//! Self-attention within each sequence, by either [`Path`].
+//! Self-attention within each sequence, by any [`Path`].
 
 use candle_core::{DType, Device, Result, Tensor};
 
 use super::Input;
 use super::MASKED;
+#[cfg(feature = "cuda")]
+use super::cuda;
 use super::input::Packing;
 use super::kernels::{Attend, MeanShares, Mix, Shares};
 use super::operations::Path;
@@ -14,7 +16,7 @@ pub(super) struct Attention<'a> {
     path: Path,
     /// Whether some sequence has several groups, which take in nothing from each other.
     has_groups: bool,
-    /// On the plain path, what hides padding, and what hides other groups too:
+    /// Where sequences are padded, what hides that, and what hides other groups too:
     /// [sequences, 1, longest, longest].
     masks: Vec<Tensor>,
 }
@@ -23,7 +25,7 @@ impl<'a> Attention<'a> {
     pub fn new(input: &'a Input, path: Path, dtype: DType) -> Result<Self> {
         let has_groups = input.packing.groups.iter().any(|&group| group != 0);
         let mut masks = Vec::new();
-        if path == Path::Plain {
+        if path != Path::Fused {
             for by_group in [false, true].into_iter().take(1 + usize::from(has_groups)) {
                 masks.push(mask(&input.packing, by_group, input.ids.device())?.to_dtype(dtype)?);
             }
@@ -37,6 +39,8 @@ impl<'a> Attention<'a> {
         let used = if self.has_groups { self.shares(queries, keys, true)? } else { shares.clone() };
         let mix = match self.path {
             Path::Fused => used.apply_op2(values, Mix(self.input.packing.clone()))?,
+            #[cfg(feature = "cuda")]
+            Path::Cuda => cuda::mix(&used, values)?,
             Path::Plain => {
                 let by_head = used.matmul(&self.by_head(values)?)?;
                 self.input.unpad(&by_head.transpose(1, 2)?.flatten_from(2)?)?
@@ -47,7 +51,7 @@ impl<'a> Attention<'a> {
 
     /// The mix alone.
     pub fn mix(&self, all @ [queries, keys, values]: &[Tensor; 3]) -> Result<Tensor> {
-        if self.path == Path::Plain || all.iter().any(Tensor::track_op) {
+        if self.path != Path::Fused || all.iter().any(Tensor::track_op) {
             return self.attend(all).map(|(mix, _)| mix);
         }
         let shares = Shares { packing: self.input.packing.clone(), by_group: self.has_groups };
@@ -58,18 +62,25 @@ impl<'a> Attention<'a> {
     pub fn mean(&self, shares: &Tensor) -> Result<Tensor> {
         match self.path {
             Path::Fused => shares.apply_op1(MeanShares(self.input.packing.clone())),
+            #[cfg(feature = "cuda")]
+            Path::Cuda => cuda::mean_shares(shares),
             Path::Plain => shares.mean(1),
         }
     }
 
     fn shares(&self, queries: &Tensor, keys: &Tensor, by_group: bool) -> Result<Tensor> {
         let packing = self.input.packing.clone();
-        if self.path == Path::Fused {
-            return queries.apply_op2(keys, Shares { packing, by_group });
+        let mask = || &self.masks[usize::from(by_group)];
+        match self.path {
+            Path::Fused => queries.apply_op2(keys, Shares { packing, by_group }),
+            #[cfg(feature = "cuda")]
+            Path::Cuda => cuda::shares(queries, keys, mask(), packing.heads),
+            Path::Plain => {
+                let scale = ((packing.width / packing.heads) as f64).powf(-0.5);
+                let scores = (self.by_head(queries)?.matmul(&self.by_head(keys)?.t()?)? * scale)?;
+                self.path.softmax(&scores.broadcast_add(mask())?)
+            }
         }
-        let scale = ((packing.width / packing.heads) as f64).powf(-0.5);
-        let scores = (self.by_head(queries)?.matmul(&self.by_head(keys)?.t()?)? * scale)?;
-        self.path.softmax(&scores.broadcast_add(&self.masks[usize::from(by_group)])?)
     }
 
     /// [sequences, heads, longest, the width of a head]

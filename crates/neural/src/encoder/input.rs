@@ -1,5 +1,5 @@
-//! Sequences laid end to end. The fused path packs them, so that no layer works on padding. The
-//! plain one pads them, since its attention would otherwise do so anew in every layer.
+//! Sequences laid end to end. The CPU's path packs them, so that no layer works on padding. The
+//! others pad them, since their attention would otherwise do so anew in every layer.
 
 use std::iter::repeat_n;
 use std::ops::Range;

@@ -1,4 +1,4 @@
-//! The encoder's operations: fused on the CPU, and built of candle's own on a GPU.
+//! The encoder's operations: fused on the CPU and on CUDA, and elsewhere built of candle's own.
 //!
 //! candle's fused softmax and layer norm drop the gradient without a word, so the choice is made
 //! here, from the tensors themselves, and no caller can get it wrong.
@@ -6,6 +6,8 @@
 use candle_core::{D, Device, Result, Tensor};
 use candle_nn::ops;
 
+#[cfg(feature = "cuda")]
+use super::cuda;
 use super::kernels::{AddAndNormalise, AddLowRank, Gelu, LayerNorm, Linear, Softmax};
 
 /// Over the last dimension.
@@ -25,19 +27,29 @@ pub(crate) fn gelu(input: Tensor) -> Result<Tensor> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Path {
+    /// The CPU's own operations.
     Fused,
-    /// What a GPU runs. It runs on a CPU too, where it checks the other.
+    #[cfg(feature = "cuda")]
+    Cuda,
+    /// For Metal and for half precision. It runs on any device, and so checks the others.
     Plain,
 }
 
 impl Path {
     pub fn on(device: &Device) -> Self {
-        if device.is_cpu() { Self::Fused } else { Self::Plain }
+        match device {
+            Device::Cpu => Self::Fused,
+            #[cfg(feature = "cuda")]
+            Device::Cuda(_) => Self::Cuda,
+            _ => Self::Plain,
+        }
     }
 
     pub fn softmax(self, scores: &Tensor) -> Result<Tensor> {
         match self {
             Self::Fused => scores.contiguous()?.apply_op1(Softmax),
+            #[cfg(feature = "cuda")]
+            Self::Cuda => cuda::softmax(&scores.contiguous()?),
             Self::Plain if scores.track_op() => ops::softmax(scores, D::Minus1),
             Self::Plain => ops::softmax_last_dim(&scores.contiguous()?),
         }
@@ -59,6 +71,8 @@ impl Path {
                 let fused = AddAndNormalise { norm, gain, bias };
                 input.inplace_op2(&residual.contiguous()?, &fused).map(|()| input)
             }
+            #[cfg(feature = "cuda")]
+            Self::Cuda => cuda::layer_norm(&(input + residual)?, [gain, bias], epsilon.into()),
             Self::Plain if is_tracked => {
                 ops::layer_norm_slow(&(input + residual)?, gain, bias, epsilon)
             }
@@ -69,6 +83,8 @@ impl Path {
     pub fn linear(self, input: &Tensor, weight: &Tensor, bias: &Tensor) -> Result<Tensor> {
         match self {
             Self::Fused => input.contiguous()?.apply_op3(weight, bias, Linear),
+            #[cfg(feature = "cuda")]
+            Self::Cuda => cuda::linear(&input.contiguous()?, weight, bias),
             Self::Plain => input.matmul(&weight.t()?)?.broadcast_add(bias),
         }
     }
@@ -80,7 +96,7 @@ impl Path {
         input: &Tensor,
         [down, up]: &[Tensor; 2],
     ) -> Result<Tensor> {
-        if self == Self::Plain || any_tracked([&output, input, down, up]) {
+        if self != Self::Fused || any_tracked([&output, input, down, up]) {
             return output + input.matmul(down)?.matmul(up)?;
         }
         output.inplace_op2(&input.contiguous()?, &AddLowRank { down, up }).map(|()| output)
@@ -89,6 +105,8 @@ impl Path {
     pub fn gelu(self, input: Tensor) -> Result<Tensor> {
         match self {
             Self::Plain => input.gelu_erf(),
+            #[cfg(feature = "cuda")]
+            Self::Cuda => cuda::gelu(&input.contiguous()?),
             Self::Fused if input.track_op() => input.apply_op1(Gelu),
             Self::Fused => input.inplace_op1(&Gelu).map(|()| input),
         }

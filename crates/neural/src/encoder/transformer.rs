@@ -101,7 +101,7 @@ impl Transformer {
     }
 
     pub fn input(&self, sequences: &[&Sequence]) -> Result<Input> {
-        Input::new(sequences, &self.config, &self.device, self.path == Path::Plain)
+        Input::new(sequences, &self.config, &self.device, self.path != Path::Fused)
     }
 
     /// The states after the lowest `layers` layers.

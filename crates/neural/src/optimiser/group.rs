@@ -1,12 +1,14 @@
 //! Weights that take AdamW's step as one row of numbers.
 //!
-//! A GPU's time goes on starting operations, so there a group has many weights. A CPU's goes on
-//! the copy that each of candle's operations makes, so there it has one, and changes it in place.
+//! On the plain path a step takes a dozen operations, so there a group has many weights. On the
+//! others it has one, and changes it in place.
 
 use std::collections::HashMap;
 
 use candle_core::{Device, Result, Tensor, Var, bail};
 
+#[cfg(feature = "cuda")]
+use crate::encoder::cuda;
 use crate::encoder::kernels::{self, Each};
 use crate::encoder::operations::Path;
 
@@ -98,15 +100,20 @@ impl Group {
                 .parts(&stepped)
                 .try_for_each(|part| part.and_then(|(_, weight, new)| weight.set(&new)));
         }
+        // The row of a single weight shares its memory.
+        let factors = [first, second, to_mean, to_square, stride, to_spread, kept, EPSILON];
+        #[cfg(feature = "cuda")]
+        if self.path == Path::Cuda {
+            return cuda::adam(&weights, [mean, mean_square], gradient, factors);
+        }
         let [first, second, to_mean, to_square, stride, to_spread, kept, epsilon] =
-            [first, second, to_mean, to_square, stride, to_spread, kept, EPSILON].map(|x| x as f32);
+            factors.map(|x| x as f32);
         mean.inplace_op3(gradient, gradient, &Each(|old, new, _| old * first + new * to_mean))?;
         let square = Each(|old, left, right| old * second + left * right * to_square);
         mean_square.inplace_op3(gradient, gradient, &square)?;
         let step = Each(|old, mean, square: f32| {
             old * kept - stride * mean / (square.sqrt() * to_spread + epsilon)
         });
-        // The row of a single weight shares its memory.
         weights.inplace_op3(mean, mean_square, &step)
     }
 
@@ -137,10 +144,19 @@ impl Group {
 
 /// In rows, since a GPU gives each sum to one block of threads, and a long sum in single precision
 /// loses its small terms.
-pub(super) fn sum_of_squares(path: Path, numbers: &Tensor) -> Result<Tensor> {
-    if path == Path::Plain {
-        let spare = numbers.elem_count().next_multiple_of(ROW) - numbers.elem_count();
-        return numbers.sqr()?.pad_with_zeros(0, 0, spare)?.reshape(((), ROW))?.sum(1)?.sum_all();
+pub(super) fn sum_of_squares(path: Path, tensors: &[Tensor]) -> Result<Tensor> {
+    let each = |sum: fn(&Tensor) -> Result<Tensor>| {
+        Tensor::stack(&tensors.iter().map(sum).collect::<Result<Vec<_>>>()?, 0)?.sum_all()
+    };
+    match path {
+        Path::Fused => {
+            each(|numbers| Tensor::new(kernels::sum_of_squares(numbers, ROW)?, numbers.device()))
+        }
+        #[cfg(feature = "cuda")]
+        Path::Cuda => cuda::sum_of_squares(tensors),
+        Path::Plain => each(|numbers| {
+            let spare = numbers.elem_count().next_multiple_of(ROW) - numbers.elem_count();
+            numbers.sqr()?.pad_with_zeros(0, 0, spare)?.reshape(((), ROW))?.sum(1)?.sum_all()
+        }),
     }
-    Tensor::new(kernels::sum_of_squares(numbers, ROW)?, numbers.device())
 }

@@ -42,7 +42,7 @@ fn wherever_training_is_interrupted_it_resumes_to_the_same_model() {
 }
 
 #[test]
-fn it_resumes_on_the_path_that_a_gpu_takes_too() {
+fn it_resumes_on_the_plain_path_too() {
     let (encoder, folder) = (tiny::encoder("bert", 0).unfused(), tempfile::tempdir().unwrap());
     let run = |name, stop| train(&encoder, &settings(), &folder.path().join(name), stop);
     run("parts", 8).unwrap_err();

@@ -109,8 +109,8 @@ fn an_encoder_that_falls_back_to_the_cpu_says_why() {
 
 #[test]
 fn eight_bit_integers_are_near_the_exact_path_and_leave_tuned_layers_alone() {
-    let (exact, quantised) =
-        (tiny::encoder("bert", 0), tiny::encoder_in(Precision::Int8, "bert", 0));
+    let [exact, quantised] =
+        [Precision::Exact, Precision::Int8].map(|precision| tiny::encoder_in(precision, "bert", 0));
     assert_eq!(tiny::encoder_in(Precision::Usual, "bert", 0).precision(), Precision::Exact);
     let task = Task::about(&THINGS[..1]);
     let gap = |tuning| {

@@ -125,7 +125,7 @@ fn an_old_checkpoint_with_a_task_head_loads() {
         tiny::weights("bert", 0).into_iter().map(|(n, w)| (format!("bert.{}", old(n)), w));
     candle_core::safetensors::save(&weights.collect(), folder.path().join("model.safetensors"))
         .unwrap();
-    let encoder = Encoder::load(folder.path(), DeviceChoice::Cpu).unwrap();
+    let encoder = Encoder::load(folder.path(), DeviceChoice::Auto).unwrap();
     assert_eq!(encoder.embed(&["bed"]).unwrap(), tiny::encoder("bert", 0).embed(&["bed"]).unwrap());
 }
 

@@ -22,7 +22,7 @@ fn component(given: &Value) -> Component {
 #[test]
 fn outputs_and_gradients_match_pytorch() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/pytorch/output");
-    let encoder = Encoder::load(&folder.join("encoder"), DeviceChoice::Cpu).unwrap();
+    let encoder = Encoder::load(&folder.join("encoder"), DeviceChoice::Auto).unwrap();
     let given: Vec<Value> =
         serde_json::from_slice(&std::fs::read(folder.join("pairs.json")).unwrap()).unwrap();
     let ends: Vec<_> = given.iter().map(|p| [&p["source"], &p["target"]].map(component)).collect();

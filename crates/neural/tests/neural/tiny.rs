@@ -92,14 +92,20 @@ pub fn write(folder: &Path, architecture: &str, seed: u64) {
     candle_core::safetensors::save(&weights(architecture, seed), path).unwrap();
 }
 
+/// On the GPU, in a build for one.
 pub fn encoder(architecture: &str, seed: u64) -> Encoder {
-    encoder_in(Precision::Exact, architecture, seed)
+    load(Precision::Exact, DeviceChoice::Auto, architecture, seed)
 }
 
+/// On the CPU.
 pub fn encoder_in(precision: Precision, architecture: &str, seed: u64) -> Encoder {
+    load(precision, DeviceChoice::Cpu, architecture, seed)
+}
+
+fn load(precision: Precision, device: DeviceChoice, architecture: &str, seed: u64) -> Encoder {
     let folder = tempfile::tempdir().unwrap();
     write(folder.path(), architecture, seed);
-    Encoder::load_in(precision, folder.path(), DeviceChoice::Cpu).unwrap()
+    Encoder::load_in(precision, folder.path(), device).unwrap()
 }
 
 /// Each word depends on the next.
