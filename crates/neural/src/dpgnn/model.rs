@@ -114,8 +114,8 @@ pub(super) fn gradients(
     for (name, weight) in &mut dpgnn.weights {
         *weight = optimiser.add(name, weight, 0.0, 0.0)?;
     }
-    let graphs = examples.iter().map(|&(pair, _)| Graph::new(encoder, &dpgnn.shape, pair));
-    let graphs = graphs.collect::<crate::Result<Vec<_>>>()?;
+    let pairs: Vec<_> = examples.iter().map(|&(pair, _)| pair).collect();
+    let graphs = Graph::of_each(encoder, &dpgnn.shape, &pairs)?;
     let members: Vec<_> = graphs.iter().collect();
     let logits =
         Model::new(&dpgnn, &encoder.transformer).logits(&members, None, &mut Dropout::off())?;

@@ -1,5 +1,5 @@
 //! Fused operations for an NVIDIA GPU, each with its backward pass. Built of candle's own, a step
-//! of training spends its time on starting kernels.
+//! of training starts twice as many kernels.
 //!
 //! A kernel trusts its sizes, so each function here checks its tensors' shapes first.
 

@@ -89,6 +89,7 @@ impl Group {
         let stride = rate / (1.0 - first.powi(number));
         let to_spread = (1.0 - second.powi(number)).sqrt().recip();
         let kept = 1.0 - rate * self.rates.weight_decay;
+        // The row of a single weight shares its memory.
         let weights = self.row(|_, weight| Ok(weight.detach()))?;
         let [mean, mean_square] = &mut self.moments;
         if self.path == Path::Plain {
@@ -100,7 +101,6 @@ impl Group {
                 .parts(&stepped)
                 .try_for_each(|part| part.and_then(|(_, weight, new)| weight.set(&new)));
         }
-        // The row of a single weight shares its memory.
         let factors = [first, second, to_mean, to_square, stride, to_spread, kept, EPSILON];
         #[cfg(feature = "cuda")]
         if self.path == Path::Cuda {
