@@ -79,7 +79,7 @@ impl Optimiser {
         };
         let update = |(group, gradient): (&mut Group, Tensor)| group.step(step, &gradient);
         // A GPU takes its work through one queue, so more threads would gain nothing.
-        if self.path == Path::Fused {
+        if self.path == Path::Cpu {
             self.groups.par_iter_mut().zip(gradients).try_for_each(update)?;
         } else {
             self.groups.iter_mut().zip(gradients).try_for_each(update)?;

@@ -25,7 +25,7 @@ impl<'a> Attention<'a> {
     pub fn new(input: &'a Input, path: Path, dtype: DType) -> Result<Self> {
         let has_groups = input.packing.groups.iter().any(|&group| group != 0);
         let mut masks = Vec::new();
-        if path != Path::Fused {
+        if path != Path::Cpu {
             for by_group in [false, true].into_iter().take(1 + usize::from(has_groups)) {
                 masks.push(mask(&input.packing, by_group, input.ids.device())?.to_dtype(dtype)?);
             }
@@ -38,7 +38,7 @@ impl<'a> Attention<'a> {
         let shares = self.shares(queries, keys, false)?;
         let used = if self.has_groups { self.shares(queries, keys, true)? } else { shares.clone() };
         let mix = match self.path {
-            Path::Fused => used.apply_op2(values, Mix(self.input.packing.clone()))?,
+            Path::Cpu => used.apply_op2(values, Mix(self.input.packing.clone()))?,
             #[cfg(feature = "cuda")]
             Path::Cuda => cuda::mix(&used, values)?,
             Path::Plain => {
@@ -51,7 +51,7 @@ impl<'a> Attention<'a> {
 
     /// The mix alone.
     pub fn mix(&self, all @ [queries, keys, values]: &[Tensor; 3]) -> Result<Tensor> {
-        if self.path != Path::Fused || all.iter().any(Tensor::track_op) {
+        if self.path != Path::Cpu || all.iter().any(Tensor::track_op) {
             return self.attend(all).map(|(mix, _)| mix);
         }
         let shares = Shares { packing: self.input.packing.clone(), by_group: self.has_groups };
@@ -61,7 +61,7 @@ impl<'a> Attention<'a> {
     /// Over the heads: [sequences, longest, longest].
     pub fn mean(&self, shares: &Tensor) -> Result<Tensor> {
         match self.path {
-            Path::Fused => shares.apply_op1(MeanShares(self.input.packing.clone())),
+            Path::Cpu => shares.apply_op1(MeanShares(self.input.packing.clone())),
             #[cfg(feature = "cuda")]
             Path::Cuda => cuda::mean_shares(shares),
             Path::Plain => shares.mean(1),
@@ -72,7 +72,7 @@ impl<'a> Attention<'a> {
         let packing = self.input.packing.clone();
         let mask = || &self.masks[usize::from(by_group)];
         match self.path {
-            Path::Fused => queries.apply_op2(keys, Shares { packing, by_group }),
+            Path::Cpu => queries.apply_op2(keys, Shares { packing, by_group }),
             #[cfg(feature = "cuda")]
             Path::Cuda => cuda::shares(queries, keys, mask(), packing.heads),
             Path::Plain => {

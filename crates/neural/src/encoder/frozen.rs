@@ -29,7 +29,7 @@ impl Transformer {
     pub fn frozen(mut self, precision: Precision, words: WordTable) -> Result<Self> {
         let is_wide = self.config.width >= LEAST_INT8_WIDTH;
         let in_int8 = precision == Precision::Int8 || precision == Precision::Usual && is_wide;
-        if !(in_int8 && self.path == Path::Fused && Quantised::is_fast()) {
+        if !(in_int8 && self.path == Path::Cpu && Quantised::is_fast()) {
             return self.packed();
         }
         self.weights.remove(WORD_TABLE);
@@ -39,9 +39,9 @@ impl Transformer {
         Ok(self)
     }
 
-    /// On the fused path, packs each linear layer, and lets go of its plain weight.
+    /// On the CPU's path, packs each linear layer, and lets go of its plain weight.
     pub fn packed(mut self) -> Result<Self> {
-        if self.path != Path::Fused {
+        if self.path != Path::Cpu {
             return Ok(self);
         }
         let packed = self.take_layers(Packed::new)?;
@@ -73,11 +73,11 @@ impl Transformer {
         Ok(copy)
     }
 
-    /// On the fused path, a copy whose linear layers run in 8-bit integers. Adapters can be trained
+    /// On the CPU's path, a copy whose linear layers run in 8-bit integers. Adapters can be trained
     /// on the `adapted` layers at that speed too.
     pub fn quantised(&self, adapted: Range<usize>) -> Result<Self> {
         let mut copy = self.clone();
-        for layer in (0..self.config.layers).filter(|_| self.path == Path::Fused) {
+        for layer in (0..self.config.layers).filter(|_| self.path == Path::Cpu) {
             for name in linear_layers(layer..layer + 1) {
                 let forward = match self.quantised.get(&name) {
                     Some(known) => known.clone(),

@@ -27,8 +27,7 @@ pub(crate) fn gelu(input: Tensor) -> Result<Tensor> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Path {
-    /// The CPU's own operations.
-    Fused,
+    Cpu,
     #[cfg(feature = "cuda")]
     Cuda,
     /// For Metal and for half precision. It runs on any device, and so checks the others.
@@ -38,7 +37,7 @@ pub(crate) enum Path {
 impl Path {
     pub fn on(device: &Device) -> Self {
         match device {
-            Device::Cpu => Self::Fused,
+            Device::Cpu => Self::Cpu,
             #[cfg(feature = "cuda")]
             Device::Cuda(_) => Self::Cuda,
             _ => Self::Plain,
@@ -47,7 +46,7 @@ impl Path {
 
     pub fn softmax(self, scores: &Tensor) -> Result<Tensor> {
         match self {
-            Self::Fused => scores.contiguous()?.apply_op1(Softmax),
+            Self::Cpu => scores.contiguous()?.apply_op1(Softmax),
             #[cfg(feature = "cuda")]
             Self::Cuda => cuda::softmax(&scores.contiguous()?),
             Self::Plain if scores.track_op() => ops::softmax(scores, D::Minus1),
@@ -66,8 +65,8 @@ impl Path {
         let (norm, is_tracked) =
             (LayerNorm { epsilon }, any_tracked([&input, residual, gain, bias]));
         match self {
-            Self::Fused if is_tracked => (input + residual)?.apply_op3(gain, bias, norm),
-            Self::Fused => {
+            Self::Cpu if is_tracked => (input + residual)?.apply_op3(gain, bias, norm),
+            Self::Cpu => {
                 let fused = AddAndNormalise { norm, gain, bias };
                 input.inplace_op2(&residual.contiguous()?, &fused).map(|()| input)
             }
@@ -82,7 +81,7 @@ impl Path {
 
     pub fn linear(self, input: &Tensor, weight: &Tensor, bias: &Tensor) -> Result<Tensor> {
         match self {
-            Self::Fused => input.contiguous()?.apply_op3(weight, bias, Linear),
+            Self::Cpu => input.contiguous()?.apply_op3(weight, bias, Linear),
             #[cfg(feature = "cuda")]
             Self::Cuda => cuda::linear(&input.contiguous()?, weight, bias),
             Self::Plain => input.matmul(&weight.t()?)?.broadcast_add(bias),
@@ -96,7 +95,7 @@ impl Path {
         input: &Tensor,
         [down, up]: &[Tensor; 2],
     ) -> Result<Tensor> {
-        if self != Self::Fused || any_tracked([&output, input, down, up]) {
+        if self != Self::Cpu || any_tracked([&output, input, down, up]) {
             return output + input.matmul(down)?.matmul(up)?;
         }
         output.inplace_op2(&input.contiguous()?, &AddLowRank { down, up }).map(|()| output)
@@ -107,8 +106,8 @@ impl Path {
             Self::Plain => input.gelu_erf(),
             #[cfg(feature = "cuda")]
             Self::Cuda => cuda::gelu(&input.contiguous()?),
-            Self::Fused if input.track_op() => input.apply_op1(Gelu),
-            Self::Fused => input.inplace_op1(&Gelu).map(|()| input),
+            Self::Cpu if input.track_op() => input.apply_op1(Gelu),
+            Self::Cpu => input.inplace_op1(&Gelu).map(|()| input),
         }
     }
 }

@@ -101,7 +101,7 @@ impl Transformer {
     }
 
     pub fn input(&self, sequences: &[&Sequence]) -> Result<Input> {
-        Input::new(sequences, &self.config, &self.device, self.path != Path::Fused)
+        Input::new(sequences, &self.config, &self.device, self.path != Path::Cpu)
     }
 
     /// The states after the lowest `layers` layers.
@@ -203,7 +203,7 @@ impl Transformer {
             true => Some([self.weight(name, "down")?, self.weight(name, "up")?]),
             false => None,
         };
-        let is_ready = self.path == Path::Fused && !input.track_op();
+        let is_ready = self.path == Path::Cpu && !input.track_op();
         if let (Some(layer), Some([down, up])) = (self.adapted.get(name), &adapter) {
             return input.contiguous()?.apply_op3(down, up, layer.clone());
         }

@@ -149,7 +149,7 @@ pub(super) fn sum_of_squares(path: Path, tensors: &[Tensor]) -> Result<Tensor> {
         Tensor::stack(&tensors.iter().map(sum).collect::<Result<Vec<_>>>()?, 0)?.sum_all()
     };
     match path {
-        Path::Fused => {
+        Path::Cpu => {
             each(|numbers| Tensor::new(kernels::sum_of_squares(numbers, ROW)?, numbers.device()))
         }
         #[cfg(feature = "cuda")]
